@@ -1,0 +1,9 @@
+/** A failure whose message is a plain sentence for the user. */
+export class WeirError extends Error {}
+
+/** What was typed or passed does not read. The command exits with 2 for these. */
+export class InputError extends WeirError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
