@@ -1,0 +1,70 @@
+import { _electron, type ConsoleMessage, type ElectronApplication, type Page } from '@playwright/test'
+import { isRoot } from '../../scripts/setup/commands'
+import { appCommand } from '../../scripts/setup/prepare'
+import type { Profile } from './profile'
+import { stopProcess } from './stop-process'
+import { until } from './until'
+
+const WINDOW = { width: 1280, height: 800 }
+const QUIT_DEADLINE_MS = 30_000
+
+export interface LaunchedApp {
+  app: ElectronApplication
+  page: Page
+  /** Uncaught exceptions and console errors in the window. */
+  errors: Set<string>
+  /** Quits as a user would. Harmless once the app has gone. */
+  close(): Promise<void>
+}
+
+async function watchErrors(page: Page): Promise<Set<string>> {
+  const errors = new Set<string>()
+  const noteError = (error: Error): void => void errors.add(error.stack || error.message)
+  const noteMessage = (message: ConsoleMessage): void => {
+    if (message.type() === 'error') errors.add(message.text())
+  }
+  page.on('pageerror', noteError).on('console', noteMessage)
+  // The page has been running since before it was handed over.
+  for (const error of await page.pageErrors()) noteError(error)
+  for (const message of await page.consoleMessages()) noteMessage(message)
+  return errors
+}
+
+async function resize(app: ElectronApplication, page: Page): Promise<void> {
+  const window = await app.browserWindow(page)
+  // Repeated, because a menu bar that arrives late takes its height from the page.
+  await until(async () => {
+    await window.evaluate((target, { width, height }) => target.setContentSize(width, height), WINDOW)
+    return page.evaluate(({ width, height }) => innerWidth === width && innerHeight === height, WINDOW)
+  }, `a ${WINDOW.width}×${WINDOW.height} window`)
+}
+
+export async function launchApp(profile: Profile, args: string[] = []): Promise<LaunchedApp> {
+  const command = appCommand()
+  const app = await _electron.launch({
+    executablePath: command.executablePath,
+    args: ['--disable-gpu', ...command.args, ...args],
+    env: { ...command.env, WEIR_CONFIG_DIR: profile.configDir },
+    // Playwright would otherwise turn the sandbox off for every user.
+    chromiumSandbox: !isRoot,
+  })
+  const child = app.process()
+
+  async function close(): Promise<void> {
+    const overdue = setTimeout(() => child.kill('SIGKILL'), QUIT_DEADLINE_MS)
+    const wasKilled = child.killed
+    await app.close().finally(() => clearTimeout(overdue))
+    if (child.killed && !wasKilled) throw new Error('The app did not quit when asked, and was killed.')
+  }
+
+  try {
+    const page = await app.firstWindow()
+    const errors = await watchErrors(page)
+    await page.waitForLoadState()
+    await resize(app, page)
+    return { app, page, errors, close }
+  } catch (error) {
+    await stopProcess(child, 'SIGKILL')
+    throw error
+  }
+}

@@ -1,0 +1,63 @@
+"""A seeder on 127.0.0.1 that shares no code with Weir. seeder.ts describes the protocol."""
+
+import json
+import sys
+import time
+
+import libtorrent as lt
+
+session = lt.session({
+    "listen_interfaces": "127.0.0.1:0",
+    "enable_dht": False,
+    "enable_lsd": False,
+    "enable_upnp": False,
+    "enable_natpmp": False,
+    "enable_incoming_utp": False,
+    "enable_outgoing_utp": False,
+    # Every peer here has the same address, and the tracker lists the seeder to itself.
+    "allow_multiple_connections_per_ip": True,
+    "seeding_outgoing_connections": False,
+    # A magnet's peer has no pieces to show yet, and must not be dropped as having nothing to trade.
+    "close_redundant_connections": False,
+    "connections_limit": 2000,
+    "listen_queue_size": 512,
+    "unchoke_slots_limit": -1,
+    "tick_interval": 100,
+})
+handles = {}
+
+
+def port():
+    while not session.listen_port():
+        time.sleep(0.01)
+    return session.listen_port()
+
+
+def seed(torrent_file, data_dir):
+    params = lt.add_torrent_params()
+    params.ti = lt.torrent_info(torrent_file)
+    params.save_path = data_dir
+    # Replaces the default flags, under which all but a few torrents would wait in a queue.
+    params.flags = lt.torrent_flags.seed_mode | lt.torrent_flags.disable_pex
+    handles[str(params.ti.info_hash())] = session.add_torrent(params)
+
+
+def limit_upload(bytes_per_second):
+    # The session's own limit exempts local peers.
+    local = lt.session.local_peer_class_id
+    session.set_peer_class(local, {**session.get_peer_class(local), "upload_limit": int(bytes_per_second)})
+
+
+def uploaded(info_hash):
+    return handles[info_hash].status().total_payload_upload
+
+
+calls = {"port": port, "seed": seed, "limitUpload": limit_upload, "uploaded": uploaded}
+
+for line in sys.stdin.buffer:
+    name, *args = json.loads(line)
+    try:
+        answer = {"result": calls[name](*args)}
+    except Exception as error:
+        answer = {"error": repr(error)}
+    print(json.dumps(answer), flush=True)
