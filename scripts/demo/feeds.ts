@@ -1,0 +1,88 @@
+// Every show, group, system and data set here is invented.
+
+export interface DemoArticle {
+  title: string
+  hoursAgo: number
+  /** What the feed claims. The file behind it is a small stand-in. */
+  megabytes: number
+  description: string
+}
+
+export interface DemoFeed {
+  name: string
+  path: string
+  category: string
+  articles: DemoArticle[]
+}
+
+function article(title: string, hoursAgo: number, megabytes: number, description: string): DemoArticle {
+  return { title, hoursAgo, megabytes, description }
+}
+
+export const SHOW_FEED: DemoFeed = {
+  name: 'Harbor TV',
+  path: '/harbor-tv.xml',
+  category: 'TV',
+  articles: [
+    article('Amber.Harbor.S02E05.720p.HDTV.x264-OTTER', 0.2, 612, 'The ferry comes back with one passenger too many.'),
+    article('The.Late.Ledger.S07E41.1080p.WEB.h264-KELP', 14, 2010, 'Tonight: who audits the lighthouse?'),
+    article('Salt.and.Cedar.S01E09.2160p.WEB.x265-MOSS', 17, 6800, 'The boatyard takes an order it cannot fill.'),
+    article('Salt.and.Cedar.S01E09.1080p.WEB.x264-MOSS', 18, 1720, 'The boatyard takes an order it cannot fill.'),
+    article('Marram.Signal.S01E04.1080p.WEB.x264-GULL', 26, 1310, 'A buoy starts sending the wrong weather.'),
+    article('The.Late.Ledger.S07E40.1080p.WEB.h264-KELP', 38, 1980, 'Tonight: the price of rope.'),
+    article('Eelgrass.Kitchen.S03E02.720p.HDTV.x264-OTTER', 55, 540, 'Six cooks, one stove and a rising tide.'),
+    article('Amber.Harbor.S02E04.1080p.WEB.x264-GULL', 168, 1420, 'Fog keeps the whole town in the chandlery.'),
+    article('Amber.Harbor.S02E04.720p.HDTV.x264-OTTER', 169, 598, 'Fog keeps the whole town in the chandlery.'),
+    article('Salt.and.Cedar.S01E08.1080p.WEB.x264-MOSS', 186, 1690, 'A keel is laid, and then laid again.'),
+    article('Marram.Signal.S01E03.1080p.WEB.x264-GULL', 194, 1290, 'The night watch finds a second logbook.'),
+    article('Amber.Harbor.S02E03.1080p.WEB.x264-GULL', 336, 1390, 'The harbor bell goes missing on regatta day.'),
+    article('Amber.Harbor.S01.COMPLETE.720p.WEB.x264-GULL', 500, 5900, 'All ten episodes of the first season.'),
+  ],
+}
+
+export const FEEDS: DemoFeed[] = [
+  SHOW_FEED,
+  {
+    name: 'KelpSubs',
+    path: '/kelpsubs.xml',
+    category: 'Animation',
+    articles: [
+      article('[KelpSubs] Lantern Pilgrim - 12 (1080p)', 0.8, 1100, 'The last lantern is lit. English subtitles.'),
+      article('[KelpSubs] Lantern Pilgrim - 12 (720p)', 0.9, 560, 'The last lantern is lit. English subtitles.'),
+      article('[KelpSubs] Clockwork Heron - 07 (1080p)', 45, 980, 'A spring winds down in the marsh.'),
+      article('[KelpSubs] Lantern Pilgrim - 11 (1080p)', 170, 1080, 'The mountain road closes for winter.'),
+      article('[KelpSubs] Clockwork Heron - 06 (1080p)', 213, 1010, 'The heron learns to stand on one leg.'),
+    ],
+  },
+  {
+    name: 'Linux ISOs',
+    path: '/linux-isos.xml',
+    category: 'Software',
+    articles: [
+      article('otterlinux-26.10-desktop-amd64.iso', 1.5, 4200, 'The live desktop image, with an installer.'),
+      article('otterlinux-26.10-server-arm64.iso', 1.6, 2300, 'The server image for 64-bit Arm.'),
+      article('heronos-13.2.0-amd64-netinst.iso', 72, 702, 'A small image that installs over the network.'),
+      article('heronos-13.2.0-arm64-netinst.iso', 73, 688, 'A small image that installs over the network.'),
+    ],
+  },
+  {
+    name: 'Open Data',
+    path: '/open-data.xml',
+    category: 'Data',
+    articles: [
+      article('Amber Bay tide gauge readings (CSV)', 22, 318, 'Hourly water levels from a bay that does not exist.'),
+      article('Quiet Reef, Live at the Wharf (FLAC)', 96, 488, 'Eleven songs and some gulls.'),
+      article('Marram Sound depth soundings (GeoTIFF)', 240, 1540, 'The sea floor on a two-metre grid.'),
+    ],
+  },
+]
+
+export const RULE = { name: 'Amber Harbor', mustContain: 'Amber Harbor 1080p' }
+
+/** Joins `SHOW_FEED` while the app is open. It is the only new article that `RULE` wants. */
+export const NEW_EPISODE = article(
+  'Amber.Harbor.S02E05.1080p.WEB.x264-GULL',
+  0,
+  24,
+  'The ferry comes back with one passenger too many, and nobody will say who. Subtitles: English, Spanish.',
+)
