@@ -1,5 +1,5 @@
 import { invalid, unsupported } from './scanner'
-import { type Group, isLookaround, type Node, someNode } from './tree'
+import { canBeEmpty, type Group, type Node, someNode } from './tree'
 
 type Captured = Set<number | string>
 
@@ -20,15 +20,10 @@ export function refuseDifferences(root: Group): void {
 }
 
 const isAtomic = (node: Node): boolean => node.type === 'group' && node.kind === '>'
+const isCapture = (node: Node): boolean => node.type === 'group' && node.kind === 'capture'
 
 /** PCRE ends a loop on an empty turn. JavaScript looks for a longer one, and so prefers another match. */
 const repeatsNothing = (node: Node): boolean => node.type === 'repeat' && node.max > node.min && canBeEmpty(node.body)
-
-function canBeEmpty(node: Node): boolean {
-  if (node.type === 'repeat') return node.min === 0 || canBeEmpty(node.body)
-  if (node.type === 'group') return isLookaround(node) || node.branches.some((branch) => branch.every(canBeEmpty))
-  return node.type === 'assertion'
-}
 
 /**
  * A reference to a group that took no part fails in PCRE and passes in JavaScript.
@@ -42,7 +37,10 @@ function checkReferences(root: Group, node: Node, captured: Captured): void {
   }
   if (node.type === 'repeat') checkReferences(root, node.body, node.min > 0 ? captured : new Set(captured))
   if (node.type !== 'group') return
-  const isCertain = node.branches.length === 1 && !node.kind.endsWith('!')
+  // Read from right to left, a repeat leaves its groups with other text.
+  const isReversed =
+    node.kind === '<=' && someNode(node, (inner) => inner.type === 'repeat' && someNode(inner, isCapture))
+  const isCertain = node.branches.length === 1 && !node.kind.endsWith('!') && !isReversed
   for (const branch of node.branches) {
     const inBranch = isCertain ? captured : new Set(captured)
     for (const child of branch) checkReferences(root, child, inBranch)

@@ -1,11 +1,27 @@
 import { otherCases } from './case'
 import { escapeOf, unsupported } from './scanner'
-import { type CharacterSet, type Group, isLookaround, type Node, type Repeat, someNode } from './tree'
+import { type CharacterSet, canBeEmpty, type Group, isLookaround, type Node, type Repeat, someNode } from './tree'
 
-/** Writes the tree as JavaScript. When only part of it ignores case, that part lists both cases instead. */
+/** V8 is slow to build each `\p{…}`, and with `u` every \w, \d and \b needs some. */
+export const MAX_UNICODE_CLASSES = 5_000
+
 export function emit(root: Group): RegExp {
-  const ignoresCase = someNode(root, (node) => 'caseless' in node && node.caseless) && !someNode(root, needsCase)
-  return new RegExp(new Emitter(ignoresCase).branches(root), ignoresCase ? 'iu' : 'u')
+  const ignoresCase = usesCaseFlag(root)
+  const source = new Emitter(ignoresCase).branches(root)
+  if (source.split('\\p{').length - 1 > MAX_UNICODE_CLASSES) {
+    unsupported(`more than ${MAX_UNICODE_CLASSES.toLocaleString('en')} Unicode classes once written out`)
+  }
+  // V8 also tries an empty match between the halves of a surrogate pair, where every negative test passes.
+  const splitsPairs = canBeEmpty(root) && /\(\?<?!|\\B/.test(source)
+  return new RegExp(splitsPairs ? `(?:${source})(?=[^]|$)` : source, ignoresCase ? 'iu' : 'u')
+}
+
+/** The `i` flag covers a whole pattern. Without it, the parts that ignore case list their cases instead. */
+function usesCaseFlag(root: Group): boolean {
+  if (!someNode(root, (node) => 'caseless' in node && node.caseless) || someNode(root, needsCase)) return false
+  // Under `iu`, V8 runs \b about seven times slower.
+  const hasBoundary = someNode(root, (node) => node.type === 'assertion' && /^\\b$/i.test(node.source))
+  return !hasBoundary || someNode(root, (node) => node.type === 'reference')
 }
 
 function needsCase(node: Node): boolean {

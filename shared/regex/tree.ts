@@ -47,3 +47,9 @@ export function someNode(node: Node, test: (node: Node) => boolean): boolean {
   if (node.type === 'repeat') return someNode(node.body, test)
   return node.type === 'group' && node.branches.some((branch) => branch.some((child) => someNode(child, test)))
 }
+
+export function canBeEmpty(node: Node): boolean {
+  if (node.type === 'repeat') return node.min === 0 || canBeEmpty(node.body)
+  if (node.type === 'group') return isLookaround(node) || node.branches.some((branch) => branch.every(canBeEmpty))
+  return node.type === 'assertion'
+}

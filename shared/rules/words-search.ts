@@ -40,6 +40,8 @@ function plainSearch(text: string): Search {
 
 /** The text between two stars. */
 interface Piece {
+  /** The plain text it starts with, which says where to try the pattern. */
+  lead: string
   pattern: RegExp
   startsWord: boolean
   endsWord: boolean
@@ -49,6 +51,8 @@ interface Piece {
 function wildcardSearch(text: string, wholeWords: boolean): Search {
   const literals = text.split(/[*? ]/).filter(Boolean)
   const longest = literals.reduce((best, literal) => (literal.length > best.length ? literal : best), '')
+  // Turns most titles away early. The search itself starts by looking for a leading literal.
+  const required = text.startsWith(longest) ? '' : longest
   const pieces = text.split('*').flatMap((piece, index, all): Piece[] => {
     if (!piece) return []
     const source = piece
@@ -56,7 +60,8 @@ function wildcardSearch(text: string, wholeWords: boolean): Search {
       .replaceAll('?', '.')
       .replaceAll(' ', GAP)
     const startsWord = wholeWords && index === 0
-    return [{ pattern: new RegExp(source, 'gsu'), startsWord, endsWord: wholeWords && index === all.length - 1 }]
+    const endsWord = wholeWords && index === all.length - 1
+    return [{ lead: piece.split(/[? ]/)[0] as string, pattern: new RegExp(source, 'suy'), startsWord, endsWord }]
   })
 
   function endOfMatch(folded: string, from: number, spans?: Span[]): number {
@@ -69,7 +74,7 @@ function wildcardSearch(text: string, wholeWords: boolean): Search {
 
   return {
     literals,
-    test: (folded) => folded.includes(longest) && endOfMatch(folded, 0) >= 0,
+    test: (folded) => (!required || folded.includes(required)) && endOfMatch(folded, 0) >= 0,
     spans(folded): Span[] {
       const spans: Span[] = []
       for (let at = 0; pieces.length > 0 && at >= 0; ) {
@@ -82,21 +87,24 @@ function wildcardSearch(text: string, wholeWords: boolean): Search {
   }
 }
 
-function endOfPiece({ pattern, startsWord, endsWord }: Piece, folded: string, from: number, spans?: Span[]): number {
-  pattern.lastIndex = from
-  if (!startsWord && !endsWord && !spans) return pattern.test(folded) ? pattern.lastIndex : -1
-  for (let match = pattern.exec(folded); match; match = pattern.exec(folded)) {
-    const end = pattern.lastIndex
-    if (!(startsWord && isInsideWord(folded, match.index)) && !(endsWord && isInsideWord(folded, end))) {
-      spans?.push([match.index, end])
-      return end
-    }
-    pattern.lastIndex = match.index + ((folded.codePointAt(match.index) as number) > 0xffff ? 2 : 1)
+function endOfPiece(piece: Piece, folded: string, from: number, spans?: Span[]): number {
+  const { lead, pattern } = piece
+  for (let at = folded.indexOf(lead, from); at >= 0 && at < folded.length; at = folded.indexOf(lead, at + 1)) {
+    if (piece.startsWord && isInsideWord(folded, at)) continue
+    pattern.lastIndex = at
+    if (!pattern.test(folded) || (piece.endsWord && isInsideWord(folded, pattern.lastIndex))) continue
+    spans?.push([at, pattern.lastIndex])
+    return pattern.lastIndex
   }
   return -1
 }
 
 function isInsideWord(folded: string, at: number): boolean {
+  if (at === 0 || at === folded.length) return false
+  if (isAsciiBreak(folded.charCodeAt(at - 1)) || isAsciiBreak(folded.charCodeAt(at))) return false
   INSIDE_WORD.lastIndex = at
   return INSIDE_WORD.test(folded)
 }
+
+/** Folded text has no capitals, so this is all the ASCII below “a” but the digits. */
+const isAsciiBreak = (code: number): boolean => code < 0x30 || (code > 0x39 && code < 0x61)
