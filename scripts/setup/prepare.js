@@ -1,4 +1,5 @@
 import { projectDir, run } from './commands.js'
+import { condaElectronDir } from './conda-electron.js'
 import { ensureDependencies } from './dependencies.js'
 import { requireDisplay } from './display.js'
 import { ensureElectron } from './electron.js'
@@ -19,7 +20,9 @@ export function appCommand() {
   const { executablePath, distDir } = ensureElectron()
   // Terminals inside Electron-based editors can set this, and it would turn the app into plain Node.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = /** @type {Record<string, string>} */ (process.env)
-  return { executablePath, args: [...sandboxFlags(distDir), projectDir], env }
+  // conda-forge's build lacks Electron's own graphics libraries.
+  const graphicsFlags = distDir === condaElectronDir ? ['--disable-gpu'] : []
+  return { executablePath, args: [...sandboxFlags(distDir), ...graphicsFlags, projectDir], env }
 }
 
 /** @returns {Promise<void>} */
