@@ -1,0 +1,110 @@
+import { firstRead, type Numbering, withinSeason, withoutSeason } from './numbering'
+import { END, FANSUB_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
+import { LESSER_TAG, VIDEO_TAG } from './quality'
+import { matchAt, range, readRun } from './run'
+import type { Title } from './title'
+
+// Numbers with no label: only their place in the title tells an episode from a part of the name.
+
+const NOT_YEAR = `(?!${YEAR}${END})`
+const NOT_HEIGHT = `(?!(?:480|576|720|1080|2160)${END})`
+const NUMBER = String.raw`${NOT_YEAR}\d{1,4}(?:${NUMBER_END}|(?=[a-d]${END}))`
+
+const AFTER_DASH = pattern('g')`(?:[ .]-[ .]?|[^\d ]- )(?=${NUMBER})`
+const IN_BRACKETS = pattern(
+  'g',
+)`[[(](?:tv ?)?(?=${NOT_YEAR}${NOT_HEIGHT}\d{1,4}(?:\.5)?(?: ?[-~] ?\d{1,4})?(?: ?v\d)?[ +]?(?:${FANSUB_WORD}|[完终終合全][^\]]{0,3}|of \d+|из \d+)?[\])])`
+const AFTER_NAME = pattern(
+  'g',
+)`(?<![\d,]\.|\b(?:no|vol|volume|part|movie|film|season|[xh])\.? ?)(?:[ .]|(?<=[^\x00-\u2fff])|(?<=[a-z])-(?=0))(?=\d\d)(?=${NUMBER})`
+const COMPACT = pattern('g')`(?<!\b[xh])[ .-](?=(${NOT_YEAR}${NOT_HEIGHT}\d{3,5})(?:[ .-](\d{3,4}))?${END})`
+
+const CLOSES = pattern(
+  'y',
+)`[a-d]?(?: ?v\d)?(?: ?[[(「]|[ .]-[ .]| ?$|[ .-]{1,2}(?:${VIDEO_TAG}|${LESSER_TAG}|${FANSUB_WORD}${END})| ?[完终終])`
+const FANSUB_FOLLOWS = pattern('y')`(?:v\d)?[ .](?:vostfr|vosta?|vf|sub[ .]?(?:ita|eng|esp)|raw)${END}`
+const FILM_YEAR = pattern()`${START}${YEAR}${END}`
+const UNIT = /\.\d|[ .]?(?:[kmg]i?b|bits?|fps|k?hz)\b/y
+const BROADCAST = /web|hdtv/
+const MOST_EPISODES_IN_COMPACT = 50
+
+/** "Show - 05" and "[Show][05]". */
+export function readSetOffNumber(title: Title): Numbering | null {
+  const { lower, fansub, tagged, unlikely } = title
+  if (unlikely && !fansub) return null
+  const afterDash = firstRead(AFTER_DASH, lower, (match, digitsAt) => {
+    const run = readRun(lower, digitsAt)
+    const padded = lower[digitsAt] === '0'
+    if (matchAt(UNIT, lower, run.end) && !matchAt(CLOSES, lower, run.end)) return null
+    if (!padded && (!matchAt(CLOSES, lower, run.end) || digitsAt > title.tagsAt)) return null
+    if (!padded && !fansub && (run.end - digitsAt === 1 ? !tagged || isFilm(title, run.end) : isFilm(title, run.end)))
+      return null
+    return withoutSeason(match.index + (/^[ .]/.test(match[0]) ? 0 : 1), run)
+  })
+  return (
+    afterDash ??
+    firstRead(IN_BRACKETS, lower, (match, digitsAt) => {
+      const run = readRun(lower, digitsAt)
+      const padded = lower[digitsAt] === '0'
+      const square = match[0].startsWith('[')
+      if (run.numbers.length > 1) return fansub || tagged || padded ? withoutSeason(match.index, run) : null
+      const counts = square ? fansub || padded || (tagged && run.end - digitsAt > 1) : fansub && padded
+      return counts ? withoutSeason(match.index, run) : null
+    })
+  )
+}
+
+/** "[Group] Show 214", "Show 05 720p". `from` is the end of a season's number, after which any number is an episode. */
+export function readTrailingNumber(title: Title, from: number | null): Numbering | null {
+  const { lower, fansub, tagged, tagsAt, unlikely } = title
+  if (unlikely) return null
+  const read = (closed: boolean): Numbering | null =>
+    firstRead(AFTER_NAME, lower, (match, digitsAt) => {
+      AFTER_NAME.lastIndex = digitsAt + 1
+      if (digitsAt > tagsAt || (from !== null && match.index !== from) || isInBrackets(lower, digitsAt)) return null
+      const run = readRun(lower, digitsAt)
+      const padded = /^0(?:[1-9]|\d\d)/.test(lower.slice(digitsAt, digitsAt + 3))
+      if (closed ? !matchAt(CLOSES, lower, run.end) : !padded) return null
+      if (isFilm(title, run.end) || (/^(?:480|720|1080)$/.test(lower.slice(digitsAt, run.end)) && !fansub)) return null
+      const short = run.end - digitsAt < 4 || run.numbers.length > 1
+      const counts =
+        fansub || from !== null || matchAt(FANSUB_FOLLOWS, lower, run.end) || (padded && short && (tagged || closed))
+      return counts ? withoutSeason(match.index, run) : null
+    })
+  return read(true) ?? read(false)
+}
+
+/** Old scene names run season and episode together: 102 is 1x02, and 10203 is 1x02 with 1x03. */
+export function readCompactNumber(title: Title): Numbering | null {
+  const { lower, tagged, tagsAt, joined, unlikely } = title
+  if (unlikely || !(tagged || joined)) return null
+  return firstRead(COMPACT, lower, ({ index, 1: digits = '', 2: following }, digitsAt) => {
+    let end = digitsAt + digits.length
+    const last = end === lower.length
+    if ((digitsAt > tagsAt && !(last && joined)) || isFilm(title, end)) return null
+    if (!tagged && (!/[a-z]\.[a-z]/.test(lower) || /^\.\d\d?\b/.test(lower.slice(end)))) return null
+
+    const double = digits.length === 5
+    const number = Number(double ? digits.slice(0, 3) : digits)
+    const [season, episode] = [Math.floor(number / 100), number % 100]
+    if (double && Number(digits.slice(3)) !== episode + 1) return null
+    if (season === 0 || episode === 0) return null
+    if (episode > MOST_EPISODES_IN_COMPACT) {
+      return BROADCAST.test(lower) && matchAt(CLOSES, lower, end) ? { start: index, end, absolute: [number] } : null
+    }
+    const paired = Number(following) === number + 1
+    if (paired) end += 1 + digits.length
+    const numbers = range(episode, double || paired ? episode + 1 : episode)
+    return withinSeason(index, season, { numbers, half: false, whole: false, end })
+  })
+}
+
+/** A year between a number and the tags makes the number part of a film's name: "Room 237 2012 1080p". */
+function isFilm({ lower, tagsAt }: Title, numberEnd: number): boolean {
+  return FILM_YEAR.test(lower.slice(numberEnd, tagsAt).replace(/\d{4}[.-]\d\d[.-]\d\d|\d\d[.-]\d\d[.-]\d{4}/, ''))
+}
+
+function isInBrackets(text: string, index: number): boolean {
+  const last = (character: string): number => text.lastIndexOf(character, index)
+  return last('(') > last(')') || (last('[') > last(']') && !/^\d+(?:v\d)?\]/.test(text.slice(index)))
+}

@@ -1,0 +1,18 @@
+import { pattern } from './patterns'
+import { LESSER_TAG, VIDEO_TAG } from './quality'
+import type { Title } from './title'
+
+const EXTENSION = /\.(?:mkv|mp4|avi|m4v|ts|torrent)$/i
+const AFTER_DASH = /- ?([a-z\d]{2,30})-?(?: ?\[[^\]]{1,30}\])?$/i
+const IN_BRACKETS = /\[([a-z][\w.-]{1,30})\]$/i
+const NOT_A_GROUP = pattern(
+  'i',
+)`^(?:${VIDEO_TAG}|${LESSER_TAG}|(?:dl|rip|ray|ma|audio|subs?|bit|batch|eng|\d+|[\da-f]{8})$)`
+
+/** Anime groups sign in front; the others after the tags. */
+export function readGroup({ text, group, tagsAt, tagged }: Title): string | null {
+  if (group || !tagged) return group
+  const tags = text.slice(tagsAt).replace(EXTENSION, '')
+  const names = [AFTER_DASH.exec(tags)?.[1], IN_BRACKETS.exec(tags)?.[1]]
+  return names.find((name) => name && !NOT_A_GROUP.test(name)) ?? null
+}

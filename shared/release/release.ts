@@ -1,0 +1,55 @@
+import { readFix } from './fix'
+import { readGroup } from './group'
+import { readName } from './name'
+import { readCodec, readResolution, readSource } from './quality'
+import { readNumbering } from './read-numbering'
+import { prepareTitle } from './title'
+
+/** What a title says about the thing it names. */
+export interface Release {
+  /** The name of the show or film, without group and year. Empty when there is none. */
+  show: string
+  year: number | null
+  season: number | null
+  /** Within the season. */
+  episodes: number[]
+  /** Season-less numbers, as anime has. */
+  absolute: number[]
+  /** Episode 12.5: the numbers hold the whole part. */
+  half: boolean
+  /** YYYY-MM-DD, for daily shows. */
+  date: string | null
+  seasonPack: boolean
+  /** Every season named: all those of a pack, and the 2 of "S2 - 05", where `season` is null. */
+  seasons: number[]
+  resolution: number | null
+  source: string | null
+  codec: string | null
+  group: string | null
+  /** "REPACK", "REPACK2", "PROPER", "REPACK PROPER" or "v2". */
+  fix: string | null
+}
+
+export function parseRelease(text: string): Release {
+  const title = prepareTitle(text)
+  const numbering = readNumbering(title)
+  const { show, year, end } = readName(title, numbering?.start ?? null)
+  const season = numbering?.season ?? null
+  const afterName = title.lower.slice(Math.min(end, title.tagsAt))
+  return {
+    show,
+    year,
+    season,
+    episodes: numbering?.episodes ?? [],
+    absolute: numbering?.absolute ?? [],
+    half: numbering?.half ?? false,
+    date: numbering?.date ?? null,
+    seasonPack: numbering?.seasonPack ?? false,
+    seasons: numbering?.seasons ?? (season === null ? [] : [season]),
+    resolution: readResolution(afterName) ?? readResolution(title.lower),
+    source: readSource(afterName),
+    codec: readCodec(afterName),
+    group: readGroup(title),
+    fix: readFix(title, end),
+  }
+}

@@ -1,0 +1,28 @@
+import { fold } from '../rules/fold'
+
+// Only the accents of Latin and Greek letters: in other scripts a mark makes a different letter.
+const ACCENTS = /(?<=[a-zα-ω])\p{M}+/gu
+const SPELT_OUT: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  ё: 'е',
+  '&': ' and ',
+}
+
+/** Equal for the usual spellings of one show's name. */
+export function showKey(show: string): string {
+  const plain = fold(show)
+    .replace(/[ßæœøłđıё&]/g, (letter) => SPELT_OUT[letter] ?? letter)
+    .normalize('NFD')
+    .replace(ACCENTS, '')
+    .normalize('NFC')
+    .trim()
+  const key = plain.replace(/^the[ ._-]+(?=.)|, the$/, '').replace(/[^\p{L}\p{N}\p{M}]/gu, '')
+  // A name of signs alone must still differ from others.
+  return key || plain
+}
