@@ -16,13 +16,19 @@ const IN_BRACKETS = pattern(
 )`[[(](?:tv ?)?(?=${NOT_YEAR}${NOT_HEIGHT}\d{1,4}(?:\.5)?(?: ?[-~] ?\d{1,4})?(?: ?v\d)?[ +]?(?:${FANSUB_WORD}|[完终終合全][^\]]{0,3}|of \d+|из \d+)?[\])])`
 const AFTER_NAME = pattern(
   'g',
-)`(?<![\d,]\.|\b(?:no|vol|volume|part|movie|film|season|[xh])\.? ?)(?:[ .]|(?<=[^\x00-\u2fff])|(?<=[a-z])-(?=0))(?=\d\d)(?=${NUMBER})`
-const COMPACT = pattern('g')`(?<!\b[xh])[ .-](?=(${NOT_YEAR}${NOT_HEIGHT}\d{3,5})(?:[ .-](\d{3,4}))?${END})`
+)`(?!(?<=\b\d{1,3})\.)(?<!\b(?:no|vol|volume|part|movie|film|season|[xh])\.? ?)(?:[ .]|(?<=[^\x00-\u2fff])|(?<=[a-z])-(?=0|\d+ \[))(?=\d\d)(?=${NUMBER})`
+const COMPACT = pattern('g')`(?<!\b[xh])[ .-](?=((?!(?:19|20)\d\d${END})${NOT_HEIGHT}\d{3,5})(?:[ .-](\d{3,4}))?${END})`
 
 const CLOSES = pattern(
   'y',
 )`[a-d]?(?: ?v\d)?(?: ?[[(「]|[ .]-[ .]| ?$|[ .-]{1,2}(?:${VIDEO_TAG}|${LESSER_TAG}|${FANSUB_WORD}${END})| ?[完终終])`
-const FANSUB_FOLLOWS = pattern('y')`(?:v\d)?[ .](?:vostfr|vosta?|vf|sub[ .]?(?:ita|eng|esp)|raw)${END}`
+const FANSUB_FOLLOWS = pattern(
+  'y',
+)`(?:v\d)?(?:[ .](?:vostfr|vosta?|vf|sub[ .]?(?:ita|eng|esp)|raw)${END}|(?: ?\[${VIDEO_TAG}\])? ?\[(?!${VIDEO_TAG}|${LESSER_TAG})[a-z][\w -]*\](?:\.\w{3})?$)`
+const PADDED_FOLLOWS = / - 0\d+(?:v\d)? ?(?:[[(]|$)/y
+const MORE_DIGITS = /\.\d\d?\b/y
+const SPACED_BATCH = / (?=0[1-9] - \d\d ?[[(]|0\d[1-9] - \d{3} ?[[(])/g
+const COUNTED_NOUN = /[ -](?:years?|days?|nen|sai)\b/y
 const FILM_YEAR = pattern()`${START}${YEAR}${END}`
 const UNIT = /\.\d|[ .]?(?:[kmg]i?b|bits?|fps|k?hz)\b/y
 const BROADCAST = /web|hdtv/
@@ -30,45 +36,61 @@ const MOST_EPISODES_IN_COMPACT = 50
 
 /** "Show - 05" and "[Show][05]". */
 export function readSetOffNumber(title: Title): Numbering | null {
-  const { lower, fansub, tagged, unlikely } = title
-  if (unlikely && !fansub) return null
-  const afterDash = firstRead(AFTER_DASH, lower, (match, digitsAt) => {
-    const run = readRun(lower, digitsAt)
-    const padded = lower[digitsAt] === '0'
-    if (matchAt(UNIT, lower, run.end) && !matchAt(CLOSES, lower, run.end)) return null
-    if (!padded && (!matchAt(CLOSES, lower, run.end) || digitsAt > title.tagsAt)) return null
-    if (!padded && !fansub && (run.end - digitsAt === 1 ? !tagged || isFilm(title, run.end) : isFilm(title, run.end)))
-      return null
-    return withoutSeason(match.index + (/^[ .]/.test(match[0]) ? 0 : 1), run)
-  })
-  return (
-    afterDash ??
-    firstRead(IN_BRACKETS, lower, (match, digitsAt) => {
-      const run = readRun(lower, digitsAt)
-      const padded = lower[digitsAt] === '0'
-      const square = match[0].startsWith('[')
-      if (run.numbers.length > 1) return fansub || tagged || padded ? withoutSeason(match.index, run) : null
-      const counts = square ? fansub || padded || (tagged && run.end - digitsAt > 1) : fansub && padded
-      return counts ? withoutSeason(match.index, run) : null
-    })
-  )
+  if (title.unlikely && !title.fansub) return null
+  return readSpacedBatch(title) ?? readAfterDash(title, true) ?? readInBrackets(title) ?? readAfterDash(title, false)
 }
 
-/** "[Group] Show 214", "Show 05 720p". `from` is the end of a season's number, after which any number is an episode. */
-export function readTrailingNumber(title: Title, from: number | null): Numbering | null {
+function readSpacedBatch({ lower }: Title): Numbering | null {
+  return firstRead(SPACED_BATCH, lower, ({ index }, digitsAt) => {
+    const run = readRun(lower, digitsAt)
+    return run.numbers.length > 1 ? withoutSeason(index, run) : null
+  })
+}
+
+/** A number is `closed` when no plain word follows it. */
+function readAfterDash(title: Title, closed: boolean): Numbering | null {
+  const { lower, fansub, tagged, tagsAt } = title
+  return firstRead(AFTER_DASH, lower, (match, digitsAt) => {
+    const run = readRun(lower, digitsAt)
+    const found = withoutSeason(match.index + (/^[ .]/.test(match[0]) ? 0 : 1), run)
+    const closes = matchAt(CLOSES, lower, run.end) !== null
+    if (!closes && matchAt(UNIT, lower, run.end)) return null
+    if (lower[digitsAt] === '0') return found
+    if (digitsAt > tagsAt || matchAt(PADDED_FOLLOWS, lower, run.end)) return null
+    if (!fansub && lower.slice(run.end, run.end + 3) !== ' - ' && isFilm(title, run.end)) return null
+    const length = run.end - digitsAt
+    if (closed) return closes && (length > 1 || fansub || tagged) ? found : null
+    return tagged && length > (fansub ? 1 : 2) && !matchAt(COUNTED_NOUN, lower, run.end) ? found : null
+  })
+}
+
+function readInBrackets({ lower, fansub, tagged }: Title): Numbering | null {
+  return firstRead(IN_BRACKETS, lower, (match, digitsAt) => {
+    const run = readRun(lower, digitsAt)
+    const padded = lower[digitsAt] === '0'
+    const found = withoutSeason(match.index, run)
+    if (match.index === 0 && !padded) return null
+    if (run.numbers.length > 1) return fansub || tagged || padded ? found : null
+    if (match[0].startsWith('(')) return fansub && padded ? found : null
+    return fansub || padded || (tagged && run.end - digitsAt > 1) ? found : null
+  })
+}
+
+/** "[Group] Show 214", "Show 05 720p". `seasonEnd` is the end of a season's number, which only an episode follows. */
+export function readTrailingNumber(title: Title, seasonEnd: number | null): Numbering | null {
   const { lower, fansub, tagged, tagsAt, unlikely } = title
   if (unlikely) return null
   const read = (closed: boolean): Numbering | null =>
     firstRead(AFTER_NAME, lower, (match, digitsAt) => {
-      AFTER_NAME.lastIndex = digitsAt + 1
-      if (digitsAt > tagsAt || (from !== null && match.index !== from) || isInBrackets(lower, digitsAt)) return null
+      if (digitsAt > tagsAt || (seasonEnd !== null && match.index !== seasonEnd)) return null
       const run = readRun(lower, digitsAt)
-      const padded = /^0(?:[1-9]|\d\d)/.test(lower.slice(digitsAt, digitsAt + 3))
+      const digits = lower.slice(digitsAt, run.end)
+      const padded = /^0(?:[1-9]|\d\d)/.test(digits)
       if (closed ? !matchAt(CLOSES, lower, run.end) : !padded) return null
-      if (isFilm(title, run.end) || (/^(?:480|720|1080)$/.test(lower.slice(digitsAt, run.end)) && !fansub)) return null
-      const short = run.end - digitsAt < 4 || run.numbers.length > 1
-      const counts =
-        fansub || from !== null || matchAt(FANSUB_FOLLOWS, lower, run.end) || (padded && short && (tagged || closed))
+      if (matchAt(MORE_DIGITS, lower, run.end) || isInBrackets(lower, digitsAt) || isFilm(title, run.end)) return null
+      if (!fansub && /^(?:480|720|1080)$/.test(digits)) return null
+      const anime = fansub || seasonEnd !== null || matchAt(FANSUB_FOLLOWS, lower, run.end) !== null
+      const counts = anime || (padded && !/^\d{4}$/.test(digits) && (tagged || closed))
       return counts ? withoutSeason(match.index, run) : null
     })
   return read(true) ?? read(false)

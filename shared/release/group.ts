@@ -4,7 +4,7 @@ import type { Title } from './title'
 
 const EXTENSION = /\.(?:mkv|mp4|avi|m4v|ts|torrent)$/i
 const AFTER_DASH = /- ?([a-z\d]{2,30})-?(?: ?\[[^\]]{1,30}\])?$/i
-const IN_BRACKETS = /\[([a-z][\w.-]{1,30})\]$/i
+const IN_BRACKETS = /\[(?!cap\.|www\.)([a-z][\w.-]{1,30})\]$/i
 const NOT_A_GROUP = pattern(
   'i',
 )`^(?:${VIDEO_TAG}|${LESSER_TAG}|(?:dl|rip|ray|ma|audio|subs?|bit|batch|eng|\d+|[\da-f]{8})$)`

@@ -47,8 +47,8 @@ export function readLabelledEpisode(title: Title): Labelled | null {
 
 /** Reads "Part 2" and "2 of 6". In a film's name the year follows them. */
 export function readPart(title: Title): Labelled | null {
-  const { lower, tagged, tagsAt, fansub, unlikely } = title
-  if (!tagged || fansub || unlikely) return null
+  const { lower, tagged, tagsAt, fansub, joined, unlikely } = title
+  if (!(tagged || joined) || fansub || unlikely) return null
   return firstRead(PART, lower, ({ index, 1: part, 2: counted }, end) => {
     if (index > tagsAt || (part && HAS_YEAR.test(lower.slice(end)))) return null
     const number = part ?? counted ?? ''

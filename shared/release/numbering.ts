@@ -31,6 +31,7 @@ export function firstRead<Found>(
   for (let match = global.exec(text); match; match = global.exec(text)) {
     const found = read(match, match.index + match[0].length)
     if (found) return found
+    if (match[0] === '') global.lastIndex++
   }
   return null
 }

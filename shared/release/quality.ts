@@ -1,7 +1,7 @@
 import { anyOf, END, pattern, START } from './patterns'
 
 const HEIGHT = anyOf('240 288 360 432 480 540 544 576 720 800 810 900 960 1080 1440 2160 4320')
-const LINES = String.raw`(?<!\d)(${HEIGHT})[pi](?![a-z]{2})`
+const LINES = String.raw`(?<!\d)(${HEIGHT})(?:p(?!x)|i(?![a-z]))`
 const FRAME = String.raw`(?<!\d)(\d{3,4}) ?[x×*] ?(\d{3,4})(?!\d)`
 
 const NAMED_HEIGHTS: [number, string][] = [
@@ -61,7 +61,8 @@ export const readCodec = reader(CODECS)
 const readNamedHeight = reader(NAMED_HEIGHTS)
 const IN_LINES = new RegExp(LINES)
 const AS_FRAME = new RegExp(FRAME)
-const BARE_HEIGHT = /(?:\[|\(|bd|hd|web-?(?:dl|rip) )(480|576|720|1080|2160)(?![\da-z-])/
+const BARE_HEIGHT =
+  /(?:[[(]|bd|hd|web-?(?:dl|rip) |\d[ .](?=\d+[ .](?:web|hdtv|blu)))(480|576|720|1080|2160)(?![\da-z-])/
 const HEIGHT_BY_WIDTH = new Map([
   [1280, 720],
   [1920, 1080],

@@ -7,6 +7,8 @@ import { readSeasonEpisode } from './season-episode'
 import { readSeasons, type Seasons } from './seasons'
 import type { Title } from './title'
 
+/** Turkish serials are known by their number, though the date is given too. */
+const TURKISH_EPISODE = /\d\.? ?(?:b[öo]l[üu]m|blm)\b/
 const PART_OF_SEASON =
   /[ .-]{0,3}\(?(?:part|pt|p|vol|volume|dis[ck]|d|cour)[ .]{0,2}\d{1,2}\b(?! ?[-+&] ?(?:part ?)?\d\b)/y
 
@@ -26,7 +28,8 @@ function readApart(title: Title, date: Numbering | null, seasons: Seasons | null
   // A date in brackets only annotates an episode that has a number.
   if (date && !/[[(]/.test(title.lower.charAt(date.start - 1))) {
     const numbered = title.fansub ? readSetOffNumber(title) : null
-    return numbered && numbered.end < date.start ? numbered : date
+    if (numbered && numbered.end < date.start) return numbered
+    if (!TURKISH_EPISODE.test(title.lower)) return date
   }
   const labelled = readLabelledEpisode(title)
   const setOff = readSetOffNumber(title)
@@ -49,6 +52,8 @@ function fromSeasons(title: Title, named: Seasons, setOff: Numbering | null): Nu
   if (named.seasons.length > 1) return pack(named)
   const numbered = setOff ?? readTrailingNumber(title, named.end)
   if (numbered) return { ...numbered, seasons: named.seasons }
+  const part = readPart(title)
+  if (part && /\dof\d/.test(title.lower.slice(part.start, part.run.end))) return fromLabel(title, part, named)
   return { ...pack(named), seasonPack: !matchAt(PART_OF_SEASON, title.lower, named.end) }
 }
 

@@ -19,7 +19,7 @@ const HALF = pattern('y')`\.5${NUMBER_END}(?!\.(?!${VIDEO_TAG}|${LESSER_TAG}|$))
 const JOINER = String.raw`(?:v\d)?(?<joiner>[ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|\]\[|)`
 const LABEL = String.raw`(?<label>(?:s(?<season>\d{1,4})[ .]?)?ep?\.?|(?<crossSeason>\d{1,4})?x(?!26[456]))`
 const NEXT = pattern('y')`${JOINER}${LABEL}?(?<digits>\d{1,5})(?=[ex]p?\d|v\d|${END})(?![ -]?bits?\b|\.\d${END})`
-const TOTAL = pattern('y')`[ .]?${OF_WORD}[ .]?(\d{1,4})${END}`
+const TOTAL = pattern('y')`(?: сери[ий])?[ .]?${OF_WORD}[ .]?(\d{1,4})${END}`
 
 export function matchAt(sticky: RegExp, text: string, index: number): RegExpExecArray | null {
   sticky.lastIndex = index
@@ -62,5 +62,8 @@ function numbersAdded(next: RegExpExecArray, previous: number, season: number | 
 
 /** Whether this is the end of a batch such as "Show - 01 - 12 [1080p]". */
 function closesRange({ 0: text, index, input }: RegExpExecArray, season: number | null): boolean {
-  return season === null && text.includes('-') && /^ ?(?:[[(\])]|$)/.test(input.slice(index + text.length))
+  const afterPadded = /\b0\d+$/.test(input.slice(Math.max(0, index - 5), index))
+  return (
+    season === null && afterPadded && text.includes('-') && /^ ?(?:[[(\])]|$)/.test(input.slice(index + text.length))
+  )
 }

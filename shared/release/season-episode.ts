@@ -1,5 +1,5 @@
 import { firstRead, type Numbering, withinSeason } from './numbering'
-import { END, EPISODE_WORD, NUMBER_END, pattern, SEASON_WORD, START } from './patterns'
+import { END, EPISODE_WORD, NUMBER_END, pattern, SEASON_WORD, START, YEAR } from './patterns'
 import { matchAt, readRun } from './run'
 import type { Title } from './title'
 
@@ -7,10 +7,10 @@ import type { Title } from './title'
 const LETTERS = pattern('g')`(?:s|${START}(?:t|se\.?))(\d{1,4})(?:[ .:x-]{0,3}|\] ?\[)(?:ep?|afl)[ .]?(?=\d{1,5}(?!\d))`
 const WORDS = pattern(
   'g',
-)`${START}(?:(?:${SEASON_WORD}|series)[ .:-]{0,2}(\d{1,4})[ .,:/|()[\]-]{0,4}|s(\d{1,4})[ .,]{0,2})(?:${EPISODE_WORD}|e)[ .:#-]{0,2}(?=\d{1,5}(?!\d))`
+)`${START}(?:(?:${SEASON_WORD}|series)[ .:-]{0,2}(\d{1,4})[ .,:/|()[\]-]{0,4}|s(\d{1,4})[ .,]{0,2})(?:${EPISODE_WORD}|e)[ .:#-]{0,2}(?!${YEAR}${END})(?=\d{1,5}(?![\dpi]))`
 const CROSS = pattern(
   'g',
-)`${START}(?<!\d[.,]\d{0,2}(?=\d[x×]\d${END}))s?(\d{1,2}|(?:19|20)\d\d)[x×х](?=(\d{1,3})(?:x\d|[a-d]?${NUMBER_END}))`
+)`${START}(?<!\d[.,]\d{0,2}(?=\d[x×]\d${END}))s?(\d{1,2}|(?:19|20)\d\d)(?:[x×х]| x (?=0))(?=(\d{1,3})(?:x\d|[a-d]?${NUMBER_END}))`
 const DOTTED = pattern('g')`${START}s(\d{1,2})\.(?=(?:0\d|[1-4]\d)${NUMBER_END}(?![ .-]?bit))`
 const LEADING = /^(\d{1,2})-(?=\d\d [^\d])/g
 /** Spanish sites write season 2, episode 5 as "Cap.205". */
@@ -27,7 +27,7 @@ export function readSeasonEpisode(title: Title): Numbering | null {
     return withinSeason(match.index, season, readRun(lower, end, season))
   }
   const found =
-    firstRead(LETTERS, lower, (match, end) => (isInChecksum(lower, match.index) ? null : read(match, end))) ??
+    firstRead(LETTERS, lower, read) ??
     firstRead(CROSS, lower, (match, end) => (isMeasure(title, match, end) ? null : read(match, end))) ??
     firstRead(WORDS, lower, read) ??
     (title.unlikely ? null : firstRead(DOTTED, lower, read)) ??
@@ -36,15 +36,12 @@ export function readSeasonEpisode(title: Title): Numbering | null {
   return found && withAbsolute(title, found)
 }
 
-function isInChecksum(text: string, index: number): boolean {
-  return /^\w{8}\]/.test(text.slice(text.lastIndexOf('[', index) + 1)) && text[index] !== 's'
-}
-
 /** A frame size, "4x4 Rally" or a product in a sentence. */
 function isMeasure(title: Title, { 1: left = '', 2: right = '' }: RegExpExecArray, end: number): boolean {
   if (left.length === 4) return Number(left) === 1920 || Number(right) > 366
   if (title.unlikely && !right.startsWith('0')) return true
-  return left === right && right.length === 1 && left !== '1' && /^.[ .][a-z]/.test(title.lower.slice(end))
+  if (left !== right || left === '1' || left.startsWith('0')) return false
+  return (right.length === 1 ? /^\d[ .][a-z]/i : /^\d+ [a-z]{3}/).test(title.text.slice(end, title.tagsAt))
 }
 
 function readChapter(text: string, start: number, digitsAt: number): Numbering {

@@ -1,6 +1,7 @@
 import { CJK_NUMBER, cjkNumber } from './cjk-number'
 import { firstRead } from './numbering'
 import { anyOf, END, pattern, SEASON_WORD, START } from './patterns'
+import { VIDEO_TAG } from './quality'
 import { matchAt, range } from './run'
 import type { Title } from './title'
 
@@ -25,6 +26,8 @@ const WORD_FIRST = pattern(
 const WORD_LAST = pattern(
   'g',
 )`${START}(\d{1,2}(?=st|nd|rd|th|[aªº°]|-?й|\.? ?(?:sezon|сезон|évad)|\. staffel)|${ORDINALS.join('|')})[a-zªº°й.-]{0,2}[ .]?${SEASON_WORD}${END}(?![ .:]{1,2}\d${END}(?![ .-]{1,2}(?:\d|b[öo]l|сер)))`
+/** The British word is common in names too, so it counts only right before the tags or a part's number. */
+const SERIES = pattern('g')`(?<=.[ .])series[ .](\d{1,2})(?=[ .](?:${VIDEO_TAG}|complete|\d\d?of\d))`
 const CJK = pattern('g')`第 ?(\d{1,2}|${CJK_NUMBER}) ?[季期]`
 
 const NEXT_LABELLED = pattern('y')`([ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|)(?:s|${SEASON_WORD}[ .]?)(\d{1,2})${END}`
@@ -45,6 +48,7 @@ export function readSeasons(title: Title): Seasons | null {
     firstRead(SHORT, lower, (match, end) => read(match, end, true)) ??
     firstRead(WORD_LAST, lower, read) ??
     firstRead(WORD_FIRST, lower, read) ??
+    firstRead(SERIES, lower, read) ??
     firstRead(CJK, lower, (match, end) => ({
       seasons: [cjkNumber(match[1] ?? '')],
       start: match.index,

@@ -28,13 +28,15 @@ const LEADING_TAG = /^\[([^[\]]{1,80})\][ .-]*/
 const NOT_A_GROUP = pattern('i')`^(?:s\d+[ .]?e\d|\d+x\d|[\d .-]+$|${VIDEO_TAG})`
 const FIRST_TAG = pattern()`${START}${VIDEO_TAG}`
 const CHECKSUM = /[[(][\da-f]{8}[\])]/
-const PICTURE = /\d{3}[pi]\b|26[456]\b|hevc|xvid|blu-?ray|dvdrip/
+const PICTURE = /\d{3}[pi]\b|26[456]\b|hevc|xvid|blu-?ray|\bbd|dvdrip/
 const OTHER_MEDIA = pattern()`${START}${anyOf(`
   iso img exe msi dmg apk appimage deb rpm tar zip 7z amd64 arm64 aarch64 i[36]86 x86 x64 win(?:32|64) linux macos
   pdf epub mobi azw3 cb[rz] e-?book audiobook m4b mp3 flac \\d+kbps discography`)}${END}`
+const VERSION = /\bv\d+\.\d|\b(?:build|version)[ .]\d/
 // Names are capitalised but for their short words.
-const SENTENCE_WORD = / (?!(?:the|and|for|with|from|une?|les|der|die|das|und|del|los|las) )[a-z]{3,}(?=[ ,:?!]|$)/g
-const SENTENCE_WORDS = 2
+const LOWER_CASE_WORD = / [a-z]{3,}(?=[ ,:?!]|$)/g
+const SHORT_WORD = /^ (?:the|and|for|with|from|une|les|des|der|die|das|und|del|los|las)$/
+const SECOND_NAME = /(?<=[\u3040-\u9fff][!?~]?) ?_ ?(?=[a-z])/i
 
 export function prepareTitle(raw: string): Title {
   const cleaned = clean(raw).replace(SITE, '')
@@ -47,8 +49,8 @@ export function prepareTitle(raw: string): Title {
   const hasChecksum = CHECKSUM.test(lower)
   const tagged = tagsAt < text.length || hasChecksum
   const otherMedia = OTHER_MEDIA.test(lower) && !PICTURE.test(lower) && !hasChecksum
-  const unlikely = otherMedia || (!tagged && isSentence(text))
-  const fansub = !otherMedia && (group !== null || hasChecksum)
+  const unlikely = otherMedia || (!tagged && (VERSION.test(lower) || isSentence(text)))
+  const fansub = !otherMedia && (group !== null || hasChecksum || text.includes('ANiME'))
   return { text, lower, group, tagsAt, tagged, fansub, joined: !named.includes(' '), unlikely }
 }
 
@@ -62,6 +64,7 @@ function clean(raw: string): string {
     .replace(/[】〗]/g, ']')
     .replace(/[‐-―−]/g, '-')
     .replaceAll('〜', '~')
+    .replace(/★(\d[\d.v~-]{1,8})★/, '[$1]')
     .replaceAll('İ', 'I') // The one letter that grows in lower case.
     .replace(/\s+/g, ' ')
     .trim()
@@ -70,9 +73,11 @@ function clean(raw: string): string {
 /** Underscores are spaces, unless all they do is join numbers, as in "3x01_02". */
 function replaceUnderscores(text: string): string {
   if (!text.includes('_')) return text
-  return /(?<!\d)_|_(?!\d)/.test(text) ? text.replace(/[_ ]+/g, ' ').trim() : text.replaceAll('_', '-')
+  if (!/(?<!\d)_|_(?!\d)/.test(text)) return text.replaceAll('_', '-')
+  return text.replace(SECOND_NAME, ' / ').replace(/[_ ]+/g, ' ').trim()
 }
 
 function isSentence(text: string): boolean {
-  return /^[^a-z]/.test(text) && (text.match(SENTENCE_WORD)?.length ?? 0) >= SENTENCE_WORDS
+  const words = text.match(LOWER_CASE_WORD) ?? []
+  return /^[^a-z]/.test(text) && words.length > 1 && words.some((word) => !SHORT_WORD.test(word))
 }
