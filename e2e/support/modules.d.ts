@@ -1,9 +1,4 @@
-// The parts of two untyped packages that the test swarm uses.
-
-declare module 'bencode' {
-  const bencode: { encode(value: unknown): Uint8Array }
-  export default bencode
-}
+// The part of an untyped package that the test swarm uses.
 
 declare module 'bittorrent-tracker/server' {
   import type { IncomingMessage, ServerResponse } from 'node:http'

@@ -1,0 +1,101 @@
+import type { Command } from 'commander'
+import type { ArticleView } from '../../shared/article'
+import { InputError } from '../../shared/errors'
+import { maskUrl } from '../../shared/secrets'
+import { describeTake } from '../../shared/take-words'
+import { formatSize } from '../../shared/units'
+import { findArticle, findFeed } from '../lookup'
+import { table, when } from '../output'
+import { action, type Session } from '../session'
+import { asNumber } from '../values'
+import { printTakes } from './records'
+
+interface ListFlags {
+  feed?: string
+  unread?: true
+  filter?: string
+  limit?: number
+}
+
+function stateOf({ downloaded, read, updated }: ArticleView): string {
+  return downloaded ? 'downloaded' : read ? '' : updated ? 'updated' : 'unread'
+}
+
+async function list(session: Session, { feed, unread, filter, limit }: ListFlags): Promise<void> {
+  const feedId = feed === undefined ? null : (await findFeed(session, feed)).id
+  session.out.print(
+    await session.call('articles.list', { query: { feedId, unreadOnly: unread, filter }, limit }),
+    (articles) => {
+      const sizeOf = ({ torrent }: ArticleView): string => (torrent?.size ? formatSize(torrent.size) : '')
+      const rows = articles.map((article) => [
+        article.id,
+        when(article.published),
+        stateOf(article),
+        sizeOf(article),
+        article.title,
+      ])
+      return table(['ID', 'DATE', 'STATE', 'SIZE', 'TITLE'], rows, 'No articles')
+    },
+  )
+}
+
+async function show(session: Session, typed: string): Promise<void> {
+  session.out.print(await findArticle(session, typed), ({ title, link, take, text }) =>
+    [title, link && maskUrl(link), take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n'),
+  )
+}
+
+async function why(session: Session, typed: string): Promise<void> {
+  const { id, title, take } = await findArticle(session, typed)
+  session.out.print(await session.call('articles.why', { id }), (verdicts) => {
+    const rows = verdicts.map(({ rule, reason }) => [rule, reason])
+    return [title, take && describeTake(take), table(['RULE', 'VERDICT'], rows, 'There are no rules')]
+      .filter(Boolean)
+      .join('\n')
+  })
+}
+
+async function idsOf(session: Session, typed: string[]): Promise<string[]> {
+  return (await Promise.all(typed.map((one) => findArticle(session, one)))).map(({ id }) => id)
+}
+
+async function mark(
+  session: Session,
+  typed: string[],
+  read: boolean,
+  { feed, all }: { feed?: string; all?: true } = {},
+): Promise<void> {
+  if (typed.length === 0 && !feed && !all) throw new InputError('Name some articles, a --feed, or --all')
+  if (feed || all) await session.call('articles.markFeed', { feedId: feed ? (await findFeed(session, feed)).id : null })
+  await session.call('articles.mark', { ids: await idsOf(session, typed), read })
+  session.out.print({ read }, () => `Marked ${read ? 'read' : 'unread'}`)
+}
+
+async function download(session: Session, typed: string[]): Promise<void> {
+  printTakes(session, await session.call('articles.download', { ids: await idsOf(session, typed) }))
+}
+
+export function addArticleCommands(program: Command): void {
+  const article = program.command('article').description('read and download articles; ARTICLE is an id or a title')
+  article
+    .command('list')
+    .description('list articles, newest first')
+    .option('--feed <feed>', 'only this feed’s')
+    .option('--unread', 'only unread ones')
+    .option('--filter <words>', 'only titles with these words')
+    .option('--limit <count>', 'at most this many', asNumber)
+    .action(action(list))
+  article.command('show <article>').description('print its text and what became of it').action(action(show))
+  article.command('why <article>').description('give every rule’s verdict on it').action(action(why))
+  article
+    .command('read [articles...]')
+    .description('mark read')
+    .option('--feed <feed>', 'all of this feed')
+    .option('--all', 'every feed')
+    .action(action((session, typed: string[], flags: object) => mark(session, typed, true, flags)))
+  article
+    .command('unread <articles...>')
+    .description('mark unread')
+    .action(action((session, typed: string[]) => mark(session, typed, false)))
+  article.command('download <articles...>').description('add their torrents with the defaults').action(action(download))
+}

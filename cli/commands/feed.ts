@@ -1,0 +1,132 @@
+import type { Command } from 'commander'
+import { itemView } from '../../core/articles/views'
+import type { FeedView } from '../../shared/feed'
+import { maskUrl } from '../../shared/secrets'
+import { formatSize, plural } from '../../shared/units'
+import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
+import { readFeed } from '../inspect'
+import { findFeed } from '../lookup'
+import { EXIT, table, warn, when } from '../output'
+import { action, outputOf, type Session } from '../session'
+import { asAddress, asNumber, given } from '../values'
+
+interface FeedFlags extends AccessFlags {
+  name?: string
+  url?: string
+  every?: number | 'default'
+  enable?: true
+  disable?: true
+}
+
+function withFeedFlags(command: Command): Command {
+  const asInterval = (text: string): number | 'default' => (text === 'default' ? text : asNumber(text))
+  command
+    .option('--name <name>', 'blank takes the feed’s own title')
+    .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', asInterval)
+  return withAccessFlags(command)
+}
+
+function intervalOf({ every }: FeedFlags): number | null | undefined {
+  return every === 'default' ? null : every
+}
+
+function statusOf({ enabled, error, checkedAt }: FeedView): string {
+  if (!enabled) return 'switched off'
+  return error ? `last error: ${error}` : checkedAt ? `checked ${when(checkedAt)}` : 'not fetched yet'
+}
+
+async function inspect(this: Command, source: string, flags: AccessFlags): Promise<void> {
+  const { title, items } = await readFeed(source, accessFrom(flags))
+  outputOf(this).print({ title, articles: items.map((item) => itemView(item, item.body)) }, ({ articles }) => {
+    const rows = articles.map(({ published, torrent, title }) => [
+      when(published),
+      torrent ? (torrent.size ? formatSize(torrent.size) : 'yes') : '-',
+      torrent?.seeders,
+      title,
+    ])
+    return `${title}: ${plural(articles.length, 'article')}\n${table(['DATE', 'TORRENT', 'SEEDERS', 'TITLE'], rows, '')}`
+  })
+}
+
+async function add({ call, out }: Session, url: string, flags: FeedFlags): Promise<void> {
+  out.progress('Fetching…')
+  const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
+  const added = await call('feeds.add', { feed })
+  await call('rules.settled', {})
+  out.print(
+    await findFeed({ call }, added.id),
+    ({ name, articles }) => `Added ${name}, with ${plural(articles, 'article')}`,
+  )
+}
+
+async function edit(session: Session, typed: string, flags: FeedFlags): Promise<void> {
+  const { call, out } = session
+  const { id } = await findFeed(session, typed)
+  const access = accessFrom(flags, (await call('feeds.draft', { id })).access)
+  const enabled = flags.enable ?? (flags.disable && false)
+  const changes = given({
+    name: flags.name,
+    url: flags.url && asAddress(flags.url),
+    refreshMinutes: intervalOf(flags),
+    enabled,
+    access,
+  })
+  out.print(await call('feeds.edit', { id, changes }), ({ name }) => `Saved ${name}`)
+}
+
+async function remove(session: Session, typed: string): Promise<void> {
+  const feed = await findFeed(session, typed)
+  await session.out.confirm(`Remove ${feed.name} and its articles? Torrents already added stay.`)
+  await session.call('feeds.remove', { id: feed.id })
+  session.out.print(feed, ({ name }) => `Removed ${name}`)
+}
+
+async function list({ call, out }: Session): Promise<void> {
+  out.print(await call('feeds.list', {}), (feeds) => {
+    const rows = feeds.map((feed) => [feed.id, feed.name, feed.unread, maskUrl(feed.url), statusOf(feed)])
+    return table(['ID', 'NAME', 'UNREAD', 'URL', 'STATUS'], rows, 'No feeds yet. Add one with: weir feed add URL')
+  })
+}
+
+async function refresh(session: Session, typed?: string): Promise<void> {
+  const { call, out } = session
+  const id = typed === undefined ? undefined : (await findFeed(session, typed)).id
+  out.progress('Refreshing…')
+  const results = await call('feeds.refresh', { id })
+  out.progress('Adding what the rules take…')
+  await call('rules.settled', {})
+  out.print(results, () => {
+    const rows = results.map(({ name, newArticles, error }) => [
+      name,
+      newArticles,
+      error ? `last error: ${error}` : 'ok',
+    ])
+    return table(['FEED', 'NEW', 'STATUS'], rows, 'No feeds to refresh')
+  })
+  for (const { name, error } of results.filter(({ error }) => error)) {
+    if (!out.isInteractive) warn(`${name}: ${error}`)
+    process.exitCode = EXIT.failed
+  }
+}
+
+export function addFeedCommands(program: Command): void {
+  withAccessFlags(program.command('inspect <file|url>')).description('read a feed and store nothing').action(inspect)
+
+  const feed = program.command('feed').description('add, list, edit and remove feeds')
+  withFeedFlags(feed.command('add <url>'))
+    .description('subscribe to a feed, a site that has one, or a local file')
+    .action(action(add))
+  feed.command('list').description('list the feeds').action(action(list))
+  withFeedFlags(feed.command('edit <feed>'))
+    .description('change a feed; its articles and rules stay')
+    .option('--url <url>', 'a new address')
+    .option('--enable', 'refresh it again')
+    .option('--disable', 'stop refreshing it')
+    .action(action(edit))
+  feed.command('remove <feed>').description('remove a feed; torrents already added stay').action(action(remove))
+
+  program
+    .command('refresh [feed]')
+    .description('refresh now, try failed takes again, and run the rules if autoDownload is on')
+    .action(action(refresh))
+}

@@ -1,0 +1,55 @@
+import type { ArticleView } from '../shared/article'
+import { WeirError } from '../shared/errors'
+import type { FeedView } from '../shared/feed'
+import type { RuleView } from '../shared/rule'
+import type { TransferView } from '../shared/transfer'
+import type { Session } from './session'
+
+interface Named<Thing> {
+  id(thing: Thing): string
+  name(thing: Thing): string
+}
+
+/** The one thing that an id, a name or the start of an id stands for. */
+export function pickOne<Thing>(kind: string, typed: string, things: Thing[], { id, name }: Named<Thing>): Thing {
+  const lower = typed.toLowerCase()
+  const tests = [
+    (thing: Thing): boolean => id(thing) === lower,
+    (thing: Thing): boolean => name(thing) === typed,
+    (thing: Thing): boolean => name(thing).toLowerCase() === lower,
+    (thing: Thing): boolean => typed.length >= 6 && id(thing).startsWith(lower),
+  ]
+  for (const test of tests) {
+    const found = things.filter(test)
+    if (found.length > 1)
+      throw new WeirError(`More than one ${kind} is “${typed}”. Use an id: ${found.slice(0, 10).map(id).join(', ')}`)
+    if (found[0]) return found[0]
+  }
+  throw new WeirError(`There is no ${kind} “${typed}”`)
+}
+
+const byIdOrName: Named<{ id: string; name: string }> = { id: ({ id }) => id, name: ({ name }) => name }
+
+export async function findFeed({ call }: Pick<Session, 'call'>, typed: string): Promise<FeedView> {
+  const feeds = await call('feeds.list', {})
+  return feeds.find(({ url }) => url === typed) ?? pickOne<FeedView>('feed', typed, feeds, byIdOrName)
+}
+
+export async function findRule({ call }: Pick<Session, 'call'>, typed: string): Promise<RuleView> {
+  return pickOne<RuleView>('rule', typed, await call('rules.list', {}), byIdOrName)
+}
+
+export async function findTransfer({ call }: Session, typed: string): Promise<TransferView> {
+  return pickOne('transfer', typed, await call('transfers.list', {}), {
+    id: ({ infoHash }) => infoHash,
+    name: ({ name }) => name,
+  })
+}
+
+/** By id, by its whole title, or by words that only one title has. */
+export async function findArticle({ call }: Session, typed: string): Promise<ArticleView> {
+  if (/^[a-f\d]+-[a-f\d]{12}$/.test(typed)) return call('articles.get', { id: typed })
+  const found = await call('articles.list', { query: { filter: typed.replace(/["|()]/g, ' ') }, limit: 500 })
+  const exact = found.filter(({ title }) => title.toLowerCase() === typed.toLowerCase())
+  return pickOne('article', typed, exact.length > 0 ? exact : found, { id: ({ id }) => id, name: () => typed })
+}

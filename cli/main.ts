@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander'
+import { description, version } from '../package.json'
+import { InputError, messageOf } from '../shared/errors'
+import { maskSecrets } from '../shared/secrets'
+import { addArticleCommands } from './commands/article'
+import { addConfigCommands } from './commands/config'
+import { addFeedCommands } from './commands/feed'
+import { addRecordCommands } from './commands/records'
+import { addRuleCommands } from './commands/rule'
+import { addServeCommand } from './commands/serve'
+import { addTransferCommands } from './commands/transfer'
+import { EXIT, warn } from './output'
+
+const program = new Command('weir')
+  .description(description)
+  .version(version)
+  .option('--config-dir <dir>', 'the config folder (or set WEIR_CONFIG_DIR)')
+  .option('--json', 'print one JSON value and nothing else')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride()
+
+addFeedCommands(program)
+addArticleCommands(program)
+addRuleCommands(program)
+addTransferCommands(program)
+addRecordCommands(program)
+addConfigCommands(program)
+addServeCommand(program)
+
+// A reader that has seen enough, like `head`, closes the pipe.
+process.stdout.on('error', () => {})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
+  else {
+    warn(maskSecrets(messageOf(error)))
+    process.exitCode = error instanceof InputError ? EXIT.usage : EXIT.failed
+  }
+}

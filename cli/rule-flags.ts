@@ -1,0 +1,98 @@
+import type { Command } from 'commander'
+import type { RuleDraft } from '../shared/rule'
+import { BUILT_IN } from '../shared/settings'
+import { findFeed } from './lookup'
+import type { Session } from './session'
+import { asNumber, asPath, asSize, given, repeated } from './values'
+
+type Same =
+  'mustContain' | 'mustNotContain' | 'minSize' | 'maxSize' | 'minSeeders' | 'category' | 'saveTo' | 'notifyOnly'
+
+export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'start' | 'seedRatio' | 'seedMinutes'>> {
+  regex?: boolean
+  episodes?: string
+  smart?: boolean
+  fixes?: boolean
+  maxAge?: number
+  feed?: string[]
+  allFeeds?: true
+  feedCategory?: string
+  description?: string
+  prefer?: string[]
+  wait?: number
+  pauseDays?: number
+  paused?: boolean
+  client?: string
+  enable?: true
+  disable?: true
+}
+
+const asLimit = (text: string): number | 'default' => (text === 'default' ? text : asNumber(text))
+
+export function withRuleFlags(command: Command): Command {
+  const toggle = (name: string, help: string): Command =>
+    command.option(`--${name}`, help).option(`--no-${name}`, 'the opposite')
+  command
+    .option('--must-contain <words>', 'words that must all appear; | separates alternatives')
+    .option('--must-not-contain <words>', 'words that each rule a title out')
+  toggle('regex', 'read both as regular expressions')
+  command.option('--episodes <filter>', 'an episode filter such as "1x2;5;8-15;30-"')
+  toggle('smart', 'take each episode once')
+  toggle('fixes', 'also take each REPACK, PROPER or v2 once')
+  command
+    .option('--max-age <days>', 'ignore older articles; 0 for no limit', asNumber)
+    .option('--feed <feed>', 'read this feed (repeatable); without it, every feed', repeated)
+    .option('--all-feeds', 'read every feed, also those added later')
+    .option('--min-size <size>', 'such as 700MB', asSize)
+    .option('--max-size <size>', 'such as 4GB', asSize)
+    .option('--min-seeders <count>', 'wait until it has this many', asNumber)
+    .option('--feed-category <words>', 'one of the article’s categories must have these words')
+    .option('--description <words>', 'the article’s text must have these words')
+    .option('--prefer <words>', 'a preference, best first (repeatable)', repeated)
+    .option('--wait <hours>', 'wait this long for the first preference', asNumber)
+    .option('--pause-days <days>', 'take nothing for this long after a match', asNumber)
+  toggle('notify-only', 'tell of matches and add nothing')
+  toggle('paused', 'add torrents paused')
+  return command
+    .option('--start <how>', 'paused, started or default')
+    .option('--category <name>', 'the category, whose folder is then the save path')
+    .option('--save-to <dir>', 'a folder; {show}, {season}, {feed} and {rule} are filled in')
+    .option('--client <name>', `send to this client, to "${BUILT_IN}", or to the "default"`)
+    .option('--seed-ratio <ratio>', 'stop seeding at this ratio, or "default"', asLimit)
+    .option('--seed-minutes <minutes>', 'stop seeding after this long, or "default"', asLimit)
+    .option('--enable', 'switch the rule on')
+    .option('--disable', 'switch the rule off')
+}
+
+function orDefault<Value>(value: Value): Value | null {
+  return value === 'default' ? null : value
+}
+
+/** The fields that the flags change. */
+export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFlags): Promise<Partial<RuleDraft>> {
+  const { name, mustContain, mustNotContain, minSize, maxSize, minSeeders, category, notifyOnly, saveTo, paused } =
+    flags
+  const feeds = flags.feed && (await Promise.all(flags.feed.map((feed) => findFeed(session, feed))))
+  // A folder that starts with a placeholder goes under the download folder; another client's is not on this machine.
+  const isLocalPath = saveTo && !saveTo.startsWith('{') && (flags.client ?? BUILT_IN) === BUILT_IN
+  return given({
+    ...{ name, mustContain, mustNotContain, minSize, maxSize, minSeeders, category, notifyOnly },
+    enabled: flags.enable ?? (flags.disable && false),
+    useRegex: flags.regex,
+    episodeFilter: flags.episodes,
+    smartFilter: flags.smart,
+    takeFixes: flags.fixes,
+    maxAgeDays: flags.maxAge,
+    feeds: flags.allFeeds ? 'all' : feeds && [...new Set(feeds.map(({ id }) => id))],
+    feedCategories: flags.feedCategory,
+    descriptionWords: flags.description,
+    preferences: flags.prefer?.filter(Boolean),
+    waitHours: flags.wait,
+    pauseDays: flags.pauseDays,
+    start: paused === undefined ? flags.start : paused ? 'paused' : 'started',
+    saveTo: isLocalPath ? asPath(saveTo) : saveTo,
+    client: orDefault(flags.client),
+    seedRatio: orDefault(flags.seedRatio),
+    seedMinutes: orDefault(flags.seedMinutes),
+  })
+}

@@ -1,0 +1,46 @@
+import { dirname } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Command } from 'commander'
+import { nodeHost } from '../core/node-host'
+import { resolveConfigDir } from '../core/paths'
+import type { Opening } from '../core/services'
+import { openOrConnect } from '../core/weir'
+import type { Api } from '../shared/api'
+import { Output, warn } from './output'
+
+export const bundleDir = dirname(fileURLToPath(import.meta.url))
+
+export interface Session {
+  call: Api['call']
+  subscribe: Api['subscribe']
+  out: Output
+}
+
+export function outputOf(command: Command): Output {
+  return new Output(command.optsWithGlobals().json === true)
+}
+
+export function openingOf(command: Command): Opening {
+  return { configDir: resolveConfigDir(command.optsWithGlobals().configDir), host: nodeHost(bundleDir), onAlert: warn }
+}
+
+/** Runs `use` against the config folder: as its owner, or through the app or server that is running. */
+export async function inSession(command: Command, use: (session: Session) => Promise<void>): Promise<void> {
+  const weir = await openOrConnect(openingOf(command), 'command')
+  try {
+    await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command) })
+    // Takes that it set going are seen through before it lets go of the folder.
+    if (!('owner' in weir)) await weir.call('rules.settled', {})
+  } finally {
+    await weir.close()
+  }
+}
+
+/** A command's action that needs the config folder. It is given the session, then its arguments and options. */
+export function action<Arguments extends unknown[]>(
+  run: (session: Session, ...args: Arguments) => Promise<void>,
+): (this: Command, ...args: Arguments) => Promise<void> {
+  return function (...args) {
+    return inSession(this, (session) => run(session, ...args))
+  }
+}

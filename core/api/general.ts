@@ -1,0 +1,26 @@
+import { isoOrNull } from '../../shared/units'
+import type { Services } from '../services'
+import type { Area } from './area'
+
+export function generalHandlers({
+  settings,
+  sync,
+  log,
+  scheduler,
+  taker,
+  engine,
+}: Services): Area<'settings' | 'log' | 'status'> {
+  return {
+    'settings.get': () => settings.current,
+    async 'settings.set'({ changes }) {
+      await settings.set(changes)
+      await sync.exchange()
+      return settings.current
+    },
+    'log.list': () => log.list(),
+    'status.get': () => ({
+      nextRefreshAt: isoOrNull(scheduler.nextRefreshAt()),
+      unfinished: taker.underWay + engine.unfinished,
+    }),
+  }
+}

@@ -1,0 +1,143 @@
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import * as z from 'zod'
+import { type Article, articleSchema, type Body, bodySchema, feedIdOf } from '../../shared/article'
+import { groupBy, remember } from '../../shared/collections'
+import { WeirError } from '../../shared/errors'
+import type { Events } from '../events'
+import { DeferredSave } from '../storage/deferred-save'
+import { JsonFile, type Storage } from '../storage/json-file'
+import type { Merge, Shelf } from './merge'
+
+const shelfSchema = z.object({ articles: z.array(articleSchema), dropped: z.array(z.string()) })
+const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
+const NO_BODY: Body = { html: '' }
+const CACHED_TEXT_FILES = 4
+
+type Bodies = Record<string, Body>
+
+interface Loaded {
+  shelf: Shelf
+  file: JsonFile<Shelf>
+  textsFile: JsonFile<{ bodies: Bodies }>
+  saving: DeferredSave
+}
+
+/** Each feed's articles, loaded on first use. Their texts stay on disk until they are asked for. */
+export class ArticleStore {
+  readonly #storage: Storage
+  readonly #events: Events
+  readonly #onDamage: (feedId: string) => void
+  readonly #loaded = new Map<string, Loaded>()
+  readonly #recentBodies = new Map<string, Bodies>()
+  /** Goes up whenever articles come, go or change, read marks aside. */
+  revision = 0
+
+  constructor({ storage, events }: { storage: Storage; events: Events }, onDamage: (feedId: string) => void) {
+    this.#storage = storage
+    this.#events = events
+    this.#onDamage = onDamage
+  }
+
+  shelf(feedId: string): Shelf {
+    return this.#load(feedId).shelf
+  }
+
+  find(id: string): Article | undefined {
+    const feedId = feedIdOf(id)
+    return /^\w+$/.test(feedId) ? this.shelf(feedId).articles.find((article) => article.id === id) : undefined
+  }
+
+  get(id: string): Article {
+    const article = this.find(id)
+    if (!article) throw new WeirError('That article is no longer stored')
+    return article
+  }
+
+  findAll(ids: string[]): Article[] {
+    return [...groupBy(ids, feedIdOf)].flatMap(([feedId, ofFeed]) => {
+      const wanted = new Set(ofFeed)
+      return /^\w+$/.test(feedId) ? this.shelf(feedId).articles.filter(({ id }) => wanted.has(id)) : []
+    })
+  }
+
+  bodyOf(id: string): Body | undefined {
+    return this.#bodies(feedIdOf(id))[id]
+  }
+
+  /** Pairs each article with its body, reading each feed's texts once. */
+  withBodies<Result>(articles: readonly Article[], use: (article: Article, body: Body) => Result): Result[] {
+    const results = new Map<Article, Result>()
+    for (const ofFeed of groupBy(articles, ({ id }) => feedIdOf(id)).values()) {
+      for (const article of ofFeed) results.set(article, use(article, this.bodyOf(article.id) ?? NO_BODY))
+    }
+    return articles.map((article) => results.get(article) as Result)
+  }
+
+  mark(articles: readonly Article[], read: boolean): void {
+    for (const article of articles.filter((article) => article.read !== read)) {
+      article.read = read
+      this.#load(feedIdOf(article.id)).saving.soon()
+      this.#events.changed('articles', 'feeds')
+    }
+  }
+
+  /** Stores a merge, writing only the files that it changes. */
+  async commit(feedId: string, { articles, dropped, fresh, revisions, bodies }: Merge): Promise<void> {
+    const loaded = this.#load(feedId)
+    const before = loaded.shelf.articles.length > 0 ? this.#bodies(feedId) : {}
+    const after = Object.fromEntries(articles.map(({ id }) => [id, bodies.get(id) ?? before[id] ?? NO_BODY]))
+    const isChanged =
+      fresh.length > 0 ||
+      revisions.length > 0 ||
+      articles.length !== loaded.shelf.articles.length ||
+      !isDeepStrictEqual(dropped, loaded.shelf.dropped)
+    if (!isDeepStrictEqual(before, after)) await loaded.textsFile.save({ bodies: after })
+    this.#recentBodies.delete(feedId)
+    if (!isChanged) return loaded.saving.flush()
+
+    for (const [article, head] of revisions) Object.assign(article, head)
+    loaded.shelf = { articles, dropped }
+    this.revision++
+    this.#events.changed('articles', 'feeds')
+    await loaded.saving.now()
+  }
+
+  async remove(feedId: string): Promise<void> {
+    const { saving, file, textsFile } = this.#load(feedId)
+    saving.cancel()
+    await saving.flush()
+    this.#loaded.delete(feedId)
+    this.#recentBodies.delete(feedId)
+    this.revision++
+    this.#events.changed('articles')
+    await Promise.all([file.remove(), textsFile.remove()])
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([...this.#loaded.values()].map(({ saving }) => saving.flush()))
+  }
+
+  #bodies(feedId: string): Bodies {
+    const load = (): Bodies => this.#load(feedId).textsFile.load(() => this.#onDamage(feedId))?.bodies ?? {}
+    const bodies = remember(this.#recentBodies, feedId, load)
+    const [oldest] = this.#recentBodies.keys()
+    if (oldest && this.#recentBodies.size > CACHED_TEXT_FILES) this.#recentBodies.delete(oldest)
+    return bodies
+  }
+
+  #load(feedId: string): Loaded {
+    return remember(this.#loaded, feedId, () => {
+      const storage = this.#storage
+      const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
+      const file = new JsonFile<Shelf>(storage, pathIn('articles'), { schema: shelfSchema, compact: true })
+      const loaded: Loaded = {
+        shelf: file.load(() => this.#onDamage(feedId)) ?? { articles: [], dropped: [] },
+        file,
+        textsFile: new JsonFile(storage, pathIn('texts'), { schema: textsSchema, compact: true }),
+        saving: new DeferredSave(storage, () => file.save(loaded.shelf)),
+      }
+      return loaded
+    })
+  }
+}

@@ -1,0 +1,91 @@
+import type { Head } from '../../shared/article'
+import { groupBy } from '../../shared/collections'
+import { conflict, steadyPlace, steadyTitle } from '../../shared/identity'
+import { digest } from '../ids'
+
+/** What an article is recognised by. It is small, so it can be kept after the cap has dropped the article. */
+export interface Fingerprint {
+  guid: string
+  title: string
+  url: string
+  place: string
+  hash: string | null
+  published: string | null
+  size: string | null
+}
+
+export function fingerprintOf(head: Head): Fingerprint {
+  return {
+    guid: digest(head.guid),
+    title: digest(steadyTitle(head.title)),
+    url: digest(head.torrent?.url ?? head.link ?? ''),
+    place: digest(steadyPlace(head)),
+    hash: head.torrent?.infoHash?.slice(-16) ?? null,
+    published: head.published?.toString(36) ?? null,
+    size: head.torrent?.size?.toString(36) ?? null,
+  }
+}
+
+export function packFingerprint({ guid, title, url, place, hash, published, size }: Fingerprint): string {
+  return [guid, title, url, place, hash, published, size].join(' ')
+}
+
+export function unpackFingerprint(packed: string): Fingerprint {
+  const [guid = '', title = '', url = '', place = '', hash, published, size] = packed.split(' ')
+  return { guid, title, url, place, hash: hash || null, published: published || null, size: size || null }
+}
+
+interface Evidence {
+  key(print: Fingerprint): string | null
+  holds?(a: Fingerprint, b: Fingerprint): boolean
+}
+
+const sameContent = (a: Fingerprint, b: Fingerprint): boolean => !conflict(a.hash, b.hash) && !conflict(a.size, b.size)
+
+function repeatedGuids(prints: Fingerprint[]): string[] {
+  return [...groupBy(prints, ({ guid }) => guid)].flatMap(([guid, group]) => (group.length > 1 ? guid : []))
+}
+
+/** For each incoming item, the index of the known article that it is, or -1. None is matched twice. */
+export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number[] {
+  const repeated = new Set([...repeatedGuids(incoming), ...repeatedGuids(known)])
+  const strongestFirst: Evidence[] = [
+    { key: ({ guid, title, url }) => guid + title + url },
+    { key: ({ hash }) => hash },
+    { key: ({ guid }) => (repeated.has(guid) ? null : guid) },
+    {
+      key: ({ title, place }) => title + place,
+      holds: (a, b) => sameContent(a, b) && (a.url === b.url || !conflict(a.published, b.published)),
+    },
+    { key: ({ title, published }) => published && title + published, holds: sameContent },
+    { key: ({ url, published, size }) => published && size && url + published + size, holds: sameContent },
+    {
+      key: ({ guid, title }) => guid + title,
+      holds: (a, b) => sameContent(a, b) && !conflict(a.published, b.published),
+    },
+  ]
+
+  const matches = incoming.map(() => -1)
+  const unclaimed = new Map(known.entries())
+  for (const { key, holds = () => true } of strongestFirst) {
+    const byKey = groupBy([...unclaimed].reverse(), ([, print]) => key(print))
+    byKey.delete(null)
+    for (const [index, print] of incoming.entries()) {
+      const group = matches[index] === -1 ? byKey.get(key(print)) : undefined
+      // Only the first in line is asked, which keeps a feed of look-alikes from costing the square of its length.
+      const match = group?.at(-1)
+      if (!match || !holds(print, match[1])) continue
+      group?.pop()
+      matches[index] = match[0]
+      unclaimed.delete(match[0])
+    }
+  }
+  return matches
+}
+
+/** The same guid now stands for another torrent, as when a site reuses a topic while a season grows. */
+export function isNewTorrent(now: Fingerprint, before: Fingerprint): boolean {
+  if (now.guid !== before.guid || now.title === before.title) return false
+  if (now.hash && before.hash) return now.hash !== before.hash
+  return now.place !== before.place || conflict(now.published, before.published) || conflict(now.size, before.size)
+}

@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util'
+import {
+  type Article,
+  type Body,
+  type Head,
+  type Item,
+  MAX_ARTICLES_PER_FEED,
+  torrentLinkOf,
+} from '../../shared/article'
+import { HOUR } from '../../shared/units'
+import { digest } from '../ids'
+import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
+
+/** Besides those that the feed still lists, which are all kept. */
+const MAX_DROPPED = 2000
+/** A date this little ahead is a clock's error, not a reason to distrust it. */
+const CLOCK_SLACK_MS = HOUR
+
+/** One feed's stored state. */
+export interface Shelf {
+  /** Newest first. */
+  articles: readonly Article[]
+  /** Fingerprints of the articles that the cap dropped, newest first. */
+  dropped: readonly string[]
+}
+
+export interface Merge extends Shelf {
+  /** Never seen before, newest first, whether or not the cap has room for them. */
+  fresh: Article[]
+  /** Stored articles whose fields have changed, with the new ones. */
+  revisions: [Article, Head][]
+  bodies: Map<string, Body>
+}
+
+function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent }: Head): Head {
+  return { guid, title, link, published, categories, torrent, linkMayBeTorrent }
+}
+
+/** An item without a believable date takes its neighbour's, which keeps it where the feed put it. */
+function placeInTime(items: Item[], now: number): number[] {
+  const believable = items.map(({ published }) =>
+    published !== null && published <= now + CLOCK_SLACK_MS ? published : null,
+  )
+  let neighbour = believable.find((date) => date !== null) ?? now
+  return believable.map((date) => {
+    neighbour = date ?? neighbour
+    return neighbour
+  })
+}
+
+function withoutCopies(items: Item[]): Map<string, Item> {
+  const byContent = new Map<string, Item>()
+  for (const item of items) {
+    const key = `${item.guid}\n${item.title}\n${item.torrent?.url ?? item.link}`
+    if (!byContent.has(key)) byContent.set(key, item)
+  }
+  return byContent
+}
+
+/** What the shelf would hold after these items. Changes nothing. */
+export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number): Merge {
+  const byContent = withoutCopies(listed)
+  const items = [...byContent.values()]
+  const known = [...shelf.articles.map(fingerprintOf), ...shelf.dropped.map(unpackFingerprint)]
+  const prints = known.length > 0 ? items.map(fingerprintOf) : []
+  const matches = recognise(prints, known)
+  const dates = placeInTime(items, now)
+
+  const kept = new Set(shelf.articles)
+  const ids = new Set(shelf.articles.map(({ id }) => id))
+  const unlisted = new Set(shelf.dropped)
+  const stillListed: string[] = []
+  const fresh: Article[] = []
+  const revisions: Merge['revisions'] = []
+  const bodies: Merge['bodies'] = new Map()
+
+  for (const [index, [content, item]] of [...byContent].entries()) {
+    const match = matches[index] ?? -1
+    const [print, before, stored] = [prints[index], known[match], shelf.articles[match]]
+    const updated = Boolean(print && before && torrentLinkOf(item) && isNewTorrent(print, before))
+    if (before && !stored) unlisted.delete(packFingerprint(before))
+
+    if (!before || updated) {
+      if (stored) kept.delete(stored)
+      // The same item always gets the same id, so a merge that a crash cut short meets its own takes again.
+      let id = `${feedId}-${digest(`${content}\n${item.published}`)}`
+      while (ids.has(id)) id = `${feedId}-${digest(id)}`
+      const date = Math.max(dates[index] ?? now, stored?.date ?? Number.NEGATIVE_INFINITY)
+      fresh.push({ ...headOf(item), id, date, read: false, ...(updated && { updated }) })
+      bodies.set(id, item.body)
+    } else if (stored) {
+      if (!isDeepStrictEqual(headOf(stored), headOf(item))) revisions.push([stored, headOf(item)])
+      bodies.set(stored.id, item.body)
+    } else if (print) stillListed.push(packFingerprint(print))
+  }
+
+  const newestFirst = (a: Article, b: Article): number => b.date - a.date
+  const all = [...fresh, ...kept].sort(newestFirst)
+  const overflow = all.splice(MAX_ARTICLES_PER_FEED).map((article) => packFingerprint(fingerprintOf(article)))
+  const dropped = [...overflow, ...stillListed, ...[...unlisted].slice(0, MAX_DROPPED)]
+  return { articles: all, dropped, fresh: fresh.sort(newestFirst), revisions, bodies }
+}
+
+/** Items that belong to no stored feed, as articles that the rules can be asked about. */
+export function mergeIntoNothing(items: Item[]): {
+  stack: { feedId: string; articles: Article[] }
+  bodies: Merge['bodies']
+} {
+  const feedId = 'unsaved'
+  const { fresh, bodies } = merge(feedId, { articles: [], dropped: [] }, items, Date.now())
+  return { stack: { feedId, articles: fresh }, bodies }
+}

@@ -1,0 +1,9 @@
+import type { Body, Head, ItemView } from '../../shared/article'
+import { parseRelease } from '../../shared/release/release'
+import { isoOrNull } from '../../shared/units'
+import { htmlToText } from '../parse/html-text'
+
+export function itemView({ guid, title, link, published, categories, torrent }: Head, body: Body): ItemView {
+  const text = htmlToText(body.html)
+  return { guid, title, link, published: isoOrNull(published), text, categories, torrent, release: parseRelease(title) }
+}

@@ -1,0 +1,89 @@
+import { join } from 'node:path'
+import { WeirError } from '../../shared/errors'
+import { type Feed, type FeedDraft, feedSchema } from '../../shared/feed'
+import type { Events } from '../events'
+import { newId } from '../ids'
+import { DeferredSave } from '../storage/deferred-save'
+import type { Storage } from '../storage/json-file'
+import { ListFile } from '../storage/list-file'
+import { sameAddress } from './address'
+
+type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'skipBacklog' | 'url'>
+
+export class FeedStore {
+  readonly #file: ListFile<Feed>
+  readonly #saving: DeferredSave
+  readonly #events: Events
+  #index: { of: readonly Feed[]; byId: Map<string, Feed> } | null = null
+
+  constructor({ storage, events }: { storage: Storage; events: Events }) {
+    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'feeds.json'), feedSchema)
+    this.#saving = new DeferredSave(storage, () => this.#file.save())
+    this.#events = events
+  }
+
+  get all(): readonly Feed[] {
+    return this.#file.entries
+  }
+
+  find(id: string): Feed | undefined {
+    if (this.#index?.of !== this.all)
+      this.#index = { of: this.all, byId: new Map(this.all.map((feed) => [feed.id, feed])) }
+    return this.#index.byId.get(id)
+  }
+
+  get(id: string): Feed {
+    const feed = this.find(id)
+    if (!feed) throw new WeirError('That feed is no longer there')
+    return feed
+  }
+
+  withAddress(url: string): Feed | undefined {
+    return this.all.find((feed) => sameAddress(feed.url, url))
+  }
+
+  async add(drafts: (FeedDraft & Partial<Feed>)[]): Promise<Feed[]> {
+    const added = drafts.map((draft) => feedSchema.parse({ id: newId(), ...draft }))
+    await this.#change((feeds) => {
+      for (const feed of added) this.refuseDuplicate(feed.url)
+      return [...feeds, ...added]
+    })
+    return added
+  }
+
+  async edit(id: string, changes: Partial<Feed>): Promise<Feed> {
+    await this.#change((feeds) => {
+      const edited = { ...this.get(id), ...changes }
+      this.refuseDuplicate(edited.url, id)
+      return feeds.map((feed) => (feed.id === id ? edited : feed))
+    })
+    return this.get(id)
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#change((feeds) => feeds.filter((feed) => feed.id !== id))
+  }
+
+  /** Records how a fetch went. Losing this in a crash costs one more fetch, so it is saved at leisure. */
+  note(id: string, state: Partial<FetchState>): void {
+    const feed = this.find(id)
+    if (!feed) return
+    Object.assign(feed, state)
+    this.#saving.soon(1000)
+    this.#events.changed('feeds')
+  }
+
+  flush(): Promise<void> {
+    return this.#saving.flush()
+  }
+
+  refuseDuplicate(url: string, exceptId?: string): void {
+    const other = this.all.find((feed) => feed.id !== exceptId && sameAddress(feed.url, url))
+    if (other) throw new WeirError(`You already subscribe to this address, as “${other.name}”`)
+  }
+
+  async #change(rewrite: (feeds: readonly Feed[]) => Feed[]): Promise<void> {
+    await this.#file.change(rewrite)
+    this.#events.changed('feeds')
+  }
+}

@@ -1,0 +1,187 @@
+import { type Article, type Body, feedIdOf } from '../../shared/article'
+import { InputError } from '../../shared/errors'
+import {
+  type Preview,
+  type PreviewRow,
+  type RuleDraft,
+  type RuleVerdict,
+  ruleSchema,
+  type Verdict,
+} from '../../shared/rule'
+import { type CompiledRule, compileRule, readsFeed } from '../../shared/rules/compile'
+import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
+import type { Decision } from '../../shared/rules/plan'
+import { Titles } from '../articles/titles'
+import type { Services } from '../services'
+import { placeByRule } from '../takes/placement'
+import { forecast } from './forecast'
+import { type Hit, RUNAWAY, type Stack } from './matcher'
+
+/** With more hits than this, a quick preview judges only the newest. */
+const QUICK_LIMIT = 2000
+const QUICK_SAMPLE = 200
+const MAX_NEAR_MISSES = 20
+
+type Needs = Pick<Services, 'matcher' | 'history' | 'rules' | 'feeds' | 'settings' | 'workers'>
+
+export interface PreviewOptions {
+  id?: string
+  limit?: number
+  quick?: boolean
+  /** Articles to judge in place of the stored ones. */
+  instead?: { stack: Stack; bodies: ReadonlyMap<string, Body> }
+}
+
+const newestFirst = (a: { article: Article }, b: { article: Article }): number => b.article.date - a.article.date
+
+function newest(hits: Hit[], count: number): Hit[] {
+  const cutOff =
+    Float64Array.from(hits, ({ article }) => article.date)
+      .sort()
+      .at(-count) ?? 0
+  return hits.filter(({ article }) => article.date >= cutOff).slice(0, count)
+}
+
+/** Says what rules would do, and why. It changes nothing. */
+export class Previewer {
+  readonly #with: Needs
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  async preview(draft: RuleDraft, { id, limit, quick, instead }: PreviewOptions): Promise<Preview> {
+    const { matcher, rules } = this.#with
+    const saved = id === undefined ? undefined : rules.get(id)
+    const compiled = compileRule(
+      ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all' }) }),
+    )
+    const stacks = instead ? [instead.stack] : matcher.stored()
+    const allHits = (await matcher.search([compiled], stacks)).get(compiled)
+    if (!allHits) throw new InputError(RUNAWAY)
+
+    const isSample = Boolean(quick) && allHits.length > QUICK_LIMIT
+    const hits = isSample ? newest(allHits, QUICK_SAMPLE) : allHits
+    const given = matcher.circumstances({ bodies: instead?.bodies })
+    const judged = hits.map(({ article, ruledOut }) => ({
+      article,
+      misses: [...(ruledOut ? [ruledOut] : []), ...failedConditions(compiled, article, given)],
+    }))
+    const subjects = judged.flatMap(({ article, misses }) => (misses.length === 0 ? article : []))
+    // A file's articles are judged by this rule alone, as the others may not read that feed.
+    const order = instead ? [compiled] : this.#orderWith(compiled)
+    const plan = await forecast(this.#with, order, subjects, stacks, { bodies: instead?.bodies, complete: compiled })
+    const decisions = plan.flatMap((row) => row.filter((decision) => decision.compiled === compiled)).reverse()
+    const adds = decisions.filter(({ outcome }) => outcome === 'add')
+
+    const read = stacks.filter(({ feedId }) => readsFeed(compiled.rule, feedId))
+    const nearMisses = judged
+      .flatMap(({ article, misses }) => (misses.length === 1 ? { article, reason: misses[0] ?? '' } : []))
+      .sort(newestFirst)
+      .slice(0, MAX_NEAR_MISSES)
+      .concat(isSample ? [] : lackingOneWord(compiled, read, given))
+      .sort(newestFirst)
+      .slice(0, MAX_NEAR_MISSES)
+
+    return {
+      searched: read.reduce((sum, { articles }) => sum + articles.length, 0),
+      matches: isSample ? allHits.length : decisions.length,
+      wouldAdd: isSample
+        ? null
+        : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.torrent?.size ?? 0), 0) },
+      rows: await this.#rows(
+        compiled,
+        decisions.slice(0, limit).map((decision) => ({ ...decision, ...this.#explain(decision) })),
+      ),
+      nearMisses: await this.#rows(
+        compiled,
+        nearMisses.map((miss) => ({ ...miss, outcome: 'miss' })),
+      ),
+    }
+  }
+
+  /** Every rule's verdict on one article. */
+  async why(article: Article): Promise<RuleVerdict[]> {
+    const { matcher, rules } = this.#with
+    const plan = await forecast(this.#with, rules.enabled, [article], matcher.stored())
+    const decisions = plan.find(([first]) => first?.article === article) ?? []
+    const verdicts: RuleVerdict[] = []
+    for (const rule of rules.all) {
+      const decision = decisions.find(({ compiled }) => compiled.rule === rule)
+      const reason = rules.problemOf(rule) ?? (decision ? null : await matcher.whyNot(rules.compiled(rule), article))
+      const verdict: Verdict = decision
+        ? this.#explainNow(decision)
+        : { outcome: reason ? 'miss' : 'skip', reason: reason ?? 'It matches, but the rule is switched off' }
+      verdicts.push({ ruleId: rule.id, rule: rule.name, ...verdict })
+    }
+    return verdicts
+  }
+
+  /** The enabled rules with this one in its place, or last if it is new. */
+  #orderWith(compiled: CompiledRule): CompiledRule[] {
+    const { rules } = this.#with
+    const enabled = new Map(rules.enabled.map((other) => [other.rule.id, other])).set(compiled.rule.id, compiled)
+    return [...new Set([...rules.all.map(({ id }) => id), compiled.rule.id])].flatMap((id) => enabled.get(id) ?? [])
+  }
+
+  #explain({ outcome, reason, article, compiled }: Decision): Verdict {
+    if (outcome !== 'add') return { outcome, reason }
+    const feedName = this.#with.feeds.find(feedIdOf(article.id))?.name ?? 'Feed'
+    const { savePath, client } = placeByRule(this.#with.settings.current, compiled.rule, article, feedName)
+    return { outcome, reason: `${reason}, to ${[client, savePath].filter(Boolean).join(': ')}` }
+  }
+
+  /** A stored article that a rule would add has not been added, and the user is asking why. */
+  #explainNow(decision: Decision): Verdict {
+    const { outcome, reason } = this.#explain(decision)
+    if (outcome !== 'add') return { outcome, reason }
+    if (decision.earlier?.status === 'failed')
+      return { outcome, reason: `Failed: ${decision.earlier.reason}. Run Rules Now tries it again` }
+    const cause = this.#with.settings.current.autoDownload
+      ? 'It arrived before the rule was watching'
+      : 'Auto-download is off'
+    return { outcome, reason: `${cause}. With Run Rules Now: ${reason.replace(/^./, (first) => first.toLowerCase())}` }
+  }
+
+  async #rows(
+    { wanted, wantedPattern }: CompiledRule,
+    judged: (Verdict & { article: Article })[],
+  ): Promise<PreviewRow[]> {
+    const texts = judged.map(({ article }) => article.title)
+    const spans =
+      wantedPattern && texts.length > 0
+        ? await this.#with.workers.run('locatePattern', { pattern: wantedPattern, texts })
+        : []
+    return judged.map(({ article, outcome, reason }, index) => ({
+      title: article.title,
+      take: outcome === 'add',
+      reason,
+      outcome,
+      articleId: article.id,
+      highlights: wanted?.highlights(article.title) ?? spans[index] ?? [],
+    }))
+  }
+}
+
+/** Titles that would be taken if they had one more word. */
+function lackingOneWord(
+  compiled: CompiledRule,
+  stacks: Stack[],
+  given: Circumstances,
+): { article: Article; reason: string }[] {
+  const { wanted, unwanted } = compiled
+  const found: { article: Article; reason: string }[] = []
+  // The other conditions cost more than the words, so only so many titles get that far.
+  let budget = QUICK_SAMPLE
+  for (const { articles } of wanted ? stacks : []) {
+    const { folded } = Titles.of(articles)
+    for (let index = 0; index < folded.length && budget > 0; index++) {
+      const [title, article] = [folded[index] as string, articles[index] as Article]
+      const reason = wanted?.nearMiss(title)
+      if (!reason || wanted?.test(title) || unwanted?.find(title)) continue
+      budget--
+      if (failedConditions(compiled, article, given).length === 0) found.push({ article, reason })
+    }
+  }
+  return found
+}

@@ -1,0 +1,78 @@
+import { feedIdOf } from '../../shared/article'
+import { type Decision, episodeFor } from '../../shared/rules/plan'
+import type { Take } from '../../shared/take'
+import { DAY } from '../../shared/units'
+import type { Services } from '../services'
+import { placeByRule } from '../takes/placement'
+
+/** How long a release stands by for another, or for seeders. */
+const MAX_STANDBY_MS = 30 * DAY
+
+type Needs = Pick<Services, 'history' | 'taker' | 'feeds' | 'settings' | 'log' | 'events'>
+
+function lowerFirst(reason: string): string {
+  return reason.replace(/^Skipped: /, '').replace(/^./, (first) => first.toLowerCase())
+}
+
+/** Writes a plan's decisions into the history, and sets going those that add. */
+export class Recorder {
+  readonly #with: Needs
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  /** Gives the takes that were made or changed. */
+  async record(rows: Decision[][], { logSkips = false } = {}): Promise<Take[]> {
+    const writes = rows.flatMap((row) => {
+      const isClaimed = row.some(({ outcome }) => ['add', 'notify', 'wait'].includes(outcome))
+      const [first] = row
+      const isLeft = first && !isClaimed && !first.earlier
+      if (logSkips && isLeft) this.#logSkip(first.compiled.rule.name, first.article.title, first.reason)
+      return row.map((decision) => this.#write(decision, isClaimed))
+    })
+    const takes = (await Promise.all(writes)).filter((take) => take !== null)
+    for (const take of takes) if (take.status === 'intended') this.#with.taker.start(take)
+    return takes
+  }
+
+  async standDown(take: Take, reason: string): Promise<null> {
+    if (take.attempts > 0) this.#logSkip(take.ruleName, take.article.title, reason)
+    await this.#with.history.update(take, { status: 'skipped', reason, dueAt: null })
+    return null
+  }
+
+  async #write(decision: Decision, isClaimed: boolean): Promise<Take | null> {
+    const { outcome, reason, earlier, article, compiled, dueAt = null } = decision
+    if (outcome === 'add') return this.#save(decision, { status: 'intended', reason: '', dueAt: null })
+    if (outcome === 'notify') {
+      this.#with.log.info(`Rule ‘${compiled.rule.name}’ matched ${article.title}`)
+      this.#with.events.emit({ type: 'notice', notice: { kind: 'matched', title: article.title } })
+      return this.#save(decision, { status: 'notified', reason: '', dueAt: null })
+    }
+    const isStale = earlier !== null && Date.now() - earlier.createdAt > MAX_STANDBY_MS
+    if (outcome === 'wait' || (outcome === 'standby' && !isClaimed && !isStale)) {
+      const isRecorded = earlier?.status === 'failed' || (earlier?.reason === reason && earlier.dueAt === dueAt)
+      if (isRecorded) return null
+      if (!earlier && dueAt)
+        this.#with.log.info(`Rule ‘${compiled.rule.name}’ holds ${article.title}: ${lowerFirst(reason)}`)
+      return this.#save(decision, { status: 'waiting', reason, dueAt })
+    }
+    const isOpen = earlier && (earlier.status === 'waiting' || earlier.dueAt !== null)
+    return isOpen ? this.standDown(earlier, reason) : null
+  }
+
+  #save({ article, compiled, earlier }: Decision, state: Pick<Take, 'status' | 'reason' | 'dueAt'>): Promise<Take> {
+    const { history, feeds, settings } = this.#with
+    const { rule } = compiled
+    const feedName = feeds.find(feedIdOf(article.id))?.name ?? earlier?.feedName ?? null
+    const placement = placeByRule(settings.current, rule, article, feedName ?? '')
+    const fields = { ...state, article, placement, episode: episodeFor(compiled, article) }
+    if (earlier) return history.update(earlier, fields)
+    return history.add({ ...fields, articleId: article.id, feedName, ruleId: rule.id, ruleName: rule.name })
+  }
+
+  #logSkip(rule: string | null, title: string, reason: string): void {
+    this.#with.log.info(`Rule ‘${rule}’ skipped ${title}: ${lowerFirst(reason)}`)
+  }
+}

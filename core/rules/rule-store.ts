@@ -1,0 +1,111 @@
+import { join } from 'node:path'
+import { remember } from '../../shared/collections'
+import { InputError, WeirError } from '../../shared/errors'
+import { type Rule, type RuleDraft, ruleSchema } from '../../shared/rule'
+import { type CompiledRule, compileRule, problemOf, readConditions } from '../../shared/rules/compile'
+import type { EventLog } from '../event-log'
+import type { Events } from '../events'
+import { newId } from '../ids'
+import type { Storage } from '../storage/json-file'
+import { ListFile } from '../storage/list-file'
+
+export const NO_FEEDS_LEFT = 'Switched off: it has no feeds left'
+
+/** The rules, in order. */
+export class RuleStore {
+  readonly #file: ListFile<Rule>
+  readonly #events: Events
+  readonly #log: EventLog
+  readonly #compiled = new WeakMap<Rule, CompiledRule>()
+
+  constructor({ storage, events, log }: { storage: Storage; events: Events; log: EventLog }) {
+    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'rules.json'), ruleSchema)
+    this.#events = events
+    this.#log = log
+  }
+
+  get all(): readonly Rule[] {
+    return this.#file.entries
+  }
+
+  /** Those that run. One that no longer reads, after an edit by hand, takes nothing. */
+  get enabled(): CompiledRule[] {
+    return this.all.flatMap((rule) => (rule.enabled && !this.problemOf(rule) ? this.compiled(rule) : []))
+  }
+
+  compiled(rule: Rule): CompiledRule {
+    return remember(this.#compiled, rule, () => ({ ...readConditions(rule), rule }))
+  }
+
+  problemOf(rule: Rule): string | null {
+    return rule.problem ?? problemOf(this.compiled(rule))
+  }
+
+  find(id: string | null): Rule | undefined {
+    return this.all.find((rule) => rule.id === id)
+  }
+
+  get(id: string): Rule {
+    const rule = this.find(id)
+    if (!rule) throw new WeirError('That rule is no longer there')
+    return rule
+  }
+
+  async add(drafts: (RuleDraft & Partial<Rule>)[], at = Number.POSITIVE_INFINITY): Promise<Rule[]> {
+    const added = drafts.map((draft) => ruleSchema.parse({ ...draft, id: newId() }))
+    await this.#change((rules) => {
+      const all = rules.toSpliced(at, 0, ...added)
+      for (const rule of added) checkRule(rule, all)
+      return all
+    })
+    return added
+  }
+
+  async edit(id: string, changes: Partial<Rule>): Promise<Rule> {
+    await this.#change((rules) => {
+      const edited = { ...this.get(id), ...changes }
+      if (edited.enabled) edited.problem = null
+      checkRule(edited, rules)
+      return rules.map((rule) => (rule.id === id ? edited : rule))
+    })
+    return this.get(id)
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#change((rules) => rules.filter((rule) => rule.id !== id))
+  }
+
+  move(id: string, to: number): Promise<void> {
+    return this.#change((rules) => rules.filter((rule) => rule.id !== id).toSpliced(to, 0, this.get(id)))
+  }
+
+  async switchOff(id: string, problem: string): Promise<void> {
+    await this.#change((rules) => rules.map((rule) => (rule.id === id ? { ...rule, enabled: false, problem } : rule)))
+    this.#log.error(`Rule ‘${this.find(id)?.name}’: ${problem}`)
+  }
+
+  /** A rule that loses its last feed is switched off. It never widens to every feed. */
+  async forgetFeed(feedId: string): Promise<void> {
+    const reads = ({ feeds }: Rule): boolean => feeds !== 'all' && feeds.includes(feedId)
+    const affected = this.all.filter(reads)
+    if (affected.length === 0) return
+    const without = (rule: Rule): Rule => ({ ...rule, feeds: [...rule.feeds].filter((id) => id !== feedId) })
+    await this.#change((rules) => rules.map((rule) => (reads(rule) ? without(rule) : rule)))
+    for (const { id, feeds } of affected) if (feeds.length === 1) await this.switchOff(id, NO_FEEDS_LEFT)
+  }
+
+  async #change(rewrite: (rules: readonly Rule[]) => Rule[]): Promise<void> {
+    await this.#file.change(rewrite)
+    this.#events.changed('rules')
+  }
+}
+
+function checkRule(rule: Rule, all: readonly Rule[]): void {
+  if (!rule.name) throw new InputError('A rule needs a name')
+  if (all.some(({ id, name }) => id !== rule.id && name === rule.name)) {
+    throw new InputError(`There is already a rule named “${rule.name}”`)
+  }
+  if (rule.enabled && rule.feeds.length === 0) throw new InputError(`“${rule.name}” has no feeds: choose some first`)
+  // An imported rule that does not read is kept, switched off, so that it can be mended.
+  if (!rule.problem) compileRule(rule)
+}

@@ -1,0 +1,142 @@
+import type { Article, Body } from '../../shared/article'
+import { groupBy } from '../../shared/collections'
+import { messageOf } from '../../shared/errors'
+import type { RunSummary } from '../../shared/rule'
+import type { CompiledRule } from '../../shared/rules/compile'
+import { type Decision, plan } from '../../shared/rules/plan'
+import type { Take } from '../../shared/take'
+import { Serial } from '../serial'
+import type { Services } from '../services'
+import { forecast } from './forecast'
+import { type MatchOptions, oldestFirst, RUNAWAY, type Stack, stacksOf } from './matcher'
+import { Recorder } from './recorder'
+
+type Needs = Pick<
+  Services,
+  'matcher' | 'history' | 'rules' | 'taker' | 'articles' | 'feeds' | 'settings' | 'log' | 'events'
+>
+type Wanted = Map<Article, CompiledRule[]>
+
+/** Runs the rules. One run decides at a time, so each sees what the one before it reserved. */
+export class Runner {
+  readonly #with: Needs
+  readonly #recorder: Recorder
+  readonly #runs = new Serial()
+  #nextReview: Promise<void> | null = null
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    this.#recorder = new Recorder(needs)
+    needs.taker.onSettled(() => this.review())
+  }
+
+  /** Shows new articles to the rules. Resolves once what they take is written down. */
+  async offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void> {
+    if (fresh.length === 0 || this.#with.rules.enabled.length === 0) return
+    await this.#runs.run(async () => {
+      const stacks = stacksOf(fresh)
+      const wanted = await this.#match(this.#with.rules.enabled, stacks, { bodies })
+      const involved = new Set([...wanted.values()].flat().map(({ rule }) => rule.id))
+      const held = this.#held().filter(({ ruleId }) => involved.has(ruleId ?? ''))
+      await this.#recorder.record(await this.#planWith(held, wanted, stacks, false), { logSkips: true })
+    })
+  }
+
+  /** Run Rules Now. With a rule's id, takes just what that rule's preview shows. */
+  async runNow(ruleId?: string): Promise<RunSummary> {
+    const takes = await this.#runs.run(async () => {
+      const { matcher, rules } = this.#with
+      const only = ruleId === undefined ? null : rules.compiled(rules.get(ruleId))
+      const stacks = matcher.stored()
+      const wanted = await this.#match(
+        rules.enabled.filter((rule) => rule === (only ?? rule)),
+        stacks,
+      )
+      if (!only) return this.#recorder.record(await this.#planWith(this.#held(), wanted, stacks, true))
+      const rows = await forecast(this.#with, rules.enabled, [...wanted.keys()], stacks, { complete: only })
+      return this.#recorder.record(rows.map((row) => row.filter(({ compiled }) => compiled === only)))
+    })
+    await this.settled()
+    const count = (...statuses: Take['status'][]): number =>
+      takes.filter(({ status }) => statuses.includes(status)).length
+    const waiting = takes.filter(({ status, dueAt }) => status === 'waiting' && dueAt !== null).length
+    return { added: count('added'), failed: count('failed', 'refused'), waiting, notified: count('notified') }
+  }
+
+  /** Tries every failed take again now, however long its back-off has to run. */
+  async retryFailed(since: number): Promise<void> {
+    const { history } = this.#with
+    const failed = history.open().filter(({ status, updatedAt }) => status === 'failed' && updatedAt < since)
+    await Promise.all(failed.map((take) => history.update(take, { dueAt: Date.now() })))
+    this.review()
+  }
+
+  reviewIfDue(): void {
+    if (this.#with.history.open().some((take) => this.#with.taker.isDue(take))) this.review()
+  }
+
+  /** Asks the rules again about every take that waits or has failed, and finishes any that a crash cut short. */
+  review(): void {
+    if (this.#with.history.open().length === 0) return
+    this.#nextReview ??= this.#runs
+      .run(async () => {
+        this.#nextReview = null
+        this.#with.taker.resume()
+        await this.#recorder.record(await this.#planWith(this.#held(), new Map(), [], false))
+      })
+      .catch((error) => this.#with.log.error(`The rules could not run: ${messageOf(error)}`))
+  }
+
+  /** Resolves when no take is under way and none is about to be. */
+  async settled(): Promise<void> {
+    do {
+      await this.#with.taker.idle()
+      await this.#runs.idle()
+    } while (this.#nextReview || this.#with.taker.underWay > 0)
+  }
+
+  #held(): Take[] {
+    return this.#with.history.open().filter(({ status, ruleId }) => status !== 'intended' && ruleId !== null)
+  }
+
+  async #match(rules: CompiledRule[], stacks: Stack[], options?: MatchOptions): Promise<Wanted> {
+    const { wanted, runaways } = await this.#with.matcher.match(rules, stacks, options)
+    for (const { rule } of runaways) await this.#with.rules.switchOff(rule.id, `Switched off. ${RUNAWAY}`)
+    return wanted
+  }
+
+  /** Plans the held takes together with the wanted articles. A held take that its rule no longer wants stands down. */
+  async #planWith(held: Take[], wanted: Wanted, stacks: Stack[], byHand: boolean): Promise<Decision[][]> {
+    const { articles, history, rules } = this.#with
+    const enabled = rules.enabled
+    const known = new Map([...wanted.keys()].map((article) => [article.id, article]))
+    const extra: Article[] = []
+    for (const [ruleId, takes] of groupBy(held, (take) => take.ruleId)) {
+      const compiled = enabled.find(({ rule }) => rule.id === ruleId)
+      const subjects = takes.map((take) => {
+        const id = take.articleId ?? ''
+        return known.get(id) ?? articles.find(id) ?? { ...take.article, id, read: false }
+      })
+      // Time spent waiting does not make an article too old.
+      const stillWanted = compiled ? await this.#match([compiled], stacksOf(subjects), { now: 0 }) : null
+      for (const [index, article] of subjects.entries()) {
+        if (!compiled || !stillWanted?.has(article)) {
+          await this.#recorder.standDown(takes[index] as Take, 'The rule no longer asks for it')
+          continue
+        }
+        if (!known.has(article.id)) extra.push(article)
+        known.set(article.id, article)
+        const wanting = [...(wanted.get(article) ?? []), compiled]
+        wanted.set(
+          article,
+          enabled.filter((rule) => wanting.includes(rule)),
+        )
+      }
+    }
+    // Takes were made oldest first, and a stack is newest first.
+    const candidates = new Map(
+      oldestFirst(wanted, [...stacksOf(extra.reverse()), ...stacks]).map((one) => [one.article, one]),
+    )
+    return plan([...candidates.values()], history, { now: Date.now(), byHand })
+  }
+}

@@ -1,0 +1,95 @@
+import { ArticleList } from './articles/article-list'
+import { ArticleStore } from './articles/article-store'
+import { BuiltIn } from './engine/built-in'
+import { EventLog } from './event-log'
+import { Events } from './events'
+import { FeedReader } from './feeds/feed-reader'
+import { FeedStore } from './feeds/feed-store'
+import { Refresher } from './feeds/refresher'
+import { Scheduler } from './feeds/scheduler'
+import { Fetcher } from './fetch/fetcher'
+import { HostPauses } from './fetch/host-pauses'
+import type { Host } from './host'
+import { Matcher } from './rules/matcher'
+import { Previewer } from './rules/previewer'
+import { RuleStore } from './rules/rule-store'
+import { Runner } from './rules/runner'
+import { SettingsStore } from './settings/settings-store'
+import { SettingsSync } from './settings/settings-sync'
+import type { Storage } from './storage/json-file'
+import { History } from './takes/history'
+import { Offers } from './takes/offers'
+import { Taker } from './takes/taker'
+import { TorrentSources } from './takes/torrent-sources'
+import { TransferStore } from './transfers/transfer-store'
+import { Transfers } from './transfers/transfers'
+import { WorkerPool } from './workers/worker-pool'
+
+/** Weir's parts, in the order they are made. Each names the earlier ones that it needs. */
+export interface Services {
+  host: Host
+  events: Events
+  log: EventLog
+  storage: Storage
+  settings: SettingsStore
+  sync: SettingsSync
+  workers: WorkerPool
+  fetcher: Fetcher
+  feeds: FeedStore
+  articles: ArticleStore
+  articleList: ArticleList
+  reader: FeedReader
+  rules: RuleStore
+  history: History
+  transferStore: TransferStore
+  engine: BuiltIn
+  transfers: Transfers
+  sources: TorrentSources
+  taker: Taker
+  offers: Offers
+  matcher: Matcher
+  previewer: Previewer
+  runner: Runner
+  refresher: Refresher
+  scheduler: Scheduler
+}
+
+export interface Opening {
+  configDir: string
+  host: Host
+  /** Without the folder's lock, nothing may be written. */
+  readOnly?: boolean
+  /** Hears of damage that is found while loading, before anyone can have subscribed. */
+  onAlert?(message: string): void
+}
+
+export function createServices({ configDir, host, readOnly = false, onAlert }: Opening): Services {
+  const events = new Events()
+  events.subscribe((event) => event.type === 'alert' && onAlert?.(event.message))
+  const log = new EventLog(readOnly ? null : configDir, events)
+  const storage: Storage = { configDir, readOnly, alert: (message) => log.alert(message) }
+
+  const parts = { host, events, log, storage } as Services
+  parts.settings = new SettingsStore(parts)
+  parts.sync = new SettingsSync(parts)
+  parts.workers = new WorkerPool(host.bundleDir)
+  parts.fetcher = new Fetcher(new HostPauses(storage))
+  parts.feeds = new FeedStore(parts)
+  parts.articles = new ArticleStore(parts, (feedId) => parts.feeds.note(feedId, { validators: null }))
+  parts.articleList = new ArticleList(parts)
+  parts.reader = new FeedReader(parts)
+  parts.rules = new RuleStore(parts)
+  parts.history = new History(parts)
+  parts.transferStore = new TransferStore(parts)
+  parts.engine = new BuiltIn(parts)
+  parts.transfers = new Transfers(parts)
+  parts.sources = new TorrentSources(parts)
+  parts.taker = new Taker(parts)
+  parts.offers = new Offers(parts)
+  parts.matcher = new Matcher(parts)
+  parts.previewer = new Previewer(parts)
+  parts.runner = new Runner(parts)
+  parts.refresher = new Refresher(parts)
+  parts.scheduler = new Scheduler(parts)
+  return parts
+}

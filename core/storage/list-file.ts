@@ -1,0 +1,32 @@
+import * as z from 'zod'
+import { Serial } from '../serial'
+import { JsonFile, type Storage } from './json-file'
+
+/** An ordered list in a file. A change shows only once it is saved, so a failed save changes nothing. */
+export class ListFile<Entry> {
+  readonly #file: JsonFile<{ entries: Entry[] }>
+  readonly #changes = new Serial()
+  #entries: Entry[]
+
+  constructor(storage: Storage, path: string, entrySchema: z.ZodType<Entry>) {
+    this.#file = new JsonFile(storage, path, { schema: z.object({ entries: z.array(entrySchema) }) })
+    this.#entries = this.#file.load()?.entries ?? []
+  }
+
+  get entries(): readonly Entry[] {
+    return this.#entries
+  }
+
+  change(rewrite: (entries: readonly Entry[]) => Entry[]): Promise<void> {
+    return this.#changes.run(async () => {
+      const entries = rewrite(this.#entries)
+      await this.#file.save({ entries })
+      this.#entries = entries
+    })
+  }
+
+  /** Writes the entries again, after fields were changed in place. */
+  save(): Promise<void> {
+    return this.change((entries) => [...entries])
+  }
+}

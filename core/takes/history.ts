@@ -1,0 +1,161 @@
+import { join } from 'node:path'
+import type { Article } from '../../shared/article'
+import { addTo } from '../../shared/collections'
+import { WeirError } from '../../shared/errors'
+import { offerSameTorrent, steadyTitle } from '../../shared/identity'
+import type { Ledger } from '../../shared/rules/plan'
+import { isDownloaded, type Take, type TakeView, takeSchema } from '../../shared/take'
+import { isoOrNull } from '../../shared/units'
+import type { Events } from '../events'
+import { newId } from '../ids'
+import { Journal } from '../storage/journal'
+import type { Storage } from '../storage/json-file'
+
+export type NewTake = Pick<
+  Take,
+  'status' | 'articleId' | 'article' | 'feedName' | 'ruleId' | 'ruleName' | 'episode' | 'placement'
+> &
+  Partial<Take>
+
+const NONE: readonly Take[] = []
+
+function isOpen({ status, dueAt }: Take): boolean {
+  return status === 'intended' || status === 'waiting' || (status === 'failed' && dueAt !== null)
+}
+
+/** A release that only stood by for another is not something that was taken. */
+export function isWorthShowing({ status, attempts, dueAt }: Take): boolean {
+  return attempts > 0 || (status === 'waiting' ? dueAt !== null : status !== 'skipped')
+}
+
+export function takeView(take: Take): TakeView {
+  const { id, status, reason, articleId, ruleId, infoHash } = take
+  return {
+    id,
+    status,
+    reason,
+    articleId,
+    ruleId,
+    infoHash,
+    time: new Date(take.updatedAt).toISOString(),
+    title: take.article.title,
+    rule: take.ruleName,
+    feed: take.feedName,
+    savePath: take.placement.savePath,
+    dueAt: isoOrNull(take.dueAt),
+    finishedAt: isoOrNull(take.finishedAt),
+  }
+}
+
+/** Every take. Each line of its file is a new take or changes to one, and is on the disk before it counts. */
+export class History implements Ledger {
+  readonly #journal: Journal
+  readonly #events: Events
+  readonly #byId = new Map<string, Take>()
+  /** By article id, by info-hash and by title, which cannot be mistaken for one another in practice. */
+  readonly #byKey = new Map<string, Take[]>()
+  readonly #byRule = new Map<string | null, Take[]>()
+  readonly #open = new Set<Take>()
+
+  constructor({ storage, events }: { storage: Storage; events: Events }) {
+    this.#journal = new Journal(storage, join(storage.configDir, 'rss', 'history.jsonl'))
+    this.#events = events
+    const merged = new Map<unknown, object>()
+    for (const line of this.#journal.load() as { id?: unknown }[])
+      merged.set(line.id, Object.assign(merged.get(line.id) ?? line, line))
+    for (const record of merged.values()) {
+      const take = takeSchema.safeParse(record).data
+      if (take) this.#insert(take)
+    }
+  }
+
+  /** Oldest first. */
+  all(): Take[] {
+    return [...this.#byId.values()]
+  }
+
+  /** Those with something still to come. */
+  open(): Take[] {
+    return [...this.#open]
+  }
+
+  find(id: string): Take | undefined {
+    return this.#byId.get(id)
+  }
+
+  get(id: string): Take {
+    const take = this.find(id)
+    if (!take) throw new WeirError('There is no such entry in the history')
+    return take
+  }
+
+  takesBy(ruleId: string): readonly Take[] {
+    return this.#byRule.get(ruleId) ?? NONE
+  }
+
+  withHash(infoHash: string | null | undefined): readonly Take[] {
+    return (infoHash && this.#byKey.get(infoHash)) || NONE
+  }
+
+  takesOf(article: Article): Take[] {
+    const own = this.#byKey.get(article.id) ?? NONE
+    const namesakes = this.#byKey.get(steadyTitle(article.title)) ?? NONE
+    const byHash = this.withHash(article.torrent?.infoHash)
+    if (own.length + namesakes.length + byHash.length === 0) return []
+    const twins = namesakes.filter((take) => offerSameTorrent(take.article, article))
+    return [...new Set([...own, ...byHash, ...twins])]
+  }
+
+  isDownloaded(article: Article): boolean {
+    return this.takesOf(article).some(isDownloaded)
+  }
+
+  /** The take that best tells what became of the article. */
+  fateOf(article: Article): Take | null {
+    const takes = this.takesOf(article)
+    const own = takes.filter(({ articleId }) => articleId === article.id)
+    return takes.findLast(({ status }) => status === 'added') ?? takes.find(isDownloaded) ?? own.at(-1) ?? null
+  }
+
+  async add(fields: NewTake): Promise<Take> {
+    const now = Date.now()
+    const infoHash = fields.article.torrent?.infoHash ?? null
+    const take = takeSchema.parse({ id: newId(6), createdAt: now, updatedAt: now, infoHash, ...fields })
+    await this.#journal.append(take)
+    this.#insert(take)
+    this.#events.changed('history', 'articles', 'rules')
+    return take
+  }
+
+  async update(take: Take, changes: Partial<Take>): Promise<Take> {
+    const stamped = { ...changes, ...(changes.status && { updatedAt: Date.now() }) }
+    if (changes.article) stamped.article = takeSchema.shape.article.parse(changes.article)
+    await this.#journal.append({ id: take.id, ...stamped })
+    this.#index(Object.assign(take, stamped))
+    this.#events.changed('history', 'articles', 'rules')
+    return take
+  }
+
+  idle(): Promise<void> {
+    return this.#journal.idle()
+  }
+
+  #insert(take: Take): void {
+    this.#byId.set(take.id, take)
+    addTo(this.#byRule, take.ruleId, take)
+    this.#index(take)
+  }
+
+  #index(take: Take): void {
+    for (const key of [
+      take.articleId,
+      take.infoHash,
+      take.article.torrent?.infoHash,
+      steadyTitle(take.article.title),
+    ]) {
+      if (key && !this.#byKey.get(key)?.includes(take)) addTo(this.#byKey, key, take)
+    }
+    if (isOpen(take)) this.#open.add(take)
+    else this.#open.delete(take)
+  }
+}

@@ -1,0 +1,180 @@
+import { type Article, feedIdOf } from '../../shared/article'
+import { WeirError } from '../../shared/errors'
+import { isMagnet } from '../../shared/magnet'
+import { isDownloaded, type Placement, type Take } from '../../shared/take'
+import type { Offer } from '../../shared/transfer'
+import { readAddress } from '../feeds/address'
+import { newId } from '../ids'
+import type { Services } from '../services'
+import { place } from './placement'
+import { whyFake } from './refusals'
+import type { TorrentSource } from './torrent-sources'
+
+type Needs = Pick<
+  Services,
+  | 'sources'
+  | 'taker'
+  | 'history'
+  | 'articles'
+  | 'feeds'
+  | 'settings'
+  | 'transferStore'
+  | 'engine'
+  | 'fetcher'
+  | 'events'
+>
+
+interface Open {
+  articleId: string | null
+  article: Take['article']
+  source: TorrentSource
+  stopLooking(): Promise<void>
+}
+
+function headFor(link: string): Take['article'] {
+  const url = isMagnet(link) ? link : readAddress(link)
+  const torrent = { url, infoHash: null, size: null, seeders: null }
+  return { guid: '', title: '', link: null, published: null, categories: [], torrent, date: Date.now() }
+}
+
+/** What the user adds by hand: at once with the defaults, or after a look in the Add dialog. */
+export class Offers {
+  readonly #with: Needs
+  readonly #open = new Map<string, Open>()
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  async open(from: { articleId: string } | { source: string }): Promise<Offer> {
+    const { articles, sources, taker, settings, engine, fetcher, events } = this.#with
+    const articleId = 'articleId' in from ? from.articleId : null
+    const head = 'articleId' in from ? articles.get(from.articleId) : headFor(from.source.trim())
+    const site = taker.siteOf(articleId)
+    const source = await sources.fetch(head, site)
+    const id = newId()
+    const open: Open = {
+      articleId,
+      article: { ...head, title: head.title || source.name },
+      source,
+      stopLooking: async () => {},
+    }
+    this.#open.set(id, open)
+
+    if (source.magnet && !source.v2Only && place(settings.current, {}).client === null) {
+      const publicOnly = site !== null && !(await fetcher.mayReachPrivate(site))
+      open.stopLooking = engine.peek(source.infoHash, source.magnet, publicOnly, async (bytes) => {
+        open.source = await sources.fromBytes(bytes)
+        events.changed('offers')
+      })
+    }
+    return this.get(id)
+  }
+
+  get(id: string): Offer {
+    const { article, articleId, source } = this.#find(id)
+    const { infoHash, name, meta } = source
+    const defaults = place(this.#with.settings.current, {})
+    return {
+      id,
+      name,
+      infoHash,
+      fromRss: articleId !== null,
+      files: meta?.files ?? null,
+      warning: this.#warningFor(article, source),
+      defaults,
+    }
+  }
+
+  async accept(id: string, choices: Placement): Promise<Take> {
+    const { articleId, article, source } = this.#find(id)
+    if (source.meta && new Set(choices.skipFiles).size >= source.meta.files.length)
+      throw new WeirError('Tick at least one file')
+    await this.close(id)
+    if (source.bytes) await this.#with.transferStore.writeTorrent(source.infoHash, source.bytes)
+    return this.#take(articleId, article, choices, { infoHash: source.infoHash })
+  }
+
+  async close(id: string): Promise<void> {
+    const open = this.#open.get(id)
+    this.#open.delete(id)
+    await open?.stopLooking()
+  }
+
+  /** Adds with the defaults. One that is downloaded already, or on its way, is left as it is. */
+  async download(article: Article): Promise<Take> {
+    const earlier = this.#with.history
+      .takesOf(article)
+      .find((take) => take.status === 'intended' || this.#isListed(take))
+    return earlier ?? this.#take(article.id, article, {})
+  }
+
+  /** Retry for a failed take; Download again, or in spite of a refusal, for any other. */
+  async again(take: Take): Promise<Take> {
+    const { history, taker } = this.#with
+    if (take.status === 'intended') return take
+    if (this.#isListed(take)) throw new WeirError(`${take.article.title} is still in the transfers`)
+    const isRetry = take.status === 'failed' || take.status === 'waiting'
+    const fresh = {
+      status: 'intended',
+      reason: '',
+      dueAt: null,
+      failingSince: null,
+      finishedAt: null,
+      attempts: 0,
+    } as const
+    const next = isRetry
+      ? await history.update(take, fresh)
+      : await history.add({
+          ...take,
+          ...fresh,
+          id: newId(6),
+          createdAt: Date.now(),
+          updatedAt: Date.now(),
+          insisted: true,
+        })
+    await taker.start(next)
+    return next
+  }
+
+  #isListed(take: Take): boolean {
+    return isDownloaded(take) && this.#with.transferStore.find(take.infoHash ?? '') !== undefined
+  }
+
+  async #take(
+    articleId: string | null,
+    article: Take['article'],
+    choices: Partial<Placement>,
+    more?: Partial<Take>,
+  ): Promise<Take> {
+    const { history, taker, feeds, settings } = this.#with
+    const feedName = feeds.find(feedIdOf(articleId ?? ''))?.name ?? null
+    const placement = place(settings.current, choices)
+    const take = await history.add({
+      status: 'intended',
+      articleId,
+      article,
+      feedName,
+      placement,
+      ruleId: null,
+      ruleName: null,
+      episode: null,
+      ...more,
+    })
+    await taker.start(take)
+    return take
+  }
+
+  #warningFor(article: Take['article'], { infoHash, meta }: TorrentSource): string | null {
+    if (this.#with.transferStore.find(infoHash)) return 'This torrent is already in the transfers.'
+    const fake = meta && whyFake(article, meta.files)
+    if (fake) return `This looks like a fake, and will be refused: ${fake}.`
+    return this.#with.history.withHash(infoHash).some(isDownloaded) ? 'You have downloaded this torrent before.' : null
+  }
+
+  #find(id: string): Open {
+    const open = this.#open.get(id)
+    if (!open) throw new WeirError('That torrent is no longer open')
+    return open
+  }
+}

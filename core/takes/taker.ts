@@ -1,0 +1,212 @@
+import { feedIdOf, type Head } from '../../shared/article'
+import { messageOf } from '../../shared/errors'
+import { whyNotSize } from '../../shared/rules/conditions'
+import { maskSecrets } from '../../shared/secrets'
+import { isDownloaded, type Take } from '../../shared/take'
+import type { TorrentFile } from '../../shared/transfer'
+import { DAY, HOUR, MINUTE } from '../../shared/units'
+import { anonymousSite, type Site } from '../fetch/credentials'
+import { KeyedSerial } from '../serial'
+import type { Services } from '../services'
+import type { Transfer } from '../transfers/transfer-store'
+import type { TransferWatcher } from '../transfers/transfers'
+import { ClientDown, NeedsUser, Refusal, whyFake } from './refusals'
+import type { TorrentSource } from './torrent-sources'
+
+export const GIVE_UP_AFTER_MS = DAY
+const MAX_BACKOFF_MS = HOUR
+/** Stands in for a feed that has been removed: it is sent no secrets and counts as public. */
+const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
+
+type Needs = Pick<
+  Services,
+  'history' | 'sources' | 'transfers' | 'transferStore' | 'feeds' | 'articles' | 'rules' | 'fetcher' | 'log' | 'events'
+>
+
+/** Carries takes out. Each is written down first and confirmed after, so one that a crash cuts short is finished once. */
+export class Taker implements TransferWatcher {
+  readonly #with: Needs
+  readonly #running = new Map<Take, Promise<void>>()
+  readonly #perTorrent = new KeyedSerial()
+  #onSettled = (): void => {}
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    needs.transfers.watch(this)
+  }
+
+  get underWay(): number {
+    return this.#running.size
+  }
+
+  onSettled(listener: () => void): void {
+    this.#onSettled = listener
+  }
+
+  isDue(take: Take): boolean {
+    if (take.status === 'intended') return !this.#running.has(take)
+    // A take that changed in the future means that the clock was put back.
+    return take.dueAt !== null && (take.dueAt <= Date.now() || take.updatedAt > Date.now() + MINUTE)
+  }
+
+  /** Confirms the takes that got as far as their transfer before a crash. Needs no network. */
+  async recover(): Promise<void> {
+    for (const take of this.#with.history.open()) {
+      const transfer = take.infoHash ? this.#with.transferStore.find(take.infoHash) : undefined
+      if (transfer?.takeId === take.id) await this.#confirm(take, transfer.size === null)
+    }
+  }
+
+  /** Starts what is due and has no rule to ask first. */
+  resume(): void {
+    for (const take of this.#with.history.open()) {
+      if (this.isDue(take) && (take.status === 'intended' || take.ruleId === null)) void this.start(take)
+    }
+  }
+
+  /** Never throws: the outcome is in the take. */
+  start(take: Take): Promise<void> {
+    if (this.#with.fetcher.closed) return Promise.resolve()
+    const attempt =
+      this.#running.get(take) ??
+      this.#attempt(take)
+        .catch((error) => this.#fail(take, error))
+        .then(() => true)
+        .catch((error) => this.#with.log.alert(messageOf(error)))
+        .then((isRecorded) => {
+          this.#running.delete(take)
+          if (isRecorded) this.#onSettled()
+        })
+    this.#running.set(take, attempt)
+    return attempt
+  }
+
+  async idle(): Promise<void> {
+    while (this.#running.size > 0) await Promise.all(this.#running.values())
+  }
+
+  siteOf(articleId: string | null): Site | null {
+    return articleId === null ? null : (this.#with.feeds.find(feedIdOf(articleId)) ?? UNKNOWN_SITE)
+  }
+
+  async approve({ takeId }: Transfer, files: TorrentFile[]): Promise<boolean> {
+    const take = this.#with.history.find(takeId)
+    if (!take) return true
+    if (take.status === 'refused') return false
+    const refusal = this.#refusalOf(take, files)
+    if (refusal) await this.#revoke(take, new Refusal(refusal))
+    else if (take.unverified) await this.#with.history.update(take, { unverified: false })
+    this.#onSettled()
+    return !refusal
+  }
+
+  async abandoned({ takeId }: Transfer, reason: string): Promise<void> {
+    const take = this.#with.history.find(takeId)
+    if (take) await this.#revoke(take, new NeedsUser(reason))
+    this.#onSettled()
+  }
+
+  async removed({ takeId }: Transfer): Promise<void> {
+    const take = this.#with.history.find(takeId)
+    if (take?.unverified) await this.#with.history.update(take, { unverified: false })
+    this.#onSettled()
+  }
+
+  async finished({ takeId, name }: Transfer): Promise<void> {
+    const { history, log, events } = this.#with
+    log.info(`Finished ${name}`)
+    events.emit({ type: 'notice', notice: { kind: 'finished', title: name } })
+    const take = history.find(takeId)
+    if (take) await history.update(take, { finishedAt: Date.now() })
+  }
+
+  async #attempt(take: Take): Promise<void> {
+    const { history, transfers, transferStore, fetcher } = this.#with
+    const source = await this.#sourceOf(take)
+    const { infoHash } = source
+    const refusal = source.meta && this.#refusalOf(take, source.meta.files)
+    if (take.infoHash !== infoHash) await history.update(take, { infoHash })
+    if (refusal) throw new Refusal(refusal)
+
+    await this.#perTorrent.run(infoHash, async () => {
+      const existing = transferStore.find(infoHash)
+      const wasAdded = take.ruleId !== null && !take.insisted && history.withHash(infoHash).some(isDownloaded)
+      if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take)
+      const site = this.siteOf(take.articleId)
+      const publicOnly = site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site)))
+      const transfer = existing ?? (await transfers.add(source, take, publicOnly))
+      await this.#confirm(take, transfer.size === null && transfers.canVerify(transfer))
+    })
+  }
+
+  /** A .torrent that was fetched for an earlier attempt is used again: some links work only once. */
+  async #sourceOf(take: Take): Promise<TorrentSource> {
+    const { sources, transferStore, articles } = this.#with
+    const kept = take.infoHash && (await transferStore.readTorrent(take.infoHash))
+    if (kept) return sources.fromBytes(kept)
+    const head: Head = articles.find(take.articleId ?? '') ?? take.article
+    return sources.fetch(head, this.siteOf(take.articleId))
+  }
+
+  #refusalOf(take: Take, files: TorrentFile[]): string | null {
+    if (take.insisted) return null
+    const rule = this.#with.rules.find(take.ruleId)
+    const size = files.reduce((sum, file) => sum + file.size, 0)
+    return whyFake(take.article, files) ?? (rule && whyNotSize(rule, size)?.replace(/^At/, 'at')) ?? null
+  }
+
+  async #confirm(take: Take, unverified: boolean): Promise<void> {
+    await this.#settle(take, { status: 'added', reason: '', unverified })
+    this.#with.log.info(`${subjectOf(take)} added ${objectOf(take)}`)
+    if (take.ruleId) this.#with.events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
+  }
+
+  async #confirmDuplicate(take: Take): Promise<void> {
+    await this.#settle(take, { status: 'duplicate', reason: 'The same torrent was already added' })
+    this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the same torrent was already added`)
+  }
+
+  async #settle(take: Take, changes: Partial<Take>): Promise<void> {
+    const { history, articles } = this.#with
+    await history.update(take, { ...changes, attempts: take.attempts + 1, dueAt: null, failingSince: null })
+    articles.mark(articles.findAll([take.articleId ?? '']), true)
+  }
+
+  /** Takes back a magnet that was added, with every take that counted on it, which frees their episodes. */
+  async #revoke(take: Take, error: Error): Promise<void> {
+    const duplicates = this.#with.history.withHash(take.infoHash).filter(({ status }) => status === 'duplicate')
+    for (const revoked of [take, ...duplicates]) await this.#fail(revoked, error)
+  }
+
+  async #fail(take: Take, error: unknown): Promise<void> {
+    const { history, log, events, fetcher } = this.#with
+    // It stays intended, and is finished at the next start.
+    if (fetcher.closed) return
+    const now = Date.now()
+    const reason = maskSecrets(messageOf(error))
+    const isNews = reason !== take.reason || take.attempts === 0
+    const failingSince = Math.min(take.failingSince ?? now, now)
+    const isHopeless =
+      error instanceof NeedsUser || (!(error instanceof ClientDown) && now - failingSince >= GIVE_UP_AFTER_MS)
+    const status = error instanceof Refusal ? 'refused' : 'failed'
+    const dueAt =
+      status === 'refused' || isHopeless ? null : now + Math.min(MINUTE * 2 ** take.attempts, MAX_BACKOFF_MS)
+    const isFirst = take.failingSince === null
+    await history.update(take, { status, reason, dueAt, failingSince, attempts: take.attempts + 1, unverified: false })
+
+    const outlook = status === 'refused' ? '' : dueAt ? '. It will be tried again' : '. Given up; History has Retry'
+    if (isNews || !dueAt)
+      log.error(
+        `${subjectOf(take)} ${status === 'refused' ? 'refused' : 'could not add'} ${objectOf(take)}: ${reason}${outlook}`,
+      )
+    if (isFirst || !dueAt) events.emit({ type: 'notice', notice: { kind: 'failed', title: take.article.title } })
+  }
+}
+
+function subjectOf({ ruleName }: Take): string {
+  return ruleName === null ? 'Weir' : `Rule ‘${ruleName}’`
+}
+
+function objectOf({ article, feedName }: Take): string {
+  return feedName === null ? article.title : `${article.title} from feed ${feedName}`
+}

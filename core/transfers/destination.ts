@@ -1,0 +1,22 @@
+import type { TransferDetails, TransferView } from '../../shared/transfer'
+import type { TorrentSource } from '../takes/torrent-sources'
+import type { Transfer } from './transfer-store'
+
+export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers'>
+
+export const AT_REST = { message: null, downloadSpeed: 0, uploadSpeed: 0, peers: 0 }
+
+/** Where torrents are downloaded: the built-in engine, or another client. */
+export interface Destination {
+  /** Whether it tells which files a magnet turns out to hold. */
+  readonly seesFiles: boolean
+  /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
+  add(transfer: Transfer, source: TorrentSource): Promise<void>
+  /** Called once the transfer is stored. */
+  track(transfer: Transfer): void
+  pause(transfer: Transfer): Promise<void>
+  resume(transfer: Transfer): Promise<void>
+  remove(transfer: Transfer, deleteFiles: boolean): Promise<void>
+  activityOf(transfer: Transfer): Activity
+  detailsOf(transfer: Transfer): Promise<TransferDetails>
+}

@@ -1,0 +1,93 @@
+import { WeirError } from '../../shared/errors'
+import type { Take } from '../../shared/take'
+import type { TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
+import type { Services } from '../services'
+import type { TorrentSource } from '../takes/torrent-sources'
+import type { Destination } from './destination'
+import { newTransfer, type Transfer } from './transfer-store'
+
+/** Told what becomes of transfers, wherever they run. */
+export interface TransferWatcher {
+  /** A magnet's files are known. False means that it must be dropped before any payload. */
+  approve(transfer: Transfer, files: TorrentFile[]): Promise<boolean>
+  abandoned(transfer: Transfer, reason: string): Promise<void>
+  removed(transfer: Transfer): Promise<void>
+  finished(transfer: Transfer): Promise<void>
+}
+
+type Needs = Pick<Services, 'transferStore' | 'engine' | 'log'>
+
+/** The transfers list: one face for every destination. */
+export class Transfers {
+  readonly #with: Needs
+  #watcher: TransferWatcher | null = null
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  watch(watcher: TransferWatcher): void {
+    this.#watcher = watcher
+    this.#with.engine.watch(watcher)
+  }
+
+  list(): TransferView[] {
+    return this.#with.transferStore.all().map((transfer) => {
+      const { infoHash, name, progress, size, savePath, category, client, rule, addedAt, uploaded } = transfer
+      const ratio = size ? uploaded / size : 0
+      const stored = { infoHash, name, progress, size, savePath: savePath ?? '', category, client, rule, ratio }
+      return {
+        ...stored,
+        addedAt: new Date(addedAt).toISOString(),
+        ...this.#destinationOf(transfer).activityOf(transfer),
+      }
+    })
+  }
+
+  canVerify(transfer: Transfer): boolean {
+    return this.#destinationOf(transfer).seesFiles
+  }
+
+  async add(source: TorrentSource, take: Take, publicOnly: boolean): Promise<Transfer> {
+    const { infoHash, name, magnet = null, meta, bytes } = source
+    const skipped = new Set(take.placement.skipFiles)
+    const size = meta?.files.reduce((sum, file, index) => sum + (skipped.has(index) ? 0 : file.size), 0) ?? null
+    const origin = { takeId: take.id, rule: take.ruleName, addedAt: Date.now() }
+    const transfer = newTransfer({ ...take.placement, ...origin, infoHash, name, magnet, publicOnly, size })
+    const destination = this.#destinationOf(transfer)
+    if (bytes) await this.#with.transferStore.writeTorrent(infoHash, bytes)
+    await destination.add(transfer, source)
+    await this.#with.transferStore.add(transfer)
+    destination.track(transfer)
+    return transfer
+  }
+
+  details(infoHash: string): Promise<TransferDetails> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    return this.#destinationOf(transfer).detailsOf(transfer)
+  }
+
+  pause(infoHash: string): Promise<void> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    return this.#destinationOf(transfer).pause(transfer)
+  }
+
+  resume(infoHash: string): Promise<void> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    return this.#destinationOf(transfer).resume(transfer)
+  }
+
+  async remove(infoHash: string, deleteFiles: boolean): Promise<void> {
+    const { transferStore, log } = this.#with
+    const transfer = transferStore.get(infoHash)
+    await this.#destinationOf(transfer).remove(transfer, deleteFiles)
+    await transferStore.remove(transfer)
+    await this.#watcher?.removed(transfer)
+    log.info(`Removed ${transfer.name}${deleteFiles ? ' and its files' : ''}`)
+  }
+
+  #destinationOf({ client }: Transfer): Destination {
+    if (client !== null) throw new WeirError(`There is no client named ${client}`)
+    return this.#with.engine
+  }
+}

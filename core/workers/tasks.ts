@@ -1,0 +1,14 @@
+import { discoverFeeds } from '../parse/discover'
+import { parseFeed } from '../parse/parse-feed'
+import { readMetainfo } from '../transfers/metainfo'
+import { locatePattern, testPatterns } from './patterns'
+
+/** Work on strangers' input or users' expressions, which runs off the main thread under a deadline. */
+export const tasks = {
+  parseFeed,
+  discoverFeeds,
+  readMetainfo,
+  testPatterns,
+  locatePattern,
+}
+export type Tasks = typeof tasks

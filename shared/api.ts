@@ -1,0 +1,129 @@
+import * as z from 'zod'
+import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
+import { type Caller, patch, takes } from './contract'
+import { type FeedDraft, type FeedPreview, type FeedView, feedDraftSchema, type RefreshResult } from './feed'
+import {
+  type Preview,
+  type RememberedEpisode,
+  type RuleDraft,
+  type RuleVerdict,
+  type RuleView,
+  type RunSummary,
+  ruleDraftSchema,
+} from './rule'
+import type { Settings } from './settings'
+import { type Placement, placementSchema, type TakeView } from './take'
+import type { Offer, TransferDetails, TransferView } from './transfer'
+
+const id = z.string()
+const ids = z.array(id)
+const count = z.int().min(0)
+const query = articleQuerySchema.prefault({})
+
+export interface LogEntry {
+  time: string
+  level: 'info' | 'warning' | 'error'
+  message: string
+}
+
+export interface Status {
+  nextRefreshAt: string | null
+  /** Takes under way and transfers that can still make progress. */
+  unfinished: number
+}
+
+/** Everything a front end can ask of Weir. */
+export const calls = {
+  'feeds.list': takes({}).gives<FeedView[]>(),
+  /** With its secrets, for editing. */
+  'feeds.draft': takes({ id }).gives<FeedDraft>(),
+  'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
+  'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
+  'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
+  'feeds.remove': takes({ id }).gives<void>(),
+  'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
+
+  'articles.page': takes({
+    query,
+    offset: count,
+    limit: count,
+    anchor: z.object({ id, index: count }).optional(),
+    cursor: id.optional(),
+  }).gives<ArticlePage>(),
+  'articles.ids': takes({ query, from: count, to: count }).gives<string[]>(),
+  'articles.list': takes({ query, limit: count.optional() }).gives<ArticleView[]>(),
+  'articles.get': takes({ id }).gives<ArticleView>(),
+  'articles.links': takes({ ids }).gives<string[]>(),
+  'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
+  'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
+  'articles.download': takes({ ids }).gives<TakeView[]>(),
+  'articles.why': takes({ id }).gives<RuleVerdict[]>(),
+
+  'rules.list': takes({}).gives<RuleView[]>(),
+  'rules.add': takes({ rule: ruleDraftSchema }).gives<RuleView>(),
+  'rules.edit': takes({ id, changes: patch<RuleDraft>() }).gives<RuleView>(),
+  'rules.remove': takes({ id }).gives<void>(),
+  'rules.duplicate': takes({ id }).gives<RuleView>(),
+  'rules.move': takes({ id, to: count }).gives<void>(),
+  /** Changes nothing. `quick` judges only the newest matches when there are very many. */
+  'rules.preview': takes({
+    id: id.optional(),
+    rule: ruleDraftSchema,
+    limit: count.optional(),
+    quick: z.boolean().default(false),
+  }).gives<Preview>(),
+  /** With an id, adds only what that rule's preview shows. */
+  'rules.run': takes({ id: id.optional() }).gives<RunSummary>(),
+  /** Resolves once no take is under way. */
+  'rules.settled': takes({}).gives<void>(),
+  'rules.episodes': takes({ id }).gives<RememberedEpisode[]>(),
+  'rules.forget': takes({ id, key: z.string() }).gives<void>(),
+
+  'history.page': takes({ filter: z.string().default(''), offset: count.default(0), limit: count.optional() }).gives<{
+    total: number
+    rows: TakeView[]
+  }>(),
+  /** Retry, or Download again. */
+  'history.again': takes({ id }).gives<TakeView>(),
+
+  /** `source` is a magnet, a link or the path of a .torrent file. */
+  'offers.open': takes({
+    from: z.union([z.object({ articleId: id }), z.object({ source: z.string() })]),
+  }).gives<Offer>(),
+  'offers.get': takes({ id }).gives<Offer>(),
+  'offers.place': takes({ choices: patch<Placement>() }).gives<Placement>(),
+  'offers.accept': takes({ id, placement: placementSchema }).gives<TakeView>(),
+  'offers.close': takes({ id }).gives<void>(),
+
+  'transfers.list': takes({}).gives<TransferView[]>(),
+  'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
+  'transfers.pause': takes({ infoHash: id }).gives<void>(),
+  'transfers.resume': takes({ infoHash: id }).gives<void>(),
+  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<void>(),
+
+  'settings.get': takes({}).gives<Settings>(),
+  'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),
+  'log.list': takes({}).gives<LogEntry[]>(),
+  'status.get': takes({}).gives<Status>(),
+}
+export type Calls = typeof calls
+
+export type Topic = 'feeds' | 'articles' | 'rules' | 'history' | 'transfers' | 'offers' | 'settings'
+
+export interface Notice {
+  kind: 'added' | 'finished' | 'failed' | 'matched'
+  title: string
+}
+
+/** Everything Weir tells a front end unasked. */
+export type WeirEvent =
+  | { type: 'changed'; topics: Topic[] }
+  | { type: 'log'; entry: LogEntry }
+  | { type: 'notice'; notice: Notice }
+  /** A stored file was damaged or cannot be written: the user must see this. */
+  | { type: 'alert'; message: string }
+
+export interface Api {
+  call: Caller<Calls>
+  subscribe(listener: (event: WeirEvent) => void): () => void
+}

@@ -1,0 +1,16 @@
+import { InputError, messageOf, WeirError } from './errors'
+
+/** A call's result in a form that can cross to another process. */
+export type Reply = { value: unknown } | { error: string; badInput: boolean }
+
+export function toReply(result: Promise<unknown>): Promise<Reply> {
+  return result.then(
+    (value) => ({ value }),
+    (error) => ({ error: messageOf(error), badInput: error instanceof InputError }),
+  )
+}
+
+export function fromReply<Value>(reply: Reply): Value {
+  if ('error' in reply) throw new (reply.badInput ? InputError : WeirError)(reply.error)
+  return reply.value as Value
+}

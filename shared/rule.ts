@@ -1,0 +1,119 @@
+import * as z from 'zod'
+
+export const REMEMBERED_EPISODES = 1000
+
+/** What a release is of: enough to tell whether two releases hold the same thing. */
+export const episodeSchema = z.object({
+  /** Null counts for every show of the rule. */
+  show: z.string().nullable(),
+  season: z.number().nullable().default(null),
+  numbers: z.array(z.number()).default([]),
+  /** The seasons of a pack. */
+  pack: z.array(z.number()).default([]),
+  date: z.string().nullable().default(null),
+  /** Tells a remake from the original. A film has only this. */
+  year: z.number().nullable().default(null),
+  fix: z.string().nullable().default(null),
+})
+export type Episode = z.infer<typeof episodeSchema>
+
+const amount = z.number().min(0, 'cannot be negative').default(0)
+
+/** What the user chooses. A limit of 0 is no limit. */
+export const ruleDraftSchema = z.object({
+  name: z.string().trim().default(''),
+  enabled: z.boolean().default(true),
+  mustContain: z.string().default(''),
+  mustNotContain: z.string().default(''),
+  useRegex: z.boolean().default(false),
+  episodeFilter: z.string().default(''),
+  smartFilter: z.boolean().default(false),
+  takeFixes: z.boolean().default(false),
+  maxAgeDays: amount,
+  feeds: z.union([z.literal('all'), z.array(z.string())]).default('all'),
+  minSize: amount,
+  maxSize: amount,
+  minSeeders: amount,
+  feedCategories: z.string().default(''),
+  descriptionWords: z.string().default(''),
+  /** Best first; each is written like Must contain. */
+  preferences: z.array(z.string()).max(20).default([]),
+  waitHours: amount,
+  pauseDays: amount,
+  notifyOnly: z.boolean().default(false),
+  start: z.enum(['default', 'paused', 'started']).default('default'),
+  category: z.string().trim().default(''),
+  saveTo: z.string().trim().default(''),
+  /** Null follows the setting. */
+  client: z.string().nullable().default(null),
+  seedRatio: z.number().min(0).nullable().default(null),
+  seedMinutes: z.number().min(0).nullable().default(null),
+})
+export type RuleDraft = z.infer<typeof ruleDraftSchema>
+
+export const ruleSchema = ruleDraftSchema.extend({
+  id: z.string(),
+  /** Why Weir switched it off. */
+  problem: z.string().nullable().default(null),
+  /** What it had taken before it was imported. What it takes here is in the history. */
+  importedEpisodes: z.array(episodeSchema).default([]),
+  importedMatchAt: z.number().nullable().default(null),
+})
+export type Rule = z.infer<typeof ruleSchema>
+
+export interface RuleView extends RuleDraft, Pick<Rule, 'id' | 'problem'> {
+  lastMatch: { title: string; time: string } | null
+  remembered: number
+}
+
+export interface RememberedEpisode {
+  key: string
+  label: string
+}
+
+export type Outcome =
+  | 'add'
+  | 'notify'
+  /** Held back for a better release. */
+  | 'wait'
+  /** Held back in case the attempt at another release fails. */
+  | 'standby'
+  | 'done'
+  | 'skip'
+  | 'earlier-rule'
+  /** Not what the rule asks for. */
+  | 'miss'
+
+export interface Verdict {
+  outcome: Outcome
+  reason: string
+}
+
+export interface PreviewRow extends Verdict {
+  articleId: string
+  title: string
+  /** Whether a run would add it now. */
+  take: boolean
+  highlights: [start: number, end: number][]
+}
+
+export interface Preview {
+  searched: number
+  matches: number
+  /** Null when only the newest matches were judged. */
+  wouldAdd: { count: number; size: number } | null
+  rows: PreviewRow[]
+  nearMisses: PreviewRow[]
+}
+
+export interface RuleVerdict extends Verdict {
+  ruleId: string
+  rule: string
+}
+
+export interface RunSummary {
+  added: number
+  failed: number
+  waiting: number
+  notified: number
+}

@@ -1,0 +1,66 @@
+import * as z from 'zod'
+import { sortKeySchema } from './article'
+import { refreshMinutesSchema } from './feed'
+
+const limit = z.number().min(0, 'cannot be negative')
+const port = z.int().min(0).max(65535)
+
+/** Preferences that make sense on any machine: the only ones that sync. */
+export const portableSchema = z.object({
+  refreshMinutes: refreshMinutesSchema.default(30),
+  autoDownload: z.boolean().default(false),
+  /** The Add dialog's default. */
+  addPaused: z.boolean().default(false),
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  notifications: z.boolean().default(true),
+  /** Seeding stops at this ratio, or after this long. Null is no limit. */
+  seedRatio: limit.nullable().default(null),
+  seedMinutes: limit.nullable().default(null),
+})
+export type PortableSettings = z.infer<typeof portableSchema>
+
+const layoutSchema = z.object({
+  feedsWidth: z.number().default(240),
+  readerHeight: z.number().default(260),
+  detailsHeight: z.number().default(220),
+  columns: z.record(z.string(), z.number()).default({}),
+  sort: sortKeySchema.default('date'),
+  descending: z.boolean().default(true),
+})
+export type Layout = z.infer<typeof layoutSchema>
+
+export const machineSchema = z.object({
+  /** Blank is the system's Downloads folder. */
+  downloadDir: z.string().trim().default(''),
+  categories: z.array(z.object({ name: z.string().trim().min(1), folder: z.string().trim() })).default([]),
+  /** Words that rule a title out for every rule. */
+  exclusions: z.string().default(''),
+  dht: z.boolean().default(true),
+  lsd: z.boolean().default(true),
+  portForwarding: z.boolean().default(true),
+  /** 0 lets the system choose. */
+  torrentPort: port.default(0),
+  /** In KiB a second; 0 is no limit. */
+  downloadLimit: limit.default(0),
+  uploadLimit: limit.default(0),
+  maxActiveDownloads: z.int().min(1).default(5),
+  maxActiveSeeds: z.int().min(0).default(20),
+  /** Off, the built-in engine makes no connection: transfers wait. */
+  engineEnabled: z.boolean().default(true),
+  /** Null is the built-in engine. */
+  defaultClient: z.string().nullable().default(null),
+  syncFolder: z.string().trim().default(''),
+  keepRunning: z.boolean().default(false),
+  startAtLogin: z.boolean().default(false),
+  layout: layoutSchema.prefault({}),
+  window: z
+    .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number(), maximized: z.boolean() })
+    .nullable()
+    .default(null),
+})
+export type MachineSettings = z.infer<typeof machineSchema>
+
+export type Settings = PortableSettings & MachineSettings
+
+/** How rules and the command name the built-in engine among the clients. */
+export const BUILT_IN = 'built-in'

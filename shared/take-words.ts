@@ -1,0 +1,40 @@
+import { formatMoment } from './dates'
+import type { TakeView } from './take'
+
+/** A word or two for a column. */
+export function takeLabel({ status, dueAt, finishedAt }: TakeView): string {
+  if (status === 'added') return finishedAt ? 'Finished' : 'Added'
+  if (status === 'failed') return dueAt ? 'Failed' : 'Given up'
+  const labels = {
+    intended: 'Adding',
+    waiting: 'Waiting',
+    duplicate: 'Duplicate',
+    refused: 'Refused',
+    skipped: 'Stood down',
+    notified: 'Notified',
+  }
+  return labels[status]
+}
+
+/** What became of a take, in a sentence. */
+export function describeTake({ status, reason, rule, time, savePath, dueAt }: TakeView): string {
+  const by = rule === null ? 'by you' : `by rule “${rule}”`
+  const moment = formatMoment(Date.parse(time))
+  const due = dueAt && formatMoment(Date.parse(dueAt))
+  switch (status) {
+    case 'added':
+      return `Added ${by} ${moment}${savePath ? `, to ${savePath}` : ''}`
+    case 'intended':
+      return `Being added ${by}`
+    case 'failed':
+      return `Could not be added: ${reason}. ${due ? `Next try ${due}.` : 'Given up.'}`
+    case 'refused':
+      return `Refused: ${reason}`
+    case 'notified':
+      return `Matched ${by} ${moment}, which only notifies`
+    case 'waiting':
+      return due ? `${reason}, until ${due.replace(/^on /, '')}` : reason
+    default:
+      return reason
+  }
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod'
+import { headSchema } from './article'
+import { episodeSchema } from './rule'
+
+/** Where a torrent goes and how it starts. */
+export const placementSchema = z.object({
+  /** Null leaves the folder to the other client. */
+  savePath: z.string().nullable(),
+  category: z.string(),
+  paused: z.boolean(),
+  /** Null is the built-in engine. */
+  client: z.string().nullable(),
+  seedRatio: z.number().nullable().default(null),
+  seedMinutes: z.number().nullable().default(null),
+  /** Indexes of the unticked files. */
+  skipFiles: z.array(z.int()).default([]),
+})
+export type Placement = z.infer<typeof placementSchema>
+
+const statusSchema = z.enum(['waiting', 'intended', 'added', 'duplicate', 'failed', 'refused', 'skipped', 'notified'])
+export type TakeStatus = z.infer<typeof statusSchema>
+
+/** One entry of the history. It holds all that is needed to carry it out, so it outlives its article. */
+export const takeSchema = z.object({
+  id: z.string(),
+  status: statusSchema,
+  reason: z.string().default(''),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+  /** Null for a torrent that came from no feed. */
+  articleId: z.string().nullable(),
+  article: headSchema.extend({ date: z.number() }),
+  feedName: z.string().nullable(),
+  /** Null when the user asked. */
+  ruleId: z.string().nullable(),
+  ruleName: z.string().nullable(),
+  /** Null once forgotten. */
+  episode: episodeSchema.nullable(),
+  placement: placementSchema,
+  infoHash: z.string().nullable(),
+  /** A magnet whose files are not known yet, and which may still be refused. */
+  unverified: z.boolean().default(false),
+  /** The user asked for it again, after it was refused or already downloaded. */
+  insisted: z.boolean().default(false),
+  attempts: z.int().default(0),
+  failingSince: z.number().nullable().default(null),
+  /** When a failed or waiting take is next due. A failed one without it is given up. */
+  dueAt: z.number().nullable().default(null),
+  finishedAt: z.number().nullable().default(null),
+})
+export type Take = z.infer<typeof takeSchema>
+
+export interface TakeView extends Pick<Take, 'id' | 'status' | 'reason' | 'articleId' | 'ruleId' | 'infoHash'> {
+  time: string
+  title: string
+  rule: string | null
+  feed: string | null
+  savePath: string | null
+  /** When it is tried or judged again. */
+  dueAt: string | null
+  finishedAt: string | null
+}
+
+/** Its torrent has been added, by this take or by an earlier one. */
+export function isDownloaded({ status }: Pick<Take, 'status'>): boolean {
+  return status === 'added' || status === 'duplicate'
+}

@@ -1,0 +1,48 @@
+export const SECOND = 1000
+export const MINUTE = 60 * SECOND
+export const HOUR = 60 * MINUTE
+export const DAY = 24 * HOUR
+export const MIB = 2 ** 20
+
+const UNITS = ['B', 'KB', 'MB', 'GB', 'TB']
+const SIZE = /^(\d[\d.,]*)\s*(?:([kmgt])(?:i?[bo]|[a-z]{3}bytes?)?|b|bytes?)?$/i
+
+/** Reads "1.37 GB", "700M" or "1,5 GiB" in powers of 1024, as torrent sites mean them. */
+export function parseSize(text: string): number | null {
+  const [, digits, prefix] = SIZE.exec(text.trim()) ?? []
+  if (!digits) return null
+  const groupsThousands = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits)
+  const amount = Number(groupsThousands ? digits.replaceAll(',', '') : digits.replace(',', '.'))
+  const power = prefix ? 'kmgt'.indexOf(prefix.toLowerCase()) + 1 : 0
+  return Number.isFinite(amount) ? Math.round(amount * 1024 ** power) : null
+}
+
+export function formatSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), UNITS.length - 1)
+  const amount = bytes / 1024 ** power
+  return `${amount.toFixed(amount < 10 && power > 0 ? 1 : 0)} ${UNITS[power]}`
+}
+
+export function formatSpeed(bytesPerSecond: number): string {
+  return `${formatSize(bytesPerSecond)}/s`
+}
+
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds < MINUTE) return `${Math.max(1, Math.round(milliseconds / SECOND))} s`
+  if (milliseconds < 90 * MINUTE) return `${Math.round(milliseconds / MINUTE)} min`
+  if (milliseconds < 2 * DAY) return `${Math.round(milliseconds / HOUR)} h`
+  return `${Math.round(milliseconds / DAY)} days`
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`
+}
+
+export function isoOrNull(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString()
+}
+
+/** Rounded down, so that only what is complete says 100%. */
+export function formatPercent(share: number): string {
+  return `${Math.floor(share * 100)}%`
+}
