@@ -52,6 +52,7 @@ export class EventLog {
     const entry = { time: new Date().toISOString(), level, message: maskSecrets(message).slice(0, MAX_MESSAGE_LENGTH) }
     this.#entries.push(entry)
     this.#events.emit({ type: 'log', entry })
+    this.#events.changed('log')
     const overgrown = this.#entries.length > 2 * MAX_LOG_ENTRIES
     if (overgrown) this.#entries = this.list()
     if (!this.#path) return

@@ -103,12 +103,13 @@ export const calls = {
 
   'settings.get': takes({}).gives<Settings>(),
   'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),
-  'log.list': takes({}).gives<LogEntry[]>(),
+  'log.list': takes({ limit: count.optional() }).gives<LogEntry[]>(),
   'status.get': takes({}).gives<Status>(),
 }
 export type Calls = typeof calls
 
-export type Topic = 'feeds' | 'articles' | 'rules' | 'history' | 'transfers' | 'offers' | 'settings'
+export const TOPICS = ['feeds', 'articles', 'rules', 'history', 'transfers', 'offers', 'settings', 'log'] as const
+export type Topic = (typeof TOPICS)[number]
 
 export interface Notice {
   kind: 'added' | 'finished' | 'failed' | 'matched'

@@ -1,5 +1,3 @@
-import type { Placement } from './take'
-
 export type TransferState =
   | 'queued'
   | 'metadata'
@@ -38,6 +36,8 @@ export interface TorrentFile {
   size: number
 }
 
+export const GRAPH_SECONDS = 120
+
 export interface TransferDetails {
   files: (TorrentFile & { wanted: boolean; progress: number })[]
   peers: { address: string; client: string; downloadSpeed: number; uploadSpeed: number }[]
@@ -57,7 +57,8 @@ export interface Offer {
   /** Null until a magnet's metadata is in. */
   files: TorrentFile[] | null
   warning: string | null
-  defaults: Placement
+  /** Peers are being asked for a magnet's files. */
+  isLooking: boolean
 }
 
 export function secondsLeft({ size, progress, downloadSpeed, state }: TransferView): number | null {

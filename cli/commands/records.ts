@@ -34,7 +34,7 @@ async function again(session: Session, typed: string): Promise<void> {
 }
 
 async function log({ call, out }: Session, { limit }: { limit?: number }): Promise<void> {
-  out.print((await call('log.list', {})).slice(-(limit ?? 0)), (entries) =>
+  out.print(await call('log.list', { limit }), (entries) =>
     table(
       ['TIME', 'LEVEL', 'MESSAGE'],
       entries.map(({ time, level, message }) => [when(time), level, message]),

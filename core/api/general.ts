@@ -17,7 +17,7 @@ export function generalHandlers({
       await sync.exchange()
       return settings.current
     },
-    'log.list': () => log.list(),
+    'log.list': ({ limit = 0 }) => log.list().slice(-limit),
     'status.get': () => ({
       nextRefreshAt: isoOrNull(scheduler.nextRefreshAt()),
       unfinished: taker.underWay + engine.unfinished,

@@ -143,18 +143,18 @@ export class BuiltIn implements Destination {
     }
   }
 
-  /** Looks a magnet's metadata up for the Add dialog. Returns the function that stops looking. */
+  /** Looks a magnet's metadata up for the Add dialog. Gives the function that stops looking, or null if it cannot look. */
   peek(
     infoHash: string,
     magnet: string,
     publicOnly: boolean,
     found: (torrent: Uint8Array) => Promise<void>,
-  ): () => Promise<void> {
+  ): (() => void) | null {
     const link = this.#isStarted && !this.#with.transferStore.find(infoHash) ? this.#supervisor.link() : null
-    if (!link) return async () => {}
+    if (!link) return null
     this.#peeks.set(infoHash, found)
     link.tell('lookUp', { infoHash, magnet, publicOnly })
-    return async () => {
+    return () => {
       if (this.#peeks.delete(infoHash) && !this.#runs.has(infoHash)) link.tell('stop', infoHash)
       this.#arrange()
     }

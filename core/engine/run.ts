@@ -1,12 +1,11 @@
 import { maskSecrets } from '../../shared/secrets'
-import type { TransferDetails } from '../../shared/transfer'
+import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
 import { SECOND } from '../../shared/units'
 import type { Activity } from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
 import type { Progress } from './protocol'
 
 const STALLED_AFTER_MS = 20 * SECOND
-const GRAPH_SECONDS = 120
 
 /** A transfer's time in the engine, from one start to the next stop. */
 export class Run {

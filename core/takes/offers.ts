@@ -28,7 +28,7 @@ interface Open {
   articleId: string | null
   article: Take['article']
   source: TorrentSource
-  stopLooking(): Promise<void>
+  stopLooking: (() => void) | null
 }
 
 function headFor(link: string): Take['article'] {
@@ -57,7 +57,7 @@ export class Offers {
       articleId,
       article: { ...head, title: head.title || source.name },
       source,
-      stopLooking: async () => {},
+      stopLooking: null,
     }
     this.#open.set(id, open)
 
@@ -72,9 +72,8 @@ export class Offers {
   }
 
   get(id: string): Offer {
-    const { article, articleId, source } = this.#find(id)
+    const { article, articleId, source, stopLooking } = this.#find(id)
     const { infoHash, name, meta } = source
-    const defaults = place(this.#with.settings.current, {})
     return {
       id,
       name,
@@ -82,7 +81,7 @@ export class Offers {
       fromRss: articleId !== null,
       files: meta?.files ?? null,
       warning: this.#warningFor(article, source),
-      defaults,
+      isLooking: stopLooking !== null,
     }
   }
 
@@ -90,15 +89,15 @@ export class Offers {
     const { articleId, article, source } = this.#find(id)
     if (source.meta && new Set(choices.skipFiles).size >= source.meta.files.length)
       throw new WeirError('Tick at least one file')
-    await this.close(id)
+    this.close(id)
     if (source.bytes) await this.#with.transferStore.writeTorrent(source.infoHash, source.bytes)
     return this.#take(articleId, article, choices, { infoHash: source.infoHash })
   }
 
-  async close(id: string): Promise<void> {
+  close(id: string): void {
     const open = this.#open.get(id)
     this.#open.delete(id)
-    await open?.stopLooking()
+    open?.stopLooking?.()
   }
 
   /** Adds with the defaults. One that is downloaded already, or on its way, is left as it is. */

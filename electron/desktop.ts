@@ -1,0 +1,102 @@
+import { app, type BrowserWindow, ipcMain, nativeTheme, type Tray } from 'electron'
+import type { WeirEvent } from '../shared/api'
+import { CALL_CHANNEL } from '../shared/channels'
+import { implement } from '../shared/contract'
+import { desktopCalls } from '../shared/desktop'
+import { messageOf } from '../shared/errors'
+import { toReply } from '../shared/reply'
+import type { Settings } from '../shared/settings'
+import { Backend } from './backend'
+import { desktopHandlers, type Mail } from './desktop-handlers'
+import { setStartAtLogin } from './login-item'
+import { MainWindow } from './main-window'
+import { installMenu } from './menu'
+import { Notifier } from './notifier'
+import { PAGE_URL, servePage } from './page'
+import { createTray } from './tray'
+
+/** Joins the core to the window, the menu, the tray and the notifications. */
+export class Desktop {
+  readonly #configDir: string
+  readonly #backend: Backend
+  readonly #mail: Mail = { sources: [], alerts: [] }
+  readonly #notifier = new Notifier(() => this.show())
+  #window: MainWindow | null = null
+  #tray: Tray | null = null
+  #settings: Settings | null = null
+  #savingBounds: Promise<unknown> = Promise.resolve()
+
+  constructor(configDir: string) {
+    this.#configDir = configDir
+    this.#backend = new Backend(configDir)
+    this.#backend.subscribe((event) => this.#onEvent(event))
+  }
+
+  get keepsRunning(): boolean {
+    return this.#settings?.keepRunning ?? false
+  }
+
+  async start({ hidden }: { hidden: boolean }): Promise<void> {
+    const { window: bounds } = await this.#followSettings()
+    this.#window = new MainWindow(bounds, (window) => {
+      this.#savingBounds = this.#backend.call('settings.set', { changes: { window } }).catch(() => {})
+    })
+    servePage()
+    this.#answerCalls()
+    installMenu((id) => (this.#window?.current ? this.#window.send({ type: 'command', id }) : this.show()))
+    this.#tray = createTray(this.#backend, () => this.show())
+    if (!hidden || !this.keepsRunning) this.show()
+  }
+
+  show(): void {
+    this.#window?.show()
+  }
+
+  /** Brings up the Add dialog for each magnet or .torrent file. */
+  open(sources: string[]): void {
+    this.#mail.sources.push(...sources)
+    this.show()
+    this.#window?.send({ type: 'mail' })
+  }
+
+  async close(): Promise<void> {
+    this.#tray?.destroy()
+    await this.#savingBounds
+    await this.#backend.close()
+  }
+
+  #answerCalls(): void {
+    const window = (): BrowserWindow => this.#window?.current as BrowserWindow
+    const callDesktop = implement(desktopCalls, desktopHandlers(this.#backend, window, this.#mail))
+    ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown) => {
+      if (senderFrame?.url !== PAGE_URL) throw new Error('Only Weir’s own page may call')
+      const asked = [name, input] as [never, never]
+      return toReply(name.startsWith('desktop.') ? callDesktop(...asked) : this.#backend.call(...asked))
+    })
+  }
+
+  async #followSettings(): Promise<Settings> {
+    const settings = await this.#backend.call('settings.get', {})
+    const before = this.#settings
+    this.#settings = settings
+    nativeTheme.themeSource = settings.theme
+    // Set at every start while it is on, in case Weir has been moved.
+    if (settings.startAtLogin !== (before?.startAtLogin ?? false)) {
+      await setStartAtLogin(settings.startAtLogin, this.#configDir).catch((error) => this.#alert(messageOf(error)))
+    }
+    return settings
+  }
+
+  #alert(message: string): void {
+    this.#mail.alerts.push(message)
+    this.#window?.send({ type: 'mail' })
+  }
+
+  #onEvent(event: WeirEvent): void {
+    if (event.type === 'alert') this.#alert(event.message)
+    else this.#window?.send(event)
+    if (event.type === 'notice' && this.#settings?.notifications) this.#notifier.add(event.notice)
+    if (event.type === 'changed' && event.topics.includes('settings') && app.isReady())
+      this.#followSettings().catch(() => {})
+  }
+}

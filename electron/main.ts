@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { app, dialog } from 'electron'
+import { resolveConfigDir } from '../core/paths'
+import { messageOf } from '../shared/errors'
+import { isMagnet } from '../shared/magnet'
+import { Desktop } from './desktop'
+import { HIDDEN_FLAG } from './login-item'
+import { registerPageScheme } from './page'
+
+/** The magnets and .torrent files that the operating system handed over. */
+function sourcesIn(args: string[]): string[] {
+  const sources = args.filter((arg) => isMagnet(arg) || /\.torrent$/i.test(arg))
+  return sources.map((source) => (/^(magnet|file|https?):/i.test(source) ? source : resolve(source)))
+}
+
+function fail(error: unknown): void {
+  console.error(`weir: ${messageOf(error)}`)
+  dialog.showErrorBox('Weir cannot start', messageOf(error))
+  app.exit(1)
+}
+
+async function main(): Promise<void> {
+  const { values } = parseArgs({ args: process.argv, options: { 'config-dir': { type: 'string' } }, strict: false })
+  const configDir = resolveConfigDir(values['config-dir'] as string | undefined)
+  // Chromium's own files go inside the config folder, which makes the single instance one per folder.
+  mkdirSync(join(configDir, 'chromium'), { recursive: true, mode: 0o700 })
+  app.setPath('userData', join(configDir, 'chromium'))
+  const sources = sourcesIn(process.argv.slice(1))
+  if (!app.requestSingleInstanceLock({ sources })) return app.exit(0)
+
+  const desktop = new Desktop(configDir)
+  desktop.open(sources)
+  app.on('second-instance', (_event, _argv, _cwd, handed) => desktop.open((handed as { sources: string[] }).sources))
+  app.on('open-url', (_event, url) => desktop.open(sourcesIn([url])))
+  app.on('open-file', (_event, path) => desktop.open([path]))
+  app.on('activate', () => desktop.show())
+  app.on('window-all-closed', () => desktop.keepsRunning || process.platform === 'darwin' || app.quit())
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    desktop.close().then(
+      () => app.exit(0),
+      (error) => {
+        console.error(`weir: ${messageOf(error)}`)
+        app.exit(1)
+      },
+    )
+  })
+  registerPageScheme()
+
+  await app.whenReady()
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit())
+  await desktop.start({ hidden: process.argv.includes(HIDDEN_FLAG) })
+}
+
+main().catch(fail)

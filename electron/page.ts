@@ -1,0 +1,38 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app, protocol, session } from 'electron'
+import { bundleDir } from './host'
+
+export const PAGE_URL = 'weir://app/index.html'
+
+const FILES = new Map([
+  ['/index.html', 'text/html'],
+  ['/main.js', 'text/javascript'],
+  ['/main.css', 'text/css'],
+])
+const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'"
+
+/** Must run before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: 'weir', privileges: { standard: true, secure: true } }])
+  app.on('web-contents-created', (_, contents) => {
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+    contents.on('will-navigate', (event) => event.preventDefault())
+  })
+}
+
+/** The window can load its own three files and nothing else. */
+export function servePage(): void {
+  protocol.handle('weir', async ({ url }) => {
+    const { pathname } = new URL(url)
+    const type = FILES.get(pathname)
+    if (!type) return new Response(null, { status: 404 })
+    const headers = { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY }
+    return new Response(await readFile(join(bundleDir, 'renderer', pathname), 'utf8'), { headers })
+  })
+  const { defaultSession } = session
+  defaultSession.webRequest.onBeforeRequest(({ url }, respond) => respond({ cancel: !/^(weir|devtools):/.test(url) }))
+  defaultSession.setPermissionRequestHandler((_contents, _permission, respond) => respond(false))
+  // With any language set, Chromium fetches a dictionary.
+  defaultSession.setSpellCheckerLanguages([])
+}

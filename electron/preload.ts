@@ -1,0 +1,12 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '../shared/channels'
+import type { Bridge } from '../shared/desktop'
+
+const bridge: Bridge = {
+  isMac: process.platform === 'darwin',
+  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+  subscribe: (listener) => void ipcRenderer.on(EVENT_CHANNEL, (_, event) => listener(event)),
+  pathOf: (file) => webUtils.getPathForFile(file),
+}
+
+contextBridge.exposeInMainWorld('weir', bridge)

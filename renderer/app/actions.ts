@@ -1,0 +1,65 @@
+import { type CommandId, commandIds } from '../../shared/commands'
+import { summariseRun } from '../../shared/rules/summary'
+import { articleActions } from '../articles/article-actions'
+import { feedActions } from '../feeds/feed-actions'
+import { transferActions } from '../transfers/transfer-actions'
+import { call } from './bridge'
+import { openDialog, useDialogs } from './dialogs'
+import { focusInView, showRules, showView, useNavigation } from './navigation'
+import { attempt, showToast } from './toasts'
+
+export interface Action {
+  run(): unknown
+  /** Absent means always. */
+  isEnabled?(): boolean
+  /** Its keys work only while focus is inside this. */
+  keysWithin?: string
+}
+
+export function openSources(sources: string[]): void {
+  // Dialogs stack, so the first is opened last.
+  for (const source of sources.toReversed()) openDialog({ kind: 'add', from: { source } })
+}
+
+const actions: Record<CommandId, Action> = {
+  ...feedActions,
+  ...articleActions,
+  ...transferActions,
+  addLink: { run: () => openDialog({ kind: 'link' }) },
+  addFile: {
+    run: async () => openSources(await call('desktop.pickFiles', { title: 'Torrent files', extensions: ['torrent'] })),
+  },
+  newRule: { run: () => openDialog({ kind: 'rule' }) },
+  showRules: { run: showRules },
+  runRules: { run: async () => showToast(summariseRun(await call('rules.run', {}))) },
+  showSettings: { run: () => showView('settings') },
+  quit: { run: () => call('desktop.quit', {}) },
+  showTransfers: { run: () => showView('transfers') },
+  showHistory: { run: () => showView('history') },
+  showRss: { run: () => showView('rss') },
+  showLog: { run: () => showView('log') },
+  filter: {
+    run: () => focusInView('input[type=search]'),
+    isEnabled: () => useNavigation.getState().view !== 'transfers',
+  },
+  palette: { run: () => openDialog({ kind: 'palette' }) },
+  shortcuts: { run: () => openDialog({ kind: 'shortcuts' }) },
+}
+
+export function isEnabled(id: CommandId): boolean {
+  return actions[id].isEnabled?.() ?? true
+}
+
+/** A dialog holds the window, so only Quit reaches past it. */
+export function availableCommands(): CommandId[] {
+  return useDialogs.getState().length > 0 ? ['quit'] : commandIds.filter(isEnabled)
+}
+
+export function takesKeysAt(id: CommandId, target: Element): boolean {
+  const { keysWithin } = actions[id]
+  return !keysWithin || target.matches(keysWithin)
+}
+
+export function runCommand(id: CommandId): void {
+  if (isEnabled(id)) attempt(actions[id].run())
+}

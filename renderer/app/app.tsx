@@ -1,0 +1,54 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { RssView } from '../articles/rss-view'
+import { HistoryView } from '../history/history-view'
+import { LogView } from '../history/log-view'
+import { SettingsView } from '../settings/settings-view'
+import { TransfersView } from '../transfers/transfers-view'
+import { IconButton } from '../ui/button'
+import { ContextMenu } from './context-menu'
+import { DialogStack } from './dialog-stack'
+import { useNavigation } from './navigation'
+import { StatusBar } from './status-bar'
+import { dismiss, useToasts } from './toasts'
+import { TopBar } from './top-bar'
+
+const VIEWS = { transfers: TransfersView, history: HistoryView, log: LogView, settings: SettingsView }
+
+function Toasts(): ReactNode {
+  return (
+    <section className="toasts" aria-label="Messages">
+      {useToasts().map((toast) => (
+        <div key={toast.message} className={`toast ${toast.kind}`} role={toast.kind === 'info' ? 'status' : 'alert'}>
+          <span>{toast.message}</span>
+          <IconButton icon={X} label="Dismiss" quiet onClick={() => dismiss(toast)} />
+        </div>
+      ))}
+    </section>
+  )
+}
+
+export function App(): ReactNode {
+  const view = useNavigation((state) => state.view)
+  const Other = view === 'rss' ? null : VIEWS[view]
+  return (
+    <>
+      <TopBar />
+      <main>
+        {/* Kept while hidden, so that the reader comes back to the same place. */}
+        <div className="view" hidden={view !== 'rss'}>
+          <RssView />
+        </div>
+        {Other && (
+          <div className="view">
+            <Other />
+          </div>
+        )}
+        <ContextMenu />
+      </main>
+      <StatusBar />
+      <Toasts />
+      <DialogStack />
+    </>
+  )
+}

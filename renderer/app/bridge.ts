@@ -1,0 +1,24 @@
+import type { Topic } from '../../shared/api'
+import type { Caller } from '../../shared/contract'
+import type { Bridge, WindowCalls, WindowEvent } from '../../shared/desktop'
+import { fromReply } from '../../shared/reply'
+
+export const bridge = (window as unknown as { weir: Bridge }).weir
+
+export const call: Caller<WindowCalls> = async (name, input) => fromReply<never>(await bridge.call(name, input))
+
+const listeners = new Set<(event: WindowEvent) => void>()
+bridge.subscribe((event) => {
+  for (const listener of listeners) listener(event)
+})
+
+export function onEvent(listener: (event: WindowEvent) => void): () => void {
+  listeners.add(listener)
+  return () => listeners.delete(listener)
+}
+
+export function onChange(topics: readonly Topic[], listener: () => void): () => void {
+  return onEvent(
+    (event) => event.type === 'changed' && topics.some((topic) => event.topics.includes(topic)) && listener(),
+  )
+}

@@ -1,0 +1,85 @@
+import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
+import { create } from 'zustand'
+import { type Command, type CommandId, commandIds, commands } from '../../shared/commands'
+import { Keys } from '../ui/keys'
+import { indexAfterKey } from '../ui/list-keys'
+import { isEnabled, runCommand } from './actions'
+
+export interface Point {
+  x: number
+  y: number
+}
+
+const useMenu = create<{ open: (Point & { name: Command['menu']; opener: Element | null }) | null }>(() => ({
+  open: null,
+}))
+
+/** Shows one of the menu bar's menus at a point. */
+export function openContextMenu(name: Command['menu'], { x, y }: Point): void {
+  useMenu.setState({ open: { name, x, y, opener: document.activeElement } })
+}
+
+function close(): void {
+  const opener = useMenu.getState().open?.opener
+  useMenu.setState({ open: null })
+  if (opener instanceof HTMLElement) opener.focus()
+}
+
+function choose(id: CommandId): void {
+  close()
+  runCommand(id)
+}
+
+function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+  event.stopPropagation()
+  const items = [...event.currentTarget.querySelectorAll<HTMLElement>('button:enabled')]
+  const next = indexAfterKey(event.key, items.indexOf(event.target as HTMLElement), items.length)
+  const leaves = event.key === 'Escape' || event.key === 'Tab'
+  if (next !== null || leaves) event.preventDefault()
+  if (leaves) close()
+  else items[next ?? -1]?.focus()
+}
+
+export function ContextMenu(): ReactNode {
+  const { open } = useMenu()
+  const menu = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    const element = menu.current
+    if (!open || !element) return
+    element.style.left = `${Math.min(open.x, innerWidth - element.offsetWidth - 8)}px`
+    element.style.top = `${Math.min(open.y, innerHeight - element.offsetHeight - 8)}px`
+    ;(element.querySelector<HTMLElement>('button:enabled') ?? element).focus()
+  }, [open])
+  if (!open) return null
+
+  return (
+    <div
+      ref={menu}
+      className="menu"
+      role="menu"
+      aria-label={open.name}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onBlur={({ currentTarget, relatedTarget }) =>
+        currentTarget.contains(relatedTarget) || useMenu.setState({ open: null })
+      }
+    >
+      {commandIds
+        .filter((id) => commands[id].menu === open.name)
+        .map((id) => (
+          <Fragment key={id}>
+            {commands[id].startsGroup && <hr />}
+            <button
+              type="button"
+              role="menuitem"
+              disabled={!isEnabled(id)}
+              onClick={() => choose(id)}
+              onPointerEnter={({ currentTarget }) => currentTarget.focus()}
+            >
+              {commands[id].label} <Keys of={id} />
+            </button>
+          </Fragment>
+        ))}
+    </div>
+  )
+}

@@ -1,0 +1,59 @@
+import { isMagnet, isWebLink } from '../../shared/magnet'
+import { useArticles } from '../articles/articles-store'
+import { useFeeds } from '../feeds/feeds-store'
+import { useTransferSelection, useTransfers } from '../transfers/transfers-store'
+import { availableCommands, openSources, runCommand } from './actions'
+import { bridge, call, onEvent } from './bridge'
+import { useDialogs } from './dialogs'
+import { isTyping } from './keyboard'
+import { useNavigation } from './navigation'
+import { attempt, showToast } from './toasts'
+
+async function collectMail(): Promise<void> {
+  const { sources, alerts } = await call('desktop.collect', {})
+  for (const alert of alerts) showToast(alert, 'alert')
+  openSources(sources)
+}
+
+function openDropped(data: DataTransfer | null): void {
+  const files = [...(data?.files ?? [])].map((file) => bridge.pathOf(file)).filter(Boolean)
+  const links = (data?.getData('text/plain') || data?.getData('text/uri-list') || '')
+    .split(/\s*[\r\n]\s*/)
+    .map((line) => line.trim())
+  const sources = files.length > 0 ? files : links.filter((link) => isMagnet(link) || isWebLink(link))
+  if (sources.length > 0) openSources(sources)
+  else showToast('That is not a magnet link or a .torrent file')
+}
+
+/** The menu bar greys out what cannot be done just now. */
+function keepMenuCurrent(): void {
+  let last = ''
+  const update = (): void => {
+    const ids = availableCommands()
+    if (ids.join() !== last) attempt(call('desktop.enableCommands', { ids }))
+    last = ids.join()
+  }
+  for (const store of [useNavigation, useDialogs, useArticles, useFeeds, useTransfers, useTransferSelection])
+    store.subscribe(update)
+  update()
+}
+
+/** What reaches the window from outside: the menu bar, the operating system, the clipboard and drops. */
+export function listenToDesktop(): void {
+  onEvent((event) => {
+    if (event.type === 'mail') attempt(collectMail())
+    if (event.type === 'command') runCommand(event.id)
+    if (event.type === 'notice' && event.notice.kind === 'failed')
+      showToast('A download failed. The Event Log says why.', 'error')
+  })
+  const isFree = ({ target }: Event): boolean => !isTyping(target) && useDialogs.getState().length === 0
+  window.addEventListener('paste', (event) => isFree(event) && openDropped(event.clipboardData))
+  window.addEventListener('dragover', (event) => event.preventDefault())
+  window.addEventListener('drop', (event) => {
+    if (event.defaultPrevented || !isFree(event)) return
+    event.preventDefault()
+    openDropped(event.dataTransfer)
+  })
+  keepMenuCurrent()
+  attempt(collectMail())
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react'
+import { AddDialog } from '../adding/add-dialog'
+import { LinkDialog } from '../adding/link-dialog'
+import { WhyDialog } from '../articles/why-dialog'
+import { FeedDialog } from '../feeds/feed-dialog'
+import { EpisodesDialog } from '../rules/episodes-dialog'
+import { RuleDialog } from '../rules/rule-dialog'
+import { Button } from '../ui/button'
+import { CloseDialog, Dialog, useCloseDialog } from '../ui/dialog'
+import { closeDialog, type OpenDialog, useDialogs } from './dialogs'
+import { Palette } from './palette'
+import { ShortcutsDialog } from './shortcuts-dialog'
+
+function QuestionDialog({ question, answer }: Extract<OpenDialog, { kind: 'question' }>): ReactNode {
+  const close = useCloseDialog()
+  const choose = (index: number): void => {
+    answer(index)
+    close()
+  }
+  const buttons = question.answers.map(({ label, isDangerous }, index) => (
+    <Button
+      key={label}
+      look={isDangerous ? 'danger' : 'primary'}
+      data-first={index === 0 || undefined}
+      onClick={() => choose(index)}
+    >
+      {label}
+    </Button>
+  ))
+  return (
+    <Dialog title={question.title} size="small" buttons={buttons.reverse()}>
+      <p>{question.text}</p>
+    </Dialog>
+  )
+}
+
+function contentOf(dialog: OpenDialog): ReactNode {
+  switch (dialog.kind) {
+    case 'feed':
+      return <FeedDialog id={dialog.id} />
+    case 'rule':
+      return <RuleDialog id={dialog.id} start={dialog.start} />
+    case 'episodes':
+      return <EpisodesDialog ruleId={dialog.ruleId} />
+    case 'add':
+      return <AddDialog from={dialog.from} />
+    case 'link':
+      return <LinkDialog />
+    case 'why':
+      return <WhyDialog articleId={dialog.articleId} title={dialog.title} />
+    case 'palette':
+      return <Palette />
+    case 'shortcuts':
+      return <ShortcutsDialog />
+    case 'question':
+      return <QuestionDialog {...dialog} />
+    default:
+      return dialog satisfies never
+  }
+}
+
+export function DialogStack(): ReactNode {
+  return useDialogs().map(({ key, ...dialog }) => {
+    const close = (): void => {
+      if (dialog.kind === 'question') dialog.answer(null)
+      closeDialog(key)
+    }
+    return (
+      <CloseDialog key={key} value={close}>
+        {contentOf(dialog)}
+      </CloseDialog>
+    )
+  })
+}

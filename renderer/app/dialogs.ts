@@ -1,0 +1,43 @@
+import { create } from 'zustand'
+import type { InputOf } from '../../shared/contract'
+import type { WindowCalls } from '../../shared/desktop'
+import type { RuleDraft } from '../../shared/rule'
+
+export interface Question {
+  title: string
+  text: string
+  /** The first is the default. */
+  answers: { label: string; isDangerous?: boolean }[]
+}
+
+export type OpenDialog =
+  | { kind: 'feed'; id?: string }
+  | { kind: 'rule'; id?: string; start?: Partial<RuleDraft> }
+  | { kind: 'episodes'; ruleId: string }
+  | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }
+  | { kind: 'link' }
+  | { kind: 'why'; articleId: string; title: string }
+  | { kind: 'palette' }
+  | { kind: 'shortcuts' }
+  | { kind: 'question'; question: Question; answer(index: number | null): void }
+
+/** The open dialogs, topmost last. */
+export const useDialogs = create<(OpenDialog & { key: number })[]>(() => [])
+let nextKey = 0
+
+export function openDialog(dialog: OpenDialog): void {
+  useDialogs.setState((open) => [...open, { ...dialog, key: nextKey++ }], true)
+}
+
+export function closeDialog(key: number): void {
+  useDialogs.setState((open) => open.filter((dialog) => dialog.key !== key), true)
+}
+
+/** The index of the chosen answer; null for Cancel. */
+export function ask(question: Question): Promise<number | null> {
+  return new Promise((answer) => openDialog({ kind: 'question', question, answer }))
+}
+
+export async function confirm(title: string, text: string, label: string): Promise<boolean> {
+  return (await ask({ title, text, answers: [{ label, isDangerous: true }] })) === 0
+}

@@ -1,0 +1,29 @@
+import { commands } from '../../shared/commands'
+import { belongsToTyping, nameKeyPress } from '../../shared/keys'
+import { availableCommands, runCommand, takesKeysAt } from './actions'
+import { bridge } from './bridge'
+import { useNavigation } from './navigation'
+
+export function isTyping(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  const keys = nameKeyPress(event, bridge.isMac)
+  if (!keys || event.defaultPrevented || event.isComposing) return
+  const target = event.target as Element
+  if (isTyping(target) && belongsToTyping(keys)) return
+  if (keys === 'Mod+C' && getSelection()?.toString()) return
+
+  const { view } = useNavigation.getState()
+  const id = availableCommands().find(
+    (id) => commands[id].keys?.includes(keys) && (commands[id].view ?? view) === view && takesKeysAt(id, target),
+  )
+  if (!id) return
+  event.preventDefault()
+  runCommand(id)
+}
+
+export function listenToKeys(): void {
+  window.addEventListener('keydown', onKeyDown)
+}

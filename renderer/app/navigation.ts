@@ -1,0 +1,29 @@
+import { flushSync } from 'react-dom'
+import { create } from 'zustand'
+import type { View } from '../../shared/commands'
+
+export const SETTINGS_PAGES = ['RSS', 'Downloads', 'Network', 'Appearance', 'Sync'] as const
+export type SettingsPage = (typeof SETTINGS_PAGES)[number]
+
+export const useNavigation = create<{ view: View; settingsPage: SettingsPage }>(() => ({
+  view: 'rss',
+  settingsPage: 'RSS',
+}))
+
+/** Focuses the first of the selectors that the visible view has. */
+export function focusInView(...selectors: string[]): void {
+  const view = document.querySelector('.view:not([hidden])')
+  const [target] = selectors.flatMap((selector) => view?.querySelector<HTMLElement>(selector) ?? [])
+  target?.focus()
+}
+
+export function showView(view: View, settingsPage = useNavigation.getState().settingsPage): void {
+  flushSync(() => useNavigation.setState({ view, settingsPage }))
+  focusInView('[role=grid]', '.empty button', '[role=listbox]', 'input')
+}
+
+export function showRules(): void {
+  showView('settings', 'RSS')
+  document.getElementById('rules')?.scrollIntoView()
+  focusInView('#rules [role=listbox]', '#rules input')
+}

@@ -1,0 +1,34 @@
+import { create } from 'zustand'
+import { messageOf } from '../../shared/errors'
+
+const MAX_TOASTS = 4
+const LIFETIME_MS = { info: 5000, error: 12_000 }
+
+export interface Toast {
+  message: string
+  /** An alert stays until it is dismissed. */
+  kind: 'info' | 'error' | 'alert'
+}
+
+export const useToasts = create<Toast[]>(() => [])
+
+export function dismiss(toast: Toast): void {
+  useToasts.setState((toasts) => toasts.filter((other) => other !== toast), true)
+}
+
+export function showToast(message: string, kind: Toast['kind'] = 'info'): void {
+  const toast = { message, kind }
+  const others = useToasts.getState().filter((other) => other.message !== message)
+  const passing = others.filter((other) => other.kind !== 'alert').slice(1 - MAX_TOASTS)
+  useToasts.setState([...others.filter((other) => other.kind === 'alert').slice(-MAX_TOASTS), ...passing, toast], true)
+  if (kind !== 'alert') setTimeout(() => dismiss(toast), LIFETIME_MS[kind])
+}
+
+export function showError(error: unknown): void {
+  showToast(messageOf(error), 'error')
+}
+
+/** Sets work going, and shows its failure if it fails. */
+export function attempt(work: unknown): void {
+  Promise.resolve(work).catch(showError)
+}

@@ -1,0 +1,54 @@
+import { ArrowDownUp, History, ListFilter, type LucideIcon, Rss, ScrollText, Search, Settings } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { View } from '../../shared/commands'
+import { useFeeds } from '../feeds/feeds-store'
+import { useTransfers } from '../transfers/transfers-store'
+import { Button, IconButton } from '../ui/button'
+import { Keys } from '../ui/keys'
+import { runCommand } from './actions'
+import { showView, useNavigation } from './navigation'
+
+function Tab({
+  view,
+  icon: Icon,
+  label,
+  count,
+}: {
+  view: View
+  icon: LucideIcon
+  label: string
+  count?: number
+}): ReactNode {
+  const isCurrent = useNavigation((state) => state.view === view)
+  return (
+    <button type="button" className="tab" aria-current={isCurrent ? 'page' : undefined} onClick={() => showView(view)}>
+      <Icon />
+      {label} {count ? <span className="count">{count.toLocaleString('en')}</span> : null}
+    </button>
+  )
+}
+
+export function TopBar(): ReactNode {
+  const unread = useFeeds((feeds) => feeds?.reduce((sum, feed) => sum + feed.unread, 0))
+  const unfinished = useTransfers(
+    (transfers) => transfers.filter(({ progress, state }) => progress < 1 && state !== 'sent').length,
+  )
+  return (
+    <header className="top-bar">
+      <h1 className="unseen">Weir</h1>
+      <nav aria-label="Views">
+        <Tab view="transfers" icon={ArrowDownUp} label="Transfers" count={unfinished} />
+        <Tab view="history" icon={History} label="History" />
+        <Tab view="rss" icon={Rss} label="RSS" count={unread} />
+        <Tab view="log" icon={ScrollText} label="Event Log" />
+      </nav>
+      <Button icon={ListFilter} onClick={() => runCommand('showRules')}>
+        Rules
+      </Button>
+      <Button icon={Search} onClick={() => runCommand('palette')}>
+        Commands <Keys of="palette" />
+      </Button>
+      <IconButton icon={Settings} label="Settings" onClick={() => runCommand('showSettings')} />
+    </header>
+  )
+}

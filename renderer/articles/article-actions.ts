@@ -1,0 +1,78 @@
+import type { ArticleView } from '../../shared/article'
+import { isWebLink } from '../../shared/magnet'
+import { describeTake } from '../../shared/take-words'
+import { plural } from '../../shared/units'
+import type { Action } from '../app/actions'
+import { call } from '../app/bridge'
+import { confirm, openDialog } from '../app/dialogs'
+import { useNavigation } from '../app/navigation'
+import { showToast } from '../app/toasts'
+import { articleAt, markArticles, showArticles, useArticles } from './articles-store'
+
+/** More than this at once is more likely a slip of Ctrl+A than a wish. */
+const MANY_DOWNLOADS = 10
+
+const chosenIds = (): string[] => [...useArticles.getState().chosen.ids]
+const isReading = (): boolean => useNavigation.getState().view === 'rss'
+const hasChoice = (): boolean => isReading() && useArticles.getState().chosen.ids.size > 0
+
+function onArticle(run: (article: ArticleView) => unknown): Action {
+  const id = (): string => useArticles.getState().chosen.cursorId ?? ''
+  return { run: async () => run(await call('articles.get', { id: id() })), isEnabled: hasChoice }
+}
+
+async function download(): Promise<void> {
+  const ids = chosenIds()
+  if (
+    ids.length > MANY_DOWNLOADS &&
+    !(await confirm(`Download ${ids.length} articles?`, 'Each is added at once, with the defaults.', 'Download'))
+  )
+    return
+  const takes = await call('articles.download', { ids })
+  const failed = takes.find(({ status }) => status === 'failed' || status === 'refused')
+  if (failed) showToast(`${failed.title}: ${describeTake(failed)}`, 'error')
+  else if (takes.length > 1) showToast(`${plural(takes.length, 'torrent')} in the transfers`)
+}
+
+function open({ id, torrent, link }: ArticleView): void {
+  if (torrent || articleAt(useArticles.getState().cursor)?.linkMayBeTorrent)
+    openDialog({ kind: 'add', from: { articleId: id } })
+  else showToast(`This article has no torrent.${link ? ' O opens its page.' : ''}`)
+}
+
+function createRule({ title, release }: ArticleView): void {
+  const words = (release.show || title)
+    .replace(/["|*?]/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim()
+  const smartFilter =
+    release.episodes.length + release.absolute.length > 0 || release.date !== null || release.seasonPack
+  openDialog({ kind: 'rule', start: { name: words, mustContain: words, smartFilter } })
+}
+
+async function copyLinks(): Promise<void> {
+  const links = await call('articles.links', { ids: chosenIds() })
+  if (links.length > 0) await call('desktop.copy', { text: links.join('\n') })
+  showToast(links.length > 0 ? `Copied ${plural(links.length, 'link')}` : 'This article has no link')
+}
+
+function toggleRead(): Promise<void> {
+  const { page, chosen } = useArticles.getState()
+  return markArticles(chosenIds(), page?.rows.some(({ id, read }) => !read && chosen.ids.has(id)) ?? true)
+}
+
+export const articleActions = {
+  openArticle: { ...onArticle(open), keysWithin: '[role=grid]' },
+  download: { run: download, isEnabled: hasChoice },
+  createRule: onArticle(createRule),
+  why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),
+  toggleRead: { run: toggleRead, isEnabled: hasChoice },
+  copyLink: { run: copyLinks, isEnabled: hasChoice },
+  openPage: onArticle(({ link }) =>
+    link && isWebLink(link) ? call('desktop.openLink', { url: link }) : showToast('This article has no page'),
+  ),
+  toggleUnreadOnly: {
+    run: () => showArticles({ unreadOnly: !useArticles.getState().unreadOnly }),
+    isEnabled: isReading,
+  },
+} satisfies Record<string, Action>

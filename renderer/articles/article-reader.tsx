@@ -1,0 +1,77 @@
+import { ExternalLink } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ArticleView } from '../../shared/article'
+import { formatMoment } from '../../shared/dates'
+import { isWebLink } from '../../shared/magnet'
+import { describeEpisode } from '../../shared/release/describe'
+import { maskUrl } from '../../shared/secrets'
+import { formatSize, plural } from '../../shared/units'
+import { runCommand } from '../app/actions'
+import { call } from '../app/bridge'
+import { useLive } from '../app/live'
+import { findFeed } from '../feeds/feeds-store'
+import { Fate } from '../history/fate'
+import { Button } from '../ui/button'
+import { useArticles } from './articles-store'
+
+function chipsOf({ release, torrent, categories }: ArticleView): string[] {
+  const chips = [
+    describeEpisode(release),
+    release.resolution && `${release.resolution}p`,
+    torrent?.size && formatSize(torrent.size),
+    typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
+    ...categories.slice(0, 4),
+  ]
+  return [...new Set(chips.filter((chip) => typeof chip === 'string'))]
+}
+
+function Article({ article }: { article: ArticleView }): ReactNode {
+  const { title, feedId, published, take, text, link, torrent, downloaded } = article
+  return (
+    <article className="reader" tabIndex={0} aria-label={title}>
+      <div className="reader-head">
+        <h2>{title || 'Untitled'}</h2>
+        <Button onClick={() => runCommand('why')}>Why?</Button>
+        <Button onClick={() => runCommand('createRule')}>Create Rule from Title…</Button>
+        {torrent && !downloaded && (
+          <Button look="primary" onClick={() => runCommand('download')}>
+            Download
+          </Button>
+        )}
+      </div>
+      <div className="chips">
+        <span className="muted">
+          {[findFeed(feedId)?.name, published && formatMoment(Date.parse(published))].filter(Boolean).join(' · ')}
+        </span>
+        {chipsOf(article).map((chip) => (
+          <span key={chip} className="chip">
+            {chip}
+          </span>
+        ))}
+      </div>
+      {take && <Fate take={take} />}
+      {text && <p className="text">{text}</p>}
+      {link && isWebLink(link) && (
+        <Button look="link" onClick={() => runCommand('openPage')}>
+          <span className="clipped">{maskUrl(link).replace(/^https?:\/\//, '')}</span>
+          <ExternalLink />
+        </Button>
+      )}
+    </article>
+  )
+}
+
+export function ArticleReader(): ReactNode {
+  const { ids, cursorId } = useArticles((state) => state.chosen)
+  const id = ids.size === 1 && cursorId && ids.has(cursorId) ? cursorId : null
+  const { value, error } = useLive(['articles'], id, id ? () => call('articles.get', { id }) : null)
+  if (id && value) return <Article key={value.id} article={value} />
+  if (ids.size < 2) return <p className="placeholder">{(id && error) || 'Choose an article to read it here.'}</p>
+  return (
+    <div className="placeholder row">
+      {plural(ids.size, 'article')} chosen
+      <Button onClick={() => runCommand('toggleRead')}>Toggle read</Button>
+      <Button onClick={() => runCommand('download')}>Download</Button>
+    </div>
+  )
+}

@@ -1,0 +1,113 @@
+import { CheckCheck, Inbox, SearchX } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { type ArticleRow, feedIdOf, type SortKey } from '../../shared/article'
+import { formatShortDate } from '../../shared/dates'
+import { formatSize } from '../../shared/units'
+import { runCommand } from '../app/actions'
+import { openContextMenu } from '../app/context-menu'
+import { focusInView } from '../app/navigation'
+import { attempt } from '../app/toasts'
+import { findFeed, useFeeds } from '../feeds/feeds-store'
+import { TakeGlyph } from '../history/take-glyph'
+import { changeLayout, useSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { type Column, Grid } from '../ui/grid'
+import { Empty } from '../ui/notes'
+import { articleAt, chooseArticle, onScrolled, showArticles, useArticles } from './articles-store'
+
+const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
+  {
+    id: 'title',
+    label: 'Title',
+    cell: ({ title, read, updated, takeStatus, addedHash }) => (
+      <>
+        <TakeGlyph status={takeStatus} infoHash={addedHash} />
+        <span className="title clipped" title={title}>
+          {title || 'Untitled'}
+        </span>
+        {updated && <span className="chip">Updated</span>}
+        {!read && <span className="unseen">unread</span>}
+      </>
+    ),
+  },
+  {
+    id: 'size',
+    label: 'Size',
+    width: 84,
+    isFigure: true,
+    cell: ({ torrent }) => torrent?.size && formatSize(torrent.size),
+  },
+  {
+    id: 'seeders',
+    label: 'Seeders',
+    width: 84,
+    isFigure: true,
+    cell: ({ torrent }) => torrent?.seeders?.toLocaleString('en'),
+  },
+  { id: 'date', label: 'Date', width: 104, cell: ({ published }) => published !== null && formatShortDate(published) },
+  {
+    id: 'feed',
+    label: 'Feed',
+    width: 132,
+    cell: ({ id }) => <span className="clipped">{findFeed(feedIdOf(id))?.name}</span>,
+  },
+]
+
+function onSort(id: string): void {
+  const { sort, descending } = useSettings.getState().layout
+  changeLayout({ sort: id as SortKey, descending: id === sort ? !descending : id !== 'title' && id !== 'feed' })
+}
+
+function NoArticles(): ReactNode {
+  const { filter, unreadOnly } = useArticles()
+  if (filter.trim()) {
+    const clear = <Button onClick={() => showArticles({ filter: '' })}>Clear the filter</Button>
+    return (
+      <Empty icon={SearchX} title="No title has those words" actions={clear}>
+        Try fewer words, or look in All feeds.
+      </Empty>
+    )
+  }
+  if (unreadOnly) {
+    const showRead = <Button onClick={() => showArticles({ unreadOnly: false })}>Show read articles</Button>
+    return (
+      <Empty icon={CheckCheck} title="Nothing unread" actions={showRead}>
+        New articles appear here as the feeds refresh.
+      </Empty>
+    )
+  }
+  const refresh = <Button onClick={() => runCommand('refreshFeed')}>Refresh now</Button>
+  return (
+    <Empty icon={Inbox} title="No articles yet" actions={refresh}>
+      They appear here as soon as the feed has some.
+    </Empty>
+  )
+}
+
+export function ArticleTable(): ReactNode {
+  const { page, chosen, cursor, scroll } = useArticles()
+  const { sort, descending } = useSettings((settings) => settings.layout)
+  // The Feed column follows a renamed feed.
+  useFeeds()
+  if (page?.total === 0) return <NoArticles />
+  return (
+    <Grid
+      label="Articles"
+      columns={COLUMNS}
+      total={page?.total ?? 0}
+      rowAt={articleAt}
+      rowClass={({ read }) => (read ? '' : 'unread')}
+      selection={{
+        cursor,
+        has: ({ id }) => chosen.ids.has(id),
+        choose: (index, how) => attempt(chooseArticle(index, how)),
+      }}
+      sort={{ id: sort, descending, onSort }}
+      scroll={scroll}
+      onRange={onScrolled}
+      onOpen={() => runCommand('openArticle')}
+      onMenu={(point) => openContextMenu('Article', point)}
+      onLeft={() => focusInView('.feeds')}
+    />
+  )
+}

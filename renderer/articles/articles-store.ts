@@ -1,0 +1,130 @@
+import { create } from 'zustand'
+import type { ArticlePage, ArticleQuery, ArticleRow } from '../../shared/article'
+import { call, onChange } from '../app/bridge'
+import { coalesce } from '../app/live'
+import { focusInView } from '../app/navigation'
+import { attempt } from '../app/toasts'
+import { findFeed, useFeeds } from '../feeds/feeds-store'
+import { useSettings } from '../settings/settings-store'
+import type { Choice } from '../ui/grid'
+import { type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
+
+/** Rows fetched beyond each end of the view. */
+const MARGIN = 60
+
+type Question = Pick<ArticleQuery, 'feedId' | 'filter' | 'unreadOnly'>
+
+interface State extends Question, Pick<ArticleQuery, 'keep'> {
+  page: ArticlePage | null
+  chosen: Chosen
+  cursor: number
+  scroll?: { by: number | 'top' }
+}
+
+export const useArticles = create<State>(() => ({
+  feedId: null,
+  filter: '',
+  unreadOnly: false,
+  keep: [],
+  page: null,
+  chosen: NOTHING_CHOSEN,
+  cursor: -1,
+}))
+
+let inView = { first: 0, last: 0 }
+/** The list that `page` was cut from. */
+let listed = ''
+let choices = 0
+
+function currentQuery(): ArticleQuery {
+  const { feedId, filter, unreadOnly, keep } = useArticles.getState()
+  const { sort, descending } = useSettings.getState().layout ?? { sort: 'date', descending: true }
+  return { feedId, filter, unreadOnly, keep, sort, descending }
+}
+
+const listOf = (query: ArticleQuery): string => JSON.stringify({ ...query, keep: null })
+
+export function articleAt(index: number): ArticleRow | undefined {
+  const { page } = useArticles.getState()
+  return page?.rows[index - page.offset]
+}
+
+const reload = coalesce(async () => {
+  const query = currentQuery()
+  const isSameList = listOf(query) === listed
+  const first = isSameList ? inView.first : 0
+  // Once scrolled, the top row stays the top row whatever arrives above it.
+  const top = first > 0 ? articleAt(first) : undefined
+  const { cursorId } = useArticles.getState().chosen
+  const page = await call('articles.page', {
+    query,
+    offset: Math.max(first - MARGIN, 0),
+    limit: inView.last - inView.first + 2 * MARGIN,
+    anchor: top && { id: top.id, index: first },
+    cursor: cursorId ?? undefined,
+  })
+  if (listOf(currentQuery()) !== listOf(query)) return
+  listed = listOf(query)
+  const shift = isSameList ? page.shift : -inView.first
+  inView = { first: inView.first + shift, last: inView.last + shift }
+  useArticles.setState(({ chosen, cursor, scroll }) => ({
+    page,
+    cursor: chosen.cursorId === cursorId ? page.cursorIndex : cursor + shift,
+    scroll: !isSameList ? { by: 'top' } : shift === 0 ? scroll : { by: shift },
+  }))
+})
+
+export function onScrolled(first: number, last: number): void {
+  inView = { first, last }
+  const total = useArticles.getState().page?.total ?? 0
+  if (!articleAt(Math.max(first - MARGIN / 2, 0)) || !articleAt(Math.min(last + MARGIN / 2, total - 1))) void reload()
+}
+
+export function showArticles(changes: Partial<Question>): void {
+  const before = useArticles.getState()
+  if (Object.entries(changes).every(([key, value]) => before[key as keyof Question] === value)) return
+  useArticles.setState({ ...changes, keep: [], chosen: NOTHING_CHOSEN, cursor: -1 })
+  void reload()
+}
+
+export function markArticles(ids: string[], read: boolean): Promise<void> {
+  const { unreadOnly, keep, page } = useArticles.getState()
+  const marked = new Set(ids)
+  useArticles.setState({
+    keep: unreadOnly ? [...new Set([...keep, ...ids])] : keep,
+    page: page && { ...page, rows: page.rows.map((row) => (marked.has(row.id) ? { ...row, read } : row)) },
+  })
+  return call('articles.mark', { ids, read })
+}
+
+/** Choosing one article marks it read. Choosing several does not, so that M and Download can act on them. */
+export async function chooseArticle(index: number, how: Choice): Promise<void> {
+  const { chosen, cursor, page } = useArticles.getState()
+  const [from, to] = rangeOf(chosen, cursor, index, how, page?.total ?? 0)
+  const choice = ++choices
+  const isAtHand = page && articleAt(from) && articleAt(to)
+  const ids = isAtHand
+    ? page.rows.slice(from - page.offset, to - page.offset + 1).map(({ id }) => id)
+    : await call('articles.ids', { query: currentQuery(), from, to })
+  if (choice !== choices) return
+  useArticles.setState({ chosen: choose(chosen, index, how, from, ids), cursor: index })
+  if (how === 'only') await markArticles(ids, true)
+}
+
+/** Crosses from the feeds or the filter box into the list. */
+export function enterArticles(): void {
+  attempt(
+    reload().then(() => {
+      const { cursor, page } = useArticles.getState()
+      focusInView('[role=grid]')
+      return cursor < 0 && page?.total ? chooseArticle(inView.first, 'only') : undefined
+    }),
+  )
+}
+
+onChange(['articles'], reload)
+useSettings.subscribe(() => listOf(currentQuery()) !== listed && reload())
+useFeeds.subscribe(() => {
+  const { feedId } = useArticles.getState()
+  if (feedId !== null && !findFeed(feedId)) showArticles({ feedId: null })
+})

@@ -1,0 +1,119 @@
+import { CheckCheck, ListFilter, RefreshCw, Rss, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { runCommand } from '../app/actions'
+import { FeedList } from '../feeds/feed-list'
+import { statusOf, useFeeds } from '../feeds/feeds-store'
+import { AutoDownloadOff } from '../rules/auto-download-off'
+import { useRules } from '../rules/rules-store'
+import { changeLayout, useSettings } from '../settings/settings-store'
+import { BottomPane } from '../ui/bottom-pane'
+import { Button } from '../ui/button'
+import { Check, SearchBox } from '../ui/fields'
+import { Banner, Empty } from '../ui/notes'
+import { Splitter, useDraggedSize } from '../ui/splitter'
+import { ArticleReader } from './article-reader'
+import { ArticleTable } from './article-table'
+import { enterArticles, showArticles, useArticles } from './articles-store'
+
+function Toolbar(): ReactNode {
+  const filter = useArticles((state) => state.filter)
+  const unreadOnly = useArticles((state) => state.unreadOnly)
+  return (
+    <div className="toolbar">
+      <SearchBox
+        label="Filter articles"
+        value={filter}
+        onChange={(filter) => showArticles({ filter })}
+        onDown={enterArticles}
+      />
+      <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
+      <span className="grow" />
+      <Button icon={CheckCheck} onClick={() => runCommand('markFeedRead')}>
+        Mark read
+      </Button>
+      <Button icon={RefreshCw} onClick={() => runCommand('refreshFeed')}>
+        Refresh
+      </Button>
+    </div>
+  )
+}
+
+function Banners(): ReactNode {
+  const feedId = useArticles((state) => state.feedId)
+  const feed = useFeeds((feeds) => feeds?.find(({ id }) => id === feedId))
+  const hasNoRules = useRules((rules) => rules?.length === 0)
+  const edit = (
+    <Button look="link" onClick={() => runCommand('editFeed')}>
+      Edit feed…
+    </Button>
+  )
+  return (
+    <>
+      {feed && (feed.error || !feed.enabled) && (
+        <Banner icon={TriangleAlert} tone={feed.enabled ? 'bad' : 'warn'} action={edit}>
+          {feed.name}: {statusOf({ ...feed, refreshing: false })}
+        </Banner>
+      )}
+      {hasNoRules && (
+        <Banner
+          icon={ListFilter}
+          action={
+            <Button look="link" onClick={() => runCommand('newRule')}>
+              Write a rule…
+            </Button>
+          }
+        >
+          A rule downloads what you want by itself. Start from an article’s title, or from nothing.
+        </Banner>
+      )}
+      <AutoDownloadOff />
+    </>
+  )
+}
+
+function Welcome(): ReactNode {
+  const actions = (
+    <Button look="primary" onClick={() => runCommand('addFeed')}>
+      Add your first feed…
+    </Button>
+  )
+  return (
+    <Empty icon={Rss} title="Welcome to Weir" actions={actions}>
+      Add a feed, then write a rule while you watch what it would catch. What you ask for arrives once, and Weir can
+      always say why.
+    </Empty>
+  )
+}
+
+export function RssView(): ReactNode {
+  const hasNoFeeds = useFeeds((feeds) => feeds?.length === 0)
+  const [width, onDrag] = useDraggedSize(useSettings(({ layout }) => layout.feedsWidth))
+  return (
+    <>
+      <FeedList width={width} />
+      <Splitter
+        label="Width of the feed list"
+        grows="right"
+        size={width}
+        min={160}
+        max={480}
+        onDrag={onDrag}
+        onDone={(feedsWidth) => changeLayout({ feedsWidth })}
+      />
+      <div className="column">
+        {hasNoFeeds ? (
+          <Welcome />
+        ) : (
+          <>
+            <Toolbar />
+            <Banners />
+            <ArticleTable />
+            <BottomPane label="the article" setting="readerHeight">
+              <ArticleReader />
+            </BottomPane>
+          </>
+        )}
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,59 @@
+import type { FeedView } from '../../shared/feed'
+import { holdsSecret } from '../../shared/secrets'
+import { plural } from '../../shared/units'
+import type { Action } from '../app/actions'
+import { call } from '../app/bridge'
+import { confirm, openDialog } from '../app/dialogs'
+import { useNavigation } from '../app/navigation'
+import { showToast } from '../app/toasts'
+import { useArticles } from '../articles/articles-store'
+import { useRules } from '../rules/rules-store'
+import { findFeed, useFeeds } from './feeds-store'
+
+const hasFeeds = (): boolean => Boolean(useFeeds.getState()?.length)
+const isReading = (): boolean => useNavigation.getState().view === 'rss' && hasFeeds()
+
+function onChosenFeed(run: (feed: FeedView) => unknown): Action {
+  const chosen = (): FeedView | undefined => findFeed(useArticles.getState().feedId)
+  return { run: () => run(chosen() as FeedView), isEnabled: () => isReading() && chosen() !== undefined }
+}
+
+export async function removeFeed({ id, name }: FeedView): Promise<void> {
+  const orphans = (useRules.getState() ?? []).filter(({ feeds }) => feeds !== 'all' && feeds.join() === id)
+  const warning =
+    orphans.length > 0 ? ` ${plural(orphans.length, 'rule')} reading only this feed will be switched off.` : ''
+  if (
+    await confirm(`Remove ${name}?`, `Its articles go with it. The torrents already added stay.${warning}`, 'Remove')
+  ) {
+    await call('feeds.remove', { id })
+  }
+}
+
+async function refresh(id: string | null): Promise<void> {
+  const failed = (await call('feeds.refresh', { id: id ?? undefined })).filter(({ error }) => error)
+  const [first] = failed
+  // The chosen feed's own failure is already in the banner above its articles.
+  if (!first || (first.id === useArticles.getState().feedId && failed.length === 1 && isReading())) return
+  showToast(
+    `${first.name}: ${first.error}${failed.length > 1 ? ` (and ${plural(failed.length - 1, 'other feed')} failed)` : ''}`,
+    'error',
+  )
+}
+
+async function copyAddress({ url }: FeedView): Promise<void> {
+  await call('desktop.copy', { text: url })
+  showToast(holdsSecret(url) ? 'Copied. The address holds your passkey: keep it to yourself.' : 'Copied')
+}
+
+export const feedActions = {
+  addFeed: { run: () => openDialog({ kind: 'feed' }) },
+  editFeed: onChosenFeed(({ id }) => openDialog({ kind: 'feed', id })),
+  copyFeedAddress: onChosenFeed(copyAddress),
+  removeFeed: { ...onChosenFeed(removeFeed), keysWithin: '.feeds' },
+  refreshFeed: { run: () => refresh(useArticles.getState().feedId), isEnabled: isReading },
+  refreshAll: { run: () => refresh(null), isEnabled: hasFeeds },
+  markFeedRead: {
+    run: () => call('articles.markFeed', { feedId: useArticles.getState().feedId }),
+    isEnabled: isReading,
+  },
+} satisfies Record<string, Action>

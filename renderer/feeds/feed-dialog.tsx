@@ -1,0 +1,127 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import {
+  type FeedDraft,
+  feedDraftSchema,
+  MAX_REFRESH_MINUTES,
+  MIN_REFRESH_MINUTES,
+  refreshMinutesSchema,
+} from '../../shared/feed'
+import { call } from '../app/bridge'
+import { useLive } from '../app/live'
+import { showArticles } from '../articles/articles-store'
+import { useSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { Dialog, useSubmission } from '../ui/dialog'
+import { Check, NumberField, TextField } from '../ui/fields'
+import { Busy, Problem } from '../ui/notes'
+import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
+import { FeedPreviewCard } from './feed-preview'
+import { useFeeds } from './feeds-store'
+
+const TYPING_PAUSE_MS = 700
+const BLANK: FeedDraft = { ...feedDraftSchema.parse({ url: '-' }), url: '' }
+
+/** The value once it has stood still for a moment. */
+function useSettled<Value>(value: Value): Value {
+  const [settled, setSettled] = useState(value)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [value])
+  return settled
+}
+
+function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
+  const [draft, setDraft] = useState(start)
+  const [access, setAccess] = useState(() => toAccessForm(start.access))
+  const { isBusy, error, submit, clearError } = useSubmission()
+  const defaultMinutes = useSettings((settings) => settings.refreshMinutes)
+  const change = (changes: Partial<FeedDraft>): void => {
+    setDraft({ ...draft, ...changes })
+    clearError()
+  }
+
+  const asked = { url: useSettled(draft.url).trim(), access: useSettled(access) }
+  const isWorthAsking = id === undefined && /[./:]./.test(asked.url)
+  const preview = useLive(
+    [],
+    asked,
+    isWorthAsking
+      ? async () => call('feeds.preview', { feed: { url: asked.url, access: fromAccessForm(asked.access) } })
+      : null,
+  )
+  const isStale = !preview.isCurrent || asked.url !== draft.url.trim()
+  const shown = isStale ? undefined : preview.value
+  const isIntervalWrong = draft.refreshMinutes !== null && !refreshMinutesSchema.safeParse(draft.refreshMinutes).success
+  const canSave = draft.url.trim() !== '' && !isIntervalWrong && !shown?.subscribedAs
+
+  async function save(): Promise<void> {
+    const feed = { ...draft, access: fromAccessForm(access) }
+    const saved = await (id ? call('feeds.edit', { id, changes: feed }) : call('feeds.add', { feed }))
+    await useFeeds.reload()
+    if (!id) showArticles({ feedId: saved.id })
+  }
+
+  return (
+    <Dialog
+      title={id ? 'Edit feed' : 'Add feed'}
+      problem={error}
+      onSubmit={() => canSave && submit(save)}
+      buttons={
+        <Button type="submit" look="primary" disabled={!canSave}>
+          {isBusy ? 'Checking…' : id ? 'Save' : 'Add'}
+        </Button>
+      }
+    >
+      <div className="form">
+        <TextField
+          label="URL"
+          data-first
+          placeholder="https://example.org/rss"
+          hint="A feed, a site that has one, or a local file"
+          value={draft.url}
+          onChange={(url) => change({ url })}
+        />
+        {isWorthAsking && isStale && <Busy>Fetching…</Busy>}
+        {!isStale && !error && preview.error && <Problem>{preview.error}</Problem>}
+        {shown && <FeedPreviewCard preview={shown} />}
+        <div className="pair">
+          <TextField
+            label="Name"
+            placeholder={shown?.title ?? 'The feed’s own title'}
+            value={draft.name}
+            onChange={(name) => change({ name })}
+          />
+          <NumberField
+            label="Refresh every (minutes)"
+            placeholder={`${defaultMinutes}, as in Settings`}
+            problem={isIntervalWrong ? `From ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null}
+            value={draft.refreshMinutes}
+            onChange={(refreshMinutes) => change({ refreshMinutes })}
+          />
+        </div>
+        {id && (
+          <Check
+            label="Refresh this feed"
+            hint="Off, it keeps its articles and rules"
+            value={draft.enabled}
+            onChange={(enabled) => change({ enabled })}
+          />
+        )}
+        <AccessFields value={access} onChange={setAccess} />
+      </div>
+    </Dialog>
+  )
+}
+
+export function FeedDialog({ id }: { id?: string }): ReactNode {
+  const stored = useLive([], id, id ? () => call('feeds.draft', { id }) : null)
+  if (stored.error)
+    return (
+      <Dialog title="Edit feed" size="small">
+        <Problem>{stored.error}</Problem>
+      </Dialog>
+    )
+  const start = id ? stored.value : BLANK
+  return start && <FeedForm id={id} start={start} />
+}

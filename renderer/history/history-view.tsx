@@ -1,0 +1,97 @@
+import { History } from 'lucide-react'
+import { type ReactNode, useCallback, useState } from 'react'
+import { formatShortDate } from '../../shared/dates'
+import { isDownloaded, type TakeView } from '../../shared/take'
+import { takeLabel } from '../../shared/take-words'
+import { call } from '../app/bridge'
+import { useLive } from '../app/live'
+import { focusInView } from '../app/navigation'
+import { SearchBox } from '../ui/fields'
+import { type Column, Grid } from '../ui/grid'
+import { Empty } from '../ui/notes'
+import { Fate } from './fate'
+import { TakeGlyph } from './take-glyph'
+
+const PAGE_SIZE = 100
+
+const COLUMNS: Column<TakeView>[] = [
+  {
+    id: 'title',
+    label: 'Title',
+    cell: (take) => (
+      <>
+        <TakeGlyph status={take.status} infoHash={isDownloaded(take) ? take.infoHash : null} />
+        <span className="title clipped" title={take.title}>
+          {take.title}
+        </span>
+      </>
+    ),
+  },
+  {
+    id: 'outcome',
+    label: 'Outcome',
+    width: 260,
+    cell: (take) => (
+      <span className="clipped" title={take.reason}>
+        {[takeLabel(take), take.reason].filter(Boolean).join(': ')}
+      </span>
+    ),
+  },
+  { id: 'rule', label: 'Rule', width: 140, cell: ({ rule }) => <span className="clipped">{rule ?? 'You'}</span> },
+  { id: 'feed', label: 'Feed', width: 132, cell: ({ feed }) => <span className="clipped">{feed}</span> },
+  { id: 'time', label: 'When', width: 104, cell: ({ time }) => formatShortDate(Date.parse(time)) },
+]
+
+export function HistoryView(): ReactNode {
+  const [filter, setFilter] = useState('')
+  const [offset, setOffset] = useState(0)
+  const [chosen, setChosen] = useState<{ id?: string; index: number }>({ index: -1 })
+  const { value: page } = useLive(['history'], [filter, offset], async () => ({
+    offset,
+    ...(await call('history.page', { filter, offset, limit: 3 * PAGE_SIZE })),
+  }))
+  const onRange = useCallback(
+    (first: number) => setOffset(Math.max(Math.floor(first / PAGE_SIZE) - 1, 0) * PAGE_SIZE),
+    [],
+  )
+  const rowAt = (index: number): TakeView | undefined => page?.rows[index - page.offset]
+  // A row chosen before it had arrived is known by its place.
+  const take = chosen.id ? page?.rows.find(({ id }) => id === chosen.id) : rowAt(chosen.index)
+  const cursor = page && take ? page.offset + page.rows.indexOf(take) : chosen.index
+
+  return (
+    <div className="column">
+      <div className="toolbar">
+        <SearchBox
+          label="Filter history"
+          value={filter}
+          onChange={setFilter}
+          onDown={() => focusInView('[role=grid]')}
+        />
+      </div>
+      {page?.total === 0 ? (
+        <Empty icon={History} title={filter ? 'Nothing has those words' : 'Nothing taken yet'}>
+          {filter ? 'Try fewer words.' : 'Write a rule or download an article, and what became of it is kept here.'}
+        </Empty>
+      ) : (
+        <Grid
+          label="History"
+          columns={COLUMNS}
+          total={page?.total ?? 0}
+          rowAt={rowAt}
+          selection={{
+            cursor,
+            has: (row) => row === take,
+            choose: (index) => setChosen({ index, id: rowAt(index)?.id }),
+          }}
+          onRange={onRange}
+        />
+      )}
+      {take && (
+        <section className="foot-note" aria-label="What became of it">
+          <Fate take={take} />
+        </section>
+      )}
+    </div>
+  )
+}

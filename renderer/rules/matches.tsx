@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react'
+import type { Preview, PreviewRow } from '../../shared/rule'
+import { formatSize, plural } from '../../shared/units'
+import { VerdictRow } from './verdict-row'
+
+function Highlighted({ title, highlights }: PreviewRow): ReactNode {
+  const marked = highlights.flatMap(([start, end], index) => [
+    title.slice(highlights[index - 1]?.[1] ?? 0, start),
+    <mark key={start}>{title.slice(start, end)}</mark>,
+  ])
+  return [...marked, title.slice(highlights.at(-1)?.[1] ?? 0)]
+}
+
+function Rows({ label, rows }: { label: string; rows: PreviewRow[] }): ReactNode {
+  return (
+    <ul className="verdicts" aria-label={label}>
+      {rows.map((row) => (
+        <VerdictRow key={row.articleId} verdict={row}>
+          <Highlighted {...row} />
+        </VerdictRow>
+      ))}
+    </ul>
+  )
+}
+
+function outlook({ wouldAdd }: Preview): string {
+  if (!wouldAdd) return 'too many to judge; the newest are shown'
+  return `would add ${wouldAdd.count || 'none'} now${wouldAdd.size > 0 ? ` (${formatSize(wouldAdd.size)})` : ''}`
+}
+
+interface Props {
+  /** Undefined while the rule does not read. */
+  preview?: Preview
+  onMore(): void
+}
+
+export function Matches({ preview, onMore }: Props): ReactNode {
+  if (!preview) return <p className="placeholder">Matches appear here when the rule reads.</p>
+  const { matches, searched, rows, nearMisses, wouldAdd } = preview
+  const advice =
+    searched === 0
+      ? 'Its feeds hold no articles yet. Matches appear here as they arrive.'
+      : 'Nothing the feeds hold now matches. The rule will still take what arrives later.'
+  return (
+    <>
+      <p className="matches-head" role="status">
+        <strong>{plural(matches, 'match', 'matches')}</strong> in {plural(searched, 'article')} · {outlook(preview)}
+      </p>
+      <div
+        className="matches-body"
+        tabIndex={0}
+        onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) =>
+          wouldAdd && rows.length < matches && scrollHeight - scrollTop < 3 * clientHeight && onMore()
+        }
+      >
+        {matches === 0 ? <p className="muted">{advice}</p> : <Rows label="Matches" rows={rows} />}
+        {nearMisses.length > 0 && (
+          <>
+            <h3>Near misses</h3>
+            <Rows label="Near misses" rows={nearMisses} />
+          </>
+        )}
+      </div>
+    </>
+  )
+}

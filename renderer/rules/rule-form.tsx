@@ -1,0 +1,160 @@
+import type { ReactNode } from 'react'
+import type { RuleDraft, RuleView } from '../../shared/rule'
+import type { Conditions } from '../../shared/rules/compile'
+import { plural } from '../../shared/units'
+import { CategoryField } from '../adding/placement-fields'
+import { openDialog } from '../app/dialogs'
+import { useFeeds } from '../feeds/feeds-store'
+import { useSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
+import { MoreConditions } from './more-conditions'
+
+export type Bind = <Key extends keyof RuleDraft>(
+  key: Key,
+) => { value: RuleDraft[Key]; onChange(value: RuleDraft[Key]): void }
+
+export interface FormProps {
+  draft: RuleDraft
+  conditions: Conditions
+  bind: Bind
+}
+
+/** For a limit where blank and 0 both mean none. */
+export function limit({ value, onChange }: { value: number; onChange(value: number): void }): {
+  value: number | null
+  onChange(value: number | null): void
+} {
+  return { value: value === 0 ? null : value, onChange: (next) => onChange(next ?? 0) }
+}
+
+function FeedTicks({
+  value,
+  onChange,
+}: {
+  value: RuleDraft['feeds']
+  onChange(feeds: RuleDraft['feeds']): void
+}): ReactNode {
+  const feeds = useFeeds() ?? []
+  const ticked = value === 'all' ? [] : value
+  const names = feeds.filter(({ id }) => ticked.includes(id)).map(({ name }) => name)
+  const summary = value === 'all' ? 'every feed, also those added later' : names.join(', ') || 'none left'
+  const tick = (id: string, isOn: boolean): void => {
+    const next = isOn ? [...ticked, id] : ticked.filter((other) => other !== id)
+    onChange(next.length > 0 ? next : 'all')
+  }
+  return (
+    <Folded summary={`Feeds: ${summary}`} startsOpen={value.length === 0}>
+      <fieldset className="ticks" aria-label="Feeds">
+        {feeds.map(({ id, name }) => (
+          <Check key={id} label={name} value={ticked.includes(id)} onChange={(isOn) => tick(id, isOn)} />
+        ))}
+        <div className="hint">None ticked means every feed</div>
+      </fieldset>
+    </Folded>
+  )
+}
+
+function Destination({ draft, conditions, bind }: FormProps): ReactNode {
+  const { addPaused, downloadDir, categories } = useSettings()
+  const folder = categories.find(({ name }) => name === draft.category)?.folder
+  return (
+    <>
+      <div className="pair">
+        <SelectField
+          label="Start"
+          hint={draft.start === 'default' && `Which is now ${addPaused ? 'paused' : 'started'}`}
+          options={[
+            ['default', 'As the Add dialog does'],
+            ['started', 'Started'],
+            ['paused', 'Paused'],
+          ]}
+          {...bind('start')}
+        />
+        <CategoryField {...bind('category')} />
+      </div>
+      <FolderField
+        label="Save to"
+        placeholder={folder || downloadDir}
+        hint={
+          draft.saveTo
+            ? '{show}, {season}, {feed} and {rule} are filled in'
+            : `Blank is the ${folder ? 'category’s' : 'download'} folder. Try {show}/Season {season}`
+        }
+        problem={conditions.problems.saveTo}
+        {...bind('saveTo')}
+      />
+    </>
+  )
+}
+
+export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }): ReactNode {
+  const { draft, conditions, bind } = props
+  const { wanted, unwanted, wantedPattern, unwantedPattern, episodes, problems } = conditions
+  return (
+    <div className="form">
+      <TextField
+        label="Name"
+        data-first={draft.name ? undefined : true}
+        placeholder={draft.mustContain}
+        {...bind('name')}
+      />
+      <TextField
+        label="Must contain"
+        data-first
+        hint={
+          wanted?.description ??
+          (wantedPattern
+            ? 'Titles that this expression matches, in any case'
+            : 'Every title. Type words that must all appear; | separates alternatives')
+        }
+        problem={problems.mustContain}
+        {...bind('mustContain')}
+      />
+      <TextField
+        label="Must not contain"
+        hint={
+          unwanted?.description ??
+          (unwantedPattern ? 'Leaves out titles that this expression matches' : 'Leaves nothing out')
+        }
+        problem={problems.mustNotContain}
+        {...bind('mustNotContain')}
+      />
+      <Check label="Regular expressions" {...bind('useRegex')} />
+      <div className="pair uneven">
+        <TextField
+          label="Episode filter"
+          placeholder="1x2;5;8-15;30-"
+          hint={episodes?.description ?? 'Every episode'}
+          problem={problems.episodeFilter}
+          {...bind('episodeFilter')}
+        />
+        <NumberField
+          label="Ignore older than"
+          unit="days"
+          placeholder="0"
+          hint={draft.maxAgeDays ? `The last ${plural(draft.maxAgeDays, 'day')}` : 'Any age'}
+          {...limit(bind('maxAgeDays'))}
+        />
+      </div>
+      <div className="row top">
+        <div className="grow">
+          <Check
+            label="Smart episode filter"
+            hint={draft.smartFilter ? 'Takes each episode of each show once' : 'Takes every release of an episode'}
+            {...bind('smartFilter')}
+          />
+        </div>
+        {saved && saved.remembered > 0 && (
+          <Button look="link" onClick={() => openDialog({ kind: 'episodes', ruleId: saved.id })}>
+            {saved.remembered} remembered…
+          </Button>
+        )}
+      </div>
+      <FeedTicks {...bind('feeds')} />
+      <MoreConditions {...props} />
+      <hr />
+      <Destination {...props} />
+    </div>
+  )
+}

@@ -1,0 +1,6 @@
+import type { RuleView } from '../../shared/rule'
+import { call } from '../app/bridge'
+import { liveStore } from '../app/live'
+
+/** Null until the first answer. */
+export const useRules = liveStore<RuleView[] | null>(['rules'], () => call('rules.list', {}), null)

@@ -1,0 +1,95 @@
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { messageOf } from '../../shared/errors'
+import type { Settings } from '../../shared/settings'
+import { attempt } from '../app/toasts'
+import { Check, type Described, FolderField, NumberField, TextField } from '../ui/fields'
+import { changeSettings, useSettings } from './settings-store'
+
+type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings]
+
+interface Editing<Value> {
+  value: Value
+  problem: string | null
+  onChange(value: Value): void
+  onBlur(): void
+  onKeyDown(event: KeyboardEvent): void
+}
+
+/** A typed setting is saved on Enter or on leaving the field, so that half a number never takes effect. */
+function useEditing<Value>(
+  key: keyof Settings,
+  toSetting = (value: Value): unknown => value,
+): [Editing<Value>, (value: Value) => void] {
+  const stored = useSettings((settings) => settings[key]) as Value
+  const [typed, setTyped] = useState<{ value: Value } | null>(null)
+  const [problem, setProblem] = useState<string | null>(null)
+  function save(value: Value): void {
+    if (Number.isNaN(value)) return
+    changeSettings({ [key]: toSetting(value) }).then(
+      () => setTyped((now) => (now?.value === value ? null : now)),
+      (error) => setProblem(messageOf(error).replace(`${key}: `, 'It ')),
+    )
+  }
+  const onChange = (value: Value): void => {
+    setTyped({ value })
+    setProblem(null)
+  }
+  const onBlur = (): void => void (typed && save(typed.value))
+  const editing = {
+    value: typed ? typed.value : stored,
+    problem,
+    onChange,
+    onBlur,
+    onKeyDown: ({ key }: KeyboardEvent) => void (key === 'Enter' && onBlur()),
+  }
+  return [
+    editing,
+    (value) => {
+      onChange(value)
+      save(value)
+    },
+  ]
+}
+
+export function SettingSwitch({ setting, ...described }: Described & { setting: KeyOf<boolean> }): ReactNode {
+  const value = useSettings((settings) => settings[setting])
+  return (
+    <Check isSwitch {...described} value={value} onChange={(isOn) => attempt(changeSettings({ [setting]: isOn }))} />
+  )
+}
+
+type NumberProps = Described & {
+  setting: KeyOf<number | null>
+  unit?: string
+  placeholder?: string
+  blankIsZero?: true
+}
+
+export function SettingNumber({ setting, blankIsZero, ...rest }: NumberProps): ReactNode {
+  const [editing] = useEditing<number | null>(setting, (value) => value ?? (blankIsZero ? 0 : null))
+  return <NumberField {...rest} {...editing} value={blankIsZero && editing.value === 0 ? null : editing.value} />
+}
+
+export function SettingText({
+  setting,
+  ...rest
+}: Described & { setting: KeyOf<string>; placeholder?: string }): ReactNode {
+  return <TextField {...rest} {...useEditing<string>(setting)[0]} />
+}
+
+export function SettingFolder({
+  setting,
+  ...rest
+}: Described & { setting: KeyOf<string>; placeholder?: string }): ReactNode {
+  const [editing, saveNow] = useEditing<string>(setting)
+  return <FolderField {...rest} {...editing} onPick={saveNow} />
+}
+
+export function Section({ title, id, children }: { title: string; id?: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="form" id={id} aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  )
+}

@@ -1,0 +1,43 @@
+import { Download, FolderSync, type LucideIcon, Network, Palette, Rss } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
+import { ListBox } from '../ui/list-box'
+import { DownloadsPage } from './downloads-page'
+import { AppearancePage, NetworkPage, SyncPage } from './other-pages'
+import { RssPage } from './rss-page'
+
+const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
+  RSS: [Rss, RssPage],
+  Downloads: [Download, DownloadsPage],
+  Network: [Network, NetworkPage],
+  Appearance: [Palette, AppearancePage],
+  Sync: [FolderSync, SyncPage],
+}
+
+export function SettingsView(): ReactNode {
+  const chosen = useNavigation((state) => state.settingsPage)
+  const [, Page] = PAGES[chosen]
+  const items = SETTINGS_PAGES.map((id) => ({ id, Icon: PAGES[id][0] }))
+  return (
+    <>
+      <div className="sidebar settings-pages">
+        <ListBox
+          label="Settings"
+          items={items}
+          chosenId={chosen}
+          onChoose={({ id }) => useNavigation.setState({ settingsPage: id })}
+        >
+          {({ id, Icon }) => (
+            <>
+              <Icon />
+              {id}
+            </>
+          )}
+        </ListBox>
+      </div>
+      <div key={chosen} className="settings">
+        <Page />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react'
+import { secondsLeft, type TransferState, type TransferView } from '../../shared/transfer'
+import { formatDuration, formatPercent, SECOND } from '../../shared/units'
+
+export const STATE_LABELS: Record<TransferState, string> = {
+  queued: 'Queued',
+  metadata: 'Finding files',
+  checking: 'Checking',
+  downloading: 'Downloading',
+  seeding: 'Seeding',
+  paused: 'Paused',
+  finished: 'Finished',
+  error: 'Stopped',
+  sent: 'Handed over',
+}
+
+export function timeLeft(transfer: TransferView): string {
+  const seconds = secondsLeft(transfer)
+  return seconds === null ? '' : formatDuration(seconds * SECOND)
+}
+
+export function stateInWords(transfer: TransferView): string {
+  const left = timeLeft(transfer)
+  return left ? `${formatPercent(transfer.progress)} · ${left} left` : STATE_LABELS[transfer.state]
+}
+
+export function ProgressBar({ transfer: { name, progress, state } }: { transfer: TransferView }): ReactNode {
+  return (
+    <progress
+      className={progress === 1 && state !== 'error' ? 'complete' : state}
+      aria-label={`Progress of ${name}`}
+      value={progress}
+    />
+  )
+}

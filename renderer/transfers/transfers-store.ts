@@ -1,0 +1,33 @@
+import { create } from 'zustand'
+import { remember } from '../../shared/collections'
+import type { TransferView } from '../../shared/transfer'
+import { call } from '../app/bridge'
+import { liveStore } from '../app/live'
+import { showView } from '../app/navigation'
+import { type Chosen, NOTHING_CHOSEN } from '../ui/selection'
+
+/** Newest first. */
+export const useTransfers = liveStore<TransferView[]>(
+  ['transfers'],
+  async () => (await call('transfers.list', {})).reverse(),
+  [],
+)
+export const useTransferSelection = create<Chosen>(() => NOTHING_CHOSEN)
+
+const indexes = new WeakMap<TransferView[], Map<string | null, TransferView>>()
+
+export function useTransfer(infoHash: string | null): TransferView | undefined {
+  return useTransfers((all) =>
+    remember(indexes, all, () => new Map(all.map((one) => [one.infoHash, one]))).get(infoHash),
+  )
+}
+
+export function chosenTransfers(): TransferView[] {
+  const { ids } = useTransferSelection.getState()
+  return useTransfers.getState().filter(({ infoHash }) => ids.has(infoHash))
+}
+
+export function showTransfer(infoHash: string): void {
+  useTransferSelection.setState({ ids: new Set([infoHash]), cursorId: infoHash, reach: 0 })
+  showView('transfers')
+}

@@ -1,0 +1,216 @@
+import { FolderOpen, Search } from 'lucide-react'
+import { type ComponentProps, type ReactNode, useId, useState } from 'react'
+import { call } from '../app/bridge'
+import { attempt } from '../app/toasts'
+import { IconButton } from './button'
+
+export interface Described {
+  label: string
+  /** Under the field: what it means as it stands. */
+  hint?: ReactNode
+  /** Shown in place of the hint. */
+  problem?: string | null
+}
+
+interface Wiring {
+  id: string
+  'aria-describedby': string
+  'aria-invalid': boolean
+}
+
+export function Field({
+  label,
+  hint,
+  problem,
+  children,
+}: Described & { children(wiring: Wiring): ReactNode }): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <div className="control">
+        {children({ id, 'aria-describedby': `${id}-hint`, 'aria-invalid': Boolean(problem) })}
+      </div>
+      <div id={`${id}-hint`} className={problem ? 'hint bad' : 'hint'} aria-live={problem ? 'polite' : undefined}>
+        {problem ?? hint}
+      </div>
+    </div>
+  )
+}
+
+type Valued<Value> = Described & { value: Value; onChange(value: Value): void }
+type TextProps = Valued<string> & Omit<ComponentProps<'input'>, 'value' | 'onChange'> & { after?: ReactNode }
+
+export function TextField({ label, hint, problem, onChange, after, ...rest }: TextProps): ReactNode {
+  return (
+    <Field label={label} hint={hint} problem={problem}>
+      {(wiring) => (
+        <>
+          <input {...wiring} {...rest} onChange={({ target }) => onChange(target.value)} />
+          {after}
+        </>
+      )}
+    </Field>
+  )
+}
+
+/** One value a line. */
+export function LinesField({
+  value,
+  onChange,
+  placeholder,
+  ...described
+}: Valued<string[]> & { placeholder?: string }): ReactNode {
+  return (
+    <Field {...described}>
+      {(wiring) => (
+        <textarea
+          {...wiring}
+          placeholder={placeholder}
+          value={value.join('\n')}
+          onChange={({ target }) => onChange(target.value.split('\n'))}
+        />
+      )}
+    </Field>
+  )
+}
+
+export interface Notation {
+  read(text: string): number | null
+  write(value: number): string
+  example: string
+}
+
+export const PLAIN_NUMBER: Notation = {
+  read: (text) => (/^\d+([.,]\d*)?$/.test(text) ? Number(text.replace(',', '.')) : null),
+  write: String,
+  example: 'a number',
+}
+
+type NumberProps = Valued<number | null> &
+  Pick<ComponentProps<'input'>, 'placeholder' | 'onBlur' | 'onKeyDown'> & { unit?: string; notation?: Notation }
+
+/** Gives null for blank, and NaN for text that does not read. */
+export function NumberField({
+  value,
+  onChange,
+  unit,
+  notation = PLAIN_NUMBER,
+  problem,
+  ...rest
+}: NumberProps): ReactNode {
+  const [typed, setTyped] = useState<{ text: string; meaning: number | null } | null>(null)
+  const text =
+    typed && Object.is(typed.meaning ?? 0, value ?? 0) ? typed.text : value === null ? '' : notation.write(value)
+  return (
+    <TextField
+      {...rest}
+      value={text}
+      problem={Number.isNaN(value) ? `Type ${notation.example}` : problem}
+      after={unit && <span className="unit">{unit}</span>}
+      onChange={(text) => {
+        const meaning = text.trim() ? (notation.read(text.trim()) ?? Number.NaN) : null
+        setTyped({ text, meaning })
+        onChange(meaning)
+      }}
+    />
+  )
+}
+
+export function SelectField<Value extends string>({
+  value,
+  onChange,
+  options,
+  ...described
+}: Valued<Value> & { options: [Value, string][] }): ReactNode {
+  return (
+    <Field {...described}>
+      {(wiring) => (
+        <select {...wiring} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+          {options.map(([option, label]) => (
+            <option key={option} value={option}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  )
+}
+
+export function FolderField({ onPick, ...props }: TextProps & { onPick?(folder: string): void }): ReactNode {
+  async function pick(): Promise<void> {
+    const folder = await call('desktop.pickFolder', { title: props.label })
+    if (folder) (onPick ?? props.onChange)(folder)
+  }
+  return (
+    <TextField
+      {...props}
+      after={<IconButton icon={FolderOpen} label="Choose a folder" onClick={() => attempt(pick())} />}
+    />
+  )
+}
+
+export function Check({ label, hint, value, onChange, isSwitch }: Valued<boolean> & { isSwitch?: true }): ReactNode {
+  const id = useId()
+  return (
+    <div className="check">
+      <label>
+        <input
+          type="checkbox"
+          role={isSwitch && 'switch'}
+          checked={value}
+          aria-describedby={hint ? id : undefined}
+          onChange={({ target }) => onChange(target.checked)}
+        />
+        {label}
+      </label>
+      {hint && (
+        <div id={id} className="hint">
+          {hint}
+        </div>
+      )}
+    </div>
+  )
+}
+
+/** Esc clears it, and the down arrow goes on to the list below. */
+export function SearchBox({ label, value, onChange, onDown }: Valued<string> & { onDown?(): void }): ReactNode {
+  return (
+    <div className="search">
+      <Search />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={(event) => {
+          const clears = event.key === 'Escape' && value !== ''
+          if (clears || event.key === 'ArrowDown') event.preventDefault()
+          if (clears) onChange('')
+          if (event.key === 'ArrowDown') onDown?.()
+        }}
+      />
+    </div>
+  )
+}
+
+/** Fields that are folded away until wanted. */
+export function Folded({
+  summary,
+  startsOpen,
+  children,
+}: {
+  summary: string
+  startsOpen?: boolean
+  children: ReactNode
+}): ReactNode {
+  const [open] = useState(startsOpen)
+  return (
+    <details open={open}>
+      <summary>{summary}</summary>
+      <div className="form">{children}</div>
+    </details>
+  )
+}

@@ -1,0 +1,59 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Page } from '@playwright/test'
+import { launchApp } from '../e2e/support/app'
+import { makeProfile } from '../e2e/support/profile'
+import { startSite } from '../e2e/support/site'
+import { startSwarm } from '../e2e/support/swarm'
+import { NEW_EPISODE } from './demo/feeds'
+import { stageDemo } from './demo/stage'
+import { projectDir } from './setup/commands'
+
+const folder = join(projectDir, 'docs', 'images')
+
+async function shoot(page: Page, name: string, colorScheme: 'light' | 'dark' = 'light'): Promise<void> {
+  await page.emulateMedia({ colorScheme })
+  await page.mouse.move(640, 0)
+  await page.screenshot({ path: join(folder, `${name}.png`), animations: 'disabled' })
+}
+
+await mkdir(folder, { recursive: true })
+const [profile, site, swarm] = await Promise.all([makeProfile(), startSite(), startSwarm()])
+try {
+  const stage = await stageDemo(profile, site, swarm)
+  const { page, close } = await launchApp(profile)
+  const article = (title: string | RegExp): ReturnType<Page['getByRole']> =>
+    page.getByRole('row', { name: title }).first()
+  try {
+    await article(/netinst/).click()
+    await page.keyboard.press('d')
+    await article(/Lantern/).dblclick()
+    await page.getByRole('group', { name: 'Files' }).waitFor()
+    await shoot(page, 'add-dialog')
+    await page.keyboard.press('Enter')
+    await page.getByRole('img', { name: 'Downloaded' }).nth(1).waitFor()
+
+    await stage.releaseEpisode()
+    await article(NEW_EPISODE.title).click()
+    await page.getByText(/[3-9]\d% · .* left/).waitFor()
+    await shoot(page, 'rss-tab')
+
+    await page.getByRole('button', { name: 'Show transfer' }).click()
+    await page.getByRole('button', { name: 'Speed' }).click()
+    await page.getByRole('img', { name: 'Speed graph' }).waitFor()
+    await shoot(page, 'transfers', 'dark')
+
+    await page.getByRole('button', { name: 'Rules', exact: true }).click()
+    await page.getByRole('listbox', { name: 'Rules' }).waitFor()
+    await shoot(page, 'settings')
+    await page.keyboard.press('Enter')
+    await page.getByLabel('Must not contain').fill('german dubbed')
+    await page.getByLabel('Episode filter', { exact: true }).fill('2x3-')
+    await page.getByRole('button', { name: /Save and add/ }).click({ trial: true })
+    await shoot(page, 'rule-dialog', 'dark')
+  } finally {
+    await close()
+  }
+} finally {
+  await Promise.all([profile.close(), site.close(), swarm.close()])
+}

@@ -1,0 +1,65 @@
+export type View = 'transfers' | 'history' | 'rss' | 'log' | 'settings'
+export const MENUS = ['File', 'View', 'Feed', 'Article', 'Transfer', 'Help'] as const
+
+export interface Command {
+  label: string
+  /** `Mod` is Cmd on macOS and Ctrl elsewhere. The first is the one that menus show. */
+  keys?: string[]
+  menu: (typeof MENUS)[number]
+  /** Its keys work only in this view. */
+  view?: View
+  /** A separator comes before it. */
+  startsGroup?: true
+}
+
+/** Every command. The menu bar, the context menus, the palette, the shortcuts sheet and the keys all read this. */
+const table = {
+  addLink: { label: 'Add Magnet or Link…', keys: ['Mod+U'], menu: 'File' },
+  addFile: { label: 'Add Torrent File…', keys: ['Mod+O'], menu: 'File' },
+  newRule: { label: 'New Rule…', keys: ['Mod+Shift+N'], menu: 'File', startsGroup: true },
+  showRules: { label: 'Rules…', menu: 'File' },
+  runRules: { label: 'Run RSS Rules Now', menu: 'File' },
+  showSettings: { label: 'Settings…', keys: ['Mod+,'], menu: 'File', startsGroup: true },
+  quit: { label: 'Quit', keys: ['Mod+Q'], menu: 'File' },
+
+  showTransfers: { label: 'Transfers', keys: ['Mod+1', 'Escape'], menu: 'View' },
+  showHistory: { label: 'History', keys: ['Mod+2'], menu: 'View' },
+  showRss: { label: 'RSS Feeds…', keys: ['Mod+R', 'Mod+3'], menu: 'View' },
+  showLog: { label: 'Event Log', keys: ['Mod+4'], menu: 'View' },
+  filter: { label: 'Filter', keys: ['Mod+F'], menu: 'View', startsGroup: true },
+  toggleUnreadOnly: { label: 'Toggle Unread Only', keys: ['U'], menu: 'View', view: 'rss' },
+  palette: { label: 'Command Palette…', keys: ['Mod+Shift+P', 'Mod+K'], menu: 'View', startsGroup: true },
+
+  addFeed: { label: 'Add Feed…', keys: ['N'], menu: 'Feed', view: 'rss' },
+  editFeed: { label: 'Edit Feed…', keys: ['F2'], menu: 'Feed', view: 'rss' },
+  copyFeedAddress: { label: 'Copy Feed Address', menu: 'Feed' },
+  removeFeed: { label: 'Remove Feed…', keys: ['Delete'], menu: 'Feed', view: 'rss' },
+  refreshFeed: { label: 'Refresh Feed', keys: ['F5'], menu: 'Feed', view: 'rss', startsGroup: true },
+  refreshAll: { label: 'Refresh All Feeds', keys: ['Shift+F5'], menu: 'Feed' },
+  markFeedRead: { label: 'Mark Feed Read', keys: ['Shift+M'], menu: 'Feed', view: 'rss' },
+
+  openArticle: { label: 'Add Torrent…', keys: ['Enter'], menu: 'Article', view: 'rss' },
+  download: { label: 'Download', keys: ['D'], menu: 'Article', view: 'rss' },
+  createRule: { label: 'Create Rule from Title…', menu: 'Article' },
+  why: { label: 'Why?', keys: ['W'], menu: 'Article', view: 'rss' },
+  toggleRead: { label: 'Toggle Read', keys: ['M'], menu: 'Article', view: 'rss', startsGroup: true },
+  copyLink: { label: 'Copy Link', keys: ['Mod+C'], menu: 'Article', view: 'rss' },
+  openPage: { label: 'Open in Browser', keys: ['O'], menu: 'Article', view: 'rss' },
+
+  pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },
+  resume: { label: 'Resume', keys: ['R'], menu: 'Transfer', view: 'transfers' },
+  showInFolder: { label: 'Show in Folder', keys: ['Enter'], menu: 'Transfer', view: 'transfers' },
+  removeTransfer: {
+    label: 'Remove Transfer…',
+    keys: ['Delete'],
+    menu: 'Transfer',
+    view: 'transfers',
+    startsGroup: true,
+  },
+
+  shortcuts: { label: 'Keyboard Shortcuts', keys: ['Mod+/', '?'], menu: 'Help' },
+} satisfies Record<string, Command>
+
+export type CommandId = keyof typeof table
+export const commands: Record<CommandId, Command> = table
+export const commandIds = Object.keys(commands) as CommandId[]

@@ -1,0 +1,31 @@
+import * as z from 'zod'
+import type { Calls, WeirEvent } from './api'
+import type { CommandId } from './commands'
+import { takes } from './contract'
+import type { Reply } from './reply'
+
+/** What only the main process can do for the window. */
+export const desktopCalls = {
+  'desktop.pickFolder': takes({ title: z.string() }).gives<string | null>(),
+  'desktop.pickFiles': takes({ title: z.string(), extensions: z.array(z.string()) }).gives<string[]>(),
+  'desktop.pickSaveFile': takes({ title: z.string(), name: z.string() }).gives<string | null>(),
+  'desktop.openLink': takes({ url: z.string() }).gives<void>(),
+  'desktop.showInFolder': takes({ infoHash: z.string() }).gives<void>(),
+  'desktop.copy': takes({ text: z.string() }).gives<void>(),
+  'desktop.enableCommands': takes({ ids: z.array(z.string()) }).gives<void>(),
+  /** What has come for the user since this was last asked: torrents to open, and alerts. */
+  'desktop.collect': takes({}).gives<{ sources: string[]; alerts: string[] }>(),
+  'desktop.handleMagnets': takes({}).gives<boolean>(),
+  'desktop.quit': takes({}).gives<void>(),
+}
+
+export type WindowCalls = Calls & typeof desktopCalls
+export type WindowEvent = WeirEvent | { type: 'command'; id: CommandId } | { type: 'mail' }
+
+/** All that the preload script gives the page. */
+export interface Bridge {
+  isMac: boolean
+  call(name: string, input: unknown): Promise<Reply>
+  subscribe(listener: (event: WindowEvent) => void): void
+  pathOf(file: File): string
+}
