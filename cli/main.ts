@@ -6,6 +6,7 @@ import { maskSecrets } from '../shared/secrets'
 import { addArticleCommands } from './commands/article'
 import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
+import { addImportCommands } from './commands/imports'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
 import { addServeCommand } from './commands/serve'
@@ -26,6 +27,7 @@ addRuleCommands(program)
 addTransferCommands(program)
 addRecordCommands(program)
 addConfigCommands(program)
+addImportCommands(program)
 addServeCommand(program)
 
 // A reader that has seen enough, like `head`, closes the pipe.

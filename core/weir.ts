@@ -3,6 +3,7 @@ import { implement } from '../shared/contract'
 import { articleHandlers } from './api/articles'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
+import { importHandlers } from './api/imports'
 import { ruleHandlers } from './api/rules'
 import { transferHandlers } from './api/transfers'
 import type { Connection } from './owner/connection'
@@ -59,6 +60,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...transferHandlers(services),
+      ...importHandlers(services),
       ...generalHandlers(services),
     }),
     subscribe: (listener) => services.events.subscribe(listener),

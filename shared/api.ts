@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
 import { type Caller, patch, takes } from './contract'
 import { type FeedDraft, type FeedPreview, type FeedView, feedDraftSchema, type RefreshResult } from './feed'
+import { type Export, exportKindSchema, type ImportReport, importKindSchema } from './imports'
 import {
   type Preview,
   type RememberedEpisode,
@@ -100,6 +101,10 @@ export const calls = {
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
   'transfers.resume': takes({ infoHash: id }).gives<void>(),
   'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<void>(),
+
+  'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
+  /** With a path, it is also saved there. */
+  'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
 
   'settings.get': takes({}).gives<Settings>(),
   'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),

@@ -19,6 +19,9 @@ const table = {
   newRule: { label: 'New Rule…', keys: ['Mod+Shift+N'], menu: 'File', startsGroup: true },
   showRules: { label: 'Rules…', menu: 'File' },
   runRules: { label: 'Run RSS Rules Now', menu: 'File' },
+  import: { label: 'Import…', menu: 'File', startsGroup: true },
+  exportFeeds: { label: 'Export Feeds (OPML)…', menu: 'File' },
+  exportRules: { label: 'Export Rules…', menu: 'File' },
   showSettings: { label: 'Settings…', keys: ['Mod+,'], menu: 'File', startsGroup: true },
   quit: { label: 'Quit', keys: ['Mod+Q'], menu: 'File' },
 

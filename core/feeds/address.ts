@@ -24,12 +24,9 @@ export function readAddress(typed: string): string {
   return url.href
 }
 
-function comparable(url: string): string {
+/** Equal for two spellings of one address. */
+export function addressKey(url: string): string {
   return url.replace(/^https:/, 'http:').replace(/\/$/, '')
-}
-
-export function sameAddress(a: string, b: string): boolean {
-  return a === b || (Math.abs(a.length - b.length) <= 2 && comparable(a) === comparable(b))
 }
 
 /** A name for a feed that has no title, which gives no passkey away. */

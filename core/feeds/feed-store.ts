@@ -6,7 +6,7 @@ import { newId } from '../ids'
 import { DeferredSave } from '../storage/deferred-save'
 import type { Storage } from '../storage/json-file'
 import { ListFile } from '../storage/list-file'
-import { sameAddress } from './address'
+import { addressKey } from './address'
 
 type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'skipBacklog' | 'url'>
 
@@ -39,13 +39,15 @@ export class FeedStore {
   }
 
   withAddress(url: string): Feed | undefined {
-    return this.all.find((feed) => sameAddress(feed.url, url))
+    const key = addressKey(url)
+    return this.all.find((feed) => addressKey(feed.url) === key)
   }
 
   async add(drafts: (FeedDraft & Partial<Feed>)[]): Promise<Feed[]> {
     const added = drafts.map((draft) => feedSchema.parse({ id: newId(), ...draft }))
     await this.#change((feeds) => {
-      for (const feed of added) this.refuseDuplicate(feed.url)
+      const known = new Set(feeds.map(({ url }) => addressKey(url)))
+      for (const { url } of added) if (known.has(addressKey(url))) this.refuseDuplicate(url)
       return [...feeds, ...added]
     })
     return added
@@ -78,8 +80,8 @@ export class FeedStore {
   }
 
   refuseDuplicate(url: string, exceptId?: string): void {
-    const other = this.all.find((feed) => feed.id !== exceptId && sameAddress(feed.url, url))
-    if (other) throw new WeirError(`You already subscribe to this address, as “${other.name}”`)
+    const other = this.withAddress(url)
+    if (other && other.id !== exceptId) throw new WeirError(`You already subscribe to this address, as “${other.name}”`)
   }
 
   async #change(rewrite: (feeds: readonly Feed[]) => Feed[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs'
 import { decodeBuffer } from 'encoding-sniffer'
-import { WeirError } from '../../shared/errors'
+import { messageOf, WeirError } from '../../shared/errors'
 import { formatSize, MIB } from '../../shared/units'
 import { diskCause } from './disk-errors'
 
@@ -33,6 +33,24 @@ export function decodeText(bytes: Uint8Array, contentType = ''): string {
   return decodeBuffer(bytes as Buffer, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' })
 }
 
+/** A file that a person saved. One whose letters cannot be known is refused, since a garbled pattern or path misleads. */
 export async function readTextFile(path: string): Promise<string> {
-  return decodeText(await readInputFile(path))
+  const text = decodeText(await readInputFile(path))
+  const garbled = text.search(/[\ufffd\0]/)
+  if (garbled < 0) return text
+  throw new WeirError(`${path}, line ${lineAt(text, garbled)}: this is not UTF-8 text. Save it again as UTF-8.`)
+}
+
+export async function readJsonFile(path: string): Promise<unknown> {
+  const text = await readTextFile(path)
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1]
+    throw new WeirError(`${path}${position ? `, line ${lineAt(text, Number(position))}` : ''}: this is not valid JSON`)
+  }
+}
+
+export function lineAt(text: string, index: number): number {
+  return text.slice(0, index).split(/\r\n?|\n/).length
 }

@@ -2,6 +2,7 @@ import { type CommandId, commandIds } from '../../shared/commands'
 import { summariseRun } from '../../shared/rules/summary'
 import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
+import { importActions } from '../importing/import-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import { call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
@@ -25,6 +26,7 @@ const actions: Record<CommandId, Action> = {
   ...feedActions,
   ...articleActions,
   ...transferActions,
+  ...importActions,
   addLink: { run: () => openDialog({ kind: 'link' }) },
   addFile: {
     run: async () => openSources(await call('desktop.pickFiles', { title: 'Torrent files', extensions: ['torrent'] })),

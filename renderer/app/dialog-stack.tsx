@@ -3,6 +3,7 @@ import { AddDialog } from '../adding/add-dialog'
 import { LinkDialog } from '../adding/link-dialog'
 import { WhyDialog } from '../articles/why-dialog'
 import { FeedDialog } from '../feeds/feed-dialog'
+import { ImportDialog } from '../importing/import-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
 import { RuleDialog } from '../rules/rule-dialog'
 import { Button } from '../ui/button'
@@ -44,6 +45,8 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <EpisodesDialog ruleId={dialog.ruleId} />
     case 'add':
       return <AddDialog from={dialog.from} />
+    case 'import':
+      return <ImportDialog />
     case 'link':
       return <LinkDialog />
     case 'why':

@@ -1,0 +1,38 @@
+import * as z from 'zod'
+import { check } from '../../shared/contract'
+import type { Export } from '../../shared/imports'
+import { episodeSchema, ruleDraftSchema } from '../../shared/rule'
+import { memoriesOf } from '../../shared/rules/episode-memory'
+import { maskUrl } from '../../shared/secrets'
+import type { Services } from '../services'
+import { FORMAT_VERSION, refuseNewer } from '../storage/damage'
+import { readJsonFile } from '../storage/read-input'
+import type { Bundle } from './bundle'
+
+const exportSchema = z.object({
+  weirRules: z.array(
+    ruleDraftSchema.extend({ name: z.string().min(1), episodes: z.array(episodeSchema).default([]) }),
+    'is missing: these are not Weir’s rules',
+  ),
+})
+
+export async function importRules(path: string): Promise<Bundle> {
+  const content = await readJsonFile(path)
+  refuseNewer(path, content)
+  const rules = check(exportSchema, content).weirRules
+  return {
+    rules: rules.map(({ feeds, episodes, ...rule }) => ({ ...rule, feedUrls: feeds, importedEpisodes: episodes })),
+  }
+}
+
+/** Feeds are named by their masked addresses, so the file holds no passkey. */
+export function exportRules({ rules, feeds, history }: Pick<Services, 'rules' | 'feeds' | 'history'>): Export {
+  const weirRules = rules.all.map((rule) => ({
+    ...ruleDraftSchema.parse(rule),
+    feeds: rule.feeds === 'all' ? 'all' : rule.feeds.map((id) => maskUrl(feeds.find(id)?.url ?? '')),
+    episodes: memoriesOf(rule, history.takesBy(rule.id))
+      .map(({ episode }) => episode)
+      .reverse(),
+  }))
+  return { text: `${JSON.stringify({ version: FORMAT_VERSION, weirRules }, null, 2)}\n`, warning: null }
+}
