@@ -1,5 +1,5 @@
 import { feedIdOf } from '../../shared/article'
-import { type Decision, episodeFor } from '../../shared/rules/plan'
+import { type Decision, episodeFor, isClaim } from '../../shared/rules/plan'
 import type { Take } from '../../shared/take'
 import { DAY } from '../../shared/units'
 import type { Services } from '../services'
@@ -25,7 +25,7 @@ export class Recorder {
   /** Gives the takes that were made or changed. */
   async record(rows: Decision[][], { logSkips = false } = {}): Promise<Take[]> {
     const writes = rows.flatMap((row) => {
-      const isClaimed = row.some(({ outcome }) => ['add', 'notify', 'wait'].includes(outcome))
+      const isClaimed = row.some(isClaim)
       const [first] = row
       const isLeft = first && !isClaimed && !first.earlier
       if (logSkips && isLeft) this.#logSkip(first.compiled.rule.name, first.article.title, first.reason)

@@ -47,7 +47,7 @@ export function ImportDialog(): ReactNode {
       }
     >
       <div className="form">
-        <SelectField label="What" options={KINDS} value={kind} onChange={setKind} />
+        <SelectField<ImportKind> label="What" options={KINDS} value={kind} onChange={setKind} />
         <TextField
           label="From"
           hint="It is only read, and importing downloads nothing"

@@ -51,6 +51,11 @@ const skip = (reason: string): Ruling => ({ outcome: 'skip', reason })
 const standby = (reason: string): Ruling => ({ outcome: 'standby', reason })
 const done = (reason: string): Ruling => ({ outcome: 'done', reason })
 
+/** The rule keeps the article from later rules. */
+export function isClaim({ outcome }: Verdict): boolean {
+  return outcome === 'add' || outcome === 'notify' || outcome === 'wait'
+}
+
 export function episodeFor({ preferences }: CompiledRule, article: Article): Episode | null {
   return episodeOf(releaseOf(article), preferences.length > 0)
 }
@@ -69,10 +74,10 @@ class Planner {
   /** What this plan adds, by hash and by title. */
   readonly #planned = new Map<string, Article[]>()
 
-  constructor(candidates: Candidate[], ledger: Ledger, occasion: Occasion) {
+  constructor(contestants: Iterable<Candidate>, ledger: Ledger, occasion: Occasion) {
     this.#ledger = ledger
     this.#occasion = occasion
-    for (const { article, rules } of candidates) if (rules[0]?.preferences.length) this.#enterContest(rules[0], article)
+    for (const { article, rules } of contestants) if (rules[0]) this.#enterContest(rules[0], article)
   }
 
   decide({ article, rules }: Candidate): Decision[] {
@@ -90,6 +95,12 @@ class Planner {
       if (!standsAside) claimant = compiled
       return { ...ruling, article, compiled, earlier }
     })
+  }
+
+  /** Whether others were passed over for this release. */
+  isFavourite({ compiled, article }: Decision): boolean {
+    const key = contestKey(compiled, article)
+    return key !== null && this.#contests.get(key)?.best === article
   }
 
   #rule(compiled: CompiledRule, article: Article, takes: Take[], earlier: Take | null): Ruling {
@@ -160,12 +171,11 @@ class Planner {
     const key = contestKey(compiled, article)
     if (key === null) return null
     const score = scoreOf(compiled, article)
-    const { bestScore, bestTitle, since } = enter(this.#contests.get(key), score, article.title, this.#occasion.now)
-    if (score < bestScore) return standby(`Skipped: “${bestTitle}” is preferred`)
+    const { bestScore, best, since } = enter(this.#contests.get(key), score, article, this.#occasion.now)
+    if (score < bestScore) return standby(`Skipped: “${best.title}” is preferred`)
     const dueAt = since + compiled.rule.waitHours * HOUR
     if (isBest(compiled, score) || dueAt <= this.#occasion.now) return null
-    const [best] = compiled.rule.preferences
-    return { outcome: 'wait', reason: `Waiting for a better release (“${best}”)`, dueAt }
+    return { outcome: 'wait', reason: `Waiting for a better release (“${compiled.rule.preferences[0]}”)`, dueAt }
   }
 
   #enterContest(compiled: CompiledRule, article: Article): void {
@@ -175,7 +185,7 @@ class Planner {
     if (key === null || this.#whyNotAgain(compiled, article, takes) || this.#whyNotNow(compiled, article, earlier))
       return
     const since = earlier?.createdAt ?? this.#occasion.now
-    this.#contests.set(key, enter(this.#contests.get(key), scoreOf(compiled, article), article.title, since))
+    this.#contests.set(key, enter(this.#contests.get(key), scoreOf(compiled, article), article, since))
   }
 
   #reserve(compiled: CompiledRule, article: Article): void {
@@ -219,6 +229,16 @@ function openTake(takes: Take[], { rule }: CompiledRule, { id }: Article): Take 
  * all ask this one function.
  */
 export function plan(candidates: Candidate[], ledger: Ledger, occasion: Occasion): Decision[][] {
-  const planner = new Planner(candidates, ledger, occasion)
-  return candidates.map((candidate) => planner.decide(candidate))
+  const contestants = new Set(candidates.filter(({ rules }) => rules[0]?.preferences.length))
+  for (;;) {
+    const planner = new Planner(contestants, ledger, occasion)
+    const rows = candidates.map((candidate) => planner.decide(candidate))
+    // A favourite that turns out not to be taken must not have kept the others out, so the plan is made again.
+    const dropouts = candidates.filter((candidate, index) => {
+      const decision = rows[index]?.[0]
+      return contestants.has(candidate) && decision && !isClaim(decision) && planner.isFavourite(decision)
+    })
+    if (dropouts.length === 0) return rows
+    for (const dropout of dropouts) contestants.delete(dropout)
+  }
 }

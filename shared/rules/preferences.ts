@@ -16,12 +16,12 @@ export function isBest({ preferences }: CompiledRule, score: number): boolean {
 /** The releases of one episode or film that a rule could take now. */
 export interface Contest {
   bestScore: number
-  bestTitle: string
+  best: Article
   /** When the first of them was seen. */
   since: number
 }
 
-export function enter(contest: Contest | undefined, score: number, title: string, since: number): Contest {
-  const leader = contest && contest.bestScore >= score ? contest : { bestScore: score, bestTitle: title }
+export function enter(contest: Contest | undefined, score: number, article: Article, since: number): Contest {
+  const leader = contest && contest.bestScore >= score ? contest : { bestScore: score, best: article }
   return { ...leader, since: Math.min(contest?.since ?? since, since) }
 }

@@ -1,0 +1,128 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { MAX_ARTICLES_PER_FEED } from '../../shared/article'
+import { merge } from './merge'
+
+const NOW = Date.UTC(2030, 0, 1)
+const EMPTY = { articles: [], dropped: [] }
+const KEY = ['a1b2c3d4e5f6a7b8c9d0', 'ffffeeee1111dddd2222']
+
+function item({
+  guid = 'g',
+  title = 'Moss Garden 05',
+  url = 'https://t.test/dl/5.torrent',
+  hash = null,
+  published = null,
+  size = null,
+}) {
+  return {
+    guid,
+    title,
+    link: null,
+    published,
+    categories: [],
+    torrent: { url, infoHash: hash, size, seeders: null },
+    body: { html: '' },
+  }
+}
+
+function after(...fetches) {
+  return fetches.reduce((shelf, items) => {
+    const merged = merge('f', shelf, items.map(item), NOW)
+    for (const [article, head] of merged.revisions) Object.assign(article, head)
+    return merged
+  }, EMPTY)
+}
+
+describe('an article is the same one', () => {
+  test.each([
+    ['under a random guid', { guid: 'a1' }, { guid: 'b2' }],
+    ['under a random guid and a fresh date', { guid: 'a1', published: 1 }, { guid: 'b2', published: 2 }],
+    [
+      'when the passkey in its guid changes',
+      ...KEY.map((key) => ({ guid: `https://t.test/${key}/5`, url: `https://t.test/${key}/5` })),
+    ],
+    [
+      'when guid and token both change',
+      { guid: 'a', url: 'https://t.test/dl?id=5&t=1' },
+      { guid: 'b', url: 'https://m.test/dl?id=5&t=2' },
+    ],
+    ['when only its link changes', {}, { url: 'https://mirror.test/other' }],
+    ['when its title is corrected', {}, { title: 'Moss Garden 05 (fixed title)' }],
+    [
+      'when its title counts seeders',
+      { guid: 'a', title: 'Moss [SEEDERS (3)]' },
+      { guid: 'b', title: 'Moss [SEEDERS (9)]' },
+    ],
+    ['by its hash alone', { guid: 'a', title: 'A', hash: 'aa' }, { guid: 'b', title: 'B', url: 'x', hash: 'aa' }],
+  ])('%s', (_, before, now) => {
+    const merged = after([before], [now])
+    expect(merged.fresh).toEqual([])
+    expect(merged.articles).toMatchObject([{ torrent: { url: item(now).torrent.url } }])
+  })
+})
+
+describe('an article is a new one', () => {
+  test.each([
+    ['with the same title and another hash', { guid: 'a', hash: 'aa' }, { guid: 'b', hash: 'bb' }],
+    [
+      'with the same title and another id',
+      { guid: 'a', url: 'https://t.test/dl?id=5' },
+      { guid: 'b', url: 'https://t.test/dl?id=6' },
+    ],
+  ])('%s', (_, before, now) => expect(after([before], [now]).articles).toHaveLength(2))
+
+  test('when its guid returns with a new title and hash, and it replaces the old', () => {
+    const merged = after([{ title: 'Moss S01E01-02', hash: 'aa' }], [{ title: 'Moss S01E01-03', hash: 'bb' }])
+    expect(merged.articles).toMatchObject([{ title: 'Moss S01E01-03', updated: true, read: false }])
+    expect(merged.fresh).toHaveLength(1)
+  })
+
+  test('although every item shares one guid, in any order', () => {
+    const [a, b, c] = ['a', 'b', 'c'].map((name) => ({ title: name, url: `https://t.test/${name}` }))
+    expect(after([a, b], [b, c, a]).fresh).toMatchObject([{ title: 'c' }])
+  })
+})
+
+test('an unreadable or future date keeps its place in the feed, and is overtaken by what comes later', () => {
+  const dated = (title, published) => ({ guid: title, title, published })
+  const first = [dated('c', NOW - 1000), dated('future', NOW * 2), dated('none', null), dated('a', NOW - 9000)]
+  expect(after(first, [dated('d', NOW - 500), ...first]).articles.map(({ title }) => title)).toEqual([
+    'd',
+    'c',
+    'future',
+    'none',
+    'a',
+  ])
+})
+
+test('however a long feed slides, each item is new exactly once and the newest are kept', () => {
+  const numbered = (n) => ({ guid: `g${n}`, title: `Item ${n}`, url: `https://t.test/${n}`, published: n * 1000 })
+  fc.assert(
+    fc.property(
+      fc.array(fc.record({ newest: fc.integer({ min: 0, max: 1200 }), length: fc.integer({ min: 0, max: 800 }) }), {
+        maxLength: 4,
+      }),
+      (windows) => {
+        const seen = new Set<number>()
+        let shelf = EMPTY
+        for (const { newest, length } of windows) {
+          const numbers = Array.from({ length: Math.min(length, newest) }, (_, index) => newest - index)
+          const merged = merge(
+            'f',
+            shelf,
+            numbers.map((n) => item(numbered(n))),
+            NOW,
+          )
+          expect(merged.fresh.map(({ published }) => published / 1000)).toEqual(numbers.filter((n) => !seen.has(n)))
+          for (const n of numbers) seen.add(n)
+          expect(merged.articles.map(({ published }) => published / 1000)).toEqual(
+            [...seen].sort((a, b) => b - a).slice(0, MAX_ARTICLES_PER_FEED),
+          )
+          shelf = merged
+        }
+      },
+    ),
+    { seed: 2, numRuns: 20 },
+  )
+})
