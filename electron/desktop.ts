@@ -1,6 +1,7 @@
 import { app, type BrowserWindow, ipcMain, nativeTheme, type Tray } from 'electron'
 import type { WeirEvent } from '../shared/api'
 import { CALL_CHANNEL } from '../shared/channels'
+import type { CommandId } from '../shared/commands'
 import { implement } from '../shared/contract'
 import { desktopCalls } from '../shared/desktop'
 import { messageOf } from '../shared/errors'
@@ -43,7 +44,7 @@ export class Desktop {
     })
     servePage()
     this.#answerCalls()
-    installMenu((id) => (this.#window?.current ? this.#window.send({ type: 'command', id }) : this.show()))
+    installMenu((id) => this.#runFromMenu(id))
     this.#tray = createTray(this.#backend, () => this.show())
     if (!hidden || !this.keepsRunning) this.show()
   }
@@ -63,6 +64,13 @@ export class Desktop {
     this.#tray?.destroy()
     await this.#savingBounds
     await this.#backend.close()
+  }
+
+  /** On macOS the menu bar outlives the window. */
+  #runFromMenu(id: CommandId): void {
+    if (id === 'quit') app.quit()
+    else if (this.#window?.current) this.#window.send({ type: 'command', id })
+    else this.show()
   }
 
   #answerCalls(): void {

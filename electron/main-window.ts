@@ -5,6 +5,7 @@ import type { WindowEvent } from '../shared/desktop'
 import type { Settings } from '../shared/settings'
 import { assetPath, bundleDir } from './host'
 import { PAGE_URL } from './page'
+import { addTextMenu } from './text-menu'
 
 type Bounds = Settings['window']
 
@@ -58,6 +59,7 @@ export class MainWindow {
         spellcheck: false,
       },
     })
+    addTextMenu(window)
     if (maximized) window.maximize()
     window.on('close', () => {
       this.#bounds = { ...window.getNormalBounds(), maximized: window.isMaximized() }

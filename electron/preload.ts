@@ -4,6 +4,7 @@ import type { Bridge } from '../shared/desktop'
 
 const bridge: Bridge = {
   isMac: process.platform === 'darwin',
+  home: process.platform === 'win32' ? '' : (process.env.HOME ?? ''),
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
   subscribe: (listener) => void ipcRenderer.on(EVENT_CHANNEL, (_, event) => listener(event)),
   pathOf: (file) => webUtils.getPathForFile(file),

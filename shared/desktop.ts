@@ -25,6 +25,8 @@ export type WindowEvent = WeirEvent | { type: 'command'; id: CommandId } | { typ
 /** All that the preload script gives the page. */
 export interface Bridge {
   isMac: boolean
+  /** Blank on Windows, where nobody writes it as `~`. */
+  home: string
   call(name: string, input: unknown): Promise<Reply>
   subscribe(listener: (event: WindowEvent) => void): void
   pathOf(file: File): string

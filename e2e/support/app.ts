@@ -1,3 +1,5 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
 import { _electron, type ConsoleMessage, type ElectronApplication, type Page } from '@playwright/test'
 import { isRoot } from '../../scripts/setup/commands'
 import { appCommand } from '../../scripts/setup/prepare'
@@ -30,21 +32,30 @@ async function watchErrors(page: Page): Promise<Set<string>> {
   return errors
 }
 
-async function resize(app: ElectronApplication, page: Page): Promise<void> {
+export async function resize({ app, page }: Pick<LaunchedApp, 'app' | 'page'>, size = WINDOW): Promise<void> {
   const window = await app.browserWindow(page)
   // Repeated, because a menu bar that arrives late takes its height from the page.
   await until(async () => {
-    await window.evaluate((target, { width, height }) => target.setContentSize(width, height), WINDOW)
-    return page.evaluate(({ width, height }) => innerWidth === width && innerHeight === height, WINDOW)
-  }, `a ${WINDOW.width}×${WINDOW.height} window`)
+    await window.evaluate((target, { width, height }) => target.setContentSize(width, height), size)
+    return page.evaluate(({ width, height }) => innerWidth === width && innerHeight === height, size)
+  }, `a ${size.width}×${size.height} window`)
+}
+
+/** How to start the app at home in `profile`, so that nothing it writes, a login item included, lands outside it. */
+export function commandFor(profile: Profile, args: string[] = []): ReturnType<typeof appCommand> {
+  const command = appCommand()
+  const stillShared = { XAUTHORITY: join(homedir(), '.Xauthority'), XDG_CACHE_HOME: join(homedir(), '.cache') }
+  const own = { WEIR_CONFIG_DIR: profile.configDir, HOME: profile.dir, XDG_CONFIG_HOME: join(profile.dir, '.config') }
+  return {
+    executablePath: command.executablePath,
+    args: ['--disable-gpu', ...command.args, ...args],
+    env: { ...stillShared, ...command.env, ...own },
+  }
 }
 
 export async function launchApp(profile: Profile, args: string[] = []): Promise<LaunchedApp> {
-  const command = appCommand()
   const app = await _electron.launch({
-    executablePath: command.executablePath,
-    args: ['--disable-gpu', ...command.args, ...args],
-    env: { ...command.env, WEIR_CONFIG_DIR: profile.configDir },
+    ...commandFor(profile, args),
     // Playwright would otherwise turn the sandbox off for every user.
     chromiumSandbox: !isRoot,
   })
@@ -60,8 +71,8 @@ export async function launchApp(profile: Profile, args: string[] = []): Promise<
   try {
     const page = await app.firstWindow()
     const errors = await watchErrors(page)
-    await page.waitForLoadState()
-    await resize(app, page)
+    await page.locator('main').waitFor({ state: 'attached' })
+    await resize({ app, page })
     return { app, page, errors, close }
   } catch (error) {
     await stopProcess(child, 'SIGKILL')

@@ -29,7 +29,7 @@ export interface Profile {
 export async function makeProfile(): Promise<Profile> {
   const dir = await realpath(await mkdtemp(join(tmpdir(), 'weir-')))
   const configDir = join(dir, 'config')
-  const downloadDir = join(dir, 'downloads')
+  const downloadDir = join(dir, 'Downloads')
   await mkdir(configDir, { mode: 0o700 })
   await mkdir(downloadDir)
   const machine = { version: 1, downloadDir, dht: false, lsd: false, portForwarding: false }

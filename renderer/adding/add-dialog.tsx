@@ -10,6 +10,7 @@ import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check, FolderField } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { Busy, Problem } from '../ui/notes'
 import { FileTicks } from './file-ticks'
 import { CategoryField } from './placement-fields'
@@ -51,7 +52,7 @@ export function AddDialog({ from }: { from: From }): ReactNode {
     if (!offer) throw new WeirError('The torrent has not been read yet')
     const take = await call('offers.accept', { id: offer.id, placement: await call('offers.place', { choices }) })
     const isNews = take.status !== 'added' || !offer.fromRss
-    if (isNews) showToast(`${take.title}: ${describeTake(take)}`, isDownloaded(take) ? 'info' : 'error')
+    if (isNews) showToast(`${take.title}: ${withTilde(describeTake(take))}`, isDownloaded(take) ? 'info' : 'error')
   }
 
   return (
@@ -91,7 +92,7 @@ export function AddDialog({ from }: { from: From }): ReactNode {
               label="Folder"
               data-first
               placeholder="The client’s own folder"
-              value={choices.savePath ?? defaults?.savePath ?? ''}
+              value={choices.savePath ?? withTilde(defaults?.savePath ?? '')}
               onChange={(savePath) => choose({ savePath })}
             />
             <div className="pair">

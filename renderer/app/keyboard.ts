@@ -2,7 +2,7 @@ import { commands } from '../../shared/commands'
 import { belongsToTyping, nameKeyPress } from '../../shared/keys'
 import { availableCommands, runCommand, takesKeysAt } from './actions'
 import { bridge } from './bridge'
-import { useNavigation } from './navigation'
+import { focusView, useNavigation } from './navigation'
 
 export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
@@ -12,6 +12,8 @@ function onKeyDown(event: KeyboardEvent): void {
   const keys = nameKeyPress(event, bridge.isMac)
   if (!keys || event.defaultPrevented || event.isComposing) return
   const target = event.target as Element
+  // What had the focus is gone, as when a list's last row is removed.
+  if (target === document.body && keys.startsWith('Arrow')) focusView()
   if (isTyping(target) && belongsToTyping(keys)) return
   if (keys === 'Mod+C' && getSelection()?.toString()) return
 

@@ -17,9 +17,16 @@ export function focusInView(...selectors: string[]): void {
   target?.focus()
 }
 
-export function showView(view: View, settingsPage = useNavigation.getState().settingsPage): void {
-  flushSync(() => useNavigation.setState({ view, settingsPage }))
+/** Focuses what the visible view is mainly about. */
+export function focusView(): void {
   focusInView('[role=grid]', '.empty button', '[role=listbox]', 'input')
+}
+
+export function showView(view: View, settingsPage = useNavigation.getState().settingsPage): void {
+  // A setting is saved on leaving its field, and a field that is simply taken away is never left.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+  flushSync(() => useNavigation.setState({ view, settingsPage }))
+  focusView()
 }
 
 export function showRules(): void {

@@ -19,6 +19,7 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
   {
     id: 'title',
     label: 'Title',
+    hasGlyph: true,
     cell: ({ title, read, updated, takeStatus, addedHash }) => (
       <>
         <TakeGlyph status={takeStatus} infoHash={addedHash} />

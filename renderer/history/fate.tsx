@@ -7,6 +7,7 @@ import { attempt, showToast } from '../app/toasts'
 import { ProgressBar, stateInWords } from '../transfers/progress'
 import { showTransfer, useTransfer } from '../transfers/transfers-store'
 import { Button } from '../ui/button'
+import { withTilde } from '../ui/home'
 import { TakeGlyph } from './take-glyph'
 
 async function again({ id, status, reason }: TakeView): Promise<void> {
@@ -31,7 +32,7 @@ export function Fate({ take }: { take: TakeView }): ReactNode {
   return (
     <div className="fate">
       <TakeGlyph status={take.status} infoHash={addedHash} />
-      <span className="grow">{describeTake(take)}</span>
+      <span className="grow">{withTilde(describeTake(take))}</span>
       {transfer ? (
         <>
           <ProgressBar transfer={transfer} />

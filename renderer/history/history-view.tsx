@@ -18,6 +18,7 @@ const COLUMNS: Column<TakeView>[] = [
   {
     id: 'title',
     label: 'Title',
+    hasGlyph: true,
     cell: (take) => (
       <>
         <TakeGlyph status={take.status} infoHash={isDownloaded(take) ? take.infoHash : null} />

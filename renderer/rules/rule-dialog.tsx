@@ -65,6 +65,8 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
       name: draft.name.trim() || draft.mustContain.trim() || 'Everything',
       preferences: draft.preferences.filter((line) => line.trim()),
     }
+    // Only running an expression shows that it runs away, and Save may come before the preview has.
+    if (rule.useRegex && !preview.isCurrent) await call('rules.preview', { id, rule, limit: 1, quick: true })
     if (rule.enabled && rule.feeds.length === 0) {
       if (!(await confirmWidening())) return false
       rule.feeds = 'all'

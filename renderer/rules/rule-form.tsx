@@ -8,6 +8,7 @@ import { useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { MoreConditions } from './more-conditions'
 
 export type Bind = <Key extends keyof RuleDraft>(
@@ -75,7 +76,7 @@ function Destination({ draft, conditions, bind }: FormProps): ReactNode {
       </div>
       <FolderField
         label="Save to"
-        placeholder={folder || downloadDir}
+        placeholder={withTilde(folder || downloadDir)}
         hint={
           draft.saveTo
             ? '{show}, {season}, {feed} and {rule} are filled in'

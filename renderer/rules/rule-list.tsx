@@ -1,11 +1,12 @@
 import { GripVertical, Square, SquareCheck } from 'lucide-react'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import { formatShortDate } from '../../shared/dates'
+import { nameKeyPress } from '../../shared/keys'
 import type { RuleView } from '../../shared/rule'
 import { takesEverything } from '../../shared/rules/compile'
 import { summariseRule } from '../../shared/rules/summary'
 import { runCommand } from '../app/actions'
-import { call } from '../app/bridge'
+import { bridge, call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { focusInView } from '../app/navigation'
 import { attempt } from '../app/toasts'
@@ -59,6 +60,7 @@ export function RuleList(): ReactNode {
   const rules = useRules() ?? []
   const [search, setSearch] = useState('')
   const [chosenId, setChosenId] = useState<string | null>(null)
+  const [dropId, setDropId] = useState<string | null>(null)
   const words = search.toLowerCase().split(/\s+/)
   const found = rules.filter((rule) =>
     words.every((word) => `${rule.name} ${summariseRule(rule)}`.toLowerCase().includes(word)),
@@ -73,7 +75,7 @@ export function RuleList(): ReactNode {
     setChosenId(chosen.id)
     if (step) moveTo(chosen.id, found[found.indexOf(chosen) + step])
     else if (event.key === ' ') attempt(toggle(chosen))
-    else if (event.key === 'Delete') attempt(remove(chosen))
+    else if (nameKeyPress(event, bridge.isMac) === 'Delete') attempt(remove(chosen))
     else return
     event.preventDefault()
   }
@@ -82,6 +84,9 @@ export function RuleList(): ReactNode {
     'aria-checked': rule.enabled,
     draggable: true,
     onDragStart: ({ dataTransfer }) => dataTransfer.setData(DRAG_TYPE, rule.id),
+    className: rule.id === dropId && rule !== chosen ? 'drop-target' : undefined,
+    onDragEnter: ({ dataTransfer }) => dataTransfer.types.includes(DRAG_TYPE) && setDropId(rule.id),
+    onDragEnd: () => setDropId(null),
     onDrop(event) {
       const id = event.dataTransfer.getData(DRAG_TYPE)
       if (id) event.preventDefault()

@@ -1,6 +1,7 @@
 import { Bell, CircleCheck, CircleMinus, CirclePlus, Clock, type LucideIcon, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Outcome, Verdict } from '../../shared/rule'
+import { withTilde } from '../ui/home'
 
 const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {
   add: [CirclePlus, 'accent'],
@@ -20,7 +21,7 @@ export function VerdictRow({ verdict, children }: { verdict: Verdict; children: 
       <Icon className={className} />
       <div>
         <div>{children}</div>
-        <div className="hint">{verdict.reason}</div>
+        <div className="hint">{withTilde(verdict.reason)}</div>
       </div>
     </li>
   )

@@ -4,6 +4,7 @@ import type { Settings } from '../../shared/settings'
 import { attempt } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
 import { FolderField, TextField } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { Section, SettingFolder, SettingNumber, SettingSwitch } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 
@@ -25,7 +26,7 @@ function Categories(): ReactNode {
               <Button look="link" title="Change its folder" onClick={() => setDraft(category)}>
                 {category.name}
               </Button>
-              <span className="grow clipped muted">{category.folder || 'The download folder'}</span>
+              <span className="grow clipped muted">{withTilde(category.folder) || 'The download folder'}</span>
               <IconButton
                 quiet
                 icon={Trash2}

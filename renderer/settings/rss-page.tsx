@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { type FeedView, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES } from '../../shared/feed'
+import { nameKeyPress } from '../../shared/keys'
 import { maskUrl } from '../../shared/secrets'
 import { runCommand } from '../app/actions'
+import { bridge } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { attempt } from '../app/toasts'
 import { removeFeed } from '../feeds/feed-actions'
@@ -37,6 +39,7 @@ function Feeds(): ReactNode {
           chosenId={chosen.id}
           onChoose={({ id }) => setChosenId(id)}
           onOpen={edit}
+          onKeyDown={(event) => nameKeyPress(event, bridge.isMac) === 'Delete' && attempt(removeFeed(chosen))}
         >
           {(feed) => (
             <>

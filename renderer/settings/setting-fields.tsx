@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors'
 import type { Settings } from '../../shared/settings'
 import { attempt } from '../app/toasts'
 import { Check, type Described, FolderField, NumberField, TextField } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { changeSettings, useSettings } from './settings-store'
 
 type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings]
@@ -15,7 +16,7 @@ interface Editing<Value> {
   onKeyDown(event: KeyboardEvent): void
 }
 
-/** A typed setting is saved on Enter or on leaving the field, so that half a number never takes effect. */
+/** A typed setting is saved on Enter or on leaving the field, so that half a number never takes effect. Esc undoes it. */
 function useEditing<Value>(
   key: keyof Settings,
   toSetting = (value: Value): unknown => value,
@@ -35,12 +36,19 @@ function useEditing<Value>(
     setProblem(null)
   }
   const onBlur = (): void => void (typed && save(typed.value))
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') onBlur()
+    if (event.key !== 'Escape' || !typed) return
+    event.preventDefault()
+    setTyped(null)
+    setProblem(null)
+  }
   const editing = {
     value: typed ? typed.value : stored,
     problem,
     onChange,
     onBlur,
-    onKeyDown: ({ key }: KeyboardEvent) => void (key === 'Enter' && onBlur()),
+    onKeyDown,
   }
   return [
     editing,
@@ -82,7 +90,9 @@ export function SettingFolder({
   ...rest
 }: Described & { setting: KeyOf<string>; placeholder?: string }): ReactNode {
   const [editing, saveNow] = useEditing<string>(setting)
-  return <FolderField {...rest} {...editing} onPick={saveNow} />
+  const stored = useSettings((settings) => settings[setting])
+  const value = editing.value === stored ? withTilde(stored) : editing.value
+  return <FolderField {...rest} {...editing} value={value} onPick={saveNow} />
 }
 
 export function Section({ title, id, children }: { title: string; id?: string; children: ReactNode }): ReactNode {

@@ -3,6 +3,7 @@ import type { TransferDetails, TransferView } from '../../shared/transfer'
 import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
+import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
 import { SpeedGraph } from './speed-graph'
 
@@ -87,7 +88,7 @@ export function TransferDetailsPane({
           </button>
         ))}
         <span className="grow" />
-        <span className="muted clipped selectable">{savePath}</span>
+        <span className="muted clipped selectable">{withTilde(savePath ?? '')}</span>
       </div>
       <div className="details" tabIndex={0}>
         {(message ?? error) && <Problem>{message ?? error}</Problem>}

@@ -20,6 +20,7 @@ const COLUMNS: Column<TransferView>[] = [
   {
     id: 'name',
     label: 'Name',
+    minWidth: 220,
     cell: ({ name, client }) => (
       <>
         <span className="title clipped" title={name}>

@@ -22,7 +22,11 @@ export interface Column<Row> {
   label: string
   /** Without one, it takes the room that is left. */
   width?: number
+  /** For the column without a width: what it keeps in a narrow window, where the others give way. */
+  minWidth?: number
   isFigure?: true
+  /** Its cells start with a glyph, which the heading leaves room for. */
+  hasGlyph?: true
   cell(row: Row): ReactNode
 }
 
@@ -74,7 +78,9 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
   const widthOf = (column: Column<Row>): number | undefined =>
     dragged[column.id] ?? stored[keyOf(column)] ?? column.width
   const gridTemplateColumns = columns
-    .map((column) => (column.width ? `minmax(48px, ${widthOf(column)}px)` : 'minmax(200px, 1fr)'))
+    .map((column) =>
+      column.width ? `minmax(48px, ${widthOf(column)}px)` : `minmax(min(${column.minWidth ?? 320}px, 50%), 1fr)`,
+    )
     .join(' ')
 
   function measure(): void {
@@ -139,6 +145,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
         aria-sort={order}
         className={`${column.isFigure ? 'figure' : ''} grows-${grows}`}
       >
+        {column.hasGlyph && <span className="glyph" />}
         {sort ? (
           <button type="button" onClick={() => sort.onSort(column.id)}>
             {column.label} {order && <Arrow />}

@@ -11,6 +11,8 @@ export interface DemoArticle {
 export interface DemoFeed {
   name: string
   path: string
+  /** Where its articles' pages would be. */
+  host: string
   category: string
   articles: DemoArticle[]
 }
@@ -22,6 +24,7 @@ function article(title: string, hoursAgo: number, megabytes: number, description
 export const SHOW_FEED: DemoFeed = {
   name: 'Harbor TV',
   path: '/harbor-tv.xml',
+  host: 'harbor.example',
   category: 'TV',
   articles: [
     article('Amber.Harbor.S02E05.720p.HDTV.x264-OTTER', 0.2, 612, 'The ferry comes back with one passenger too many.'),
@@ -45,6 +48,7 @@ export const FEEDS: DemoFeed[] = [
   {
     name: 'KelpSubs',
     path: '/kelpsubs.xml',
+    host: 'kelpsubs.example',
     category: 'Animation',
     articles: [
       article('[KelpSubs] Lantern Pilgrim - 12 (1080p)', 0.8, 1100, 'The last lantern is lit. English subtitles.'),
@@ -57,6 +61,7 @@ export const FEEDS: DemoFeed[] = [
   {
     name: 'Linux ISOs',
     path: '/linux-isos.xml',
+    host: 'isos.example',
     category: 'Software',
     articles: [
       article('otterlinux-26.10-desktop-amd64.iso', 1.5, 4200, 'The live desktop image, with an installer.'),
@@ -68,6 +73,7 @@ export const FEEDS: DemoFeed[] = [
   {
     name: 'Open Data',
     path: '/open-data.xml',
+    host: 'data.example',
     category: 'Data',
     articles: [
       article('Amber Bay tide gauge readings (CSV)', 22, 318, 'Hourly water levels from a bay that does not exist.'),

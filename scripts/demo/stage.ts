@@ -23,11 +23,13 @@ export async function stageDemo(profile: Profile, site: Site, swarm: Swarm): Pro
     return {
       title: article.title,
       guid: infoHash,
+      link: `https://${feed.host}/t/${Number.parseInt(infoHash.slice(0, 4), 16)}`,
       date: new Date(Date.now() - article.hoursAgo * HOUR_MS),
       description: article.description,
       torrent: site.url(path),
       size: article.megabytes * MEGABYTE,
-      seeders: 1,
+      // Any number will do, as long as it is the same each time.
+      seeders: 3 + (Number.parseInt(infoHash.slice(0, 4), 16) % 400),
       categories: [feed.category],
     }
   }

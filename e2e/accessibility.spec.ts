@@ -1,0 +1,97 @@
+import AxeBuilder from '@axe-core/playwright'
+import { resize } from './support/app'
+import { expect, test } from './support/fixtures'
+import { bytes, makeTorrent } from './support/swarm'
+import { articles, button, callerOf, rowsOf, subscribe } from './support/window'
+
+/** Controls that stick out of the window sideways, and panes that scroll sideways. */
+function overflowing(): string[] {
+  const isCutOff = (element: Element) =>
+    element.matches('dialog, .dialog-body, .settings, .grid, .toolbar')
+      ? element.scrollWidth > element.clientWidth + 1
+      : element.getBoundingClientRect().right > innerWidth
+  const parts = document.querySelectorAll('dialog, .dialog-body, .settings, .grid, .toolbar, button, input, select')
+  return [...parts].filter(isCutOff).map((element) => element.outerHTML.slice(0, 100))
+}
+
+test('every view and dialog fits 900×600 and passes axe, light and dark', async ({ site, launch }) => {
+  const weir = await launch()
+  const { page } = weir
+  const call = callerOf(page)
+  await resize(weir, { width: 900, height: 600 })
+
+  async function inspect(name: string) {
+    expect.soft(await page.evaluate(overflowing), name).toEqual([])
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme })
+      // Electron cannot open the extra page that axe otherwise works in.
+      const axe = new AxeBuilder({ page }).setLegacyMode()
+      // Only the colours differ in the dark.
+      const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
+      const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      const found = grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+      expect.soft(found, `${name}, ${colorScheme}`).toEqual([])
+      await page.screenshot({ path: `/tmp/ui-look/${name}-${colorScheme}.png` }) // LOOK
+    }
+  }
+
+  async function inspectDialog(key: string, shows: string | RegExp) {
+    const opener = await page.evaluateHandle(() => document.activeElement)
+    await page.keyboard.press(key)
+    await expect(page.locator('dialog')).toContainText(shows)
+    await inspect(`after ${key}`)
+    await page.keyboard.press('Escape')
+    await expect(page.locator('dialog')).toHaveCount(0)
+    expect(await opener.evaluate((element) => element === document.activeElement), `focus after ${key}`).toBe(true)
+  }
+
+  await inspect('first run')
+  site.serve('/pack.torrent', makeTorrent('Salt.S01', { 'one.mkv': bytes(9000), 'two.mkv': bytes(8000) }).torrent)
+  await subscribe(page, site, 'Shows', [
+    { title: 'Salt.and.Cedar.S01.1080p.WEB.x264-MOSS', date: new Date(), torrent: site.url('/pack.torrent') },
+    ...articles(['Amber.Harbor.S01E02.1080p.WEB.x264-GULL', 'Amber.Harbor.S01E01.720p', 'Quiet.Reef.S01E01']).map(
+      (item) => ({ ...item, size: 1.4e9, seeders: 1200, description: 'Fog again.', link: site.url('/page') }),
+    ),
+  ])
+  await subscribe(page, site, 'Broken', [])
+  site.serve('/Broken', (_, response) => response.writeHead(404).end())
+  await call('feeds.refresh', {})
+  await call('rules.add', { rule: { name: 'Amber Harbor', mustContain: 'amber 1080p', smartFilter: true } })
+  await call('rules.run', {})
+
+  await rowsOf(page, 'Articles').nth(1).click()
+  await expect(page.getByRole('article')).toContainText('Added by rule')
+  await inspect('RSS')
+  await page.keyboard.press('Shift+F10')
+  await inspect('right-click menu')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('Home')
+  await inspectDialog('Enter', 'two.mkv')
+  await inspectDialog('w', 'Amber Harbor')
+  await inspectDialog('n', 'Add feed')
+  await inspectDialog('ControlOrMeta+u', 'Add magnet')
+  await inspectDialog('ControlOrMeta+k', 'Add Feed')
+  await inspectDialog('?', 'Keyboard shortcuts')
+
+  for (const [key, grid] of Object.entries({ 1: 'Transfers', 2: 'History', 4: 'Events' })) {
+    await page.keyboard.press(`ControlOrMeta+${key}`)
+    await rowsOf(page, grid).first().click()
+    await inspect(grid)
+    if (grid === 'Transfers') await inspectDialog('Delete', 'keep files')
+  }
+
+  await button(page, 'Rules').click()
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('list', { name: 'Near misses' })).toBeVisible()
+  for (const folded of await page.locator('summary').all()) await folded.click()
+  await inspect('rule')
+  await button(page, '1 remembered…').click()
+  await expect(page.getByRole('button', { name: /^Forget/ })).toBeVisible()
+  await inspect('remembered episodes')
+  await button(page, 'Close').click()
+  await button(page, 'Cancel').click()
+  for (const option of await page.getByRole('listbox', { name: 'Settings' }).getByRole('option').all()) {
+    await option.click()
+    await inspect(`settings ${await option.innerText()}`)
+  }
+})
