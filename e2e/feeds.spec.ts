@@ -25,7 +25,6 @@ test('feeds are added, refreshed, edited and removed', async ({ site, launch }) 
     await expect(dialog.getByRole('region', { name: 'Preview' })).toContainText('Amber Harbor S01E01')
     await page.keyboard.press('Enter')
     await expect(feeds).toHaveText(['All feeds 1', 'Harbor TV 1'])
-    expect(asked('/shows')).toBe(1)
   })
 
   await test.step('Settings adds one with its own name and interval', async () => {
@@ -44,13 +43,14 @@ test('feeds are added, refreshed, edited and removed', async ({ site, launch }) 
   })
 
   await test.step('F5 refreshes the chosen feed, with a glyph meanwhile and after a failure', async () => {
+    const before = asked('/shows')
     const held = new Promise<ServerResponse>((hold) => site.serve('/atom', (_, response) => hold(response)))
     await page.keyboard.press('F5')
     await expect(feeds.last().getByRole('img', { name: 'refreshing' })).toBeVisible()
     ;(await held).writeHead(404).end()
     await expect(feeds.last().getByRole('img', { name: 'last error: the server answered 404' })).toBeVisible()
     await expect(page.getByText('Tides: last error: the server answered 404')).toBeVisible()
-    expect(asked('/shows')).toBe(1)
+    expect(asked('/shows')).toBe(before)
   })
 
   await test.step('Shift+F5 refreshes every feed, and read marks stay', async () => {

@@ -133,7 +133,7 @@ test('a saved rule places its matches, remembers them and says why', async ({ si
     await page.keyboard.press('Enter')
     await button(dialog, '3 remembered…').click()
     const remembered = page.getByRole('dialog', { name: 'Remembered episodes' })
-    await remembered.getByRole('button', { name: /^Forget.*(E02|episode 2)/ }).click()
+    await remembered.getByRole('button', { name: /^Forget.*1x02/ }).click()
     await expect(remembered.getByRole('listitem')).toHaveCount(2)
     await button(remembered, 'Close').click()
     await field('Save to').fill(join(profile.dir, 'Own'))

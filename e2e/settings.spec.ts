@@ -121,7 +121,7 @@ test('two running copies share their portable settings, and nothing private', as
 
     await expect(other.page.getByText('No feeds yet')).toBeVisible()
     await expect(other.page.getByText('No rules yet')).toBeVisible()
-    expect(await readdir(shared)).toEqual(['weir-settings.json'])
+    await expect.poll(() => readdir(shared)).toEqual(['weir-settings.json'])
     expect(await readFile(join(shared, 'weir-settings.json'), 'utf8')).not.toMatch(/Secret|[/\\]/)
     expect(await readdir(join(profile.configDir, 'rss'))).toEqual(
       expect.arrayContaining(['feeds.json', 'articles', 'rules.json']),

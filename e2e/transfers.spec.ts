@@ -70,9 +70,8 @@ test('a transfer is watched, paused and removed; History and the log keep it', a
 
   await test.step('removing keeps or deletes the files, and History downloads again', async () => {
     await page.keyboard.press('Delete')
-    await button(page, 'Remove, keep files').click()
-    await expect(page.getByText('No transfers')).toBeVisible()
-    expect(existsSync(path)).toBe(true)
+    await button(page, 'Remove and delete files').click()
+    await expect.poll(() => existsSync(path)).toBe(false)
 
     await page.keyboard.press('ControlOrMeta+2')
     await history.click()
@@ -81,8 +80,9 @@ test('a transfer is watched, paused and removed; History and the log keep it', a
     await expect(transfer).toContainText('100%Seeding')
     await transfer.click({ button: 'right' })
     await page.getByRole('menuitem', { name: 'Remove Transfer…' }).click()
-    await button(page, 'Remove and delete files').click()
-    await expect.poll(() => existsSync(path)).toBe(false)
+    await button(page, 'Remove, keep files').click()
+    await expect(page.getByText('No transfers')).toBeVisible()
+    expect(existsSync(path)).toBe(true)
   })
 
   await test.step('the Event Log outlives a restart', async () => {
@@ -90,7 +90,9 @@ test('a transfer is watched, paused and removed; History and the log keep it', a
     const { page } = await launch()
     await page.keyboard.press('ControlOrMeta+4')
     const events = rowsOf(page, 'Events')
-    await expect(events.filter({ hasText: 'Rule ‘Linux ISOs’ added heronos-13.iso from feed Images' })).not.toHaveCount(0)
+    await expect(events.filter({ hasText: 'Rule ‘Linux ISOs’ added heronos-13.iso from feed Images' })).not.toHaveCount(
+      0,
+    )
     await page.getByLabel('Problems only').check()
     await expect(events).toHaveText([/Linux ISOs.*could not.*500/])
   })

@@ -23,8 +23,6 @@ export function focusView(): void {
 }
 
 export function showView(view: View, settingsPage = useNavigation.getState().settingsPage): void {
-  // A setting is saved on leaving its field, and a field that is simply taken away is never left.
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
   flushSync(() => useNavigation.setState({ view, settingsPage }))
   focusView()
 }

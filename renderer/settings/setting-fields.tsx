@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { messageOf } from '../../shared/errors'
 import type { Settings } from '../../shared/settings'
 import { attempt } from '../app/toasts'
@@ -36,6 +36,11 @@ function useEditing<Value>(
     setProblem(null)
   }
   const onBlur = (): void => void (typed && save(typed.value))
+  // A field that goes with its page gets no blur, and has nowhere left to show a refusal.
+  const onGone = useEffectEvent(() => {
+    if (typed && !problem && !Number.isNaN(typed.value)) attempt(changeSettings({ [key]: toSetting(typed.value) }))
+  })
+  useEffect(() => () => onGone(), [])
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Enter') onBlur()
     if (event.key !== 'Escape' || !typed) return

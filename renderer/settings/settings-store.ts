@@ -3,12 +3,26 @@ import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 import { showError } from '../app/toasts'
 
-export const useSettings = liveStore(['settings'], () => call('settings.get', {}), {} as Settings)
+/** Changes on their way to Weir, which an answer from before them must not undo. */
+const unsaved = new Set<Partial<Settings>>()
+
+async function fetchSettings(): Promise<Settings> {
+  const unsavedBefore = [...unsaved]
+  return Object.assign(await call('settings.get', {}), ...unsavedBefore, ...unsaved)
+}
+
+export const useSettings = liveStore(['settings'], fetchSettings, {} as Settings)
 
 /** Shows at once, and is taken back if Weir refuses it. */
 export async function changeSettings(changes: Partial<Settings>): Promise<void> {
   useSettings.setState(changes)
-  await call('settings.set', { changes }).finally(useSettings.reload)
+  unsaved.add(changes)
+  try {
+    await call('settings.set', { changes })
+  } finally {
+    unsaved.delete(changes)
+    await useSettings.reload()
+  }
 }
 
 export function changeLayout(changes: Partial<Layout>): void {

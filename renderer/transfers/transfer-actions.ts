@@ -22,7 +22,7 @@ function each(name: 'transfers.pause' | 'transfers.resume'): (transfers: Transfe
 async function remove(transfers: TransferView[]): Promise<void> {
   const answer = await ask({
     title: `Remove ${transfers.length === 1 ? transfers[0]?.name : plural(transfers.length, 'transfer')}?`,
-    text: 'The history remembers it either way, so no rule will add it again.',
+    text: 'The history remembers it either way, so no rule will add it again. Files that were there before it was added are never deleted.',
     answers: [{ label: 'Remove, keep files' }, { label: 'Remove and delete files', isDangerous: true }],
   })
   if (answer !== null)
