@@ -56,7 +56,10 @@ test('closed to the tray, Weir keeps taking; otherwise closing quits', async ({ 
 
   const [third] = await Promise.all([app.waitForEvent('window'), startAgain(profile)])
   await expect(rowsOf(third, 'Articles')).toHaveCount(1)
+  await third.keyboard.press('ControlOrMeta+,')
+  await third.getByRole('option', { name: 'Appearance' }).click()
   await profile.json('config', 'set', 'keepRunning', 'false')
+  await expect(third.getByLabel('Keep running')).not.toBeChecked()
   if (process.platform !== 'darwin') await Promise.all([app.waitForEvent('close'), closeWindow()])
 })
 
