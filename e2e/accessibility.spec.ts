@@ -31,7 +31,6 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
       const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
       const found = grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
       expect.soft(found, `${name}, ${colorScheme}`).toEqual([])
-      await page.screenshot({ path: `/tmp/ui-look/${name}-${colorScheme}.png` }) // LOOK
     }
   }
 
