@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright'
 import { resize } from './support/app'
 import { expect, test } from './support/fixtures'
 import { bytes, makeTorrent } from './support/swarm'
-import { articles, button, callerOf, rowsOf, subscribe } from './support/window'
+import { articles, button, callerOf, chooseFromMenuBar, rowsOf, subscribe } from './support/window'
 
 /** Controls that stick out of the window sideways, and panes that scroll sideways. */
 function overflowing(): string[] {
@@ -71,6 +71,10 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
   await inspectDialog('ControlOrMeta+u', 'Add magnet')
   await inspectDialog('ControlOrMeta+k', 'Add Feed')
   await inspectDialog('?', 'Keyboard shortcuts')
+  await chooseFromMenuBar(weir, 'File', 'Import…')
+  await expect(page.getByRole('dialog', { name: 'Import' })).toBeVisible()
+  await inspect('import')
+  await button(page, 'Cancel').click()
 
   for (const [key, grid] of Object.entries({ 1: 'Transfers', 2: 'History', 4: 'Events' })) {
     await page.keyboard.press(`ControlOrMeta+${key}`)

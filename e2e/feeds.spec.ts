@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http'
-import { rss } from './support/feed-xml'
+import { fakeMagnet, rss } from './support/feed-xml'
 import { expect, test } from './support/fixtures'
-import { articles, button, callerOf, rowsOf } from './support/window'
+import { articles, button, callerOf, rowsOf, subscribe } from './support/window'
 
 const ATOM = `<feed xmlns="http://www.w3.org/2005/Atom"><title>Almanac</title>
   <entry><id>1</id><title>Spring tides</title></entry></feed>`
@@ -85,4 +85,28 @@ test('feeds are added, refreshed, edited and removed', async ({ site, launch }) 
     await expect(feeds).toHaveText(['All feeds 1', 'Tides 1'])
     expect(await callerOf(page)('transfers.list', {})).toHaveLength(1)
   })
+})
+
+test('a torrent is found wherever an article names it, and a feed keeps its newest 500', async ({ site, launch }) => {
+  const { page, app } = await launch()
+  const items = [
+    { title: 'Enclosure', torrent: fakeMagnet(0) },
+    { title: 'Link', link: fakeMagnet(1) },
+    { title: 'Guid', guid: fakeMagnet(2) },
+    { title: 'Text', description: `<a href="${fakeMagnet(3)}">here</a>` },
+    { title: 'Element', extra: `<torrent:magnetURI>${fakeMagnet(4)}</torrent:magnetURI>` },
+    { title: 'Hash', extra: `<torrent:infoHash>${fakeMagnet(5).slice(-40)}</torrent:infoHash>` },
+  ]
+  await subscribe(page, site, 'Mixed', items)
+  for (const [index, { title }] of items.entries()) {
+    await rowsOf(page, 'Articles').filter({ hasText: title }).click()
+    await page.keyboard.press('ControlOrMeta+c')
+    await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain(fakeMagnet(index))
+  }
+
+  await subscribe(page, site, 'Long', articles(Array.from({ length: 520 }, (_, n) => `Reel ${n + 1}.`)))
+  await page.getByRole('option', { name: 'Long 500' }).click()
+  await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '501')
+  await page.getByRole('grid').press('End')
+  await expect(page.getByRole('article', { name: 'Reel 500.' })).toBeVisible()
 })
