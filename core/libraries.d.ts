@@ -30,6 +30,7 @@ declare module 'webtorrent' {
 
   export interface TrackerClient extends EventEmitter {
     _trackers: { announceUrl: string; client: TrackerClient }[]
+    complete(): void
     _getAnnounceOpts(): object
   }
 
@@ -47,11 +48,14 @@ declare module 'webtorrent' {
     discovery?: { tracker: TrackerClient | null } | null
     select(start: number, end: number): void
     destroy(done?: () => void): void
-    _startDiscovery(): void
+    _startDiscovery(...args: unknown[]): void
+    _onWire(...args: unknown[]): void
+    _onWireWithMetadata(...args: unknown[]): void
   }
 
   export default class WebTorrent extends EventEmitter {
     constructor(options: object)
+    dht: unknown
     lsd: boolean
     torrentPort: number
     add(source: object, options: object): Torrent

@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors'
 import { hasPiece, piecesOf, shareHeld } from '../pieces'
 import type { EngineCalls, Job, Progress } from '../protocol'
 import { ChunkStore } from './chunk-store'
-import { superviseTrackers, type TrackerStatus } from './trackers'
+import { type Amounts, keepPrivate, superviseTrackers, type TrackerStatus } from './trackers'
 
 /** What a client that has no metadata yet tells trackers is left, so that it is not taken for a seed. */
 const UNKNOWN_LEFT = 16_384
@@ -45,7 +45,7 @@ export class ActiveTorrent {
     this.peerAddresses.push(...(source.peerAddresses ?? []))
     // While it checks its files, a piece that cannot be read is merely one that it does not have.
     this.#store = new ChunkStore(job, (error) => this.#torrent.ready && listener.onFailure(error.message))
-    const amounts = (): object => ({ ...this.#moved, left: this.#left() })
+    const amounts = (): Amounts => ({ ...this.#moved, left: this.#left() })
     const torrent = client.add(source, {
       preloadedStore: this.#store,
       storeCacheSlots: 0,
@@ -55,6 +55,7 @@ export class ActiveTorrent {
       getAnnounceOpts: amounts,
     })
     this.#torrent = torrent
+    keepPrivate(torrent)
     this.#trackers = superviseTrackers(torrent, amounts)
 
     torrent.on('error', (error) => listener.onFailure(messageOf(error)))

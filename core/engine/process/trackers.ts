@@ -11,25 +11,44 @@ export interface TrackerStatus {
   refused: boolean
 }
 
-/**
- * Keeps a private torrent off local discovery, makes every announce carry `amounts` (the last one too), and notes
- * what each tracker says.
- */
-export function superviseTrackers(torrent: Torrent, amounts: () => object): Map<string, TrackerStatus> {
+export interface Amounts {
+  uploaded: number
+  downloaded: number
+  left: number
+}
+
+/** WebTorrent would announce a private torrent on the local network, and swap DHT nodes with its peers. */
+export function keepPrivate(torrent: Torrent): void {
+  const { client } = torrent
+  for (const name of ['_startDiscovery', '_onWire', '_onWireWithMetadata'] as const) {
+    const original = torrent[name].bind(torrent)
+    torrent[name] = (...args) => {
+      const { dht, lsd } = client
+      if (torrent.private) Object.assign(client, { dht: false, lsd: false })
+      try {
+        original(...args)
+      } finally {
+        Object.assign(client, { dht, lsd })
+      }
+    }
+  }
+}
+
+/** Makes every announce carry `amounts`, the last one too, and notes what each tracker says. */
+export function superviseTrackers(torrent: Torrent, amounts: () => Amounts): Map<string, TrackerStatus> {
   const statuses = new Map<string, TrackerStatus>()
   const startDiscovery = torrent._startDiscovery.bind(torrent)
 
   torrent._startDiscovery = () => {
-    const { client, discovery: wasStarted } = torrent
-    if (wasStarted || torrent.destroyed) return
-    const { lsd } = client
-    client.lsd = lsd && !torrent.private
+    if (torrent.discovery || torrent.destroyed) return
     startDiscovery()
-    client.lsd = lsd
 
-    const tracker = torrent.discovery?.tracker
+    const tracker = (torrent as Torrent).discovery?.tracker
     if (!tracker) return
     tracker._getAnnounceOpts = amounts
+    // Otherwise a finished torrent counts as one more download at every start.
+    const complete = tracker.complete.bind(tracker)
+    tracker.complete = () => void (amounts().downloaded > 0 && complete())
     for (const one of tracker._trackers) {
       statuses.set(one.announceUrl, { status: 'Contacting', refused: false })
       const emit = (event: string, ...details: unknown[]): boolean => {
