@@ -6,6 +6,7 @@ import { maskSecrets } from '../shared/secrets'
 import { addArticleCommands } from './commands/article'
 import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
+import { addFilterCommand } from './commands/filter'
 import { addImportCommands } from './commands/imports'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
@@ -28,6 +29,7 @@ addTransferCommands(program)
 addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)
+addFilterCommand(program)
 addServeCommand(program)
 
 // A reader that has seen enough, like `head`, closes the pipe.

@@ -9,7 +9,10 @@ import { Refresher } from './feeds/refresher'
 import { Scheduler } from './feeds/scheduler'
 import { Fetcher } from './fetch/fetcher'
 import { HostPauses } from './fetch/host-pauses'
+import { FilteredFeeds } from './filtered/filtered-feeds'
 import type { Host } from './host'
+import { Documents } from './publish/documents'
+import { Publisher } from './publish/publisher'
 import { Matcher } from './rules/matcher'
 import { Previewer } from './rules/previewer'
 import { RuleStore } from './rules/rule-store'
@@ -39,6 +42,8 @@ export interface Services {
   articles: ArticleStore
   articleList: ArticleList
   reader: FeedReader
+  filtered: FilteredFeeds
+  publisher: Publisher
   rules: RuleStore
   history: History
   transferStore: TransferStore
@@ -78,6 +83,8 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.articles = new ArticleStore(parts, (feedId) => parts.feeds.note(feedId, { validators: null }))
   parts.articleList = new ArticleList(parts)
   parts.reader = new FeedReader(parts)
+  parts.filtered = new FilteredFeeds(parts)
+  parts.publisher = new Publisher(parts, new Documents(parts))
   parts.rules = new RuleStore(parts)
   parts.history = new History(parts)
   parts.transferStore = new TransferStore(parts)

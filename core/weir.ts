@@ -36,7 +36,7 @@ async function close(services: Services): Promise<void> {
     history,
   } = services
   scheduler.stop()
-  await Promise.all([fetcher.close(), engine.close(), sync.close()])
+  await Promise.all([fetcher.close(), engine.close(), sync.close(), services.publisher.close()])
   workers.close()
   await refresher.idle()
   await runner.settled()
@@ -67,6 +67,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
     start() {
       services.sync.start()
       services.engine.start()
+      services.publisher.start()
       services.scheduler.start()
     },
     close: () => close(services),

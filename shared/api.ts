@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
 import { type Caller, patch, takes } from './contract'
 import { type FeedDraft, type FeedPreview, type FeedView, feedDraftSchema, type RefreshResult } from './feed'
+import { type FilterPreview, ruleSetSchema } from './filtered-feed'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from './imports'
 import {
   type Preview,
@@ -39,6 +40,9 @@ export const calls = {
   /** With its secrets, for editing. */
   'feeds.draft': takes({ id }).gives<FeedDraft>(),
   'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
+  'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
+  /** Where another reader can get it. A feed that Weir makes is there only while Weir publishes. */
+  'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
   'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
   'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
   'feeds.remove': takes({ id }).gives<void>(),

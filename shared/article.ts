@@ -24,6 +24,8 @@ export const headSchema = z.object({
   torrent: torrentRefSchema.nullable(),
   /** No torrent is named, but the link may turn out to be one. */
   linkMayBeTorrent: z.boolean().optional(),
+  /** In a filtered feed, the source that it came from. */
+  via: z.string().optional(),
 })
 export type Head = z.infer<typeof headSchema>
 
@@ -33,6 +35,8 @@ export const bodySchema = z.object({
   /** Present when the feed gives a summary beside the full content. */
   summary: z.string().optional(),
   author: z.string().optional(),
+  /** Present when the feed gives one beside a .torrent link. */
+  magnet: z.string().optional(),
   enclosures: z.array(z.object({ url: z.string(), type: z.string(), length: z.number().nullable() })).optional(),
 })
 export type Body = z.infer<typeof bodySchema>

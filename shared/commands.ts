@@ -34,6 +34,7 @@ const table = {
   palette: { label: 'Command Palette…', keys: ['Mod+Shift+P', 'Mod+K'], menu: 'View', startsGroup: true },
 
   addFeed: { label: 'Add Feed…', keys: ['N'], menu: 'Feed', view: 'rss' },
+  addFilteredFeed: { label: 'New Filtered Feed…', menu: 'Feed' },
   editFeed: { label: 'Edit Feed…', keys: ['F2'], menu: 'Feed', view: 'rss' },
   copyFeedAddress: { label: 'Copy Feed Address', menu: 'Feed' },
   removeFeed: { label: 'Remove Feed…', keys: ['Delete'], menu: 'Feed', view: 'rss' },

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { ItemView } from './article'
 import { InputError } from './errors'
+import { ruleSetSchema } from './filtered-feed'
 
 export const MIN_REFRESH_MINUTES = 5
 export const MAX_REFRESH_MINUTES = 1440
@@ -29,9 +30,17 @@ export const accessSchema = z.object({
 })
 export type Access = z.infer<typeof accessSchema>
 
+/** Where a feed's articles come from. */
+const sourceSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('feed') }),
+  z.object({ kind: z.literal('filtered'), sets: z.array(ruleSetSchema).max(1000) }),
+])
+
 /** What the user chooses. */
 export const feedDraftSchema = z.object({
-  url: z.string().trim().min(1, 'is needed'),
+  /** A filtered feed is given one by Weir. */
+  url: z.string().trim().default(''),
+  source: sourceSchema.default({ kind: 'feed' }),
   name: z.string().trim().default(''),
   /** Null follows the setting. */
   refreshMinutes: refreshMinutesSchema.nullable().default(null),
@@ -57,10 +66,13 @@ export const feedSchema = feedDraftSchema.extend({
   error: z.string().nullable().default(null),
   /** Imported and not yet fetched: what the first fetch holds counts as already seen. */
   skipBacklog: z.boolean().default(false),
+  /** A filtered feed's sources that have answered since it last changed. What the others first bring is not news. */
+  knownSources: z.array(z.string()).default([]),
 })
 export type Feed = z.infer<typeof feedSchema>
 
 export interface FeedView extends Pick<Feed, 'id' | 'name' | 'url' | 'refreshMinutes' | 'enabled' | 'error'> {
+  kind: Feed['source']['kind']
   unread: number
   articles: number
   refreshing: boolean

@@ -4,6 +4,7 @@ import * as z from 'zod'
 export const IMPORT_KINDS = {
   opml: { label: 'Feeds (OPML)', extensions: ['opml', 'xml'] },
   rules: { label: 'Rules exported from Weir', extensions: ['json'] },
+  'rss-filter': { label: 'An rss-filter config', extensions: ['xml'] },
 } satisfies Record<string, { label: string; extensions: string[] }>
 
 export type ImportKind = keyof typeof IMPORT_KINDS

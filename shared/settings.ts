@@ -49,6 +49,11 @@ export const machineSchema = z.object({
   engineEnabled: z.boolean().default(true),
   /** Null is the built-in engine. */
   defaultClient: z.string().nullable().default(null),
+  /** Serves the feeds that Weir makes to other readers. Any address but loopback needs the token. */
+  publish: z.boolean().default(false),
+  publishHost: z.string().trim().default('127.0.0.1'),
+  publishPort: port.default(8377),
+  publishToken: z.string().trim().default(''),
   syncFolder: z.string().trim().default(''),
   keepRunning: z.boolean().default(false),
   startAtLogin: z.boolean().default(false),

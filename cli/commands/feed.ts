@@ -1,18 +1,20 @@
 import type { Command } from 'commander'
 import { itemView } from '../../core/articles/views'
+import { readRssFilterConfig } from '../../core/filtered/rss-filter-config'
 import type { FeedView } from '../../shared/feed'
 import { maskUrl } from '../../shared/secrets'
 import { formatSize, plural } from '../../shared/units'
 import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
-import { readFeed } from '../inspect'
 import { findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { action, outputOf, type Session } from '../session'
-import { asAddress, asNumber, given } from '../values'
+import { readFeed } from '../standalone'
+import { asAddress, asNumber, asPath, given } from '../values'
 
 interface FeedFlags extends AccessFlags {
   name?: string
   url?: string
+  filter?: string
   every?: number | 'default'
   enable?: true
   disable?: true
@@ -64,7 +66,11 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
   const { id } = await findFeed(session, typed)
   const access = accessFrom(flags, (await call('feeds.draft', { id })).access)
   const enabled = flags.enable ?? (flags.disable && false)
+  const source = flags.filter
+    ? { kind: 'filtered' as const, sets: (await readRssFilterConfig(asPath(flags.filter))).sets }
+    : undefined
   const changes = given({
+    source,
     name: flags.name,
     url: flags.url && asAddress(flags.url),
     refreshMinutes: intervalOf(flags),
@@ -81,9 +87,22 @@ async function remove(session: Session, typed: string): Promise<void> {
   session.out.print(feed, ({ name }) => `Removed ${name}`)
 }
 
+async function address(session: Session, typed: string): Promise<void> {
+  const found = await session.call('feeds.address', { id: (await findFeed(session, typed)).id })
+  if (!found.isPublished)
+    warn('It is not being published. Run "weir serve --port N", or switch on the publish setting.')
+  session.out.print(found, ({ url }) => url)
+}
+
 async function list({ call, out }: Session): Promise<void> {
   out.print(await call('feeds.list', {}), (feeds) => {
-    const rows = feeds.map((feed) => [feed.id, feed.name, feed.unread, maskUrl(feed.url), statusOf(feed)])
+    const rows = feeds.map((feed) => [
+      feed.id,
+      feed.name,
+      feed.unread,
+      feed.kind === 'filtered' ? '(filtered)' : maskUrl(feed.url),
+      statusOf(feed),
+    ])
     return table(['ID', 'NAME', 'UNREAD', 'URL', 'STATUS'], rows, 'No feeds yet. Add one with: weir feed add URL')
   })
 }
@@ -116,10 +135,15 @@ export function addFeedCommands(program: Command): void {
   withFeedFlags(feed.command('add <url>'))
     .description('subscribe to a feed, a site that has one, or a local file')
     .action(action(add))
+  feed
+    .command('address <feed>')
+    .description('print the address at which other readers can get it')
+    .action(action(address))
   feed.command('list').description('list the feeds').action(action(list))
   withFeedFlags(feed.command('edit <feed>'))
     .description('change a feed; its articles and rules stay')
     .option('--url <url>', 'a new address')
+    .option('--filter <config.xml>', 'give a filtered feed the rule sets of this rss-filter config')
     .option('--enable', 'refresh it again')
     .option('--disable', 'stop refreshing it')
     .action(action(edit))

@@ -7,11 +7,11 @@ import { type Preview, type RuleDraft, type RuleView, ruleDraftSchema } from '..
 import { takesEverything } from '../../shared/rules/compile'
 import { summariseRule, summariseRun } from '../../shared/rules/summary'
 import { plural } from '../../shared/units'
-import { readFeed } from '../inspect'
 import { findRule } from '../lookup'
 import { type Output, table, when } from '../output'
 import { type RuleFlags, ruleChanges, withRuleFlags } from '../rule-flags'
 import { action, inSession, openingOf, outputOf, type Session } from '../session'
+import { readFeed } from '../standalone'
 import { asNumber } from '../values'
 
 async function confirmIfWide({ out }: Session, rule: RuleDraft): Promise<void> {

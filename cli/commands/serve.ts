@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
+import type { Binding } from '../../core/publish/feed-server'
 import { openOrConnect, type Weir } from '../../core/weir'
 import { WeirError } from '../../shared/errors'
 import { formatPercent, formatSpeed, plural } from '../../shared/units'
 import { EXIT, type Output, printable } from '../output'
 import { openingOf, outputOf } from '../session'
+import { asNumber, given } from '../values'
 
 const POLL_MS = 100
 
@@ -46,7 +48,7 @@ function narrate(weir: Weir, out: Output): void {
   })
 }
 
-async function serve(this: Command, flags: { untilDone?: true }): Promise<void> {
+async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true }): Promise<void> {
   const [opening, out, stop] = [openingOf(this), outputOf(this), stopSignal()]
   const weir = await openOrConnect(opening, 'serve')
   if ('owner' in weir) {
@@ -57,6 +59,8 @@ async function serve(this: Command, flags: { untilDone?: true }): Promise<void> 
   try {
     const failedBefore = (await weir.call('transfers.list', {})).filter(({ state }) => state === 'error').length
     narrate(weir, out)
+    const { host, port, token = process.env.WEIR_TOKEN } = flags
+    if (port !== undefined || host) await weir.services.publisher.force(given({ host, port, token }))
     if (!out.json) process.stdout.write(`Weir is running on ${opening.configDir}. Ctrl+C stops it.\n`)
     weir.start()
     await Promise.race([aborted(stop), ...(flags.untilDone ? [untilDone(weir, stop)] : [])])
@@ -76,6 +80,9 @@ export function addServeCommand(program: Command): void {
   program
     .command('serve')
     .description('run without a window: the schedule, the rules and the transfers')
+    .option('--port <number>', 'publish filtered feeds, and config/NAME.xml at /?config=NAME', asNumber)
+    .option('--host <address>', 'publish on this address instead of loopback, which needs a token')
+    .option('--token <token>', 'what readers must send as ?token= (or set WEIR_TOKEN)')
     .option('--until-done', 'refresh, then exit once nothing is left to download')
     .action(serve)
 }

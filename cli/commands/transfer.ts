@@ -88,7 +88,10 @@ async function remove(session: Session, typed: string, { deleteFiles = false }):
   const transfer = await findTransfer(session, typed)
   if (deleteFiles) await session.out.confirm(`Delete the files of ${transfer.name}?`)
   await session.call('transfers.remove', { infoHash: transfer.infoHash, deleteFiles })
-  session.out.print(transfer, ({ name }) => `Removed ${name}${deleteFiles ? ' and its files' : '; its files stay'}`)
+  session.out.print(
+    transfer,
+    ({ name }) => `Removed ${name}${deleteFiles ? ' and the files that it made' : '; its files stay'}`,
+  )
 }
 
 export function addTransferCommands(program: Command): void {

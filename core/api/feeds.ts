@@ -4,26 +4,33 @@ import { InputError, messageOf, WeirError } from '../../shared/errors'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../shared/feed'
 import { plan } from '../../shared/rules/plan'
 import { maskUrl } from '../../shared/secrets'
-import { isoOrNull } from '../../shared/units'
+import { isoOrNull, MINUTE } from '../../shared/units'
 import { mergeIntoNothing } from '../articles/merge'
 import { itemView } from '../articles/views'
-import { nameFromAddress, readAddress } from '../feeds/address'
-import type { FullReading } from '../feeds/feed-reader'
+import { madeAddress, nameFromAddress, readAddress } from '../feeds/address'
+import type { FullReading, Reading } from '../feeds/feed-reader'
+import { sourceIdsOf } from '../filtered/filtered-feeds'
+import { newId } from '../ids'
 import { oldestFirst } from '../rules/matcher'
 import type { Services } from '../services'
 import type { Area } from './area'
 
 const PREVIEWED_ARTICLES = 5
+const PREVIEW_LASTS_MS = 2 * MINUTE
 
 export function feedHandlers(services: Services): Area<'feeds'> {
-  const { feeds, articles, reader, refresher, runner, rules, matcher, history, log } = services
+  const { feeds, articles, reader, filtered, publisher, refresher, runner, rules, matcher, history, log } = services
 
-  function view({ id, name, url, refreshMinutes, enabled, error, checkedAt }: Feed): FeedView {
+  function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
     const stored = articles.shelf(id).articles
     const unread = stored.reduce((count, { read }) => count + Number(!read), 0)
     const state = { articles: stored.length, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
-    return { id, name, url, unread, error, refreshMinutes, enabled, ...state }
+    return { id, name, url, kind: source.kind, unread, error, refreshMinutes, enabled, ...state }
   }
+
+  // Add feed shows a preview first, and that one fetch serves for adding it too.
+  let previewed: { of: string; reading: FullReading } | null = null
+  const keyOf = ({ url, access }: FeedDraft): string => JSON.stringify([url, access])
 
   async function read({ url: typed, access }: FeedDraft): Promise<FullReading> {
     const url = readAddress(typed)
@@ -32,12 +39,28 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     })
   }
 
+  function checked(source: Feed['source']): Feed['source'] {
+    return source.kind === 'filtered' ? { ...source, sets: filtered.check(source.sets) } : source
+  }
+
+  async function subscribe(draft: FeedDraft, read?: () => Promise<Reading>): Promise<FeedView> {
+    const [feed] = (await feeds.add([draft])) as [Feed]
+    log.info(`Added feed ${feed.name}`)
+    await refresher.refresh(feed, read)
+    return view(feeds.get(feed.id))
+  }
+
   return {
     'feeds.list': () => feeds.all.map(view),
     'feeds.draft': ({ id }) => feedDraftSchema.parse(feeds.get(id)),
 
     async 'feeds.preview'({ feed }) {
-      const { url, content } = await read(feed)
+      const shown = { of: keyOf(feed), reading: await read(feed) }
+      previewed = shown
+      setTimeout(() => {
+        if (previewed === shown) previewed = null
+      }, PREVIEW_LASTS_MS).unref()
+      const { url, content } = shown.reading
       const { stack, bodies } = mergeIntoNothing(content.items)
       const { wanted } = await matcher.match(rules.enabled, [stack], { bodies })
       const decisions = plan(oldestFirst(wanted, [stack]), history, { now: Date.now(), byHand: false })
@@ -52,22 +75,38 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     },
 
     async 'feeds.add'({ feed: draft }) {
+      if (draft.source.kind === 'filtered') {
+        return subscribe({
+          ...draft,
+          url: madeAddress(newId()),
+          name: draft.name || 'Filtered feed',
+          source: checked(draft.source),
+        })
+      }
       feeds.refuseDuplicate(readAddress(draft.url))
-      const reading = await read(draft)
+      const reading = previewed?.of === keyOf(draft) ? previewed.reading : await read(draft)
+      previewed = null
       const name = draft.name || reading.content.title || nameFromAddress(reading.url)
-      const [feed] = (await feeds.add([{ ...draft, name, url: reading.url }])) as [Feed]
-      log.info(`Added feed ${name}`)
-      await refresher.refresh(feed, reading)
-      return view(feeds.get(feed.id))
+      return subscribe({ ...draft, name, url: reading.url }, async () => reading)
     },
 
     async 'feeds.edit'({ id, changes }) {
       const before = feeds.get(id)
       const draft = check(feedDraftSchema, { ...before, ...changes })
-      const url = draft.url === before.url ? before.url : readAddress(draft.url)
-      const isRepointed = url !== before.url || !isDeepStrictEqual(draft.access, before.access)
-      const fresh = isRepointed && { validators: null, failures: 0, error: null, checkedAt: null }
-      return view(await feeds.edit(id, { ...draft, url, name: draft.name || before.name, ...fresh }))
+      if (draft.source.kind !== before.source.kind) throw new InputError('A feed cannot become another kind of feed')
+      const source = checked(draft.source)
+      const url = draft.url === before.url || source.kind === 'filtered' ? before.url : readAddress(draft.url)
+      const isRepointed = !isDeepStrictEqual([url, draft.access, source], [before.url, before.access, before.source])
+      const fresh = isRepointed && { validators: null, failures: 0, error: null, checkedAt: null, knownSources: [] }
+      const edited = await feeds.edit(id, { ...draft, url, source, name: draft.name || before.name, ...fresh })
+      if (isRepointed && source.kind === 'filtered' && edited.enabled) await refresher.refresh(edited)
+      return view(feeds.get(id))
+    },
+
+    'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
+    'feeds.address'({ id }) {
+      const { source, url } = feeds.get(id)
+      return source.kind === 'feed' ? { url, isPublished: true } : publisher.addressOf(id)
     },
 
     async 'feeds.remove'({ id }) {
@@ -82,8 +121,21 @@ export function feedHandlers(services: Services): Area<'feeds'> {
 
     async 'feeds.refresh'({ id }) {
       const startedAt = Date.now()
-      const chosen = id === undefined ? feeds.all.filter(({ enabled }) => enabled) : [feeds.get(id)]
-      const results = await Promise.all(chosen.map((feed) => refresher.refresh(feed)))
+      const sourceIds = id === undefined ? null : sourceIdsOf(feeds.get(id))
+      const chosen = feeds.all.filter(
+        (feed) => feed.id === id || (feed.enabled && (sourceIds?.includes(feed.id) ?? true)),
+      )
+      // Filtered feeds go last, so that they find their sources under way and wait for them.
+      const inOrder = chosen.toSorted(
+        (a, b) => Number(a.source.kind === 'filtered') - Number(b.source.kind === 'filtered'),
+      )
+      const results = await Promise.all(inOrder.map((feed) => refresher.refresh(feed)))
+      // So that one which drew on a feed just refreshed has caught up too.
+      await Promise.all(
+        feeds.all.flatMap((feed) =>
+          feed.source.kind === 'filtered' && refresher.isRefreshing(feed.id) ? refresher.refresh(feed) : [],
+        ),
+      )
       await runner.retryFailed(startedAt)
       return results
     },

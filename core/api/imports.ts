@@ -13,7 +13,10 @@ export function importHandlers(services: Services): Area<'imports' | 'exports'> 
   return {
     'imports.run': ({ kind, path, dryRun }) => runImport(services, kind, expandHome(path), dryRun),
     async 'exports.run'({ kind, path }) {
-      const made = kind === 'opml' ? exportOpml(services.feeds.all) : exportRules(services)
+      const made =
+        kind === 'opml'
+          ? exportOpml(services.feeds.all.filter(({ source }) => source.kind === 'feed'))
+          : exportRules(services)
       if (path === undefined) return made
       await writeFile(path, made.text, PRIVATE).catch((error) => {
         throw new WeirError(`Cannot save ${path}: ${diskCause(error)}`)

@@ -16,7 +16,8 @@ export interface Fingerprint {
 
 export function fingerprintOf(head: Head): Fingerprint {
   return {
-    guid: digest(head.guid),
+    // Two sources of one filtered feed may well use the same guids.
+    guid: digest(`${head.via ?? ''}${head.guid}`),
     title: digest(steadyTitle(head.title)),
     url: digest(head.torrent?.url ?? head.link ?? ''),
     place: digest(steadyPlace(head)),

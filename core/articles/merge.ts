@@ -32,8 +32,8 @@ export interface Merge extends Shelf {
   bodies: Map<string, Body>
 }
 
-function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent }: Head): Head {
-  return { guid, title, link, published, categories, torrent, linkMayBeTorrent }
+function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent, via }: Head): Head {
+  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, via }
 }
 
 /** An item without a believable date takes its neighbour's, which keeps it where the feed put it. */
@@ -51,14 +51,23 @@ function placeInTime(items: Item[], now: number): number[] {
 function withoutCopies(items: Item[]): Map<string, Item> {
   const byContent = new Map<string, Item>()
   for (const item of items) {
-    const key = `${item.guid}\n${item.title}\n${item.torrent?.url ?? item.link}`
+    const key = `${item.via ?? ''}\n${item.guid}\n${item.title}\n${item.torrent?.url ?? item.link}`
     if (!byContent.has(key)) byContent.set(key, item)
   }
   return byContent
 }
 
+/** What a filter turned away. A stored copy of it is removed, and is new again if the filter lets it in later. */
+export type Rejected = Head[] | 'unlisted'
+
+function storedCopies(rejected: Rejected, unlisted: Article[]): Article[] {
+  if (rejected === 'unlisted') return unlisted
+  if (rejected.length === 0 || unlisted.length === 0) return []
+  return recognise(rejected.map(fingerprintOf), unlisted.map(fingerprintOf)).flatMap((index) => unlisted[index] ?? [])
+}
+
 /** What the shelf would hold after these items. Changes nothing. */
-export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number): Merge {
+export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number, rejected: Rejected = []): Merge {
   const byContent = withoutCopies(listed)
   const items = [...byContent.values()]
   const known = [...shelf.articles.map(fingerprintOf), ...shelf.dropped.map(unpackFingerprint)]
@@ -93,6 +102,12 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number)
       bodies.set(stored.id, item.body)
     } else if (print) stillListed.push(packFingerprint(print))
   }
+
+  for (const copy of storedCopies(
+    rejected,
+    [...kept].filter(({ id }) => !bodies.has(id)),
+  ))
+    kept.delete(copy)
 
   const newestFirst = (a: Article, b: Article): number => b.date - a.date
   const all = [...fresh, ...kept].sort(newestFirst)

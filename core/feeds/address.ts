@@ -34,3 +34,8 @@ export function nameFromAddress(url: string): string {
   const { host, pathname } = new URL(url)
   return host || (pathname.split('/').at(-1) ?? '')
 }
+
+/** Stands in for the address of a feed that Weir makes itself. */
+export function madeAddress(key: string): string {
+  return `weir:made/${key}`
+}

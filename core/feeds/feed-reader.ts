@@ -3,6 +3,7 @@ import type { Validators } from '../../shared/feed'
 import { isMagnet } from '../../shared/magnet'
 import { holdsSecret } from '../../shared/secrets'
 import { DAY } from '../../shared/units'
+import type { Rejected } from '../articles/merge'
 import { hasCredentials, type Site, sharesOrigin } from '../fetch/credentials'
 import type { Fetched, Fetcher } from '../fetch/fetcher'
 import { digest } from '../ids'
@@ -20,6 +21,10 @@ export interface Reading {
   validators: Validators | null
   /** The address to use from now on. */
   url: string
+  rejected?: Rejected
+  /** Part of it failed. The rest is stored, and this becomes the feed's status. */
+  problem?: string
+  knownSources?: string[]
 }
 export type FullReading = Reading & { content: ParsedFeed }
 

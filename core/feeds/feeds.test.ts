@@ -165,6 +165,7 @@ describe('adding', () => {
     })
     expect(await core.call('history.page', {})).toMatchObject({ total: 0 })
     expect(await core.call('feeds.add', { feed })).toMatchObject({ name: 'Feed feed', url: core.site.url('/feed.xml') })
+    expect(fetches(core)).toHaveLength(1)
     expect(await core.call('feeds.preview', { feed })).toMatchObject({ subscribedAs: 'Feed feed' })
     await expect(core.call('feeds.add', { feed })).rejects.toThrow(/already subscribe/)
   })

@@ -4,13 +4,14 @@ import { messageOf } from '../../shared/errors'
 import type { Feed, RefreshResult } from '../../shared/feed'
 import { maskSecrets } from '../../shared/secrets'
 import { merge } from '../articles/merge'
+import { RECENT_MS, sourceIdsOf } from '../filtered/filtered-feeds'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
 import type { Reading } from './feed-reader'
 
 type Needs = Pick<
   Services,
-  'feeds' | 'articles' | 'reader' | 'runner' | 'history' | 'settings' | 'fetcher' | 'events' | 'log'
+  'feeds' | 'articles' | 'reader' | 'filtered' | 'runner' | 'history' | 'settings' | 'fetcher' | 'events' | 'log'
 >
 
 /** The pipeline: read the source, merge, let the rules see what is new, store. */
@@ -27,11 +28,11 @@ export class Refresher {
     return this.#running.has(feedId)
   }
 
-  /** Never throws: a failure becomes the feed's status. `reading` saves a fetch that has just been made. */
-  refresh(feed: Feed, reading?: Reading): Promise<RefreshResult> {
+  /** Never throws: a failure becomes the feed's status. `read` stands in for reading its source afresh. */
+  refresh(feed: Feed, read?: () => Promise<Reading>): Promise<RefreshResult> {
     return remember(this.#running, feed.id, () => {
       this.#with.events.changed('feeds')
-      return this.#refresh(feed, reading).finally(() => this.#running.delete(feed.id))
+      return this.#refresh(feed, read).finally(() => this.#running.delete(feed.id))
     })
   }
 
@@ -41,23 +42,35 @@ export class Refresher {
   }
 
   async idle(): Promise<void> {
-    await Promise.all(this.#running.values())
+    while (this.#running.size > 0) await Promise.all(this.#running.values())
   }
 
-  async #refresh(feed: Feed, given?: Reading): Promise<RefreshResult> {
-    const { feeds, articles, reader, fetcher, log } = this.#with
+  async #read(feed: Feed, maxAgeMs = 0): Promise<Reading> {
+    const { articles, reader, filtered } = this.#with
+    if (feed.source.kind === 'filtered') {
+      await Promise.all(sourceIdsOf(feed).map((id) => this.#running.get(id)))
+      return filtered.read(feed, maxAgeMs)
+    }
+    // Loading the articles first drops the validators if their file is damaged or gone.
+    const hasArticles = articles.shelf(feed.id).articles.length > 0
+    return reader.read(feed, hasArticles ? feed.validators : null)
+  }
+
+  async #refresh(feed: Feed, read = (): Promise<Reading> => this.#read(feed)): Promise<RefreshResult> {
+    const { feeds, fetcher, log } = this.#with
     const { id, name } = feed
     try {
-      // Loading the articles first drops the validators if their file is damaged or gone.
-      const hasArticles = articles.shelf(id).articles.length > 0
-      const reading = given ?? (await reader.read(feed, hasArticles ? feed.validators : null))
+      const reading = await read()
       const newArticles = await this.exclusively(id, async () =>
         this.#isCurrent(feed) ? this.#store(feed, reading) : null,
       )
       if (newArticles === null) return this.#refreshEdited(feed)
       if (feed.failures > 0) log.info(`Feed ${name} answers again`)
-      feeds.note(id, { checkedAt: Date.now(), failures: 0, error: null })
-      return { id, name, newArticles, error: null }
+      const error = reading.problem ?? null
+      if (error && error !== feed.error) log.error(`Feed ${name}: ${error}`)
+      feeds.note(id, { checkedAt: Date.now(), failures: 0, error })
+      if (reading.content) this.#refreshDependents(id)
+      return { id, name, newArticles, error }
     } catch (cause) {
       const error = maskSecrets(messageOf(cause))
       if (fetcher.closed) return { id, name, newArticles: 0, error }
@@ -68,10 +81,17 @@ export class Refresher {
     }
   }
 
+  #refreshDependents(sourceId: string): void {
+    for (const feed of this.#with.feeds.all) {
+      if (feed.enabled && sourceIdsOf(feed).includes(sourceId))
+        void this.refresh(feed, () => this.#read(feed, RECENT_MS))
+    }
+  }
+
   /** False if the feed was removed, or pointed elsewhere, while it was being fetched. */
   #isCurrent(feed: Feed): boolean {
     const current = this.#with.feeds.find(feed.id)
-    return current?.url === feed.url && isDeepStrictEqual(current.access, feed.access)
+    return current?.url === feed.url && isDeepStrictEqual([current.access, current.source], [feed.access, feed.source])
   }
 
   async #refreshEdited({ id, name }: Feed): Promise<RefreshResult> {
@@ -79,13 +99,16 @@ export class Refresher {
     return edited ? this.#refresh(edited) : { id, name, newArticles: 0, error: null }
   }
 
-  async #store(feed: Feed, { content, validators, url }: Reading): Promise<number> {
+  async #store(feed: Feed, { content, validators, url, rejected, knownSources = [] }: Reading): Promise<number> {
     const { feeds, articles, runner, history, settings, log } = this.#with
-    const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now())
+    const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
+      const news = merged.fresh.filter(({ via }) =>
+        via === undefined ? !feed.skipBacklog : feed.knownSources.includes(via),
+      )
       // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
-      if (settings.current.autoDownload && !feed.skipBacklog) await runner.offer(merged.fresh, merged.bodies)
+      if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
       await articles.commit(feed.id, merged)
       articles.mark(
         merged.fresh.filter((article) => history.isDownloaded(article)),
@@ -93,7 +116,9 @@ export class Refresher {
       )
       if (merged.revisions.length > 0) runner.review()
     }
-    if (feed.skipBacklog) await feeds.edit(feed.id, { skipBacklog: false })
+    // Saved at once: losing either in a crash would keep the next new articles from the rules.
+    if (feed.skipBacklog || knownSources.length > feed.knownSources.length)
+      await feeds.edit(feed.id, { skipBacklog: false, knownSources })
     feeds.note(feed.id, { validators })
     if (url !== feed.url && (feeds.withAddress(url)?.id ?? feed.id) === feed.id) {
       log.info(`Feed ${feed.name} has moved to ${url}`)

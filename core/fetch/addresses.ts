@@ -28,3 +28,8 @@ export const lookupPublic: LookupFunction = (hostname, options, callback) => {
     callback(addresses.some(isPrivateName) ? privateAddressError(hostname) : error, found, family)
   })
 }
+
+export function isLoopbackName(hostname: string): boolean {
+  const host = hostname.replace(/^\[|\]$/g, '')
+  return ipaddr.isValid(host) ? ipaddr.process(host).range() === 'loopback' : host.toLowerCase() === 'localhost'
+}

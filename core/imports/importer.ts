@@ -16,10 +16,12 @@ import { NO_FEEDS_LEFT } from '../rules/rule-store'
 import type { Services } from '../services'
 import type { Bundle, ImportedFeed, ImportedRule } from './bundle'
 import { importOpml } from './opml'
+import { importRssFilter } from './rss-filter'
 import { importRules } from './weir-rules'
 
 const ADAPTERS: Record<ImportKind, (path: string) => Promise<Bundle>> = {
   opml: importOpml,
+  'rss-filter': importRssFilter,
   rules: importRules,
 }
 
@@ -31,7 +33,7 @@ function newFeeds({ feeds }: Needs, imported: ImportedFeed[], { alreadyHere, not
   const added = new Map<string, [Feed, ImportedFeed]>()
   for (const one of imported) {
     try {
-      const url = readAddress(one.url)
+      const url = one.source?.kind === 'filtered' ? one.url : readAddress(one.url)
       const [key, name] = [addressKey(url), maskSecrets(one.name || nameFromAddress(url))]
       if (known.has(key)) alreadyHere.push(`Feed ${known.get(key)?.name}`)
       else if (!added.has(key))

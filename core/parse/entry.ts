@@ -1,7 +1,7 @@
 import type { Body, Enclosure, Item } from '../../shared/article'
 import { isMagnet, isWebLink } from '../../shared/magnet'
 import { type DayOrder, dayOrderOf, parseDate } from './dates'
-import { findTorrent, mayBeTorrent } from './torrent-fields'
+import { findMagnet, findTorrent, mayBeTorrent } from './torrent-fields'
 
 const MAX_TITLE_LENGTH = 1000
 const MAX_CATEGORIES = 50
@@ -50,8 +50,12 @@ function toItem(entry: Entry, dayOrder: DayOrder): Item {
   const { link, html, summary, author } = entry
   const title = collapse(entry.title).slice(0, MAX_TITLE_LENGTH)
   const torrent = findTorrent(entry)
-  const enclosures = entry.enclosures.filter(({ url }) => url !== torrent?.url)
-  const body: Body = { html, ...(summary && { summary }), ...(author && { author }) }
+  // The usual enclosure says nothing that the torrent does not, and is not kept twice.
+  const enclosures = entry.enclosures.filter(
+    ({ url, type, length }) => url !== torrent?.url || !type.includes('torrent') || length !== torrent.size,
+  )
+  const magnet = torrent && !isMagnet(torrent.url) ? findMagnet(entry) : null
+  const body: Body = { html, ...(summary && { summary }), ...(author && { author }), ...(magnet && { magnet }) }
   if (enclosures.length > 0) body.enclosures = enclosures
   return {
     guid: entry.guid || torrent?.infoHash || `${torrent?.url ?? link ?? ''} ${title || html.slice(0, 100)}`.trim(),

@@ -95,6 +95,20 @@ function findSeeders(entry: Entry, text: string): number | null {
   return count === null ? null : Number(count.replaceAll(',', ''))
 }
 
+function searchedHtml({ summary = '', html }: Entry): string {
+  return `${summary} ${html}`.slice(0, MAX_SEARCHED_TEXT)
+}
+
+export function findMagnet(entry: Entry): string | null {
+  const places = [
+    ...entry.enclosures.map(({ url }) => url),
+    entry.link ?? '',
+    ...named(entry, MAGNET_FIELDS),
+    entry.guid,
+  ]
+  return first(places, usableMagnet) ?? magnetInText(searchedHtml(entry))
+}
+
 /** No torrent is named, but the link could be one. Only trying it will tell. */
 export function mayBeTorrent({ link, enclosures }: Entry): boolean {
   return link !== null && isOpaqueLink(link) && !enclosures.some(({ type }) => /^(audio|video)|nzb/.test(type))
@@ -103,13 +117,9 @@ export function mayBeTorrent({ link, enclosures }: Entry): boolean {
 /** Finds the torrent, its hash, size and seeders, wherever this feed carries them. */
 export function findTorrent(entry: Entry): TorrentRef | null {
   const { link, guid, title } = entry
-  const html = `${entry.summary ?? ''} ${entry.html}`.slice(0, MAX_SEARCHED_TEXT)
+  const html = searchedHtml(entry)
   const text = stripTags(html)
-  const magnet =
-    first(
-      [...entry.enclosures.map(({ url }) => url), link ?? '', ...named(entry, MAGNET_FIELDS), guid],
-      usableMagnet,
-    ) ?? magnetInText(html)
+  const magnet = findMagnet(entry)
   const statedHash = first(named(entry, HASH_FIELDS), readInfoHash)
   const enclosure = torrentEnclosure(entry) ?? untypedEnclosure(entry)
   const isUsenet = entry.enclosures.some(({ type }) => type.includes('nzb'))

@@ -50,7 +50,7 @@ export class Offers {
     const { articles, sources, taker, settings, engine, fetcher, events } = this.#with
     const articleId = 'articleId' in from ? from.articleId : null
     const head = 'articleId' in from ? articles.get(from.articleId) : headFor(from.source.trim())
-    const site = taker.siteOf(articleId)
+    const site = taker.siteOf(articleId, head)
     const source = await sources.fetch(head, site)
     const id = newId()
     const open: Open = {

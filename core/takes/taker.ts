@@ -20,7 +20,17 @@ const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
 
 type Needs = Pick<
   Services,
-  'history' | 'sources' | 'transfers' | 'transferStore' | 'feeds' | 'articles' | 'rules' | 'fetcher' | 'log' | 'events'
+  | 'history'
+  | 'sources'
+  | 'transfers'
+  | 'transferStore'
+  | 'feeds'
+  | 'filtered'
+  | 'articles'
+  | 'rules'
+  | 'fetcher'
+  | 'log'
+  | 'events'
 >
 
 /** Carries takes out. Each is written down first and confirmed after, so one that a crash cuts short is finished once. */
@@ -85,8 +95,11 @@ export class Taker implements TransferWatcher {
     while (this.#running.size > 0) await Promise.all(this.#running.values())
   }
 
-  siteOf(articleId: string | null): Site | null {
-    return articleId === null ? null : (this.#with.feeds.find(feedIdOf(articleId)) ?? UNKNOWN_SITE)
+  /** On whose behalf an article's link is fetched. Null for a link that the user gave. */
+  siteOf(articleId: string | null, head: Head): Site | null {
+    if (articleId === null) return null
+    const feed = this.#with.feeds.find(feedIdOf(articleId))
+    return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
   }
 
   async approve({ takeId }: Transfer, files: TorrentFile[]): Promise<boolean> {
@@ -132,7 +145,7 @@ export class Taker implements TransferWatcher {
       const existing = transferStore.find(infoHash)
       const wasAdded = take.ruleId !== null && !take.insisted && history.withHash(infoHash).some(isDownloaded)
       if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take)
-      const site = this.siteOf(take.articleId)
+      const site = this.siteOf(take.articleId, take.article)
       const publicOnly = site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site)))
       const transfer = existing ?? (await transfers.add(source, take, publicOnly))
       await this.#confirm(take, transfer.size === null && transfers.canVerify(transfer))
@@ -145,7 +158,7 @@ export class Taker implements TransferWatcher {
     const kept = take.infoHash && (await transferStore.readTorrent(take.infoHash))
     if (kept) return sources.fromBytes(kept)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
-    return sources.fetch(head, this.siteOf(take.articleId))
+    return sources.fetch(head, this.siteOf(take.articleId, take.article))
   }
 
   #refusalOf(take: Take, files: TorrentFile[]): string | null {

@@ -83,7 +83,7 @@ export class Transfers {
     await this.#destinationOf(transfer).remove(transfer, deleteFiles)
     await transferStore.remove(transfer)
     await this.#watcher?.removed(transfer)
-    log.info(`Removed ${transfer.name}${deleteFiles ? ' and its files' : ''}`)
+    log.info(`Removed ${transfer.name}${deleteFiles ? ' and the files that it made' : ''}`)
   }
 
   #destinationOf({ client }: Transfer): Destination {

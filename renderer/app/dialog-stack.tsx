@@ -38,7 +38,7 @@ function QuestionDialog({ question, answer }: Extract<OpenDialog, { kind: 'quest
 function contentOf(dialog: OpenDialog): ReactNode {
   switch (dialog.kind) {
     case 'feed':
-      return <FeedDialog id={dialog.id} />
+      return <FeedDialog id={dialog.id} source={dialog.source} />
     case 'rule':
       return <RuleDialog id={dialog.id} start={dialog.start} />
     case 'episodes':

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { InputOf } from '../../shared/contract'
 import type { WindowCalls } from '../../shared/desktop'
+import type { FeedDraft } from '../../shared/feed'
 import type { RuleDraft } from '../../shared/rule'
 
 export interface Question {
@@ -11,7 +12,7 @@ export interface Question {
 }
 
 export type OpenDialog =
-  | { kind: 'feed'; id?: string }
+  | { kind: 'feed'; id?: string; source?: FeedDraft['source'] }
   | { kind: 'rule'; id?: string; start?: Partial<RuleDraft> }
   | { kind: 'episodes'; ruleId: string }
   | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }

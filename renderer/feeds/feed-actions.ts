@@ -1,13 +1,15 @@
-import type { FeedView } from '../../shared/feed'
+import type { FeedDraft, FeedView } from '../../shared/feed'
 import { holdsSecret } from '../../shared/secrets'
 import { plural } from '../../shared/units'
 import type { Action } from '../app/actions'
 import { call } from '../app/bridge'
-import { confirm, openDialog } from '../app/dialogs'
+import { ask, confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
-import { useArticles } from '../articles/articles-store'
+import { showArticles, useArticles } from '../articles/articles-store'
+import { BLANK_SET } from '../filtered/condition-rows'
 import { useRules } from '../rules/rules-store'
+import { changeSettings } from '../settings/settings-store'
 import { findFeed, useFeeds } from './feeds-store'
 
 const hasFeeds = (): boolean => Boolean(useFeeds.getState()?.length)
@@ -40,13 +42,28 @@ async function refresh(id: string | null): Promise<void> {
   )
 }
 
-async function copyAddress({ url }: FeedView): Promise<void> {
+export async function saveFeed(id: string | undefined, feed: FeedDraft): Promise<void> {
+  const saved = await (id ? call('feeds.edit', { id, changes: feed }) : call('feeds.add', { feed }))
+  await useFeeds.reload()
+  if (!id) showArticles({ feedId: saved.id })
+}
+
+async function copyAddress({ id }: FeedView): Promise<void> {
+  if (!(await call('feeds.address', { id })).isPublished) {
+    const text =
+      'Other readers can get it only while Weir publishes. Settings → Network says where, and switches it off again.'
+    if ((await ask({ title: 'Publish the feeds that Weir makes?', text, answers: [{ label: 'Publish' }] })) === null)
+      return
+    await changeSettings({ publish: true })
+  }
+  const { url } = await call('feeds.address', { id })
   await call('desktop.copy', { text: url })
   showToast(holdsSecret(url) ? 'Copied. The address holds your passkey: keep it to yourself.' : 'Copied')
 }
 
 export const feedActions = {
   addFeed: { run: () => openDialog({ kind: 'feed' }) },
+  addFilteredFeed: { run: () => openDialog({ kind: 'feed', source: { kind: 'filtered', sets: [BLANK_SET] } }) },
   editFeed: onChosenFeed(({ id }) => openDialog({ kind: 'feed', id })),
   copyFeedAddress: onChosenFeed(copyAddress),
   removeFeed: { ...onChosenFeed(removeFeed), keysWithin: '.feeds' },

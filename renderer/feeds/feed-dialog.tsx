@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   type FeedDraft,
   feedDraftSchema,
@@ -8,28 +8,16 @@ import {
 } from '../../shared/feed'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
-import { showArticles } from '../articles/articles-store'
+import { FilteredFeedForm } from '../filtered/filtered-dialog'
 import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check, NumberField, TextField } from '../ui/fields'
 import { Busy, Problem } from '../ui/notes'
+import { useSettled } from '../ui/use-settled'
 import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
+import { saveFeed } from './feed-actions'
 import { FeedPreviewCard } from './feed-preview'
-import { useFeeds } from './feeds-store'
-
-const TYPING_PAUSE_MS = 700
-const BLANK: FeedDraft = { ...feedDraftSchema.parse({ url: '-' }), url: '' }
-
-/** The value once it has stood still for a moment. */
-function useSettled<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [value])
-  return settled
-}
 
 function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
   const [draft, setDraft] = useState(start)
@@ -55,12 +43,7 @@ function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
   const isIntervalWrong = draft.refreshMinutes !== null && !refreshMinutesSchema.safeParse(draft.refreshMinutes).success
   const canSave = draft.url.trim() !== '' && !isIntervalWrong && !shown?.subscribedAs
 
-  async function save(): Promise<void> {
-    const feed = { ...draft, access: fromAccessForm(access) }
-    const saved = await (id ? call('feeds.edit', { id, changes: feed }) : call('feeds.add', { feed }))
-    await useFeeds.reload()
-    if (!id) showArticles({ feedId: saved.id })
-  }
+  const save = async (): Promise<void> => saveFeed(id, { ...draft, access: fromAccessForm(access) })
 
   return (
     <Dialog
@@ -114,7 +97,7 @@ function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
   )
 }
 
-export function FeedDialog({ id }: { id?: string }): ReactNode {
+export function FeedDialog({ id, source }: { id?: string; source?: FeedDraft['source'] }): ReactNode {
   const stored = useLive([], id, id ? () => call('feeds.draft', { id }) : null)
   if (stored.error)
     return (
@@ -122,6 +105,7 @@ export function FeedDialog({ id }: { id?: string }): ReactNode {
         <Problem>{stored.error}</Problem>
       </Dialog>
     )
-  const start = id ? stored.value : BLANK
+  const start = id ? stored.value : feedDraftSchema.parse({ source })
+  if (start?.source.kind === 'filtered') return <FilteredFeedForm id={id} start={start} startSets={start.source.sets} />
   return start && <FeedForm id={id} start={start} />
 }

@@ -1,4 +1,4 @@
-import { CirclePause, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
+import { CirclePause, Funnel, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { FeedView } from '../../shared/feed'
 import { runCommand } from '../app/actions'
@@ -11,11 +11,13 @@ import { Glyph } from '../ui/notes'
 import { statusOf, useFeeds } from './feeds-store'
 
 const ALL = 'all'
+const KIND_ICONS = { feed: Rss, filtered: Funnel }
 
 export function FeedGlyph({ feed }: { feed: FeedView }): ReactNode {
   if (feed.refreshing) return <Glyph icon={LoaderCircle} label="refreshing" className="spinning accent" />
   if (!feed.enabled) return <Glyph icon={CirclePause} label={statusOf(feed)} />
-  return feed.error ? <Glyph icon={TriangleAlert} label={statusOf(feed)} className="bad" /> : <Rss />
+  const Icon = KIND_ICONS[feed.kind]
+  return feed.error ? <Glyph icon={TriangleAlert} label={statusOf(feed)} className="bad" /> : <Icon />
 }
 
 function onKeyDown(event: KeyboardEvent): void {
@@ -27,19 +29,27 @@ function onKeyDown(event: KeyboardEvent): void {
 export function FeedList({ width }: { width: number }): ReactNode {
   const feeds = useFeeds() ?? []
   const feedId = useArticles((state) => state.feedId)
+  const filtered = feeds.filter(({ kind }) => kind === 'filtered')
   const all = { id: ALL, name: 'All feeds', unread: feeds.reduce((sum, { unread }) => sum + unread, 0) }
   return (
     <div className="sidebar" style={{ width }}>
       <ListBox<FeedView | typeof all>
         label="Feeds"
         className="feeds"
-        items={[all, ...feeds]}
+        items={[all, ...feeds.filter((feed) => !filtered.includes(feed)), ...filtered]}
         chosenId={feedId ?? ALL}
         onChoose={({ id }) => showArticles({ feedId: id === ALL ? null : id })}
         onOpen={enterArticles}
         onMenu={(point) => openContextMenu('Feed', point)}
         onKeyDown={onKeyDown}
-        optionProps={(feed) => ('url' in feed ? { title: `${feed.name}: ${statusOf(feed)}` } : {})}
+        optionProps={(feed) =>
+          'url' in feed
+            ? {
+                title: `${feed.name}: ${statusOf(feed)}`,
+                className: feed === filtered[0] ? 'first-filtered' : undefined,
+              }
+            : {}
+        }
       >
         {(feed) => (
           <>

@@ -3,7 +3,7 @@ import { call } from '../app/bridge'
 import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
-import { Section, SettingFolder, SettingNumber, SettingSwitch } from './setting-fields'
+import { Section, SettingFolder, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 
 export function NetworkPage(): ReactNode {
@@ -45,6 +45,22 @@ export function NetworkPage(): ReactNode {
         <div className="pair">
           <SettingNumber setting="torrentPort" label="Port" placeholder="Any free one" blankIsZero />
         </div>
+      </Section>
+      <Section title="Publishing">
+        <SettingSwitch
+          setting="publish"
+          label="Publish feeds"
+          hint="Lets other readers subscribe to the feeds that Weir makes"
+        />
+        <div className="pair">
+          <SettingText setting="publishHost" label="Publishing address" hint="127.0.0.1 is this computer alone" />
+          <SettingNumber setting="publishPort" label="Publishing port" />
+        </div>
+        <SettingText
+          setting="publishToken"
+          label="Token"
+          hint="Needed for any other address. Readers send it as ?token="
+        />
       </Section>
     </>
   )

@@ -45,7 +45,9 @@ function Feeds(): ReactNode {
             <>
               <FeedGlyph feed={feed} />
               <span className="clipped">{feed.name}</span>
-              <span className="hint grow clipped">{maskUrl(feed.url)}</span>
+              <span className="hint grow clipped">
+                {feed.kind === 'filtered' ? 'A filtered feed' : maskUrl(feed.url)}
+              </span>
               <span className={`hint clipped aside ${feed.error ? 'bad' : ''}`}>{statusOf(feed)}</span>
             </>
           )}

@@ -1,0 +1,92 @@
+import type { Head, Item } from '../../shared/article'
+import { InputError, WeirError } from '../../shared/errors'
+import type { Feed } from '../../shared/feed'
+import type { FilterPreview, FilterSource, RuleSet } from '../../shared/filtered-feed'
+import { isoOrNull, MINUTE } from '../../shared/units'
+import { readAddress } from '../feeds/address'
+import type { Reading } from '../feeds/feed-reader'
+import type { Site } from '../fetch/credentials'
+import type { Services } from '../services'
+import { AddressSources, siteOfSource } from './address-sources'
+import { checkCondition } from './blocks'
+import { type Sifted, sift, viaOf } from './sieve'
+
+/** While someone types, or a neighbouring source changes, an address is not asked again. */
+export const RECENT_MS = 5 * MINUTE
+const PREVIEWED = 100
+
+type Needs = Pick<Services, 'feeds' | 'articles' | 'reader' | 'workers'>
+
+export function setsOf({ source }: Pick<Feed, 'source'>): RuleSet[] {
+  return source.kind === 'filtered' ? source.sets : []
+}
+
+/** The ids of the user's own feeds that it draws on. */
+export function sourceIdsOf(feed: Feed): string[] {
+  return setsOf(feed).flatMap(({ sources }) => sources.flatMap((source) => ('feedId' in source ? source.feedId : [])))
+}
+
+/** The source stage for feeds that are made of other feeds. */
+export class FilteredFeeds {
+  readonly addresses: AddressSources
+  readonly #with: Needs
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    this.addresses = new AddressSources(needs.reader)
+  }
+
+  /** The sets with their addresses made whole. Throws if anything in them does not read. */
+  check(sets: RuleSet[]): RuleSet[] {
+    for (const condition of sets.flatMap(({ blocks }) => blocks.flat())) checkCondition(condition)
+    const checkSource = (source: FilterSource): FilterSource => {
+      if ('url' in source) return { url: readAddress(source.url) }
+      if (this.#with.feeds.find(source.feedId)?.source.kind === 'filtered')
+        throw new InputError('A filtered feed cannot be a source')
+      return source
+    }
+    return sets.map((set) => ({ ...set, sources: set.sources.map(checkSource) }))
+  }
+
+  async read(feed: Feed, maxAgeMs: number): Promise<Reading> {
+    const { kept, rejected, answered, problems } = await this.#sift(setsOf(feed), maxAgeMs)
+    if (answered.length === 0 && problems.length > 0) throw new WeirError(problems.join('; '))
+    // A source that was imported and not yet fetched has its backlog still to come.
+    const settled = answered.filter((via) => !this.#with.feeds.find(via)?.skipBacklog)
+    return {
+      content: { title: feed.name, items: kept },
+      // The first reading after a change of filter also clears out what only the old filter let in.
+      rejected: feed.knownSources.length === 0 && problems.length === 0 ? 'unlisted' : rejected,
+      knownSources: [...new Set([...feed.knownSources, ...settled])],
+      problem: problems.join('; ') || undefined,
+      validators: null,
+      url: feed.url,
+    }
+  }
+
+  async preview(sets: RuleSet[]): Promise<FilterPreview> {
+    const { kept, rejected, problems } = await this.#sift(this.check(sets), RECENT_MS)
+    const first = kept.slice(0, PREVIEWED).map(({ title, published }) => ({ title, published: isoOrNull(published) }))
+    return { total: kept.length + rejected.length, kept: kept.length, first, problems }
+  }
+
+  /** An article's torrent is fetched as its source would fetch it: with that one's secrets, and that one's trust. */
+  siteOf(feed: Feed, { via }: Head): Site | undefined {
+    for (const set of setsOf(feed)) {
+      const source = set.sources.find((candidate) => viaOf(candidate) === via)
+      if (source) return 'url' in source ? siteOfSource(source.url, set) : this.#with.feeds.find(source.feedId)
+    }
+    return undefined
+  }
+
+  #sift(sets: RuleSet[], maxAgeMs: number): Promise<Sifted> {
+    const { feeds, articles, workers } = this.#with
+    const stored = (feedId: string): Item[] =>
+      articles.withBodies(articles.shelf(feeds.get(feedId).id).articles, (article, body) => ({ ...article, body }))
+    return sift(workers, sets, {
+      nameOf: (source) => ('url' in source ? source.url : (feeds.find(source.feedId)?.name ?? 'A source')),
+      itemsOf: async (source, set) =>
+        'url' in source ? this.addresses.itemsOf(source, set, maxAgeMs) : stored(source.feedId),
+    })
+  }
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { remember } from '../../shared/collections'
+import { channelOfConfig } from '../filtered/config-feed'
+import type { Services } from '../services'
+import { writeRss } from './rss-writer'
+
+type Needs = Pick<Services, 'storage' | 'feeds' | 'articles' | 'filtered' | 'workers' | 'log'>
+
+/** The feeds that Weir publishes. Each gives null if there is no such feed. */
+export class Documents {
+  readonly #with: Needs
+  /** Requests that come together share one round of fetching, which also stops a config that names itself. */
+  readonly #building = new Map<string, Promise<string>>()
+  readonly #lastWarnings = new Map<string, string>()
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  async ofConfig(name: string, link: string): Promise<string | null> {
+    if (!/^[^./\\:\0][^/\\:\0]*$/.test(name)) return null
+    const path = join(this.#with.storage.configDir, 'config', `${name}.xml`)
+    if (!existsSync(path)) return null
+    return remember(this.#building, name, () => this.#build(path, link).finally(() => this.#building.delete(name)))
+  }
+
+  async ofFeed(id: string, link: string): Promise<string | null> {
+    const { feeds, articles } = this.#with
+    const feed = feeds.find(id)
+    if (!feed || feed.source.kind === 'feed') return null
+    const items = articles.withBodies(articles.shelf(id).articles, (article, body) => ({ ...article, body }))
+    return writeRss({ title: feed.name, link, description: `${feed.name}, published by Weir`, items })
+  }
+
+  async #build(path: string, link: string): Promise<string> {
+    const { workers, filtered, log } = this.#with
+    const { warnings, ...channel } = await channelOfConfig(path, workers, filtered.addresses)
+    if (this.#lastWarnings.get(path) !== warnings.join()) for (const warning of warnings) log.warn(warning)
+    this.#lastWarnings.set(path, warnings.join())
+    return writeRss({ ...channel, link })
+  }
+}

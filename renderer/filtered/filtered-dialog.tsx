@@ -1,0 +1,124 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { formatShortDate } from '../../shared/dates'
+import type { FeedDraft } from '../../shared/feed'
+import type { FilterPreview, RuleSet } from '../../shared/filtered-feed'
+import { plural } from '../../shared/units'
+import { call } from '../app/bridge'
+import { useLive } from '../app/live'
+import { saveFeed } from '../feeds/feed-actions'
+import { Button } from '../ui/button'
+import { Dialog, useSubmission } from '../ui/dialog'
+import { TextField } from '../ui/fields'
+import { Problem } from '../ui/notes'
+import { useSettled } from '../ui/use-settled'
+import { BLANK_SET, completed } from './condition-rows'
+import { RuleSetFields } from './rule-set-fields'
+
+/** Without what is still blank. A block left blank keeps everything only if it is the only one. */
+function tidy(set: RuleSet): RuleSet {
+  const blocks = set.blocks.map((block) => block.filter(({ value }) => value.trim()).map(completed))
+  const filled = blocks.filter((block) => block.length > 0)
+  return {
+    ...set,
+    sources: set.sources.filter((source) => !('url' in source) || source.url.trim()),
+    blocks: filled.length > 0 ? filled : blocks.slice(0, 1),
+  }
+}
+
+function Kept({ preview }: { preview?: FilterPreview }): ReactNode {
+  if (!preview)
+    return <p className="placeholder">Tick a feed or give an address, and what the filter keeps appears here.</p>
+  const rows = preview.first.map((item, index) => ({ ...item, index }))
+  return (
+    <>
+      <p className="matches-head" role="status">
+        <strong>Keeps {preview.kept.toLocaleString('en')}</strong> of {plural(preview.total, 'article')}
+      </p>
+      <div className="matches-body" tabIndex={0}>
+        {preview.problems.map((problem) => (
+          <Problem key={problem}>{problem}</Problem>
+        ))}
+        <ul className="lines" aria-label="Kept">
+          {rows.map(({ title, published, index }) => (
+            <li key={index} className="row">
+              <span className="grow clipped">{title}</span>
+              <span className="muted">{published && formatShortDate(Date.parse(published))}</span>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </>
+  )
+}
+
+export function FilteredFeedForm({
+  id,
+  start,
+  startSets,
+}: {
+  id?: string
+  start: FeedDraft
+  startSets: RuleSet[]
+}): ReactNode {
+  const [name, setName] = useState(start.name)
+  const [sets, setSets] = useState(startSets)
+  const { error, submit } = useSubmission()
+  const tidied = sets.map(tidy)
+  // Conditions show at once, but a half-typed address is not fetched.
+  const addresses = JSON.stringify(
+    tidied.map(({ sources, userAgent }) => [userAgent, sources.filter((source) => 'url' in source)]),
+  )
+  const isTyping = useSettled(addresses) !== addresses
+  const hasSources = tidied.some(({ sources }) => sources.length > 0)
+  const preview = useLive(
+    ['articles'],
+    [tidied, isTyping],
+    hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
+  )
+  const problem = preview.isCurrent ? preview.error : null
+  const numbered = sets.map((set, index) => ({ set, index }))
+
+  return (
+    <Dialog
+      title={id ? 'Edit filtered feed' : 'New filtered feed'}
+      size="full"
+      problem={problem ?? error}
+      onSubmit={() => submit(() => saveFeed(id, { ...start, name, source: { kind: 'filtered', sets: tidied } }))}
+      buttons={
+        <Button type="submit" look="primary" disabled={!hasSources || Boolean(problem)}>
+          Save
+        </Button>
+      }
+    >
+      <div className="form">
+        <TextField label="Name" data-first placeholder="Filtered feed" value={name} onChange={setName} />
+        {numbered.map(({ set, index }) => (
+          <fieldset key={index} className="form" aria-label={`Rule set ${index + 1}`}>
+            <div className="row">
+              <h3 className="grow">{index === 0 ? 'From these feeds' : 'And from these'}</h3>
+              {sets.length > 1 && (
+                <Button look="link" onClick={() => setSets(sets.toSpliced(index, 1))}>
+                  Remove set
+                </Button>
+              )}
+            </div>
+            <RuleSetFields set={set} onChange={(edited) => setSets(sets.with(index, edited))} />
+            <hr />
+          </fieldset>
+        ))}
+        <div>
+          <Button look="link" icon={Plus} onClick={() => setSets([...sets, BLANK_SET])}>
+            Add a set with other sources
+          </Button>
+        </div>
+        <p className="hint">
+          In a block every condition must hold, except that one “matches” is enough among several on the same field.
+        </p>
+      </div>
+      <section className="matches" aria-label="What it keeps">
+        <Kept preview={preview.value} />
+      </section>
+    </Dialog>
+  )
+}
