@@ -64,3 +64,7 @@ declare module 'webtorrent' {
     destroy(done?: () => void): void
   }
 }
+
+declare module '@mixmark-io/domino' {
+  export function createDocument(html: string, force: boolean): Document
+}

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { ArticleList } from './articles/article-list'
 import { ArticleStore } from './articles/article-store'
 import { BuiltIn } from './engine/built-in'
@@ -11,6 +12,7 @@ import { Fetcher } from './fetch/fetcher'
 import { HostPauses } from './fetch/host-pauses'
 import { FilteredFeeds } from './filtered/filtered-feeds'
 import type { Host } from './host'
+import { PageCache } from './pages/page-cache'
 import { Documents } from './publish/documents'
 import { Publisher } from './publish/publisher'
 import { Matcher } from './rules/matcher'
@@ -38,6 +40,7 @@ export interface Services {
   sync: SettingsSync
   workers: WorkerPool
   fetcher: Fetcher
+  pages: PageCache
   feeds: FeedStore
   articles: ArticleStore
   articleList: ArticleList
@@ -79,6 +82,7 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.sync = new SettingsSync(parts)
   parts.workers = new WorkerPool(host.bundleDir)
   parts.fetcher = new Fetcher(new HostPauses(storage))
+  parts.pages = new PageCache(parts.fetcher, { dir: join(configDir, 'cache', 'pages') })
   parts.feeds = new FeedStore(parts)
   parts.articles = new ArticleStore(parts, (feedId) => parts.feeds.note(feedId, { validators: null }))
   parts.articleList = new ArticleList(parts)

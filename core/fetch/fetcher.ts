@@ -23,7 +23,7 @@ export interface FetchRequest {
   url: string
   site: Site
   accept: string
-  validators?: Validators | null
+  validators?: Pick<Validators, 'etag' | 'lastModified'> | null
   timeoutMs?: number
   /** The least time to leave before the host's next request. */
   gapMs?: number
