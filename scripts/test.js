@@ -4,6 +4,9 @@ import { prepareTests } from './setup/prepare.js'
 
 await main(async () => {
   await prepareTests()
-  await run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run'])
+  const vitest = ['node_modules/vitest/vitest.mjs', 'run']
+  if (process.argv.includes('--soak'))
+    return run(process.execPath, [...vitest, 'e2e/soak'], { env: { ...process.env, WEIR_SOAK: 'full' } })
+  await run(process.execPath, vitest)
   await runNodeWithDisplay(['node_modules/@playwright/test/cli.js', 'test'])
 })

@@ -30,6 +30,9 @@ export function dependenciesAreCurrent(dir) {
 export async function ensureDependencies() {
   if (dependenciesAreCurrent(projectDir)) return
   console.error('Installing dependencies…')
+  // Nothing needs an install script, and a global install from git would pass its own --global down.
   // On Windows npm is a batch file, which only a shell can start.
-  await run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' })
+  await run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--global=false', '--ignore-scripts'], {
+    shell: process.platform === 'win32',
+  })
 }

@@ -7,7 +7,7 @@ import { sandboxFlags } from './sandbox.js'
 import { APP_PACKAGES, ensureSystemPackages, TEST_PACKAGES } from './system-packages.js'
 
 /** @returns {Promise<void>} */
-async function build() {
+export async function build() {
   await ensureDependencies()
   await run(process.execPath, ['scripts/build.js'])
 }

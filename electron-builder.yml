@@ -1,0 +1,50 @@
+appId: app.weir.Weir
+productName: Weir
+directories:
+  output: release
+  buildResources: assets
+files:
+  - dist/**
+  - assets/*.png
+icon: assets/icon.png
+# Everything is bundled, so there is no native module to rebuild.
+npmRebuild: false
+publish: null
+artifactName: weir-${version}-${os}-${arch}.${ext}
+
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  resetAdHocDarwinSignature: true
+
+protocols:
+  - name: Magnet link
+    schemes: [magnet]
+fileAssociations:
+  - ext: torrent
+    name: BitTorrent file
+    mimeType: application/x-bittorrent
+    role: Viewer
+
+linux:
+  target: [AppImage, deb]
+  # `weir` is the command's name.
+  executableName: weir-desktop
+  category: Network;FileTransfer;P2P
+  synopsis: A torrent client built around RSS
+  maintainer: The Weir contributors
+mac:
+  target:
+    - target: dmg
+      arch: [x64, arm64]
+  category: public.app-category.utilities
+win:
+  target: nsis
+nsis:
+  # File associations need an installation for all users.
+  perMachine: true
+  oneClick: false
