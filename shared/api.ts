@@ -106,6 +106,8 @@ export const calls = {
   'transfers.resume': takes({ infoHash: id }).gives<void>(),
   'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<void>(),
 
+  /** qBittorrent profiles in their usual places. */
+  'imports.find': takes({}).gives<string[]>(),
   'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
   /** With a path, it is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),

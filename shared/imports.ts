@@ -1,9 +1,11 @@
 import * as z from 'zod'
+import { plural } from './units'
 
 /** What can be brought over, by the name that the command uses. */
 export const IMPORT_KINDS = {
+  qbittorrent: { label: 'A qBittorrent profile', extensions: ['json', 'conf', 'ini'] },
   opml: { label: 'Feeds (OPML)', extensions: ['opml', 'xml'] },
-  rules: { label: 'Rules exported from Weir', extensions: ['json'] },
+  rules: { label: 'Rules exported from Weir or qBittorrent', extensions: ['json'] },
   'rss-filter': { label: 'An rss-filter config', extensions: ['xml'] },
 } satisfies Record<string, { label: string; extensions: string[] }>
 
@@ -18,6 +20,10 @@ export interface ImportReport {
   feeds: string[]
   articles: number
   rules: string[]
+  /** Articles that the other program had downloaded or marked read, which no rule will take. */
+  handled: number
+  /** What has to be decided before anything can download. */
+  warnings: string[]
   /** Feeds and rules that Weir has already, and leaves as they are. */
   alreadyHere: string[]
   settings: string[]
@@ -36,9 +42,14 @@ export interface Export {
 /** The report as headed lists, leaving out the empty ones. */
 export function reportSections(report: ImportReport): [heading: string, lines: string[]][] {
   const sections: [string, string[]][] = [
+    ['Before you download', report.warnings],
     ['Programs that Weir will run', report.programs],
-    [report.articles > 0 ? `Feeds, with ${report.articles} articles` : 'Feeds', report.feeds],
+    [report.articles > 0 ? `Feeds, with ${plural(report.articles, 'article')}` : 'Feeds', report.feeds],
     ['Rules', report.rules],
+    [
+      'Already handled',
+      report.handled > 0 ? [`${plural(report.handled, 'read article')}, which no rule will take`] : [],
+    ],
     ['Settings', report.settings],
     ['What differs in Weir', report.notes],
     ['Already here, and left as they are', report.alreadyHere],

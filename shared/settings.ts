@@ -67,5 +67,10 @@ export type MachineSettings = z.infer<typeof machineSchema>
 
 export type Settings = PortableSettings & MachineSettings
 
+/** What to do while the built-in engine is off. */
+export const ENGINE_CHOICES =
+  'Choose another client in Settings → Clients (“weir client add”), or accept going without a VPN or proxy and switch it on in Settings → Network (“weir config set engineEnabled true”)'
+export const ENGINE_OFF = `The built-in engine is switched off. ${ENGINE_CHOICES}`
+
 /** How rules and the command name the built-in engine among the clients. */
 export const BUILT_IN = 'built-in'

@@ -12,6 +12,7 @@ export function takeLabel({ status, dueAt, finishedAt }: TakeView): string {
     refused: 'Refused',
     skipped: 'Stood down',
     notified: 'Notified',
+    handled: 'Handled before',
   }
   return labels[status]
 }

@@ -17,7 +17,17 @@ export const placementSchema = z.object({
 })
 export type Placement = z.infer<typeof placementSchema>
 
-const statusSchema = z.enum(['waiting', 'intended', 'added', 'duplicate', 'failed', 'refused', 'skipped', 'notified'])
+const statusSchema = z.enum([
+  'waiting',
+  'intended',
+  'added',
+  'duplicate',
+  'failed',
+  'refused',
+  'skipped',
+  'notified',
+  'handled',
+])
 export type TakeStatus = z.infer<typeof statusSchema>
 
 /** One entry of the history. It holds all that is needed to carry it out, so it outlives its article. */
@@ -59,6 +69,11 @@ export interface TakeView extends Pick<Take, 'id' | 'status' | 'reason' | 'artic
   /** When it is tried or judged again. */
   dueAt: string | null
   finishedAt: string | null
+}
+
+/** No rule takes it again: it is downloaded, or was handled by the client that the user moved from. */
+export function isDealtWith(take: Pick<Take, 'status'>): boolean {
+  return isDownloaded(take) || take.status === 'handled'
 }
 
 /** Its torrent has been added, by this take or by an earlier one. */

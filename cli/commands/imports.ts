@@ -43,7 +43,7 @@ export function addImportCommands(program: Command): void {
     .command('import')
     .description('bring over feeds and rules; it downloads nothing')
     .addArgument(new Argument('<kind>').choices(importKindSchema.options))
-    .argument('<path>')
+    .argument('<path>', 'a file; for qbittorrent, its profile folder or its exported rules')
     .option('--dry-run', 'report what would change, and save nothing')
     .action(action(runImport))
   program

@@ -3,8 +3,9 @@ import type { Command } from 'commander'
 import type { Binding } from '../../core/publish/feed-server'
 import { openOrConnect, type Weir } from '../../core/weir'
 import { WeirError } from '../../shared/errors'
+import { ENGINE_OFF } from '../../shared/settings'
 import { formatPercent, formatSpeed, plural } from '../../shared/units'
-import { EXIT, type Output, printable } from '../output'
+import { EXIT, type Output, printable, warn } from '../output'
 import { openingOf, outputOf } from '../session'
 import { asNumber, given } from '../values'
 
@@ -62,6 +63,8 @@ async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true
     const { host, port, token = process.env.WEIR_TOKEN } = flags
     if (port !== undefined || host) await weir.services.publisher.force(given({ host, port, token }))
     if (!out.json) process.stdout.write(`Weir is running on ${opening.configDir}. Ctrl+C stops it.\n`)
+    const { engineEnabled, defaultClient } = weir.services.settings.current
+    if (!engineEnabled && defaultClient === null) warn(ENGINE_OFF)
     weir.start()
     await Promise.race([aborted(stop), ...(flags.untilDone ? [untilDone(weir, stop)] : [])])
 

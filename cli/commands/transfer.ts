@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
-import { BUILT_IN } from '../../shared/settings'
+import { BUILT_IN, ENGINE_OFF } from '../../shared/settings'
 import type { TransferView } from '../../shared/transfer'
 import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
 import { findTransfer } from '../lookup'
-import { table } from '../output'
+import { table, warn } from '../output'
 import { action, type Session } from '../session'
 import { asAddress, asNumber, asPath, given } from '../values'
 import { printTakes } from './records'
@@ -37,6 +37,8 @@ async function add(
   const { call } = session
   const offer = await call('offers.open', { from: { source: asAddress(source) } })
   try {
+    const { engineEnabled, defaultClient } = await call('settings.get', {})
+    if (!engineEnabled && (client ?? defaultClient ?? BUILT_IN) === BUILT_IN) warn(ENGINE_OFF)
     const savePath = saveTo && (client ?? BUILT_IN) === BUILT_IN ? asPath(saveTo) : saveTo
     const choices = given({ paused, category, savePath, client, skipFiles: skip?.map((number) => number - 1) })
     printTakes(session, [

@@ -2,6 +2,7 @@ import { writeFile } from 'atomically'
 import { WeirError } from '../../shared/errors'
 import { runImport } from '../imports/importer'
 import { exportOpml } from '../imports/opml'
+import { findProfiles } from '../imports/qbittorrent/locate'
 import { exportRules } from '../imports/weir-rules'
 import { expandHome } from '../paths'
 import type { Services } from '../services'
@@ -11,6 +12,7 @@ import type { Area } from './area'
 
 export function importHandlers(services: Services): Area<'imports' | 'exports'> {
   return {
+    'imports.find': findProfiles,
     'imports.run': ({ kind, path, dryRun }) => runImport(services, kind, expandHome(path), dryRun),
     async 'exports.run'({ kind, path }) {
       const made =

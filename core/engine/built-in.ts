@@ -4,6 +4,7 @@ import { messageOf, WeirError } from '../../shared/errors'
 import { buildMagnet } from '../../shared/magnet'
 import { maskUrl } from '../../shared/secrets'
 import type { Settings } from '../../shared/settings'
+import { ENGINE_OFF } from '../../shared/settings'
 import type { TransferDetails } from '../../shared/transfer'
 import { DAY, MINUTE, SECOND } from '../../shared/units'
 import { KeyedSerial } from '../serial'
@@ -115,9 +116,7 @@ export class BuiltIn implements Destination {
     const run = this.#runs.get(transfer.infoHash)
     if (run) return run.activity
     if (transfer.finishedAt !== null) return { ...AT_REST, state: 'finished' }
-    const message = this.#with.settings.current.engineEnabled
-      ? null
-      : 'The built-in engine is switched off (Settings → Network)'
+    const message = this.#with.settings.current.engineEnabled ? null : ENGINE_OFF
     return { ...AT_REST, state: 'queued', message }
   }
 

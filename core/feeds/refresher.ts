@@ -111,7 +111,7 @@ export class Refresher {
       if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
       await articles.commit(feed.id, merged)
       articles.mark(
-        merged.fresh.filter((article) => history.isDownloaded(article)),
+        merged.fresh.filter((article) => history.isDealtWith(article)),
         true,
       )
       if (merged.revisions.length > 0) runner.review()

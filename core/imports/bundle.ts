@@ -2,6 +2,10 @@ import type { Item } from '../../shared/article'
 import type { FeedDraft } from '../../shared/feed'
 import type { Rule } from '../../shared/rule'
 import type { Settings } from '../../shared/settings'
+import type { Services } from '../services'
+
+/** The Weir that is imported into. An adapter may look at it. */
+export type Destination = Pick<Services, 'settings' | 'feeds' | 'rules' | 'host'>
 
 export interface ImportedFeed extends Partial<FeedDraft> {
   url: string
@@ -12,10 +16,16 @@ export interface ImportedRule extends Partial<Omit<Rule, 'id' | 'feeds'>> {
   name: string
   /** By address, whole or with its secrets masked. */
   feedUrls: 'all' | string[]
+  /** What differs here. It is reported only if the rule is new. */
+  remarks?: string[]
 }
 
 /** Another tool's files in Weir's own types. An adapter makes one, and changes nothing. */
 export interface Bundle {
+  /** A torrent client that is moved from. What it has handled is never taken, and nothing comes from it twice. */
+  origin?: { program: string; path: string }
+  /** The interface or proxy that its torrents were held to, in words. */
+  boundTo?: string
   feeds?: ImportedFeed[]
   rules?: ImportedRule[]
   /** Categories are added to those that exist. */

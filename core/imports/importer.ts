@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Head } from '../../shared/article'
 import { groupBy } from '../../shared/collections'
 import { check } from '../../shared/contract'
 import { messageOf, WeirError } from '../../shared/errors'
@@ -7,37 +8,54 @@ import type { ImportKind, ImportReport } from '../../shared/imports'
 import { type Rule, ruleSchema } from '../../shared/rule'
 import { problemOf, readConditions } from '../../shared/rules/compile'
 import { maskSecrets, maskUrl } from '../../shared/secrets'
-import type { Settings } from '../../shared/settings'
+import { ENGINE_CHOICES, type Settings } from '../../shared/settings'
 import { plural } from '../../shared/units'
 import { merge } from '../articles/merge'
 import { addressKey, nameFromAddress, readAddress } from '../feeds/address'
 import { newId } from '../ids'
 import { NO_FEEDS_LEFT } from '../rules/rule-store'
 import type { Services } from '../services'
-import type { Bundle, ImportedFeed, ImportedRule } from './bundle'
+import type { Bundle, Destination, ImportedFeed, ImportedRule } from './bundle'
+import { EarlierImports } from './earlier-imports'
+import { type Handled, newlyHandled, recordHandled } from './handled'
 import { importOpml } from './opml'
+import { importQbittorrent } from './qbittorrent/profile'
 import { importRssFilter } from './rss-filter'
 import { importRules } from './weir-rules'
 
-const ADAPTERS: Record<ImportKind, (path: string) => Promise<Bundle>> = {
+const ADAPTERS: Record<ImportKind, (path: string, destination: Destination) => Promise<Bundle>> = {
+  qbittorrent: importQbittorrent,
   opml: importOpml,
   'rss-filter': importRssFilter,
   rules: importRules,
 }
 
-type Needs = Pick<Services, 'feeds' | 'articles' | 'rules' | 'settings' | 'log'>
-type Remarks = Pick<ImportReport, 'alreadyHere' | 'notes'>
+type Needs = Destination & Pick<Services, 'history' | 'storage' | 'feeds' | 'articles' | 'rules' | 'settings' | 'log'>
+interface Remarks extends Pick<ImportReport, 'alreadyHere' | 'notes'> {
+  earlier: EarlierImports
+  /** Each imported feed with the feed that stands for it here, new or not. */
+  counterparts: [Feed, ImportedFeed][]
+}
 
-function newFeeds({ feeds }: Needs, imported: ImportedFeed[], { alreadyHere, notes }: Remarks): [Feed, ImportedFeed][] {
+function newFeeds(
+  { feeds }: Needs,
+  imported: ImportedFeed[],
+  { alreadyHere, notes, earlier, counterparts }: Remarks,
+): [Feed, ImportedFeed][] {
   const known = new Map(feeds.all.map((feed) => [addressKey(feed.url), feed]))
   const added = new Map<string, [Feed, ImportedFeed]>()
   for (const one of imported) {
     try {
       const url = one.source?.kind === 'filtered' ? one.url : readAddress(one.url)
       const [key, name] = [addressKey(url), maskSecrets(one.name || nameFromAddress(url))]
-      if (known.has(key)) alreadyHere.push(`Feed ${known.get(key)?.name}`)
-      else if (!added.has(key))
-        added.set(key, [check(feedSchema, { ...one, id: newId(), url, name, skipBacklog: true }), one])
+      const existing = known.get(key) ?? feeds.find(earlier.idOf(`feed ${key}`) ?? '')
+      const id = earlier.idOf(`feed ${key}`) || newId()
+      const feed = existing ?? added.get(key)?.[0] ?? check(feedSchema, { ...one, id, url, name, skipBacklog: true })
+      const isRepeat = earlier.repeats(`feed ${key}`, feed.id)
+      counterparts.push([feed, one])
+      if (existing) alreadyHere.push(`Feed ${existing.name}`)
+      else if (isRepeat) notes.push(`Feed ${name} came over before and has been removed, so it is left out`)
+      else if (!added.has(key)) added.set(key, [feed, one])
     } catch (error) {
       notes.push(`Feed ${one.name || one.url} was left out: ${messageOf(error)}`)
     }
@@ -45,20 +63,37 @@ function newFeeds({ feeds }: Needs, imported: ImportedFeed[], { alreadyHere, not
   return [...added.values()]
 }
 
-function newRules({ rules }: Needs, imported: ImportedRule[], feeds: Feed[], { alreadyHere, notes }: Remarks): Rule[] {
+function newRules(
+  { rules }: Needs,
+  imported: ImportedRule[],
+  feeds: Feed[],
+  { alreadyHere, notes, earlier, counterparts }: Remarks,
+): Rule[] {
+  const here = new Set(feeds)
+  // A feed whose address has changed since it came over is still named by the old one.
+  const byOldAddress = new Map(counterparts.flatMap(([feed, { url }]) => (here.has(feed) ? [[url, [feed]]] : [])))
   const byAddress = groupBy(feeds, ({ url }) => addressKey(url))
   const byMaskedAddress = groupBy(feeds, ({ url }) => maskUrl(url))
   const names = new Set(rules.all.map(({ name }) => name))
-  return imported.flatMap(({ feedUrls, ...fields }) => {
+  return imported.flatMap(({ feedUrls, remarks = [], ...fields }) => {
     const name = fields.name.trim()
+    const isRepeat = earlier.repeats(`rule ${name}`)
     if (names.has(name)) {
       alreadyHere.push(`Rule ${name}`)
       return []
     }
+    if (isRepeat) {
+      notes.push(`Rule ${name} came over before and has been renamed or removed, so it is left out`)
+      return []
+    }
     names.add(name)
+    notes.push(...remarks.map((remark) => `Rule ${name}: ${remark}`))
     const idsOf = (url: string): string[] => {
       const found =
-        byAddress.get(addressKey(URL.canParse(url) ? new URL(url).href : url)) ?? byMaskedAddress.get(url) ?? []
+        byAddress.get(addressKey(URL.canParse(url) ? new URL(url).href : url)) ??
+        byOldAddress.get(url) ??
+        byMaskedAddress.get(url) ??
+        []
       // Two feeds that differ only in what is masked cannot be told apart, and a guess could download from the wrong one.
       if (found.length !== 1)
         notes.push(
@@ -95,29 +130,47 @@ async function storeArticles(
   imported: NonNullable<ImportedFeed['articles']>,
 ): Promise<void> {
   const merged = merge(feedId, articles.shelf(feedId), imported, Date.now())
-  const read = new Set(imported.filter((article) => article.read).map(({ guid }) => guid))
-  for (const article of merged.fresh) article.read = read.has(article.guid)
+  const keyOf = ({ guid, title }: Head): string => `${guid}\n${title}`
+  const read = new Set(imported.filter((article) => article.read).map(keyOf))
+  for (const article of merged.fresh) article.read = read.has(keyOf(article))
   await articles.commit(feedId, merged)
+}
+
+function warningsOf({ origin, boundTo }: Bundle, { engineEnabled }: Settings): string[] {
+  if (!boundTo) return []
+  const fact = `${origin?.program} was bound to ${boundTo}, usually for a VPN. Weir’s built-in engine cannot be`
+  return [
+    engineEnabled
+      ? `${fact}. You have switched it on since the first import, and it stays on`
+      : `${fact}, so it stays off. ${ENGINE_CHOICES}`,
+  ]
 }
 
 /** Brings another tool's files over. It downloads nothing, and doing it twice adds nothing. */
 export async function runImport(needs: Needs, kind: ImportKind, path: string, dryRun: boolean): Promise<ImportReport> {
-  const bundle = await ADAPTERS[kind](path).catch((error) => {
+  const bundle = await ADAPTERS[kind](path, needs).catch((error) => {
     throw new WeirError(messageOf(error).includes(path) ? messageOf(error) : `${path}: ${messageOf(error)}`)
   })
-  const remarks: Remarks = { alreadyHere: [], notes: [...(bundle.notes ?? [])] }
+  const earlier = new EarlierImports(needs.storage, bundle.origin)
+  const remarks: Remarks = { earlier, counterparts: [], alreadyHere: [], notes: [...(bundle.notes ?? [])] }
   const feeds = newFeeds(needs, bundle.feeds ?? [], remarks)
   const rules = newRules(needs, bundle.rules ?? [], [...needs.feeds.all, ...feeds.map(([feed]) => feed)], remarks)
   // A second import must not undo what the user has changed since the first.
-  const isRepeat = remarks.alreadyHere.length > 0 && feeds.length + rules.length === 0
-  const settings = changedSettings(needs.settings.current, isRepeat ? {} : (bundle.settings ?? {}))
+  const isRepeat = !bundle.origin && remarks.alreadyHere.length > 0 && feeds.length + rules.length === 0
+  const wanted = earlier.unseenSettings({ ...bundle.settings, ...(bundle.boundTo && { engineEnabled: false }) })
+  const settings = changedSettings(needs.settings.current, isRepeat ? {} : wanted)
+  const findHandled = (): Handled[] =>
+    bundle.origin ? remarks.counterparts.flatMap(([feed, { articles }]) => newlyHandled(needs, feed, articles)) : []
+  const handled = findHandled().length
 
   if (!dryRun) {
     // In this order, so that nothing can run before what limits it is in place.
     await needs.settings.set(settings)
     for (const [{ id }, { articles }] of feeds) if (articles?.length) await storeArticles(needs, id, articles)
+    if (bundle.origin) await recordHandled(needs, findHandled(), bundle.origin.program)
     await needs.feeds.add(feeds.map(([feed]) => feed))
     await needs.rules.add(rules)
+    await earlier.save()
     needs.log.info(`Imported ${plural(feeds.length, 'feed')} and ${plural(rules.length, 'rule')} from ${path}`)
   }
   return {
@@ -125,6 +178,8 @@ export async function runImport(needs: Needs, kind: ImportKind, path: string, dr
     feeds: feeds.map(([{ name }]) => name),
     articles: feeds.reduce((sum, [, { articles }]) => sum + (articles?.length ?? 0), 0),
     rules: rules.map(({ name }) => name),
+    handled,
+    warnings: warningsOf(bundle, { ...needs.settings.current, ...settings }),
     alreadyHere: remarks.alreadyHere,
     settings: Object.entries(settings).map(describeSetting),
     notes: remarks.notes.map(maskSecrets),

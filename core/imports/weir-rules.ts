@@ -8,16 +8,19 @@ import type { Services } from '../services'
 import { FORMAT_VERSION, refuseNewer } from '../storage/damage'
 import { readJsonFile } from '../storage/read-input'
 import type { Bundle } from './bundle'
+import { bundleOfRules } from './qbittorrent/profile'
+import { holdsRules } from './qbittorrent/rule-file'
 
 const exportSchema = z.object({
   weirRules: z.array(
     ruleDraftSchema.extend({ name: z.string().min(1), episodes: z.array(episodeSchema).default([]) }),
-    'is missing: these are not Weir’s rules',
+    'is missing: these are not rules from Weir or qBittorrent',
   ),
 })
 
 export async function importRules(path: string): Promise<Bundle> {
   const content = await readJsonFile(path)
+  if (holdsRules(content)) return bundleOfRules(path, content)
   refuseNewer(path, content)
   const rules = check(exportSchema, content).weirRules
   return {

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import type { Article } from '../../shared/article'
 import { addTo } from '../../shared/collections'
 import { WeirError } from '../../shared/errors'
-import { offerSameTorrent, steadyTitle } from '../../shared/identity'
+import { conflict, offerSameTorrent, steadyTitle } from '../../shared/identity'
 import type { Ledger } from '../../shared/rules/plan'
-import { isDownloaded, type Take, type TakeView, takeSchema } from '../../shared/take'
+import { isDealtWith, isDownloaded, type Take, type TakeView, takeSchema } from '../../shared/take'
 import { isoOrNull } from '../../shared/units'
 import type { Events } from '../events'
 import { newId } from '../ids'
@@ -23,9 +23,14 @@ function isOpen({ status, dueAt }: Take): boolean {
   return status === 'intended' || status === 'waiting' || (status === 'failed' && dueAt !== null)
 }
 
-/** A release that only stood by for another is not something that was taken. */
+/** Another client's record often lacks the hash, so the title has to do for whatever was published by then. */
+function wasHandledAs({ status, infoHash, createdAt }: Take, { torrent, published }: Article): boolean {
+  return status === 'handled' && !conflict(infoHash, torrent?.infoHash) && (published ?? 0) <= createdAt
+}
+
+/** A release that only stood by for another, or that another client handled, is not something that was taken. */
 export function isWorthShowing({ status, attempts, dueAt }: Take): boolean {
-  return attempts > 0 || (status === 'waiting' ? dueAt !== null : status !== 'skipped')
+  return attempts > 0 || (status === 'waiting' ? dueAt !== null : status !== 'skipped' && status !== 'handled')
 }
 
 export function takeView(take: Take): TakeView {
@@ -102,19 +107,25 @@ export class History implements Ledger {
     const namesakes = this.#byKey.get(steadyTitle(article.title)) ?? NONE
     const byHash = this.withHash(article.torrent?.infoHash)
     if (own.length + namesakes.length + byHash.length === 0) return []
-    const twins = namesakes.filter((take) => offerSameTorrent(take.article, article))
+    const twins = namesakes.filter((take) => offerSameTorrent(take.article, article) || wasHandledAs(take, article))
     return [...new Set([...own, ...byHash, ...twins])]
   }
 
-  isDownloaded(article: Article): boolean {
-    return this.takesOf(article).some(isDownloaded)
+  isDealtWith(article: Article): boolean {
+    return this.takesOf(article).some(isDealtWith)
   }
 
   /** The take that best tells what became of the article. */
   fateOf(article: Article): Take | null {
     const takes = this.takesOf(article)
     const own = takes.filter(({ articleId }) => articleId === article.id)
-    return takes.findLast(({ status }) => status === 'added') ?? takes.find(isDownloaded) ?? own.at(-1) ?? null
+    return (
+      takes.findLast(({ status }) => status === 'added') ??
+      takes.find(isDownloaded) ??
+      own.at(-1) ??
+      takes.find(isDealtWith) ??
+      null
+    )
   }
 
   async add(fields: NewTake): Promise<Take> {

@@ -113,6 +113,7 @@ export class Offers {
     const { history, taker } = this.#with
     if (take.status === 'intended') return take
     if (this.#isListed(take)) throw new WeirError(`${take.article.title} is still in the transfers`)
+    if (take.status === 'handled') return this.#take(take.articleId, take.article, {})
     const isRetry = take.status === 'failed' || take.status === 'waiting'
     const fresh = {
       status: 'intended',

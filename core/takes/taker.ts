@@ -143,7 +143,10 @@ export class Taker implements TransferWatcher {
 
     await this.#perTorrent.run(infoHash, async () => {
       const existing = transferStore.find(infoHash)
-      const wasAdded = take.ruleId !== null && !take.insisted && history.withHash(infoHash).some(isDownloaded)
+      const before = take.ruleId !== null && !take.insisted ? history.withHash(infoHash) : []
+      const wasAdded = before.some(isDownloaded)
+      const handled = before.find(({ status }) => status === 'handled')
+      if (handled && !existing) return this.#settle(take, { status: 'handled', reason: handled.reason })
       if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take)
       const site = this.siteOf(take.articleId, take.article)
       const publicOnly = site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site)))

@@ -46,7 +46,7 @@ function contentOf(dialog: OpenDialog): ReactNode {
     case 'add':
       return <AddDialog from={dialog.from} />
     case 'import':
-      return <ImportDialog />
+      return <ImportDialog profile={dialog.profile} />
     case 'link':
       return <LinkDialog />
     case 'why':

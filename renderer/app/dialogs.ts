@@ -17,7 +17,7 @@ export type OpenDialog =
   | { kind: 'episodes'; ruleId: string }
   | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }
   | { kind: 'link' }
-  | { kind: 'import' }
+  | { kind: 'import'; profile?: string }
   | { kind: 'why'; articleId: string; title: string }
   | { kind: 'palette' }
   | { kind: 'shortcuts' }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { runCommand } from '../app/actions'
 import { FeedList } from '../feeds/feed-list'
 import { statusOf, useFeeds } from '../feeds/feeds-store'
+import { MoveIn } from '../importing/move-in'
 import { AutoDownloadOff } from '../rules/auto-download-off'
 import { useRules } from '../rules/rules-store'
 import { changeLayout, useSettings } from '../settings/settings-store'
@@ -73,9 +74,12 @@ function Banners(): ReactNode {
 
 function Welcome(): ReactNode {
   const actions = (
-    <Button look="primary" onClick={() => runCommand('addFeed')}>
-      Add your first feed…
-    </Button>
+    <>
+      <Button look="primary" onClick={() => runCommand('addFeed')}>
+        Add your first feed…
+      </Button>
+      <MoveIn />
+    </>
   )
   return (
     <Empty icon={Rss} title="Welcome to Weir" actions={actions}>

@@ -22,6 +22,7 @@ const GLYPHS: Record<TakeStatus, [icon: LucideIcon, label: string, className: st
   failed: [RotateCw, 'Failed', 'warn'],
   refused: [Ban, 'Refused', 'bad'],
   skipped: [CircleMinus, 'Skipped', 'muted'],
+  handled: [CircleMinus, 'Handled before', 'muted'],
   notified: [Bell, 'Notified', 'accent'],
 }
 

@@ -1,4 +1,4 @@
-import { FileSearch } from 'lucide-react'
+import { FileSearch, FolderOpen } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { IMPORT_KINDS, type ImportKind, importKindSchema, reportSections } from '../../shared/imports'
 import { plural } from '../../shared/units'
@@ -8,13 +8,18 @@ import { attempt, showToast } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { SelectField, TextField } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
+import { useFoundProfiles } from './move-in'
 
 const KINDS = importKindSchema.options.map((kind): [ImportKind, string] => [kind, IMPORT_KINDS[kind].label])
 
-export function ImportDialog(): ReactNode {
-  const [kind, setKind] = useState<ImportKind>('opml')
-  const [path, setPath] = useState('')
+export function ImportDialog({ profile }: { profile?: string }): ReactNode {
+  const [kind, setKind] = useState<ImportKind>('qbittorrent')
+  const [typed, setPath] = useState(profile)
+  const found = useFoundProfiles()
+  const isProfile = kind === 'qbittorrent'
+  const path = typed ?? ((isProfile && found[0]) || '')
   const { error, submit } = useSubmission()
   const trial = useLive(
     [],
@@ -22,12 +27,23 @@ export function ImportDialog(): ReactNode {
     path.trim() ? () => call('imports.run', { kind, path: path.trim(), dryRun: true }) : null,
   )
   const report = trial.isCurrent ? trial.value : undefined
-  const changesSomething = report && report.feeds.length + report.rules.length + report.settings.length > 0
+  const changesSomething =
+    report && report.feeds.length + report.rules.length + report.settings.length + report.handled > 0
 
   async function pick(): Promise<void> {
     const { label, extensions } = IMPORT_KINDS[kind]
     const [file] = await call('desktop.pickFiles', { title: label, extensions })
     if (file) setPath(file)
+  }
+
+  async function pickFolder(): Promise<void> {
+    const folder = await call('desktop.pickFolder', { title: IMPORT_KINDS[kind].label })
+    if (folder) setPath(folder)
+  }
+
+  function choose(next: ImportKind): void {
+    setKind(next)
+    if (typed === profile) setPath(undefined)
   }
 
   async function save(): Promise<void> {
@@ -47,14 +63,32 @@ export function ImportDialog(): ReactNode {
       }
     >
       <div className="form">
-        <SelectField<ImportKind> label="What" options={KINDS} value={kind} onChange={setKind} />
+        <SelectField<ImportKind> label="What" options={KINDS} value={kind} onChange={choose} />
         <TextField
           label="From"
-          hint="It is only read, and importing downloads nothing"
+          hint={`${isProfile ? 'Its folder, or its exported rules. ' : ''}It is only read, and importing downloads nothing`}
           value={path}
           onChange={setPath}
-          after={<IconButton icon={FileSearch} label="Choose a file" onClick={() => attempt(pick())} />}
+          after={
+            <>
+              {isProfile && (
+                <IconButton icon={FolderOpen} label="Choose a folder" onClick={() => attempt(pickFolder())} />
+              )}
+              <IconButton icon={FileSearch} label="Choose a file" onClick={() => attempt(pick())} />
+            </>
+          }
         />
+        {isProfile &&
+          found
+            .filter((other) => other !== path)
+            .map((other) => (
+              <p key={other} className="muted">
+                Also found:{' '}
+                <Button look="link" onClick={() => setPath(other)}>
+                  {withTilde(other)}
+                </Button>
+              </p>
+            ))}
         {trial.error && <Problem>{trial.error}</Problem>}
         {report && !changesSomething && <p className="muted">There is nothing new in it.</p>}
         {report &&

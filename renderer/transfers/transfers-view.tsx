@@ -5,6 +5,7 @@ import type { TransferView } from '../../shared/transfer'
 import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
+import { EngineOff } from '../importing/engine-off'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
 import { type Choice, type Column, Grid } from '../ui/grid'
@@ -109,6 +110,7 @@ export function TransfersView(): ReactNode {
           Remove…
         </CommandButton>
       </div>
+      <EngineOff />
       {transfers.length === 0 ? (
         <Empty
           icon={ArrowDownUp}

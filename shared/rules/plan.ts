@@ -3,7 +3,7 @@ import { addTo, remember } from '../collections'
 import { formatMoment } from '../dates'
 import { offerSameTorrent, steadyTitle } from '../identity'
 import type { Episode, Verdict } from '../rule'
-import { isDownloaded, type Take } from '../take'
+import { isDealtWith, isDownloaded, type Take } from '../take'
 import { DAY, HOUR, plural } from '../units'
 import type { CompiledRule } from './compile'
 import { releaseOf } from './conditions'
@@ -91,7 +91,7 @@ class Planner {
       }
       const ruling = this.#rule(compiled, article, takes, earlier)
       if (ruling.outcome === 'add' || ruling.outcome === 'notify') this.#reserve(compiled, article)
-      const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDownloaded)
+      const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDealtWith)
       if (!standsAside) claimant = compiled
       return { ...ruling, article, compiled, earlier }
     })
@@ -123,6 +123,8 @@ class Planner {
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
     const downloaded = takes.find(isDownloaded)
     if (downloaded) return done(`Already downloaded ${formatMoment(downloaded.updatedAt, this.#occasion.now)}`)
+    const handled = takes.find(({ status }) => status === 'handled')
+    if (handled) return done(handled.reason)
     const underWay = takes.filter(({ status }) => status === 'intended')
     if (underWay.some(({ articleId }) => articleId === article.id)) return done('Being added now')
 

@@ -1,0 +1,34 @@
+import { ShieldAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { confirm } from '../app/dialogs'
+import { showView } from '../app/navigation'
+import { attempt } from '../app/toasts'
+import { changeSettings, useSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { Banner } from '../ui/notes'
+
+async function goWithout(): Promise<void> {
+  const risk = 'It cannot be bound to a VPN’s interface or use a proxy, so peers and trackers may see your own address.'
+  if (await confirm('Use the built-in engine?', risk, 'Switch it on')) await changeSettings({ engineEnabled: true })
+}
+
+/** Shown while torrents have nowhere to go, as after importing a profile that was bound to a VPN. */
+export function EngineOff(): ReactNode {
+  const isStuck = useSettings(({ engineEnabled, defaultClient }) => !engineEnabled && defaultClient === null)
+  if (!isStuck) return null
+  const choices = (
+    <>
+      <Button look="link" onClick={() => showView('settings', 'Clients')}>
+        Choose another client…
+      </Button>
+      <Button look="link" onClick={() => attempt(goWithout())}>
+        Go without a VPN…
+      </Button>
+    </>
+  )
+  return (
+    <Banner icon={ShieldAlert} tone="warn" action={choices}>
+      The built-in engine is off, so its transfers wait. It cannot be bound to a VPN or use a proxy.
+    </Banner>
+  )
+}
