@@ -33,13 +33,11 @@ test('the first run finds qBittorrent, reports, and keeps the engine off until a
   await expect(dialog.getByRole('region', { name: 'Before you download' })).toContainText('tun0')
   await expect(dialog.getByRole('region', { name: 'What differs in Weir' })).toContainText('cam & rip')
   expect(await callerOf(page)('feeds.list', {})).toEqual([])
-  //SHOT dialog
   await button(dialog, 'Import').click()
   await rowsOf(page, 'Articles').click()
   await expect(page.getByText('Already downloaded or read in qBittorrent')).toBeVisible()
 
   await page.keyboard.press('ControlOrMeta+1')
-  //SHOT transfers
   await button(page, 'Go without a VPN…').click()
   await button(page, 'Switch it on').click()
   await expect(button(page, 'Go without a VPN…')).toBeHidden()
