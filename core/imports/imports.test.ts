@@ -61,6 +61,11 @@ test.each([
   ['opml', '<opml><body><outline xmlUrl="https://a.test"/>', /import: the OPML file is cut off/],
   ['opml', Buffer.from('<opml>\n<outline text="Caf\xe9"/></opml>', 'latin1'), /line 2: this is not UTF-8/],
   ['rules', '{\n"weirRules": [,]}', /import.*not valid JSON/],
+  [
+    'rules',
+    '{"weirRules": [{"name": "x", "episodes": [{"show": null, "date": "1/2/2030"}]}]}',
+    /date: must be written/,
+  ],
   ['rules', '{"weirRules": [{"name": "x", "minSize": -1}]}', /weirRules.0.minSize/],
 ])('a bad %s file names the cause', async (kind, text, message) => {
   await expect(importText(await startCore(), kind, text)).rejects.toThrow(message)

@@ -11,9 +11,10 @@ import type { Bundle } from './bundle'
 import { bundleOfRules } from './qbittorrent/profile'
 import { holdsRules } from './qbittorrent/rule-file'
 
+const datedSchema = episodeSchema.extend({ date: z.iso.date('must be written as 2030-03-04').nullable().default(null) })
 const exportSchema = z.object({
   weirRules: z.array(
-    ruleDraftSchema.extend({ name: z.string().min(1), episodes: z.array(episodeSchema).default([]) }),
+    ruleDraftSchema.extend({ name: z.string().min(1), episodes: z.array(datedSchema).default([]) }),
     'is missing: these are not rules from Weir or qBittorrent',
   ),
 })

@@ -94,7 +94,7 @@ test('rules keep their order, memory and folders', async () => {
   const core = await startCore()
   const rules = {
     Last: {
-      priority: 2,
+      priority: '2',
       savePath: '/ignored',
       torrentParams: { category: 'tv/anime', use_auto_tmm: true, ratio_limit: 2 },
     },

@@ -9,7 +9,9 @@ const texts = z
   .nullish()
   .transform((value) => [value ?? []].flat().filter(Boolean))
 const flag = z.boolean().nullish()
-const number = z.number().nullish()
+const number = z
+  .union([z.number(), z.string().regex(z.regexes.number, 'is not a number').transform(Number)], 'is not a number')
+  .nullish()
 
 /** -2 is the default, and -1 no limit. */
 export const shareLimitsSchema = z.object({ ratio_limit: number, seeding_time_limit: number })
