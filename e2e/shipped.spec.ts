@@ -75,10 +75,10 @@ const SOURCES = {
 for (const [name, sourceIn] of Object.entries(SOURCES)) {
   test(`weir installs from ${name} and downloads by a rule`, async ({ site, swarm, profile }) => {
     const prefix = join(profile.dir, 'prefix')
-    await run('npm', ['install', '--prefix', prefix, await sourceIn(profile.dir)], { cwd: profile.dir })
-    expect((await readdir(join(prefix, 'node_modules'))).filter((entry) => !entry.startsWith('.'))).toEqual(['weir'])
+    await run('npm', ['install', '--global', '--prefix', prefix, await sourceIn(profile.dir)], { cwd: profile.dir })
+    expect(await readdir(join(prefix, 'lib', 'node_modules', 'weir'))).not.toContain('node_modules')
     const weir = (...args) =>
-      run(join(prefix, 'node_modules', '.bin', 'weir'), ['--config-dir', profile.configDir, ...args], {
+      run(join(prefix, 'bin', 'weir'), ['--config-dir', profile.configDir, ...args], {
         cwd: profile.dir,
       })
 
