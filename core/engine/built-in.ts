@@ -1,8 +1,5 @@
-import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import { messageOf, WeirError } from '../../shared/errors'
 import { buildMagnet } from '../../shared/magnet'
-import { maskUrl } from '../../shared/secrets'
 import type { Settings } from '../../shared/settings'
 import { ENGINE_OFF } from '../../shared/settings'
 import type { TransferDetails } from '../../shared/transfer'
@@ -16,8 +13,8 @@ import type { Metainfo } from '../transfers/metainfo'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import { deleteClaimed } from './claims'
+import { storedDetails } from './details'
 import { EngineGone } from './engine-link'
-import { shareHeld } from './pieces'
 import { claimedByOthers, Preparation } from './preparation'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive, hasSeededEnough } from './queue'
@@ -121,25 +118,9 @@ export class BuiltIn implements Destination {
   }
 
   async detailsOf(transfer: Transfer): Promise<TransferDetails> {
-    const { infoHash, claims, savePath, skipFiles } = transfer
-    const meta = transfer.size === null ? null : await this.#metaOf(transfer)
-    const run = this.#runs.get(infoHash)
-    const swarm = run && (await this.#supervisor.link()?.call('swarm', infoHash))
-    const bitfield = Buffer.from(transfer.bitfield ?? '', 'base64')
-    const skipped = new Set(skipFiles)
-    const root = claims?.find((claim) => claim)?.path.split(/[\\/]/)[0]
-    return {
-      files: (meta?.files ?? []).map((file, index) => ({
-        path: claims?.[index]?.path ?? file.path,
-        size: file.size,
-        wanted: !skipped.has(index),
-        progress: skipped.has(index) ? 0 : shareHeld([file], bitfield, meta?.pieceLength ?? 1),
-      })),
-      peers: swarm?.peers ?? [],
-      trackers: (swarm?.trackers ?? []).map(({ url, status }) => ({ url: maskUrl(url), status })),
-      speeds: run?.speeds ?? [],
-      location: savePath && join(savePath, root ?? ''),
-    }
+    const run = this.#runs.get(transfer.infoHash)
+    const swarm = run && (await this.#supervisor.running?.call('swarm', transfer.infoHash))
+    return { ...storedDetails(transfer, await this.#metaOf(transfer)), ...swarm, speeds: run?.speeds ?? [] }
   }
 
   /** Looks a magnet's metadata up for the Add dialog. Gives the function that stops looking, or null if it cannot look. */
@@ -189,22 +170,10 @@ export class BuiltIn implements Destination {
     this.#step(run, async () => {
       if (run.isLookUp)
         return link.call('lookUp', { infoHash, magnet: magnet ?? buildMagnet(infoHash, name), publicOnly })
-      const meta = await this.#metaOf(transfer).catch(() => null)
-      if (meta) return link.call('run', await this.#preparation.jobFor(transfer, meta))
-      this.#with.log.warn(`The stored .torrent of ${name} is damaged`)
-      await this.#refetch(transfer)
+      const meta = await this.#metaOf(transfer)
+      if (!meta) throw new WeirError('Its stored .torrent file is lost. Remove it, then use Download again in History.')
+      return link.call('run', await this.#preparation.jobFor(transfer, meta))
     })
-  }
-
-  /** A magnet can find its metadata again. Anything else needs its .torrent from where it came. */
-  async #refetch(transfer: Transfer): Promise<void> {
-    const { transferStore } = this.#with
-    await rm(transferStore.pathOf(transfer.infoHash, 'torrent'), { force: true })
-    if (!transfer.magnet)
-      throw new WeirError('Its stored .torrent file is damaged. Remove it, then use Download again in History.')
-    await transferStore.update(transfer, { size: null })
-    this.#runs.delete(transfer.infoHash)
-    this.#arrange()
   }
 
   #stop(infoHash: string): Promise<void> {
@@ -286,12 +255,10 @@ export class BuiltIn implements Destination {
     await this.#end(run)
   }
 
-  async #metaOf({ infoHash }: Transfer): Promise<Metainfo> {
-    if (this.#meta?.infoHash === infoHash) return this.#meta
-    const { transferStore, workers } = this.#with
-    const meta = await workers.run('readMetainfo', (await transferStore.readTorrent(infoHash)) ?? Buffer.alloc(0))
-    if (meta.infoHash !== infoHash) throw new WeirError('The stored .torrent file is damaged')
-    this.#meta = meta
-    return meta
+  async #metaOf({ infoHash }: Transfer): Promise<Metainfo | null> {
+    const meta =
+      this.#meta?.infoHash === infoHash ? this.#meta : (await this.#with.transferStore.loadTorrent(infoHash))?.meta
+    this.#meta = meta ?? null
+    return this.#meta
   }
 }

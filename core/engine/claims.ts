@@ -33,6 +33,11 @@ export function isClaimed(stats: BigIntStats, { stamp }: Claim): boolean {
   )
 }
 
+/** The name that the torrent has in the save folder. */
+export function rootOf(claims: Claims): string {
+  return claims.find((claim) => claim)?.path.split(sep)[0] ?? ''
+}
+
 export function spansOf(meta: Metainfo, folder: string, claims: Claims): Span[] {
   return meta.files.map(({ offset, size }, index) => {
     const claim = claims[index]

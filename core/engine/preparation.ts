@@ -5,7 +5,7 @@ import type { Services } from '../services'
 import { diskCause } from '../storage/disk-errors'
 import type { Metainfo } from '../transfers/metainfo'
 import type { Transfer } from '../transfers/transfer-store'
-import { type Claims, isClaimed, makeFile, planClaims, spansOf, statOrNull } from './claims'
+import { type Claims, isClaimed, makeFile, planClaims, rootOf, spansOf, statOrNull } from './claims'
 import { dropPiece, hasPiece, piecesOf, shareHeld } from './pieces'
 import type { Job } from './protocol'
 
@@ -65,7 +65,7 @@ export class Preparation {
           claims,
           bitfield: claims.some((claim) => claim?.adopted) ? null : nothingHeld,
         })
-        const root = claims.find((claim) => claim)?.path.split(/[\\/]/)[0]
+        const root = rootOf(claims)
         if (root !== meta.name) log.info(`${meta.name} is saved as ${root}`)
       }
       if (await makeFiles(folder, transfer.claims ?? [])) return transferStore.update(transfer, {})

@@ -29,6 +29,12 @@ function readAddress(runDir: string, number: number): string {
   }
 }
 
+/** Where the folder's latest owner listens, or listened. */
+export function ownerAddress(configDir: string): string {
+  const runDir = join(configDir, 'run')
+  return readAddress(runDir, Math.max(0, ...claimNumbers(runDir)))
+}
+
 function tryClaim(runDir: string, number: number, address: string): boolean {
   const draft = join(runDir, `${newId()}.tmp`)
   try {

@@ -158,8 +158,8 @@ export class Taker implements TransferWatcher {
   /** A .torrent that was fetched for an earlier attempt is used again: some links work only once. */
   async #sourceOf(take: Take): Promise<TorrentSource> {
     const { sources, transferStore, articles } = this.#with
-    const kept = take.infoHash && (await transferStore.readTorrent(take.infoHash))
-    if (kept) return sources.fromBytes(kept)
+    const kept = take.infoHash && (await transferStore.loadTorrent(take.infoHash))
+    if (kept) return sources.fromBytes(kept.bytes)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
     return sources.fetch(head, this.siteOf(take.articleId, take.article))
   }

@@ -6,10 +6,12 @@ import * as z from 'zod'
 import { WeirError } from '../../shared/errors'
 import { placementSchema } from '../../shared/take'
 import type { Events } from '../events'
-import { PRIVATE } from '../storage/damage'
+import { backupPath, PRIVATE, setAside } from '../storage/damage'
 import { DeferredSave } from '../storage/deferred-save'
 import { diskCause } from '../storage/disk-errors'
 import { JsonFile, type Storage } from '../storage/json-file'
+import type { WorkerPool } from '../workers/worker-pool'
+import type { Metainfo } from './metainfo'
 
 const claimSchema = z.object({
   /** Under the save folder. */
@@ -62,10 +64,12 @@ interface Kept {
 export class TransferStore {
   readonly #storage: Storage
   readonly #events: Events
+  readonly #workers: WorkerPool
   readonly #dir: string
   readonly #kept = new Map<string, Kept>()
 
-  constructor({ storage, events }: { storage: Storage; events: Events }) {
+  constructor({ storage, events, workers }: { storage: Storage; events: Events; workers: WorkerPool }) {
+    this.#workers = workers
     this.#storage = storage
     this.#events = events
     this.#dir = join(storage.configDir, 'transfers')
@@ -118,22 +122,39 @@ export class TransferStore {
     kept?.saving.cancel()
     await kept?.saving.flush()
     await kept?.file.remove()
-    for (const kind of ['torrent', 'parts'] as const) await rm(this.pathOf(transfer.infoHash, kind), { force: true })
+    for (const kind of ['torrent.bak', 'torrent', 'parts'] as const)
+      await rm(this.pathOf(transfer.infoHash, kind), { force: true })
   }
 
   /** `parts` holds the bytes of unticked files that share a piece with ticked ones. */
-  pathOf(infoHash: string, kind: 'json' | 'torrent' | 'parts'): string {
+  pathOf(infoHash: string, kind: 'json' | 'torrent' | 'torrent.bak' | 'parts'): string {
     return join(this.#dir, `${infoHash}.${kind}`)
   }
 
-  readTorrent(infoHash: string): Promise<Buffer | null> {
-    return readFile(this.pathOf(infoHash, 'torrent')).catch(() => null)
+  /** The stored .torrent, restored from its second copy if need be. Null if no sound copy is there. */
+  async loadTorrent(infoHash: string): Promise<{ bytes: Buffer; meta: Metainfo } | null> {
+    const path = this.pathOf(infoHash, 'torrent')
+    for (const copy of [path, backupPath(path)]) {
+      const bytes = await readFile(copy).catch(() => null)
+      const meta = bytes && (await this.#workers.run('readMetainfo', bytes).catch(() => null))
+      if (!bytes || meta?.infoHash !== infoHash) continue
+      if (copy !== path) {
+        this.#storage.alert(`${setAside(path)}. The last good copy is restored.`)
+        await this.writeTorrent(infoHash, bytes)
+      }
+      return { bytes, meta }
+    }
+    return null
   }
 
   async writeTorrent(infoHash: string, bytes: Uint8Array): Promise<void> {
-    await writeFile(this.pathOf(infoHash, 'torrent'), Buffer.from(bytes), PRIVATE).catch((error) => {
-      throw new WeirError(`Cannot save in ${this.#dir}: ${diskCause(error)}`)
-    })
+    const path = this.pathOf(infoHash, 'torrent')
+    try {
+      await writeFile(path, Buffer.from(bytes), PRIVATE)
+      await writeFile(backupPath(path), Buffer.from(bytes), { ...PRIVATE, fsync: false })
+    } catch (error) {
+      throw new WeirError(`Cannot save ${path}: ${diskCause(error)}`)
+    }
   }
 
   async flush(): Promise<void> {

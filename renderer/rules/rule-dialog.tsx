@@ -99,7 +99,7 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
       }
     >
       <RuleForm draft={draft} conditions={conditions} bind={bind} saved={saved} />
-      <section className="matches" aria-label="What it would catch">
+      <section className="matches" aria-label="What it would catch" aria-busy={!preview.isCurrent}>
         <Matches
           preview={problem ? undefined : preview.value}
           onMore={() => preview.isCurrent && setLimit(limit * 2)}

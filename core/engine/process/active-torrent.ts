@@ -1,6 +1,7 @@
 import type WebTorrent from 'webtorrent'
 import type { Torrent, Wire } from 'webtorrent'
 import { messageOf } from '../../../shared/errors'
+import { maskSecrets, maskUrl } from '../../../shared/secrets'
 import { hasPiece, piecesOf, shareHeld } from '../pieces'
 import type { EngineCalls, Job, Progress } from '../protocol'
 import { ChunkStore } from './chunk-store'
@@ -111,7 +112,7 @@ export class ActiveTorrent {
         downloadSpeed: wire.downloadSpeed(),
         uploadSpeed: wire.uploadSpeed(),
       })),
-      trackers: [...this.#trackers].map(([url, { status }]) => ({ url, status })),
+      trackers: [...this.#trackers].map(([url, { status }]) => ({ url: maskUrl(url), status: maskSecrets(status) })),
     }
   }
 

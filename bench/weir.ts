@@ -1,0 +1,109 @@
+import { readdir, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { nodeHost } from '../core/node-host'
+import { openWeir, type Weir } from '../core/weir'
+import { makeProfile, type Profile } from '../e2e/support/profile'
+import { type Served, startServe } from '../e2e/support/serve'
+import { stopProcess } from '../e2e/support/stop-process'
+import { projectDir } from '../scripts/setup/commands'
+import { feedDraftSchema } from '../shared/feed'
+import { ruleDraftSchema } from '../shared/rule'
+import { type Course, type Download, type Figures, REST_MS } from './contestant'
+import { idleCpuOf, medianOf, memoryOf, poll, seconds } from './measure'
+import { ARTICLES_PER_FEED, type BenchRule } from './workload'
+
+/** Changes a profile while no server runs on it. */
+export async function furnish(
+  { configDir }: Profile,
+  use: (services: Weir['services']) => Promise<unknown>,
+): Promise<void> {
+  const weir = await openWeir({ configDir, host: nodeHost(join(projectDir, 'dist')) })
+  await use(weir.services).finally(weir.close)
+}
+
+async function articleFiles({ configDir }: Profile): Promise<string> {
+  const dir = join(configDir, 'rss', 'articles')
+  return String(await Promise.all((await readdir(dir)).map(async (name) => (await stat(join(dir, name))).mtimeMs)))
+}
+
+/** Leaves the profile full, for the window to be measured on. */
+export async function measureWeir(
+  profile: Profile,
+  { workload, rules, wordRule, regexRule }: Course,
+): Promise<Figures & { idleCpu: number }> {
+  // Marked as just checked, so that the schedule leaves the first refresh to be timed.
+  const drafts = workload.urls.map((url, index) => ({
+    ...feedDraftSchema.parse({ url, name: `Feed ${index}` }),
+    checkedAt: Date.now(),
+  }))
+  await furnish(profile, ({ feeds }) => feeds.add(drafts))
+  let served: Served = await startServe(profile)
+  const refresh = async (): Promise<void> => {
+    const failed = (await served.call('feeds.refresh', {})).find(({ error }) => error)
+    if (failed) throw new Error(`${failed.name}: ${failed.error}`)
+  }
+
+  const firstRefresh = await seconds(refresh)
+  const [files, notModified] = [await articleFiles(profile), workload.notModified()]
+  const unchangedRefresh = await medianOf(3, () => seconds(refresh))
+  if (workload.notModified() - notModified !== 3 * drafts.length || files !== (await articleFiles(profile))) {
+    throw new Error('An unchanged refresh fetched or rewrote something')
+  }
+
+  const start = await medianOf(3, async () => {
+    await stopProcess(served.process)
+    return seconds(async () => {
+      served = await startServe(profile)
+      const { total } = await served.call('articles.page', { offset: 0, limit: 50 })
+      if (total !== drafts.length * ARTICLES_PER_FEED) throw new Error(`Only ${total} articles came back`)
+    })
+  })
+
+  const matches: number[] = []
+  const timeMatches = (rule: BenchRule, slot: number): Promise<number> =>
+    medianOf(5, () => seconds(async () => (matches[slot] = (await served.call('rules.preview', { rule })).matches)))
+  const [wordSeconds, regexSeconds] = [await timeMatches(wordRule, 0), await timeMatches(regexRule, 1)]
+  await refresh()
+  await sleep(REST_MS)
+  const pid = served.process.pid as number
+  const [memory, idleCpu] = [memoryOf(pid), await idleCpuOf(pid)]
+
+  await stopProcess(served.process)
+  await furnish(profile, (services) =>
+    services.rules.add(rules.map((rule) => ruleDraftSchema.parse({ ...rule, start: 'paused' }))),
+  )
+  served = await startServe(profile)
+  await served.call('feeds.list', {})
+  const allRules = await seconds(() => served.call('rules.run', {}))
+  const added = (await served.call('transfers.list', {})).length
+  await stopProcess(served.process)
+  return {
+    firstRefresh,
+    unchangedRefresh,
+    start,
+    wordRule: wordSeconds,
+    regexRule: regexSeconds,
+    memory,
+    idleCpu,
+    allRules,
+    matches,
+    added,
+  }
+}
+
+export const downloadWithWeir: Download = async ({ torrent }) => {
+  const profile = await makeProfile()
+  try {
+    const source = join(profile.dir, 'large.torrent')
+    await writeFile(source, torrent)
+    const { call } = await startServe(profile)
+    return await seconds(async () => {
+      const { id } = await call('offers.open', { from: { source } })
+      await call('offers.accept', { id, placement: await call('offers.place', { choices: {} }) })
+      await poll(async () => (await call('transfers.list', {}))[0]?.progress === 1, 50)
+    })
+  } finally {
+    await profile.close()
+  }
+}

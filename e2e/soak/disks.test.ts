@@ -1,0 +1,110 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { expect, onTestFinished, test } from 'vitest'
+import { isRoot, projectDir } from '../../scripts/setup/commands'
+import { MIB } from '../../shared/units'
+import { fakeMagnet, rss } from '../support/feed-xml'
+import { makeProfile } from '../support/profile'
+import { startSite } from '../support/site'
+import { bytes, startSwarm } from '../support/swarm'
+
+/** A real disk of 2 MiB, mounted where only this test's commands can see it. */
+async function smallDisk() {
+  const [profile, site] = await Promise.all([makeProfile(), startSite()])
+  const dir = join(profile.dir, 'disk')
+  await mkdir(dir)
+  const shell = spawn('unshare', [isRoot ? '-m' : '-rm', 'sh'], {
+    env: { ...process.env, DISK: dir, CONFIG: profile.configDir },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
+  const statuses = createInterface({ input: shell.stdout })
+  onTestFinished(() => Promise.all([shell.stdin.end(), profile.close(), site.close()]))
+
+  async function sh(command) {
+    shell.stdin.write(`${command}; echo $?\n`)
+    expect(await once(statuses, 'line'), command).toEqual(['0'])
+  }
+  function weirOn(configDir) {
+    const enter = ['-t', String(shell.pid), '-m', ...(isRoot ? [] : ['-U', '--preserve-credentials'])]
+    return (...args) =>
+      new Promise((done) => {
+        const command = [
+          process.execPath,
+          join(projectDir, 'dist', 'weir.js'),
+          '--config-dir',
+          configDir,
+          '--json',
+          ...args,
+        ]
+        execFile('nsenter', [...enter, ...command], (error, stdout, stderr) =>
+          done({ code: error?.code ?? 0, value: stdout && JSON.parse(stdout), stderr }),
+        )
+      })
+  }
+  await sh('mount -t tmpfs -o size=2m disk "$DISK"')
+  return { profile, site, dir, sh, weirOn, read: (name) => readFile(join(`/proc/${shell.pid}/root`, dir, name)) }
+}
+
+test('a full or read-only download folder stops the transfer with the reason, and it finishes once that is mended', async () => {
+  const [{ profile, site, dir, sh, weirOn, read }, swarm] = await Promise.all([smallDisk(), startSwarm()])
+  onTestFinished(swarm.close)
+  const weir = weirOn(profile.configDir)
+  const content = bytes(5 * MIB, 1)
+  const { torrent, infoHash } = await swarm.seed('film.mkv', content)
+  site.serve('/film.torrent', torrent)
+  await weir('transfer', 'add', site.url('/film.torrent'), '--save-to', dir)
+
+  for (const [options, cause] of [
+    ['ro', /read-only/],
+    ['rw', /disk is full/],
+  ]) {
+    await sh(`mount -o remount,${options} "$DISK"`)
+    expect(await weir('serve', '--until-done')).toMatchObject({
+      code: 1,
+      value: [{ state: 'error', message: expect.stringMatching(cause) }],
+    })
+    await weir('transfer', 'resume', infoHash)
+  }
+  await sh('mount -o remount,size=16m "$DISK"')
+  expect(await weir('serve', '--until-done')).toMatchObject({ code: 0, value: [{ progress: 1 }] })
+  expect((await read('film.mkv')).equals(content)).toBe(true)
+})
+
+test('a full or read-only config folder gives a clear error, and loses and doubles nothing', async () => {
+  const { site, dir, sh, weirOn } = await smallDisk()
+  await sh('cp -r "$CONFIG" "$DISK/config"')
+  const weir = weirOn(join(dir, 'config'))
+  const items = []
+  const publish = () => {
+    items.unshift({ title: `Item ${items.length}`, guid: String(items.length), torrent: fakeMagnet(items.length) })
+    site.serve('/feed.xml', rss('Feed', items))
+  }
+  publish()
+  await weir('rule', 'add', 'All')
+  await weir('config', 'set', 'autoDownload', 'true')
+  await weir('feed', 'add', site.url('/feed.xml'))
+
+  await sh('mount -o remount,ro "$DISK"')
+  expect(await weir('rule', 'remove', 'All')).toMatchObject({ code: 1, stderr: expect.stringMatching(/read-only/) })
+  await sh('mount -o remount,rw "$DISK"')
+
+  // With a little more room each time, the disk fills at a later step of the refresh.
+  const complaints = []
+  for (let spare = 0; spare <= 7; spare++) {
+    publish()
+    await sh(`(cat /dev/zero >"$DISK/filler") 2>/dev/null; truncate -s -${spare * 4096} "$DISK/filler"`)
+    const { code, stderr } = await weir('refresh')
+    if (code !== 0) complaints.push(stderr)
+    await sh('rm "$DISK/filler"')
+    expect(await weir('refresh')).toMatchObject({ code: 0, stderr: '' })
+  }
+  expect(complaints.length).toBeGreaterThan(0)
+  for (const complaint of complaints) expect(complaint).toMatch(/the disk is full/)
+  expect((await weir('history')).value.map(({ title, status }) => `${title} ${status}`)).toEqual(
+    items.map(({ title }) => `${title} added`),
+  )
+  expect((await weir('transfer', 'list')).value).toHaveLength(items.length)
+}, 180_000)
