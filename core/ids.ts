@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 
 export function newId(bytes = 4): string {
   return randomBytes(bytes).toString('hex')
@@ -6,5 +6,5 @@ export function newId(bytes = 4): string {
 
 /** A short fingerprint, for telling things apart without keeping them. */
 export function digest(text: string | Uint8Array): string {
-  return createHash('sha1').update(text).digest('hex').slice(0, 12)
+  return hash('sha1', text).slice(0, 12)
 }

@@ -9,7 +9,9 @@ import { DeferredSave } from '../storage/deferred-save'
 import { JsonFile, type Storage } from '../storage/json-file'
 import type { Merge, Shelf } from './merge'
 
-const shelfSchema = z.object({ articles: z.array(articleSchema), dropped: z.array(z.string()) })
+// Checked without being copied, which would double the time and the memory that starting takes.
+const storedShelf = z.compile(z.object({ articles: z.array(articleSchema), dropped: z.array(z.string()) }))
+const shelfSchema = z.custom<Shelf>((value) => z.validate(storedShelf, value))
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }
 const CACHED_TEXT_FILES = 4
@@ -86,13 +88,16 @@ export class ArticleStore {
   async commit(feedId: string, { articles, dropped, fresh, revisions, bodies }: Merge): Promise<void> {
     const loaded = this.#load(feedId)
     const before = loaded.shelf.articles.length > 0 ? this.#bodies(feedId) : {}
-    const after = Object.fromEntries(articles.map(({ id }) => [id, bodies.get(id) ?? before[id] ?? NO_BODY]))
+    // Without a prototype it is a plain table, for which the engine keeps no shapes.
+    const after: Bodies = Object.create(null)
+    for (const { id } of articles) after[id] = bodies.get(id) ?? before[id] ?? NO_BODY
     const isChanged =
       fresh.length > 0 ||
       revisions.length > 0 ||
       articles.length !== loaded.shelf.articles.length ||
       !isDeepStrictEqual(dropped, loaded.shelf.dropped)
-    if (!isDeepStrictEqual(before, after)) await loaded.textsFile.save({ bodies: after })
+    if (articles.some(({ id }) => !before[id] || !isDeepStrictEqual(before[id], after[id])))
+      await loaded.textsFile.save({ bodies: after })
     this.#recentBodies.delete(feedId)
     if (!isChanged) return loaded.saving.flush()
 

@@ -36,6 +36,25 @@ function headOf({ guid, title, link, published, categories, torrent, linkMayBeTo
   return { guid, title, link, published, categories, torrent, linkMayBeTorrent, via }
 }
 
+/** Spelt out, because a spread object takes twice the memory and there are very many. */
+function newArticle(item: Head, id: string, date: number, isUpdated: boolean): Article {
+  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, via } = item
+  return {
+    guid,
+    title,
+    link,
+    published,
+    categories,
+    torrent,
+    linkMayBeTorrent,
+    via,
+    id,
+    date,
+    read: false,
+    updated: isUpdated || undefined,
+  }
+}
+
 /** An item without a believable date takes its neighbour's, which keeps it where the feed put it. */
 function placeInTime(items: Item[], now: number): number[] {
   const believable = items.map(({ published }) =>
@@ -95,7 +114,7 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
       let id = `${feedId}-${digest(`${content}\n${item.published}`)}`
       while (ids.has(id)) id = `${feedId}-${digest(id)}`
       const date = Math.max(dates[index] ?? now, stored?.date ?? Number.NEGATIVE_INFINITY)
-      fresh.push({ ...headOf(item), id, date, read: false, ...(updated && { updated }) })
+      fresh.push(newArticle(item, id, date, updated))
       bodies.set(id, item.body)
     } else if (stored) {
       if (!isDeepStrictEqual(headOf(stored), headOf(item))) revisions.push([stored, headOf(item)])
@@ -103,11 +122,8 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
     } else if (print) stillListed.push(packFingerprint(print))
   }
 
-  for (const copy of storedCopies(
-    rejected,
-    [...kept].filter(({ id }) => !bodies.has(id)),
-  ))
-    kept.delete(copy)
+  const absent = [...kept].filter(({ id }) => !bodies.has(id))
+  for (const copy of storedCopies(rejected, absent)) kept.delete(copy)
 
   const newestFirst = (a: Article, b: Article): number => b.date - a.date
   const all = [...fresh, ...kept].sort(newestFirst)

@@ -7,10 +7,11 @@ const cache = new WeakMap<readonly Article[], Titles>()
 
 /** The titles of a list of articles, laid out for searching many thousands between two key presses. */
 export class Titles {
-  /** Joined with NUL, as written. */
+  /** As written, joined with NUL. */
   readonly joined: string
-  readonly folded: string[]
-  readonly #joinedFolded: string
+  readonly #folded: string
+  /** Where each title starts in `#folded`, and where one more would. */
+  readonly #starts: Uint32Array
 
   /** A feed's list is replaced whenever it changes, so the list itself is the key. */
   static of(articles: readonly Article[]): Titles {
@@ -19,18 +20,32 @@ export class Titles {
 
   private constructor(articles: readonly Article[]) {
     this.joined = articles.map(({ title }) => title).join('\0')
-    this.#joinedFolded = fold(this.joined)
-    this.folded = articles.length > 0 ? this.#joinedFolded.split('\0') : []
+    this.#folded = fold(this.joined)
+    this.#starts = new Uint32Array(articles.length + 1)
+    for (let index = 1; index <= articles.length; index++) {
+      this.#starts[index] = this.#folded.indexOf('\0', this.#starts[index - 1]) + 1 || this.#folded.length + 1
+    }
   }
 
-  /** The indexes of the titles that have the words. */
-  having(wanted: Wanted | null): number[] {
-    const needles = wanted?.needles ?? []
-    if (needles.length > 0 && !needles.some((needle) => this.#joinedFolded.includes(needle))) return []
+  foldedAt(index: number): string {
+    return this.#folded.slice(this.#starts[index], (this.#starts[index + 1] as number) - 1)
+  }
+
+  /** The indexes of the titles that hold any of the needles, in order. With no needles, all of them. */
+  holding(needles: string[]): number[] {
+    if (needles.length === 0) return [...this.#starts.keys()].slice(0, -1)
     const found: number[] = []
-    for (let index = 0; index < this.folded.length; index++) {
-      if (!wanted || wanted.test(this.folded[index] as string)) found.push(index)
+    for (const needle of needles) {
+      let index = 0
+      for (let at = this.#folded.indexOf(needle); at >= 0; at = this.#folded.indexOf(needle, this.#starts[index + 1])) {
+        while ((this.#starts[index + 1] as number) <= at) index++
+        found.push(index)
+      }
     }
-    return found
+    return needles.length > 1 ? [...new Set(found)].sort((a, b) => a - b) : found
+  }
+
+  having(wanted: Wanted | null): number[] {
+    return wanted ? this.holding(wanted.needles).filter((index) => wanted.test(this.foldedAt(index))) : this.holding([])
   }
 }

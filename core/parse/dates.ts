@@ -12,6 +12,9 @@ const ZONES: Record<string, number> = {
   ...{ acst: 9.5, acdt: 10.5, aest: 10, aedt: 11, nzst: 12, nzdt: 13 },
 }
 
+/** Nearly every date is written so, and this form the engine reads rightly and far faster. */
+const USUAL =
+  /^\w{3}, ([01]\d|2[0-8]) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:[0-5]\d (GMT|[+-]\d{4})$/
 const TIME = /(?<![\d:+])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\b\.?)?/i
 const OFFSET = /^\s*(?:gmt|utc?|z)?\s*([+-])(\d{1,2}):?(\d\d)?\b/i
 const SLASHED = /(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d\d)(?!\d)/
@@ -71,6 +74,7 @@ export function dayOrderOf(dates: string[]): DayOrder {
 export function parseDate(written: string, { dayOrder = null }: { dayOrder?: DayOrder } = {}): number | null {
   const trimmed = written.trim().slice(0, 100)
   if (/^\d{10}(\d{3})?$/.test(trimmed)) return Number(trimmed.padEnd(13, '0'))
+  if (USUAL.test(trimmed)) return Date.parse(trimmed) || null
   const text = trimmed.replace(/^(\d{8})T(\d\d)(\d\d)(\d\d)/i, '$1T$2:$3:$4')
 
   const time = TIME.exec(text)

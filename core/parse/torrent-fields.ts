@@ -36,7 +36,7 @@ function first<Value>(texts: (string | undefined)[], read: (text: string) => Val
 }
 
 function named({ fields }: Entry, names: string[]): (string | undefined)[] {
-  return names.map((name) => fields.get(name))
+  return fields.size === 0 ? [] : names.map((name) => fields.get(name))
 }
 
 function usableMagnet(text: string): string | null {

@@ -1,14 +1,20 @@
 import { decodeHTMLStrict } from 'entities'
 import { XMLParser } from 'fast-xml-parser'
+import { remember } from '../../shared/collections'
 import { repairContent } from './xml-repair'
 
 /** `core` is the feed format's own vocabulary, under whatever prefix. */
 export type Vocabulary = 'core' | 'dc' | 'content' | 'media' | 'other'
 
-export interface XmlElement {
+interface Name {
   vocabulary: Vocabulary
   /** Without its prefix, in lower case. */
   name: string
+  /** Both, as in `dc:title`. */
+  qualified: string
+}
+
+export interface XmlElement extends Name {
   /** By lower-case name without the prefix, still escaped. */
   attributes: Record<string, string | undefined>
   /** The content as written. */
@@ -50,6 +56,7 @@ function localName(name: string): string {
 
 /** Reads elements with the namespace prefixes that one document declares. */
 export class XmlReader {
+  readonly #names = new Map<string, Name>()
   readonly #prefixes = new Map(USUAL_PREFIXES)
 
   constructor(document: string) {
@@ -64,17 +71,29 @@ export class XmlReader {
   }
 
   children(content: string): XmlElement[] {
-    const [root] = parser.parse(`<parent>${repairContent(content)}</parent>`) as { parent: ParsedNode[] }[]
-    const elements: XmlElement[] = []
-    for (const node of root?.parent ?? []) {
-      const name = Object.keys(node).find((key) => key !== ':@')
-      if (!name || name === '#text') continue
-      const attributes: XmlElement['attributes'] = {}
-      for (const key in node[':@']) attributes[localName(key.slice(1))] = node[':@'][key]
-      const inner = node[name]?.[0]?.['#text'] ?? ''
-      elements.push({ vocabulary: this.vocabularyOf(name), name: localName(name), attributes, inner })
-    }
-    return elements
+    return this.childrenOfEach([content])[0] ?? []
+  }
+
+  /** Each content is repaired apart from the others; parsing them in one go is then safe, and much faster. */
+  childrenOfEach(contents: string[]): XmlElement[][] {
+    const xml = contents.map((content) => `<parent>${repairContent(content)}</parent>`).join('')
+    return (parser.parse(xml) as { parent: ParsedNode[] }[]).map(({ parent }) => {
+      const elements: XmlElement[] = []
+      for (const node of parent) {
+        const written = Object.keys(node).find((key) => key !== ':@')
+        if (!written || written === '#text') continue
+        const attributes: XmlElement['attributes'] = {}
+        for (const key in node[':@']) attributes[localName(key.slice(1))] = node[':@'][key]
+        const { vocabulary, name, qualified } = remember(this.#names, written, () => this.#nameOf(written))
+        elements.push({ vocabulary, name, qualified, attributes, inner: node[written]?.[0]?.['#text'] ?? '' })
+      }
+      return elements
+    })
+  }
+
+  #nameOf(written: string): Name {
+    const [vocabulary, name] = [this.vocabularyOf(written), localName(written)]
+    return { vocabulary, name, qualified: `${vocabulary}:${name}` }
   }
 }
 

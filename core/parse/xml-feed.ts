@@ -8,13 +8,14 @@ import { splitItems } from './xml-split'
 
 const ROOT = /<!--.*?(?:-->|$)|<(html)[\s>]|<(?:[\w.-]+:)?(rss|feed|rdf|channel)(?:\s[^<>]*)?\/?>/gis
 const INLINE_TAG = /<\/?(?:a|b|i|u|p|em|strong|span|font|div|br)(?:\s[^<>]*)?\/?>/gi
+const READ_ELSEWHERE = new Set(['title', 'link', 'guid', 'pubdate', 'description', 'enclosure'])
 const DATE_NAMES = ['pubdate', 'published', 'issued', 'date', 'created', 'updated', 'modified']
 /** Elements whose children describe the item itself. */
 const GROUPS = ['torrent', 'group']
 
 function find(elements: XmlElement[], ...names: string[]): XmlElement | undefined {
   for (const name of names) {
-    const found = elements.find((element) => `${element.vocabulary}:${element.name}` === name && element.inner.trim())
+    const found = elements.find((element) => element.qualified === name && element.inner.trim())
     if (found) return found
   }
   return undefined
@@ -81,7 +82,7 @@ function enclosuresOf(elements: XmlElement[], base: string): Enclosure[] {
 function fieldsOf(elements: XmlElement[]): Entry['fields'] {
   const fields: Entry['fields'] = new Map()
   for (const element of elements) {
-    if (element.vocabulary === 'media' || element.inner.length > 8192 || element.name === 'description') continue
+    if (element.vocabulary === 'media' || element.inner.length > 8192 || READ_ELSEWHERE.has(element.name)) continue
     const isPair = element.name === 'attr'
     const name = (isPair ? attributeOf(element, 'name') : element.name).toLowerCase().replace(/[_-]/g, '')
     const value = isPair ? attributeOf(element, 'value') : textOf(element)
@@ -90,11 +91,10 @@ function fieldsOf(elements: XmlElement[]): Entry['fields'] {
   return fields
 }
 
-function readEntry(reader: XmlReader, tag: string, content: string, feedBase: string, isAtom: boolean): Entry {
+function readEntry(reader: XmlReader, tag: string, own: XmlElement[], feedBase: string, isAtom: boolean): Entry {
   const base = withBase(feedBase, attributeInTag(tag, 'xml:base'))
-  const own = reader.children(content)
   const groups = own.filter(({ name, inner }) => GROUPS.includes(name) && /<\w/.test(inner))
-  const all = [...own, ...groups.flatMap(({ inner }) => reader.children(inner))]
+  const all = groups.length === 0 ? own : own.concat(groups.flatMap(({ inner }) => reader.children(inner)))
 
   const id = find(own, 'core:guid', 'core:id')
   const guid = id ? textOf(id) : attributeInTag(tag, ':about')
@@ -108,7 +108,10 @@ function readEntry(reader: XmlReader, tag: string, content: string, feedBase: st
     guid,
     title: titleOf(own, isAtom),
     link: linkOf(own, base) ?? (isPermalink ? guid : null),
-    dates: DATE_NAMES.flatMap((date) => all.filter(({ name }) => name === date).map(textOf)),
+    dates: all
+      .filter(({ name }) => DATE_NAMES.includes(name))
+      .sort((a, b) => DATE_NAMES.indexOf(a.name) - DATE_NAMES.indexOf(b.name))
+      .map(textOf),
     categories: own
       .filter(({ vocabulary, name }) => name === (vocabulary === 'dc' ? 'subject' : 'category'))
       .map((category) => attributeOf(category, 'term') || decodeEntities(textOf(category))),
@@ -146,6 +149,7 @@ export function parseXmlFeed(document: string, url: string): ParsedFeed | null {
   // A saved file has no address of its own, so its links are relative to the site that it names.
   const home = isWebLink(url) ? url : (linkOf(channel, url) ?? url)
   const base = withBase(home, attributeInTag(root[0], 'xml:base'))
-  const entries = items.map(({ tag, content }) => readEntry(reader, tag, content, base, isAtom))
+  const children = reader.childrenOfEach(items.map(({ content }) => content))
+  const entries = items.map(({ tag }, index) => readEntry(reader, tag, children[index] ?? [], base, isAtom))
   return { title: collapse(titleOf(channel, isAtom)), items: toItems(entries) }
 }

@@ -49,7 +49,7 @@ export function repairContent(xml: string): string {
       parts[parts.length - 1] += kept
     } else if (closing) {
       const depth = open.findLastIndex((element) => element.name.toLowerCase() === name.toLowerCase())
-      if (depth >= 0) parts.push(`</${open.splice(depth)[0]?.name}>`)
+      if (depth >= 0) parts.push(open.splice(depth).reduce((tags, element) => `</${element.name}>${tags}`, ''))
       else if (open.length > 0 && NEVER_CLOSED.test(name)) parts.push(token)
     } else if (open.length === 0 && NEVER_CLOSED.test(name)) {
       parts.push('')

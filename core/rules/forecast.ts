@@ -1,4 +1,5 @@
 import type { Article } from '../../shared/article'
+import { remember } from '../../shared/collections'
 import type { CompiledRule } from '../../shared/rules/compile'
 import { type Decision, plan, weighsOthers } from '../../shared/rules/plan'
 import type { Services } from '../services'
@@ -35,10 +36,21 @@ export async function forecast(
   return plan(oldestFirst(wanted, stacks), history, { now: Date.now(), byHand: true })
 }
 
-function twinsOf(articles: Article[], stacks: Stack[]): Article[] {
-  const hashes = new Set(articles.flatMap(({ torrent }) => torrent?.infoHash ?? []))
-  if (hashes.size === 0) return []
-  return stacks.flatMap((stack) =>
-    stack.articles.filter(({ torrent }) => torrent?.infoHash && hashes.has(torrent.infoHash)),
-  )
+const hashStarts = new WeakMap<readonly Article[], Int32Array>()
+
+/** A hash's first digits as a number, which is far quicker to look for among all articles than the hash. */
+function hashStartOf({ torrent }: Article): number {
+  return torrent?.infoHash ? Number.parseInt(torrent.infoHash.slice(0, 7), 16) : -1
+}
+
+/** Every article that may have the same hash as one of these. A stray one does no harm. */
+function twinsOf(subjects: Article[], stacks: Stack[]): Article[] {
+  const wanted = new Set(subjects.map(hashStartOf).filter((start) => start >= 0))
+  const twins: Article[] = []
+  for (const { articles } of wanted.size > 0 ? stacks : []) {
+    const starts = remember(hashStarts, articles, () => new Int32Array(articles.map(hashStartOf)))
+    for (let index = 0; index < starts.length; index++)
+      if (wanted.has(starts[index] as number)) twins.push(articles[index] as Article)
+  }
+  return twins
 }

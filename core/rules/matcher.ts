@@ -38,7 +38,10 @@ export function stacksOf(articles: Iterable<Article>): Stack[] {
 
 /** The order in which rules see articles. Those of one date go from the end of their feed to its start. */
 export function oldestFirst(wanted: ReadonlyMap<Article, CompiledRule[]>, stacks: Stack[]): Candidate[] {
-  const found = stacks.flatMap(({ articles }) => articles.filter((article) => wanted.has(article)).reverse())
+  const feedIds = new Set(Array.from(wanted.keys(), ({ id }) => feedIdOf(id)))
+  const found = stacks
+    .filter(({ feedId }) => feedIds.has(feedId))
+    .flatMap(({ articles }) => articles.filter((article) => wanted.has(article)).reverse())
   return found.sort((a, b) => a.date - b.date).map((article) => ({ article, rules: wanted.get(article) ?? [] }))
 }
 
@@ -92,9 +95,7 @@ export class Matcher {
         if (!ofFeed || feeds?.has(feedId) === false) continue
         const barred = excluded && new Set(excluded[group])
         for (const index of included?.[group] ?? ofFeed.having(wanted)) {
-          const ruledOut = barred?.has(index)
-            ? 'Matches Must not contain'
-            : unwanted?.find(ofFeed.folded[index] as string)
+          const ruledOut = barred?.has(index) ? 'Matches Must not contain' : unwanted?.find(ofFeed.foldedAt(index))
           hits.push({ article: articles[index] as Article, ruledOut: ruledOut ?? null })
         }
       }

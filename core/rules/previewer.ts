@@ -34,12 +34,16 @@ export interface PreviewOptions {
 
 const newestFirst = (a: { article: Article }, b: { article: Article }): number => b.article.date - a.article.date
 
+/** Sorts only what can still be among the newest, as there may be a hit for every article. */
 function newest(hits: Hit[], count: number): Hit[] {
-  const cutOff =
-    Float64Array.from(hits, ({ article }) => article.date)
-      .sort()
-      .at(-count) ?? 0
-  return hits.filter(({ article }) => article.date >= cutOff).slice(0, count)
+  let best: Hit[] = []
+  let cutOff = Number.NEGATIVE_INFINITY
+  for (const hit of hits) {
+    if (hit.article.date <= cutOff || best.push(hit) < 2 * count) continue
+    best = best.sort(newestFirst).slice(0, count)
+    cutOff = best.at(-1)?.article.date ?? cutOff
+  }
+  return best.sort(newestFirst).slice(0, count)
 }
 
 /** Says what rules would do, and why. It changes nothing. */
@@ -173,13 +177,14 @@ function lackingOneWord(
   const found: { article: Article; reason: string }[] = []
   // The other conditions cost more than the words, so only so many titles get that far.
   let budget = QUICK_SAMPLE
-  for (const { articles } of wanted ? stacks : []) {
-    const { folded } = Titles.of(articles)
-    for (let index = 0; index < folded.length && budget > 0; index++) {
-      const [title, article] = [folded[index] as string, articles[index] as Article]
-      const reason = wanted?.nearMiss(title)
-      if (!reason || wanted?.test(title) || unwanted?.find(title)) continue
-      budget--
+  if (!wanted) return found
+  for (const { articles } of stacks) {
+    const titles = Titles.of(articles)
+    for (const index of titles.holding(wanted.nearNeedles)) {
+      const [title, article] = [titles.foldedAt(index), articles[index] as Article]
+      const reason = wanted.nearMiss(title)
+      if (!reason || wanted.test(title) || unwanted?.find(title)) continue
+      if (budget-- === 0) return found
       if (failedConditions(compiled, article, given).length === 0) found.push({ article, reason })
     }
   }

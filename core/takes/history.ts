@@ -103,6 +103,7 @@ export class History implements Ledger {
   }
 
   takesOf(article: Article): Take[] {
+    if (this.#byKey.size === 0) return []
     const own = this.#byKey.get(article.id) ?? NONE
     const namesakes = this.#byKey.get(steadyTitle(article.title)) ?? NONE
     const byHash = this.withHash(article.torrent?.infoHash)

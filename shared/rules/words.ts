@@ -7,6 +7,8 @@ export interface Wanted {
   description: string
   /** Folded literals, one of which is in every matching title. Empty when that cannot be promised. */
   needles: string[]
+  /** The same for near misses. */
+  nearNeedles: string[]
   test(folded: string): boolean
   /** For a title that fails: the one term that an alternative of several lacks, if there is one. */
   nearMiss(folded: string): string | null
@@ -32,6 +34,7 @@ export function parseWanted(text: string): Wanted | null {
   return {
     description: `Titles with ${describe(parsed, alternatives)}`,
     needles: whole.needles,
+    nearNeedles: nearNeedlesOf(alternatives),
     test: whole.test,
     nearMiss(folded): string | null {
       for (const nearMiss of nearMisses) {
@@ -79,6 +82,12 @@ function describe(parsed: Term[][], alternatives: Condition[][]): string {
     return listOf(labels, 'and')
   })
   return alternatives.some((terms) => terms.length > 1) ? phrases.join(', or with ') : listOf(phrases, 'or')
+}
+
+/** A title that lacks just one term has at least one of the two rarest. */
+function nearNeedlesOf(alternatives: Condition[][]): string[] {
+  const rarest = alternatives.flatMap((terms) => terms.toSorted((a, b) => b.rarity - a.rarity).slice(0, 2))
+  return anyOf(rarest).needles
 }
 
 function nearMissOf(terms: Condition[]): (folded: string) => string | null {
