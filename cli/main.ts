@@ -4,6 +4,7 @@ import { description, version } from '../package.json'
 import { InputError, messageOf } from '../shared/errors'
 import { maskSecrets } from '../shared/secrets'
 import { addArticleCommands } from './commands/article'
+import { addClientCommands } from './commands/client'
 import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
@@ -26,6 +27,7 @@ addFeedCommands(program)
 addArticleCommands(program)
 addRuleCommands(program)
 addTransferCommands(program)
+addClientCommands(program)
 addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { ArticleList } from './articles/article-list'
 import { ArticleStore } from './articles/article-store'
+import { ClientStore } from './clients/client-store'
+import { Clients } from './clients/clients'
 import { BuiltIn } from './engine/built-in'
 import { EventLog } from './event-log'
 import { Events } from './events'
@@ -51,6 +53,8 @@ export interface Services {
   history: History
   transferStore: TransferStore
   engine: BuiltIn
+  clientStore: ClientStore
+  clients: Clients
   transfers: Transfers
   sources: TorrentSources
   taker: Taker
@@ -93,6 +97,8 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.history = new History(parts)
   parts.transferStore = new TransferStore(parts)
   parts.engine = new BuiltIn(parts)
+  parts.clientStore = new ClientStore(parts)
+  parts.clients = new Clients(parts)
   parts.transfers = new Transfers(parts)
   parts.sources = new TorrentSources(parts)
   parts.taker = new Taker(parts)

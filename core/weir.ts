@@ -1,6 +1,7 @@
 import { type Api, calls } from '../shared/api'
 import { implement } from '../shared/contract'
 import { articleHandlers } from './api/articles'
+import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
@@ -36,7 +37,13 @@ async function close(services: Services): Promise<void> {
     history,
   } = services
   scheduler.stop()
-  await Promise.all([fetcher.close(), engine.close(), sync.close(), services.publisher.close()])
+  await Promise.all([
+    fetcher.close(),
+    engine.close(),
+    services.clients.close(),
+    sync.close(),
+    services.publisher.close(),
+  ])
   workers.close()
   await refresher.idle()
   await runner.settled()
@@ -60,6 +67,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...transferHandlers(services),
+      ...clientHandlers(services),
       ...importHandlers(services),
       ...generalHandlers(services),
     }),
@@ -67,6 +75,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
     start() {
       services.sync.start()
       services.engine.start()
+      services.clients.start()
       services.publisher.start()
       services.scheduler.start()
     },

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
+import { type ClientDraft, type ClientView, clientDraftSchema } from './client'
 import { type Caller, patch, takes } from './contract'
 import { type FeedDraft, type FeedPreview, type FeedView, feedDraftSchema, type RefreshResult } from './feed'
 import { type FilterPreview, ruleSetSchema } from './filtered-feed'
@@ -108,6 +109,15 @@ export const calls = {
 
   /** qBittorrent profiles in their usual places. */
   'imports.find': takes({}).gives<string[]>(),
+  'clients.list': takes({}).gives<ClientView[]>(),
+  'clients.add': takes({ client: clientDraftSchema }).gives<ClientView>(),
+  'clients.edit': takes({ name: id, changes: patch<ClientDraft>() }).gives<ClientView>(),
+  'clients.remove': takes({ name: id }).gives<void>(),
+  /** Tries a saved client, one with unsaved changes, or a new one. It fails with the reason. */
+  'clients.test': takes({ name: id.optional(), changes: patch<ClientDraft>().default({}) }).gives<{
+    message: string
+  }>(),
+
   'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
   /** With a path, it is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
@@ -119,7 +129,17 @@ export const calls = {
 }
 export type Calls = typeof calls
 
-export const TOPICS = ['feeds', 'articles', 'rules', 'history', 'transfers', 'offers', 'settings', 'log'] as const
+export const TOPICS = [
+  'feeds',
+  'articles',
+  'rules',
+  'history',
+  'transfers',
+  'offers',
+  'clients',
+  'settings',
+  'log',
+] as const
 export type Topic = (typeof TOPICS)[number]
 
 export interface Notice {

@@ -136,6 +136,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
           feed.source.kind === 'filtered' && refresher.isRefreshing(feed.id) ? refresher.refresh(feed) : [],
         ),
       )
+      await services.clients.catchUp()
       await runner.retryFailed(startedAt)
       return results
     },

@@ -15,7 +15,7 @@ function labelOf(episode: Episode): string {
   return [episode.show || 'Any show', what, episode.fix].filter(Boolean).join(', ')
 }
 
-export function ruleHandlers({ rules, feeds, history, previewer, runner }: Services): Area<'rules'> {
+export function ruleHandlers({ rules, feeds, history, previewer, runner, clientStore }: Services): Area<'rules'> {
   function view(rule: Rule): RuleView {
     const takes = history.takesBy(rule.id)
     const last = takes.findLast((take) => countsFor(rule, take))
@@ -28,7 +28,8 @@ export function ruleHandlers({ rules, feeds, history, previewer, runner }: Servi
     }
   }
 
-  function checkReferences(draft: RuleDraft): RuleDraft {
+  function checkReferences(draft: RuleDraft, before?: Rule): RuleDraft {
+    if (draft.client !== before?.client) clientStore.checkChoice(draft.client)
     if (draft.feeds !== 'all' && !draft.feeds.every((id) => feeds.find(id)))
       throw new InputError('One of its feeds is no longer there')
     return draft
@@ -38,7 +39,10 @@ export function ruleHandlers({ rules, feeds, history, previewer, runner }: Servi
     'rules.list': () => rules.all.map(view),
     'rules.add': async ({ rule }) => view((await rules.add([checkReferences(rule)]))[0] as Rule),
     async 'rules.edit'({ id, changes }) {
-      const edited = await rules.edit(id, checkReferences(check(ruleDraftSchema, { ...rules.get(id), ...changes })))
+      const edited = await rules.edit(
+        id,
+        checkReferences(check(ruleDraftSchema, { ...rules.get(id), ...changes }), rules.get(id)),
+      )
       runner.review()
       return view(edited)
     },

@@ -11,9 +11,14 @@ export function transferHandlers({
   offers,
   history,
   settings,
+  clients,
+  clientStore,
 }: Services): Area<'transfers' | 'offers' | 'history'> {
   return {
-    'transfers.list': () => transfers.list(),
+    async 'transfers.list'() {
+      await clients.catchUp()
+      return transfers.list()
+    },
     'transfers.details': ({ infoHash }) => transfers.details(infoHash),
     'transfers.pause': ({ infoHash }) => transfers.pause(infoHash),
     'transfers.resume': ({ infoHash }) => transfers.resume(infoHash),
@@ -22,7 +27,10 @@ export function transferHandlers({
     'offers.open': ({ from }) => offers.open(from),
     'offers.get': ({ id }) => offers.get(id),
     'offers.place': ({ choices }) => place(settings.current, choices),
-    'offers.accept': async ({ id, placement }) => takeView(await offers.accept(id, placement)),
+    async 'offers.accept'({ id, placement }) {
+      clientStore.checkChoice(placement.client)
+      return takeView(await offers.accept(id, placement))
+    },
     'offers.close': ({ id }) => offers.close(id),
 
     'history.page'({ filter, offset, limit }) {

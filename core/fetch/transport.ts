@@ -13,6 +13,8 @@ const WHOLE_ANSWER_MS = 60 * SECOND
 export interface Exchange {
   url: URL
   headers: Record<string, string>
+  /** With one, it is a POST. */
+  body?: Buffer
   proxy: string
   publicOnly: boolean
   timeoutMs?: number
@@ -42,7 +44,7 @@ function decompressed(body: Readable, encoding = ''): Readable {
 export class Transport {
   readonly #dispatchers = new Map<string, Dispatcher>()
 
-  async exchange({ url, headers, proxy, publicOnly, timeoutMs, signal }: Exchange): Promise<Answer> {
+  async exchange({ url, headers, body, proxy, publicOnly, timeoutMs, signal }: Exchange): Promise<Answer> {
     const deadline = new AbortController()
     const abort = (): void => deadline.abort(signal.aborted ? signal.reason : new DOMException('', 'TimeoutError'))
     const timer = setTimeout(abort, timeoutMs ?? WHOLE_ANSWER_MS)
@@ -51,14 +53,18 @@ export class Transport {
       const response = await this.#dispatcher(proxy, publicOnly).request({
         origin: url.origin,
         path: url.pathname + url.search,
-        method: 'GET',
+        method: body ? 'POST' : 'GET',
+        body,
         headers: { ...headers, 'accept-encoding': 'gzip, deflate, br' },
         headersTimeout: timeoutMs ?? SILENCE_MS,
         bodyTimeout: timeoutMs ?? SILENCE_MS,
         signal: deadline.signal,
       })
       const status = response.statusCode
-      const answered = Object.entries(response.headers).map(([name, value]) => [name, [value].flat()[0]])
+      const answered = Object.entries(response.headers).map(([name, value]) => [
+        name,
+        name === 'set-cookie' ? [value].flat().join('\n') : [value].flat()[0],
+      ])
       const answer: Answer = { status, headers: Object.fromEntries(answered), bytes: Buffer.alloc(0) }
       if (status >= 300 && status < 400) await response.body.dump()
       else

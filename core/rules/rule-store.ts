@@ -94,6 +94,10 @@ export class RuleStore {
     for (const { id, feeds } of affected) if (feeds.length === 1) await this.switchOff(id, NO_FEEDS_LEFT)
   }
 
+  renameClient(from: string, client: string): Promise<void> {
+    return this.#change((rules) => rules.map((rule) => (rule.client === from ? { ...rule, client } : rule)))
+  }
+
   async #change(rewrite: (rules: readonly Rule[]) => Rule[]): Promise<void> {
     await this.#file.change(rewrite)
     this.#events.changed('rules')

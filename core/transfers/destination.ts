@@ -6,6 +6,8 @@ export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' 
 
 export const AT_REST = { message: null, downloadSpeed: 0, uploadSpeed: 0, peers: 0 }
 
+export const NO_DETAILS: TransferDetails = { files: [], peers: [], trackers: [], speeds: [], location: null }
+
 /** Where torrents are downloaded: the built-in engine, or another client. */
 export interface Destination {
   /** Whether it tells which files a magnet turns out to hold. */

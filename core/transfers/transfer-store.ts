@@ -43,6 +43,10 @@ const transferSchema = placementSchema.extend({
   lookingMs: z.number().default(0),
   /** Resumed after its seeding limit was reached. */
   seedsOn: z.boolean().default(false),
+  /** The other client had it before Weir sent it. */
+  wasThere: z.boolean().default(false),
+  /** The other client stops this magnet once its files are known, for Weir to check them and start it again. */
+  isHeld: z.boolean().default(false),
   /** Each file's place on disk; null for an unticked one. */
   claims: z.array(claimSchema.nullable()).nullable().default(null),
   /** Base 64, a bit for each verified piece. */

@@ -1,4 +1,3 @@
-import { WeirError } from '../../shared/errors'
 import type { Take } from '../../shared/take'
 import type { TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
 import type { Services } from '../services'
@@ -15,7 +14,7 @@ export interface TransferWatcher {
   finished(transfer: Transfer): Promise<void>
 }
 
-type Needs = Pick<Services, 'transferStore' | 'engine' | 'log'>
+type Needs = Pick<Services, 'transferStore' | 'engine' | 'clients' | 'log'>
 
 /** The transfers list: one face for every destination. */
 export class Transfers {
@@ -29,6 +28,7 @@ export class Transfers {
   watch(watcher: TransferWatcher): void {
     this.#watcher = watcher
     this.#with.engine.watch(watcher)
+    this.#with.clients.watch(watcher)
   }
 
   list(): TransferView[] {
@@ -87,7 +87,6 @@ export class Transfers {
   }
 
   #destinationOf({ client }: Transfer): Destination {
-    if (client !== null) throw new WeirError(`There is no client named ${client}`)
-    return this.#with.engine
+    return client === null ? this.#with.engine : this.#with.clients.destination(client)
   }
 }

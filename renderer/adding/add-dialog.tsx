@@ -7,6 +7,7 @@ import { call } from '../app/bridge'
 import type { OpenDialog } from '../app/dialogs'
 import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
+import { SendToField } from '../clients/send-to-field'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check, FolderField } from '../ui/fields'
@@ -99,6 +100,10 @@ export function AddDialog({ from }: { from: From }): ReactNode {
               <CategoryField
                 value={category ?? ''}
                 onChange={(category) => choose({ category, savePath: undefined })}
+              />
+              <SendToField
+                value={client ?? null}
+                onChange={(client) => choose({ client: client ?? undefined, savePath: undefined })}
               />
             </div>
             <Check

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { AddDialog } from '../adding/add-dialog'
 import { LinkDialog } from '../adding/link-dialog'
 import { WhyDialog } from '../articles/why-dialog'
+import { ClientDialog } from '../clients/client-dialog'
 import { FeedDialog } from '../feeds/feed-dialog'
 import { ImportDialog } from '../importing/import-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
@@ -47,6 +48,8 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <AddDialog from={dialog.from} />
     case 'import':
       return <ImportDialog profile={dialog.profile} />
+    case 'client':
+      return <ClientDialog saved={dialog.saved} />
     case 'link':
       return <LinkDialog />
     case 'why':

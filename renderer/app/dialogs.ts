@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { ClientView } from '../../shared/client'
 import type { InputOf } from '../../shared/contract'
 import type { WindowCalls } from '../../shared/desktop'
 import type { FeedDraft } from '../../shared/feed'
@@ -16,6 +17,7 @@ export type OpenDialog =
   | { kind: 'rule'; id?: string; start?: Partial<RuleDraft> }
   | { kind: 'episodes'; ruleId: string }
   | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }
+  | { kind: 'client'; saved?: ClientView }
   | { kind: 'link' }
   | { kind: 'import'; profile?: string }
   | { kind: 'why'; articleId: string; title: string }

@@ -4,6 +4,7 @@ import type { Conditions } from '../../shared/rules/compile'
 import { plural } from '../../shared/units'
 import { CategoryField } from '../adding/placement-fields'
 import { openDialog } from '../app/dialogs'
+import { SendToField, useIsElsewhere } from '../clients/send-to-field'
 import { useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
@@ -59,6 +60,7 @@ function FeedTicks({
 function Destination({ draft, conditions, bind }: FormProps): ReactNode {
   const { addPaused, downloadDir, categories } = useSettings()
   const folder = categories.find(({ name }) => name === draft.category)?.folder
+  const isElsewhere = useIsElsewhere(draft.client)
   return (
     <>
       <div className="pair">
@@ -74,13 +76,14 @@ function Destination({ draft, conditions, bind }: FormProps): ReactNode {
         />
         <CategoryField {...bind('category')} />
       </div>
+      <SendToField {...bind('client')} />
       <FolderField
         label="Save to"
-        placeholder={withTilde(folder || downloadDir)}
+        placeholder={withTilde(folder || (isElsewhere ? '' : downloadDir))}
         hint={
           draft.saveTo
             ? '{show}, {season}, {feed} and {rule} are filled in'
-            : `Blank is the ${folder ? 'category’s' : 'download'} folder. Try {show}/Season {season}`
+            : `Blank is the ${folder ? 'category’s' : isElsewhere ? 'client’s own' : 'download'} folder. Try {show}/Season {season}`
         }
         problem={conditions.problems.saveTo}
         {...bind('saveTo')}

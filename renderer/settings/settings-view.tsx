@@ -1,6 +1,7 @@
-import { Download, FolderSync, type LucideIcon, Network, Palette, Rss } from 'lucide-react'
+import { Download, FolderSync, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
+import { ClientsPage } from '../clients/clients-page'
 import { ListBox } from '../ui/list-box'
 import { DownloadsPage } from './downloads-page'
 import { AppearancePage, NetworkPage, SyncPage } from './other-pages'
@@ -9,6 +10,7 @@ import { RssPage } from './rss-page'
 const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   RSS: [Rss, RssPage],
   Downloads: [Download, DownloadsPage],
+  Clients: [Server, ClientsPage],
   Network: [Network, NetworkPage],
   Appearance: [Palette, AppearancePage],
   Sync: [FolderSync, SyncPage],

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util'
+import { messageOf } from '../../shared/errors'
+import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
+import { MINUTE, SECOND } from '../../shared/units'
+import type { Services } from '../services'
+import type { Transfer } from '../transfers/transfer-store'
+import type { TransferWatcher } from '../transfers/transfers'
+import type { RemoteApi, RemoteStatus } from './remote-api'
+
+export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'workers' | 'log' | 'events'>
+
+interface Seen {
+  status: RemoteStatus | undefined
+  at: number
+  speeds: TransferDetails['speeds']
+}
+
+/** Whether all its data came through this transfer, so that deleting it loses nothing which was there before. */
+export function ownsData({ wasThere }: Transfer, { held, fetched, downloadSpeed }: RemoteStatus): boolean {
+  // The count of fetched bytes runs a moment behind.
+  return !wasThere && held <= fetched + 2 * downloadSpeed
+}
+
+/** Keeps what a client last said of each transfer, and acts on it: checks a magnet's files, and tells of a finish. */
+export class Follower {
+  readonly #with: Needs
+  readonly #api: RemoteApi
+  readonly #watcher: TransferWatcher
+  readonly #seen = new WeakMap<Transfer, Seen>()
+
+  constructor(needs: Needs, api: RemoteApi, watcher: TransferWatcher) {
+    this.#with = needs
+    this.#api = api
+    this.#watcher = watcher
+  }
+
+  /** Undefined until the client has been asked. */
+  lastSeen(transfer: Transfer): Seen | undefined {
+    return this.#seen.get(transfer)
+  }
+
+  see(transfer: Transfer, status: RemoteStatus | undefined): void {
+    const before = this.#seen.get(transfer)
+    const now = performance.now()
+    const seconds = Math.min(Math.floor(now / SECOND) - Math.floor((before?.at ?? now) / SECOND), GRAPH_SECONDS)
+    const speeds = [...(before?.speeds ?? [])]
+    if (status && (speeds.length > 0 || status.peers > 0))
+      speeds.push(...Array(seconds).fill([status.downloadSpeed, status.uploadSpeed]))
+    this.#seen.set(transfer, { status, at: now, speeds: speeds.slice(-GRAPH_SECONDS) })
+    if (!before || !isDeepStrictEqual(before.status, status)) this.#with.events.changed('transfers')
+  }
+
+  async follow(transfer: Transfer, status: RemoteStatus | undefined): Promise<void> {
+    this.see(transfer, status)
+    if (!status) return
+    try {
+      if (transfer.size === null && (status.size === null || !(await this.#checkFiles(transfer, status)))) return
+      if (transfer.isHeld) await this.#release(transfer, status)
+      await this.#record(transfer, status)
+    } catch (error) {
+      this.#with.log.warn(`${transfer.name}: ${messageOf(error)}`)
+    }
+  }
+
+  /** False if the magnet is dropped, or its files are not known after all. */
+  async #checkFiles(transfer: Transfer, status: RemoteStatus): Promise<boolean> {
+    const { transferStore } = this.#with
+    const { infoHash, wasThere, skipFiles } = transfer
+    const files = await this.#api.files(infoHash)
+    if (files.length === 0) return false
+    if (!(await this.#watcher.approve(transfer, files))) {
+      if (!wasThere) await this.#api.remove(infoHash, ownsData(transfer, status))
+      await transferStore.remove(transfer)
+      return false
+    }
+    const skipped = wasThere ? [] : skipFiles.filter((index) => files[index])
+    if (skipped.length > 0) await this.#api.skip(infoHash, skipped)
+    await transferStore.update(transfer, { name: status.name || transfer.name, size: status.size })
+    return true
+  }
+
+  /** The client may show the files a moment before it stops, and one older than 4.5 never stops. */
+  async #release(transfer: Transfer, { state, progress }: RemoteStatus): Promise<void> {
+    const hasStopped = state === 'paused' || state === 'finished'
+    if (!hasStopped && progress === 0) return
+    if (hasStopped && !transfer.paused) {
+      await this.#api.resume(transfer.infoHash)
+      const status = this.#seen.get(transfer)?.status
+      if (status) this.see(transfer, { ...status, state: 'queued' })
+    }
+    await this.#with.transferStore.update(transfer, { isHeld: false })
+  }
+
+  async #record(transfer: Transfer, { state, progress, size, uploaded, savePath }: RemoteStatus): Promise<void> {
+    const { transferStore } = this.#with
+    // While it checks, progress is that of the check.
+    if (state === 'checking') return
+    const news = { progress, uploaded, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
+    const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
+    if (isNews) transferStore.note(transfer, news, MINUTE)
+    if (progress < 1 || transfer.finishedAt !== null) return
+    await transferStore.update(transfer, { finishedAt: Date.now() })
+    await this.#watcher.finished(transfer)
+  }
+}

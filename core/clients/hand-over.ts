@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { WeirError } from '../../shared/errors'
+import { SECOND } from '../../shared/units'
+import { expandHome } from '../paths'
+import type { Services } from '../services'
+import type { TorrentSource } from '../takes/torrent-sources'
+import type { Transfer } from '../transfers/transfer-store'
+import type { Client } from './client-store'
+import type { Order, RemoteApi, RemoteStatus } from './remote-api'
+
+const CATCH_UP_MS = 4 * SECOND
+const CATCH_UP_STEP_MS = 200
+
+/** A client answers before it has acted. Gives the torrent's status once it shows the change, or after a while. */
+export async function caughtUp(
+  api: RemoteApi,
+  hash: string,
+  shows: (status: RemoteStatus) => boolean,
+): Promise<RemoteStatus | undefined> {
+  const deadline = performance.now() + CATCH_UP_MS
+  for (;;) {
+    const status = await api.find(hash)
+    if ((status && shows(status)) || performance.now() > deadline) return status
+    await sleep(CATCH_UP_STEP_MS)
+  }
+}
+
+/** This computer's home folder means nothing on another, where the rest goes under the client's own folder. */
+function folderFor({ url }: Client, path: string): string {
+  const isHere = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)
+  return isHere ? expandHome(path) : path.replace(/^~([\\/]|$)/, '')
+}
+
+interface Parcel {
+  transfer: Transfer
+  source: TorrentSource
+  /** Weir will be there to start a magnet again after checking its files. */
+  mayHold: boolean
+}
+
+/** Gives a torrent to a client, and notes in the transfer how that went. One that it already has is left as it is. */
+export async function handOver(
+  { clientStore, settings }: Pick<Services, 'clientStore' | 'settings'>,
+  client: Client,
+  api: RemoteApi,
+  { transfer, source, mayHold }: Parcel,
+): Promise<RemoteStatus | undefined> {
+  const { infoHash, paused, category, savePath, skipFiles } = transfer
+  const wasCutShort = clientStore.get(client.name).sending.includes(infoHash)
+  const setSending = (isSending: boolean): Promise<void> =>
+    clientStore.edit(client.name, ({ sending }) => ({
+      sending: [...sending.filter((hash) => hash !== infoHash), ...(isSending ? [infoHash] : [])],
+    }))
+
+  let status = await api.find(infoHash)
+  transfer.wasThere = status !== undefined && !wasCutShort
+  if (transfer.wasThere) return status
+
+  const skipped = skipFiles.flatMap((position) => {
+    const file = source.meta?.files[position]
+    return file ? (api.countsPadding ? file.index : position) : []
+  })
+  const order: Order = {
+    savePath: savePath && folderFor(client, savePath),
+    category,
+    // Unticked files can be named only once the torrent is there.
+    paused: paused || skipped.length > 0,
+    seedRatio: transfer.seedRatio ?? settings.current.seedRatio,
+    seedMinutes: transfer.seedMinutes ?? settings.current.seedMinutes,
+    hold: api.canHold && mayHold && !source.meta && !paused,
+  }
+  if (!status) {
+    await setSending(true)
+    const isAdded = await api.add(source, order)
+    status = await caughtUp(api, infoHash, () => true)
+    if (!status && (!isAdded || skipped.length > 0)) throw new WeirError(`${client.name} did not add it`)
+    transfer.wasThere = !isAdded && !wasCutShort
+  }
+  if (!transfer.wasThere) {
+    transfer.isHeld = order.hold
+    await api.adjust(infoHash, order)
+    if (skipped.length > 0) await api.skip(infoHash, skipped)
+    if (order.paused && !paused) await api.resume(infoHash)
+  }
+  await setSending(false)
+  return status
+}

@@ -1,0 +1,69 @@
+import * as z from 'zod'
+import type { TransferState } from '../../shared/transfer'
+import type { RemoteStatus } from './remote-api'
+
+const amount = z.number().catch(0)
+const text = z.string().catch('')
+
+export const torrentsSchema = z.array(
+  z.object({
+    hash: z.string(),
+    infohash_v1: text,
+    name: text,
+    state: text,
+    save_path: text,
+    progress: amount,
+    size: amount,
+    total_size: amount,
+    dlspeed: amount,
+    upspeed: amount,
+    num_seeds: amount,
+    num_leechs: amount,
+    uploaded: amount,
+    completed: amount,
+    downloaded: amount,
+    downloaded_session: amount,
+  }),
+)
+export type Listed = z.infer<typeof torrentsSchema>[number]
+
+export const filesSchema = z.array(z.object({ name: z.string(), size: amount, progress: amount, priority: amount }))
+export const trackersSchema = z.array(z.object({ url: z.string(), status: amount, msg: text }))
+export const peersSchema = z.object({
+  peers: z.record(z.string(), z.object({ client: text, dl_speed: amount, up_speed: amount })).default({}),
+})
+
+export const TRACKER_STATES = ['Off', 'Not contacted yet', 'Working', 'Updating']
+
+const STATES: [RegExp, TransferState][] = [
+  [/^(error|missingFiles)$/, 'error'],
+  [/^(paused|stopped)UP$/, 'finished'],
+  [/^(paused|stopped)DL$/, 'paused'],
+  [/^(checking|moving|allocating)/, 'checking'],
+  [/metaDL$/i, 'metadata'],
+  [/^queuedUP$/, 'finished'],
+  [/^uploading$|UP$/, 'seeding'],
+  [/^(downloading|stalledDL|forcedDL)$/, 'downloading'],
+]
+
+const MESSAGES = new Map([
+  ['error', 'qBittorrent reports an error; its log has the cause'],
+  ['missingFiles', 'qBittorrent cannot find its files'],
+])
+
+export function statusOf(listed: Listed): RemoteStatus {
+  return {
+    name: listed.name,
+    state: STATES.find(([pattern]) => pattern.test(listed.state))?.[1] ?? 'queued',
+    message: MESSAGES.get(listed.state) ?? null,
+    progress: listed.progress,
+    size: listed.size > 0 || listed.total_size > 0 ? listed.size : null,
+    savePath: listed.save_path,
+    downloadSpeed: listed.dlspeed,
+    uploadSpeed: listed.upspeed,
+    peers: listed.num_seeds + listed.num_leechs,
+    uploaded: listed.uploaded,
+    held: listed.completed,
+    fetched: Math.max(listed.downloaded, listed.downloaded_session),
+  }
+}

@@ -1,0 +1,94 @@
+import { constants } from 'node:fs'
+import { access, lstat, readFile, rename, rm, writeFile } from 'node:fs/promises'
+import { join, sep } from 'node:path'
+import type { ClientDraft } from '../../shared/client'
+import { WeirError } from '../../shared/errors'
+import type { TransferDetails } from '../../shared/transfer'
+import { newId } from '../ids'
+import { portableName } from '../paths'
+import { Serial } from '../serial'
+import type { Services } from '../services'
+import { diskCause } from '../storage/disk-errors'
+import { ClientDown } from '../takes/refusals'
+import type { TorrentSource } from '../takes/torrent-sources'
+import { type Activity, AT_REST, type Destination, NO_DETAILS } from '../transfers/destination'
+import type { Transfer } from '../transfers/transfer-store'
+import { onOneLine } from './remote-api'
+
+type Needs = Pick<Services, 'transferStore' | 'workers' | 'log'>
+
+/** A folder that some client watches. Files go in, and nothing comes back. */
+export class WatchFolder implements Destination {
+  readonly seesFiles = false
+  readonly #with: Needs
+  readonly #client: ClientDraft
+  readonly #writes = new Serial()
+
+  constructor(needs: Needs, client: ClientDraft) {
+    this.#with = needs
+    this.#client = client
+  }
+
+  async test(): Promise<string> {
+    await access(this.#client.url + sep, constants.W_OK).catch((error) => this.#fail(error))
+    return 'The folder can be written to'
+  }
+
+  add(_transfer: Transfer, source: TorrentSource): Promise<void> {
+    const [content, extension] = source.bytes
+      ? [Buffer.from(source.bytes), '.torrent']
+      : [Buffer.from(onOneLine(source.magnet)), '.magnet']
+    const stem = portableName(source.name)
+    return this.#writes.run(() => this.#put(stem, extension, content)).catch((error) => this.#fail(error))
+  }
+
+  track(): void {}
+
+  async pause(): Promise<void> {
+    throw new WeirError('It was left in a watch folder: pause or resume it in the client that took it')
+  }
+
+  resume(): Promise<void> {
+    return this.pause()
+  }
+
+  async remove({ name }: Transfer, deleteFiles: boolean): Promise<void> {
+    if (deleteFiles) this.#with.log.warn(`The files of ${name} stay: only the client that took it can delete them`)
+  }
+
+  activityOf(): Activity {
+    return { ...AT_REST, state: 'sent' }
+  }
+
+  async detailsOf({ infoHash }: Transfer): Promise<TransferDetails> {
+    const bytes = await this.#with.transferStore.readTorrent(infoHash)
+    const files = bytes ? (await this.#with.workers.run('readMetainfo', bytes)).files : []
+    return {
+      ...NO_DETAILS,
+      files: files.map(({ path, size }) => ({ path, size, wanted: true, progress: 0 })),
+      location: this.#client.url,
+    }
+  }
+
+  /** The folder is never made: one that is missing may be a drive that is not mounted. */
+  async #put(stem: string, extension: string, content: Buffer): Promise<void> {
+    const folder = this.#client.url
+    // Under a name that no client picks up, until it is whole.
+    const partial = join(folder, `.weir-${newId()}.tmp`)
+    try {
+      await writeFile(partial, content, { flag: 'wx', flush: true })
+      for (let number = 1; ; number++) {
+        const path = join(folder, `${stem}${number > 1 ? ` (${number})` : ''}${extension}`)
+        const there = await lstat(path).catch(() => null)
+        if (!there) return await rename(partial, path)
+        if (there.isFile() && there.size === content.length && content.equals(await readFile(path))) return
+      }
+    } finally {
+      await rm(partial, { force: true })
+    }
+  }
+
+  #fail(error: unknown): never {
+    throw new ClientDown(`${this.#client.name} cannot be written to (${this.#client.url}): ${diskCause(error)}`)
+  }
+}

@@ -1,0 +1,87 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { CLIENT_TYPE_NAMES, type ClientView } from '../../shared/client'
+import { BUILT_IN } from '../../shared/settings'
+import { call } from '../app/bridge'
+import { confirm, openDialog } from '../app/dialogs'
+import { attempt } from '../app/toasts'
+import { Section } from '../settings/setting-fields'
+import { changeSettings, useSettings } from '../settings/settings-store'
+import { Button, IconButton } from '../ui/button'
+import { SelectField } from '../ui/fields'
+import { withTilde } from '../ui/home'
+import { Problem } from '../ui/notes'
+import { useClients } from './clients-store'
+import { useConnectionTest } from './connection-test'
+import { labelOf } from './send-to-field'
+
+async function remove(name: string): Promise<void> {
+  const text = 'Its torrents carry on there, and leave Weir’s list.'
+  if (await confirm(`Remove ${name}?`, text, 'Remove')) await call('clients.remove', { name })
+}
+
+function ClientRow({ client }: { client: ClientView }): ReactNode {
+  const { name, type, url, problem } = client
+  const test = useConnectionTest({ name })
+  return (
+    <li className="row client">
+      <div className="grow">
+        <p className="clipped">
+          <strong>{name}</strong>{' '}
+          <span className="muted">
+            {CLIENT_TYPE_NAMES[type]}, {withTilde(url)}
+          </span>
+        </p>
+        {problem ? <Problem>{problem}</Problem> : test.outcome}
+      </div>
+      <Button onClick={test.run}>Test connection</Button>
+      <IconButton
+        quiet
+        icon={Pencil}
+        label={`Edit ${name}`}
+        onClick={() => openDialog({ kind: 'client', saved: client })}
+      />
+      <IconButton quiet icon={Trash2} label={`Remove ${name}`} onClick={() => attempt(remove(name))} />
+    </li>
+  )
+}
+
+export function ClientsPage(): ReactNode {
+  const clients = useClients()
+  const chosen = useSettings((settings) => settings.defaultClient) ?? BUILT_IN
+  const names = new Set([BUILT_IN, ...clients.map(({ name }) => name), chosen])
+  return (
+    <>
+      <Section title="Other clients">
+        <p className="muted">
+          Weir can hand torrents to qBittorrent, Transmission or a watch folder: for a private tracker, a VPN or a
+          seedbox.
+        </p>
+        {clients.length > 0 && (
+          <ul className="boxed lines" aria-label="Clients">
+            {clients.map((client) => (
+              // An edit starts the row afresh, without the outcome of an earlier test.
+              <ClientRow key={JSON.stringify([client.name, client.url, client.user])} client={client} />
+            ))}
+          </ul>
+        )}
+        <div className="row">
+          <Button icon={Plus} onClick={() => openDialog({ kind: 'client' })}>
+            Add client…
+          </Button>
+        </div>
+      </Section>
+      <Section title="Default">
+        <div className="pair">
+          <SelectField
+            label="Send torrents to"
+            hint="A rule or the Add dialog can choose another"
+            value={chosen}
+            options={[...names].map((name) => [name, labelOf(name)])}
+            onChange={(name) => attempt(changeSettings({ defaultClient: name === BUILT_IN ? null : name }))}
+          />
+        </div>
+      </Section>
+    </>
+  )
+}

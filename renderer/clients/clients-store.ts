@@ -1,0 +1,5 @@
+import type { ClientView } from '../../shared/client'
+import { call } from '../app/bridge'
+import { liveStore } from '../app/live'
+
+export const useClients = liveStore<ClientView[]>(['clients', 'settings'], () => call('clients.list', {}), [])

@@ -1,0 +1,28 @@
+import { type ReactNode, useState } from 'react'
+import type { ClientDraft } from '../../shared/client'
+import { messageOf } from '../../shared/errors'
+import { call } from '../app/bridge'
+import { Busy, Problem } from '../ui/notes'
+
+interface ConnectionTest {
+  /** Null before a test, and once what was tested has changed. */
+  outcome: ReactNode
+  run(): void
+}
+
+export function useConnectionTest(subject: { name?: string; changes?: Partial<ClientDraft> }): ConnectionTest {
+  const key = JSON.stringify(subject)
+  const [isBusy, setBusy] = useState(false)
+  const [last, setLast] = useState<{ key: string; outcome: ReactNode } | null>(null)
+  async function run(): Promise<void> {
+    if (isBusy) return
+    setBusy(true)
+    const outcome = await call('clients.test', subject).then(
+      ({ message }) => <p role="status">{message}</p>,
+      (error) => <Problem>{messageOf(error)}</Problem>,
+    )
+    setLast({ key, outcome })
+    setBusy(false)
+  }
+  return { run, outcome: isBusy ? <Busy>Connecting…</Busy> : last?.key === key ? last.outcome : null }
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod'
+
+export const CLIENT_TYPES = ['qbittorrent', 'transmission', 'folder'] as const
+export type ClientType = (typeof CLIENT_TYPES)[number]
+
+export const CLIENT_TYPE_NAMES: Record<ClientType, string> = {
+  qbittorrent: 'qBittorrent',
+  transmission: 'Transmission',
+  folder: 'Watch folder',
+}
+
+export const clientDraftSchema = z.object({
+  name: z.string().trim().max(100, 'must be at most 100 characters'),
+  type: z.enum(CLIENT_TYPES, `must be one of ${CLIENT_TYPES.join(', ')}`),
+  /** A watch folder's is its path. */
+  url: z.string().trim(),
+  user: z.string().default(''),
+  password: z.string().default(''),
+})
+export type ClientDraft = z.infer<typeof clientDraftSchema>
+
+/** A password goes in and never comes out. */
+export interface ClientView extends Omit<ClientDraft, 'password'> {
+  hasPassword: boolean
+  isDefault: boolean
+  /** Why it was last found unusable. */
+  problem: string | null
+}
