@@ -5,7 +5,12 @@ import { PASSWORD, startRealClient, USER } from './support/real-clients'
 import { bytes } from './support/swarm'
 import { button, callerOf, rowsOf, startAgain } from './support/window'
 
-test('a client is added, tested and made the default, and downloads what is sent to it', async ({ site, swarm, profile, launch }) => {
+test('a client is added, tested and made the default, and downloads what is sent to it', async ({
+  site,
+  swarm,
+  profile,
+  launch,
+}) => {
   const client = await startRealClient('qbittorrent')
   try {
     const { page } = await launch()
@@ -20,7 +25,6 @@ test('a client is added, tested and made the default, and downloads what is sent
     await dialog.getByLabel('Password').fill('wrong')
     await button(dialog, 'Test connection').click()
     await expect(dialog.getByRole('alert')).toContainText('refused the user name or password')
-    //SHOT dialog
     await dialog.getByLabel('Password').fill(PASSWORD)
     await button(dialog, 'Add').click()
     await expect(dialog).toBeHidden()
@@ -33,13 +37,11 @@ test('a client is added, tested and made the default, and downloads what is sent
     await expect(page.getByLabel('Send torrents to')).toHaveValue('Attic')
     await button(page, 'Test connection').click()
     await expect(page.getByRole('list', { name: 'Clients' })).toContainText('Connected to qBittorrent')
-    //SHOT page
 
     await show('RSS')
     await button(page, 'Add…').click()
     await dialog.getByLabel('Must contain').fill('amber')
     await dialog.getByLabel('Send to').selectOption('Attic')
-    //SHOT rule
     await dialog.getByLabel('Must contain').press('Enter')
     await expect.poll(() => callerOf(page)('rules.list', {})).toMatchObject([{ client: 'Attic' }])
 
@@ -48,9 +50,9 @@ test('a client is added, tested and made the default, and downloads what is sent
     await startAgain(profile, site.url('/a.torrent'))
     await expect(dialog).toContainText('Amber.mkv')
     await expect(dialog.getByLabel('Send to')).toContainText('The default (Attic)')
-    //SHOT add
     await button(dialog, 'Add').click()
-    await page.getByRole('tab', { name: 'Transfers' }).click()
+    await expect(dialog).toBeHidden()
+    await page.keyboard.press('ControlOrMeta+1')
     await expect(rowsOf(page, 'Transfers')).toContainText('Seeding', { timeout: 40_000 })
     await expect.poll(async () => data.equals(await readFile(join(client.downloadDir, 'Amber.mkv')))).toBe(true)
   } finally {

@@ -105,7 +105,7 @@ export const calls = {
   'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
   'transfers.resume': takes({ infoHash: id }).gives<void>(),
-  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<void>(),
+  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<{ note: string | null }>(),
 
   /** qBittorrent profiles in their usual places. */
   'imports.find': takes({}).gives<string[]>(),

@@ -89,10 +89,11 @@ function changing(name: 'transfers.pause' | 'transfers.resume'): (session: Sessi
 async function remove(session: Session, typed: string, { deleteFiles = false }): Promise<void> {
   const transfer = await findTransfer(session, typed)
   if (deleteFiles) await session.out.confirm(`Delete the files of ${transfer.name}?`)
-  await session.call('transfers.remove', { infoHash: transfer.infoHash, deleteFiles })
+  const { note } = await session.call('transfers.remove', { infoHash: transfer.infoHash, deleteFiles })
+  if (note) warn(note)
   session.out.print(
     transfer,
-    ({ name }) => `Removed ${name}${deleteFiles ? ' and the files that it made' : '; its files stay'}`,
+    ({ name }) => `Removed ${name}${deleteFiles && !note ? ' and the files that it made' : '; its files stay'}`,
   )
 }
 

@@ -155,7 +155,11 @@ test('the command keeps the password to one private file, and uses no proxy', as
 })
 
 test('any address is refused plainly, or reads back as itself', () => {
-  const urls = fc.oneof(fc.string(), fc.webUrl(), fc.string().map((text) => `file:///${text}`))
+  const urls = fc.oneof(
+    fc.string(),
+    fc.webUrl(),
+    fc.string().map((text) => `file:///${text}`),
+  )
   const property = fc.property(fc.constantFrom(...CLIENT_TYPES), urls, (type, url) => {
     let tidy
     try {

@@ -7,7 +7,7 @@ import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import type { RemoteApi, RemoteStatus } from './remote-api'
 
-export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'workers' | 'log' | 'events'>
+export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'log' | 'events'>
 
 interface Seen {
   status: RemoteStatus | undefined

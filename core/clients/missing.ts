@@ -14,6 +14,7 @@ export function missingClient(name: string): Destination {
     pause: refuse,
     resume: refuse,
     track(): void {},
+    whyFilesStay: async (): Promise<string> => 'its client is no longer there',
     async remove(): Promise<void> {},
     activityOf: (): Activity => ({ ...AT_REST, state: 'error', message }),
     detailsOf: async (): Promise<TransferDetails> => NO_DETAILS,

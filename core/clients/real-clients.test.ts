@@ -37,6 +37,12 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
   })
   afterAll(() => client.close())
 
+  async function introduce(infoHash) {
+    if (kind !== 'transmission') return
+    await until(() => swarm.announces.some((announce) => announce.infoHash === infoHash), 'its announce')
+    await swarm.dial(infoHash, client.peerPort)
+  }
+
   test('downloads the ticked files into the folder, and the engine never starts', async () => {
     const core = await connect(client)
     const startEngine = vi.spyOn(core.weir.services.host, 'startEngine')
@@ -46,6 +52,7 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     const choices = { savePath: 'Shows/Pack', category: 'tv', skipFiles: [0], seedRatio: 3, seedMinutes: 90 }
     expect(await core.send(torrent, choices)).toMatchObject({ status: 'added' })
 
+    await introduce(infoHash)
     const folder = join(client.downloadDir, 'Shows/Pack')
     expect(await core.reach('seeding')).toMatchObject({ progress: 1, size: 2 ** 17, client: 'box', savePath: folder })
     const [unticked, ticked] = Object.keys(content).map((name) => join(folder, `Pack ${kind}`, name))
@@ -92,9 +99,9 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
       await first.send(torrent)
       await first.reach('seeding')
       if (remover === second) expect(await second.send(torrent)).toMatchObject({ status: 'added' })
-      await remover.call('transfers.remove', { infoHash, deleteFiles: true })
+      const { note } = await remover.call('transfers.remove', { infoHash, deleteFiles: true })
+      expect(note).toBe('The files of Old.mkv stay: box had some of them before')
       await until(async () => !(await client.look(infoHash)), 'the torrent to go')
-      expect(JSON.stringify(await remover.call('log.list', {}))).toContain('The files of Old.mkv stay')
     }
     expect(await readFile(path)).toEqual(data)
   })
@@ -109,7 +116,12 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
       { title: 'Reef.S01E09.1080p-REAL', guid: 'real', torrent: real.magnet },
       { title: 'Reef.S01E09.1080p-FAKE', guid: 'fake', torrent: fake.magnet },
     ])
-    await until(async () => (await core.list()).some((one) => one.infoHash === real.infoHash && one.progress === 1), 'the real one')
+    await introduce(fake.infoHash)
+    await introduce(real.infoHash)
+    await until(
+      async () => (await core.list()).some((one) => one.infoHash === real.infoHash && one.progress === 1),
+      'the real one',
+    )
     expect(await core.added()).toEqual(['Reef.S01E09.1080p-REAL'])
     expect(await client.look(fake.infoHash)).toBeUndefined()
     await until(() => !existsSync(join(client.downloadDir, fake.name)), 'the fake to go')
@@ -122,7 +134,11 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     await client.stop()
     await core.addFeed([`Salt ${kind}`]).finally(client.start)
     const take = async () => (await core.call('history.page', {})).rows[0]
-    expect(await take()).toMatchObject({ status: 'failed', reason: expect.stringContaining('cannot be reached'), dueAt: expect.any(String) })
+    expect(await take()).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('cannot be reached'),
+      dueAt: expect.any(String),
+    })
     expect(await core.list()).toEqual([])
 
     await core.call('clients.edit', { name: 'box', changes: { password: 'wrong' } })

@@ -94,14 +94,15 @@ export class Remote implements Destination {
     return this.#setPaused(transfer, false)
   }
 
-  remove(transfer: Transfer, deleteFiles: boolean): Promise<void> {
+  async whyFilesStay(transfer: Transfer): Promise<string | null> {
+    const status = await this.#api.find(transfer.infoHash)
+    if (!status) return `${this.#client.name} no longer has the torrent`
+    return ownsData(transfer, status) ? null : `${this.#client.name} had some of them before`
+  }
+
+  remove({ infoHash }: Transfer, deleteFiles: boolean): Promise<void> {
     return this.#turns.run(async () => {
-      const status = await this.#api.find(transfer.infoHash)
-      const mayDelete = status !== undefined && ownsData(transfer, status)
-      if (status) await this.#api.remove(transfer.infoHash, deleteFiles && mayDelete)
-      if (!deleteFiles || mayDelete) return
-      const reason = status ? 'had some of them before' : 'no longer has the torrent'
-      this.#with.log.warn(`The files of ${transfer.name} stay: ${this.#client.name} ${reason}`)
+      if (await this.#api.find(infoHash)) await this.#api.remove(infoHash, deleteFiles)
     })
   }
 

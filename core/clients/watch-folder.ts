@@ -15,7 +15,7 @@ import { type Activity, AT_REST, type Destination, NO_DETAILS } from '../transfe
 import type { Transfer } from '../transfers/transfer-store'
 import { onOneLine } from './remote-api'
 
-type Needs = Pick<Services, 'transferStore' | 'workers' | 'log'>
+type Needs = Pick<Services, 'transferStore'>
 
 /** A folder that some client watches. Files go in, and nothing comes back. */
 export class WatchFolder implements Destination {
@@ -52,17 +52,18 @@ export class WatchFolder implements Destination {
     return this.pause()
   }
 
-  async remove({ name }: Transfer, deleteFiles: boolean): Promise<void> {
-    if (deleteFiles) this.#with.log.warn(`The files of ${name} stay: only the client that took it can delete them`)
+  async whyFilesStay(): Promise<string> {
+    return 'only the client that took it can delete them'
   }
+
+  async remove(): Promise<void> {}
 
   activityOf(): Activity {
     return { ...AT_REST, state: 'sent' }
   }
 
   async detailsOf({ infoHash }: Transfer): Promise<TransferDetails> {
-    const bytes = await this.#with.transferStore.readTorrent(infoHash)
-    const files = bytes ? (await this.#with.workers.run('readMetainfo', bytes)).files : []
+    const files = (await this.#with.transferStore.loadTorrent(infoHash))?.meta.files ?? []
     return {
       ...NO_DETAILS,
       files: files.map(({ path, size }) => ({ path, size, wanted: true, progress: 0 })),

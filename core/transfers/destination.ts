@@ -18,6 +18,8 @@ export interface Destination {
   track(transfer: Transfer): void
   pause(transfer: Transfer): Promise<void>
   resume(transfer: Transfer): Promise<void>
+  /** Asked before files are deleted: why they cannot be, or must not be. */
+  whyFilesStay?(transfer: Transfer): Promise<string | null>
   remove(transfer: Transfer, deleteFiles: boolean): Promise<void>
   activityOf(transfer: Transfer): Activity
   detailsOf(transfer: Transfer): Promise<TransferDetails>

@@ -77,13 +77,20 @@ export class Transfers {
     return this.#destinationOf(transfer).resume(transfer)
   }
 
-  async remove(infoHash: string, deleteFiles: boolean): Promise<void> {
+  /** The note says why files that were to be deleted stay. */
+  async remove(infoHash: string, deleteFiles: boolean): Promise<{ note: string | null }> {
     const { transferStore, log } = this.#with
     const transfer = transferStore.get(infoHash)
-    await this.#destinationOf(transfer).remove(transfer, deleteFiles)
+    const destination = this.#destinationOf(transfer)
+    const obstacle = deleteFiles ? await destination.whyFilesStay?.(transfer) : null
+    const deletes = deleteFiles && !obstacle
+    await destination.remove(transfer, deletes)
     await transferStore.remove(transfer)
     await this.#watcher?.removed(transfer)
-    log.info(`Removed ${transfer.name}${deleteFiles ? ' and the files that it made' : ''}`)
+    log.info(`Removed ${transfer.name}${deletes ? ' and the files that it made' : ''}`)
+    const note = obstacle ? `The files of ${transfer.name} stay: ${obstacle}` : null
+    if (note) log.warn(note)
+    return { note }
   }
 
   #destinationOf({ client }: Transfer): Destination {

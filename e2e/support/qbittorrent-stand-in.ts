@@ -64,7 +64,8 @@ export async function startStandIn(version: '5.0' | '5.2'): Promise<StandIn> {
     const sent = new Response(new Uint8Array(await buffer(request)), { headers: { 'content-type': type ?? '' } })
     const form = type ? await sent.formData() : new FormData()
     const isSignedIn = request.headers.cookie?.split('; ').includes(cookie())
-    const [status, body, headers]: Reply = path === 'auth/login' ? signIn(form) : isSignedIn ? await answer(path, form) : [403]
+    const [status, body, headers]: Reply =
+      path === 'auth/login' ? signIn(form) : isSignedIn ? await answer(path, form) : [403]
     if (losesAnswer && path === 'torrents/add') {
       losesAnswer = false
       response.destroy()

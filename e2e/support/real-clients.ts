@@ -16,6 +16,7 @@ export const PASSWORD = 'sluice & gäte+9'
 export interface RealClient {
   draft: ClientDraft
   downloadDir: string
+  peerPort: number
   /** The torrent as the client's own API gives it, asked without Weir's code. */
   look(infoHash: string): Promise<Record<string, unknown> | undefined>
   forget(infoHash: string): Promise<unknown>
@@ -69,7 +70,10 @@ WebUI/Password_PBKDF2="@ByteArray(${salt.toString('base64')}:${key.toString('bas
 }
 
 async function prepareTransmission({ dir, downloadDir, port, peerPort }: Place): Promise<[string, string[]]> {
-  const off = ['dht', 'pex', 'lpd', 'utp', 'port-forwarding', 'download-queue'].map((name) => [`${name}-enabled`, false])
+  const off = ['dht', 'pex', 'lpd', 'utp', 'port-forwarding', 'download-queue'].map((name) => [
+    `${name}-enabled`,
+    false,
+  ])
   const settings = {
     ...Object.fromEntries(off),
     'bind-address-ipv4': '127.0.0.1',
@@ -108,7 +112,7 @@ function transmissionApi(url: string): Pick<RealClient, 'look' | 'forget'> {
       fetch(`${url}/transmission/rpc`, { method: 'POST', body, headers: { authorization, [header]: id } })
     return post((await post('')).headers.get(header) ?? '')
   }
-  const fields = ['id', 'labels', 'seedRatioLimit', 'seedRatioMode', 'peer-limit']
+  const fields = ['id', 'labels', 'seedRatioLimit', 'seedRatioMode']
   return {
     look: async (hash) => (await (await call('torrent-get', { ids: [hash], fields })).json()).arguments.torrents[0],
     forget: (hash) => call('torrent-remove', { ids: [hash] }),
@@ -132,6 +136,7 @@ export async function startRealClient(type: RealKind): Promise<RealClient> {
   const client: RealClient = {
     draft: { name: 'box', type, url, user: USER, password: PASSWORD },
     downloadDir: place.downloadDir,
+    peerPort: place.peerPort,
     ...api,
     start,
     stop: () => stopProcess(child, 'SIGKILL'),

@@ -52,7 +52,12 @@ def uploaded(info_hash):
     return handles[info_hash].status().total_payload_upload
 
 
-calls = {"port": port, "seed": seed, "limitUpload": limit_upload, "uploaded": uploaded}
+def dial(info_hash, peer_port):
+    session.apply_settings({"seeding_outgoing_connections": True, "min_reconnect_time": 1, "max_failcount": 30})
+    handles[info_hash].connect_peer(("127.0.0.1", peer_port))
+
+
+calls = {"port": port, "dial": dial, "seed": seed, "limitUpload": limit_upload, "uploaded": uploaded}
 
 for line in sys.stdin.buffer:
     name, *args = json.loads(line)

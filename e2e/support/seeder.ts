@@ -14,6 +14,7 @@ export type SeederKind = keyof typeof PROGRAMS
 interface Calls {
   port(): number
   seed(torrentFile: string, dataDir: string): null
+  dial(infoHash: string, peerPort: number): null
   limitUpload(bytesPerSecond: number): null
   uploaded(infoHash: string): number
 }

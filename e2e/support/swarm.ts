@@ -15,6 +15,8 @@ export interface Swarm {
   /** What everyone but the seeder told the tracker, refused or not. */
   announces: Announce[]
   refuse(infoHash: string, reason: string): void
+  /** Has the libtorrent seeder call a peer. Transmission ignores the loopback addresses that a tracker gives. */
+  dial(infoHash: string, peerPort: number): Promise<unknown>
   /** Across all torrents. 0 lifts the limit. */
   limitUpload(bytesPerSecond: number): Promise<void>
   /** Bytes that the seeder has sent: payload only for libtorrent, with protocol overhead for WebTorrent. */
@@ -50,6 +52,7 @@ export async function startSwarm({ seeder: kind = 'libtorrent' }: { seeder?: See
     },
     announces: tracker.announces,
     refuse: tracker.refuse,
+    dial: (infoHash, peerPort) => seeder.call('dial', infoHash, peerPort),
     async limitUpload(bytesPerSecond) {
       await seeder.call('limitUpload', bytesPerSecond)
     },

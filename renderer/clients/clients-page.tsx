@@ -24,7 +24,7 @@ function ClientRow({ client }: { client: ClientView }): ReactNode {
   const { name, type, url, problem } = client
   const test = useConnectionTest({ name })
   return (
-    <li className="row client">
+    <li className="row">
       <div className="grow">
         <p className="clipped">
           <strong>{name}</strong>{' '}
@@ -58,7 +58,7 @@ export function ClientsPage(): ReactNode {
           seedbox.
         </p>
         {clients.length > 0 && (
-          <ul className="boxed lines" aria-label="Clients">
+          <ul className="boxed tall clients" aria-label="Clients">
             {clients.map((client) => (
               // An edit starts the row afresh, without the outcome of an earlier test.
               <ClientRow key={JSON.stringify([client.name, client.url, client.user])} client={client} />

@@ -4,6 +4,7 @@ import type { Action } from '../app/actions'
 import { call } from '../app/bridge'
 import { ask } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
+import { showToast } from '../app/toasts'
 import { chosenTransfers } from './transfers-store'
 
 /** Acts on those of the chosen transfers that it suits. */
@@ -25,10 +26,9 @@ async function remove(transfers: TransferView[]): Promise<void> {
     text: 'The history remembers it either way, so no rule will add it again. Files that were there before it was added are never deleted.',
     answers: [{ label: 'Remove, keep files' }, { label: 'Remove and delete files', isDangerous: true }],
   })
-  if (answer !== null)
-    await Promise.all(
-      transfers.map(({ infoHash }) => call('transfers.remove', { infoHash, deleteFiles: answer === 1 })),
-    )
+  if (answer === null) return
+  const removals = transfers.map(({ infoHash }) => call('transfers.remove', { infoHash, deleteFiles: answer === 1 }))
+  for (const { note } of await Promise.all(removals)) if (note) showToast(note)
 }
 
 const isStopped = ({ state }: TransferView): boolean => ['paused', 'error', 'finished'].includes(state)
