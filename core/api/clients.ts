@@ -2,7 +2,7 @@ import { type ClientDraft, type ClientView, clientDraftSchema } from '../../shar
 import { check } from '../../shared/contract'
 import { WeirError } from '../../shared/errors'
 import { type Client, tidyClient } from '../clients/client-store'
-import { LOCKED_OUT } from '../clients/line'
+import { TO_UNLOCK } from '../clients/line'
 import { NO_SUCH_CLIENT } from '../clients/missing'
 import type { Services } from '../services'
 import type { Transfer } from '../transfers/transfer-store'
@@ -29,7 +29,7 @@ export function clientHandlers(services: Services): Area<'clients'> {
   async function retryTakes(name: string): Promise<void> {
     for (const take of history.all()) {
       const { status, placement, dueAt, reason } = take
-      const isMended = dueAt !== null || reason.endsWith(LOCKED_OUT) || reason.startsWith(NO_SUCH_CLIENT)
+      const isMended = dueAt !== null || reason.endsWith(TO_UNLOCK) || reason.startsWith(NO_SUCH_CLIENT)
       if (status === 'failed' && placement.client === name && isMended)
         await history.update(take, { dueAt: Date.now(), failingSince: null })
     }

@@ -1,11 +1,12 @@
 import type { ClientDraft } from '../../shared/client'
 import { remember } from '../../shared/collections'
+import { messageOf, WeirError } from '../../shared/errors'
 import type { Services } from '../services'
 import type { Destination } from '../transfers/destination'
 import type { TransferWatcher } from '../transfers/transfers'
 import type { Client } from './client-store'
 import type { Needs as RemoteNeeds } from './follower'
-import { Line, type Lock, lockedOut } from './line'
+import { Line, type Lock, lockedOut, TO_UNLOCK } from './line'
 import { missingClient } from './missing'
 import { apiFor, Remote } from './remote'
 import { WatchFolder } from './watch-folder'
@@ -76,15 +77,19 @@ export class Clients {
   /** Signs in afresh, once, and says what answered. `saved` is the stored client if this is it unchanged. */
   async test(draft: ClientDraft, saved?: Client): Promise<string> {
     if (draft.type === 'folder') return new WatchFolder(this.#with, draft).test()
-    const remember = async (): Promise<void> => {
+    const rememberRefusal = async (): Promise<void> => {
       if (!saved) return
       await this.#lockOf(saved).remember()
       await this.reconnect(saved.name)
     }
-    const line = new Line(draft, { isLockedOut: false, remember })
-    return `Connected to ${await apiFor(line)
-      .version()
-      .finally(() => line.close())}`
+    const line = new Line(draft, { isLockedOut: false, remember: rememberRefusal })
+    try {
+      return `Connected to ${await apiFor(line).version()}`
+    } catch (error) {
+      throw new WeirError(messageOf(error).replace(TO_UNLOCK, ''))
+    } finally {
+      await line.close()
+    }
   }
 
   #lockOf({ name, isLockedOut }: Client): Lock {

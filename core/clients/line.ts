@@ -11,10 +11,10 @@ import { ClientDown, NeedsUser } from '../takes/refusals'
 const TIMEOUT_MS = 10 * SECOND
 const SLOWEST_UPLOAD_BYTES_PER_MS = 50
 
-export const LOCKED_OUT = 'refused the user name or password. Edit or test the client to try again'
+export const TO_UNLOCK = '. Edit or test the client to try again'
 
 export function lockedOut(name: string): NeedsUser {
-  return new NeedsUser(`${name} ${LOCKED_OUT}`)
+  return new NeedsUser(`${name} refused the user name or password${TO_UNLOCK}`)
 }
 
 export type Headers = Record<string, string>
