@@ -20,7 +20,8 @@ export interface RealClient {
   /** The torrent as the client's own API gives it, asked without Weir's code. */
   look(infoHash: string): Promise<Record<string, unknown> | undefined>
   forget(infoHash: string): Promise<unknown>
-  stop(): Promise<void>
+  pid(): number
+  stop(signal?: 'SIGKILL' | 'SIGTERM'): Promise<void>
   start(): Promise<void>
   close(): Promise<void>
 }
@@ -139,7 +140,8 @@ export async function startRealClient(type: RealKind): Promise<RealClient> {
     peerPort: place.peerPort,
     ...api,
     start,
-    stop: () => stopProcess(child, 'SIGKILL'),
+    pid: () => child.pid as number,
+    stop: (signal = 'SIGKILL') => stopProcess(child, signal),
     async close() {
       await client.stop()
       await rm(dir, { recursive: true, force: true, maxRetries: 5 })

@@ -18,7 +18,7 @@ export function EngineOff(): ReactNode {
   if (!isStuck) return null
   const choices = (
     <>
-      <Button look="link" onClick={() => showView('settings', 'Downloads')}>
+      <Button look="link" onClick={() => showView('settings', 'Clients')}>
         Choose another client…
       </Button>
       <Button look="link" onClick={() => attempt(goWithout())}>

@@ -1,0 +1,91 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, onTestFinished, test } from 'vitest'
+import { rss } from '../support/feed-xml'
+import { makeProfile } from '../support/profile'
+import { startRealClient } from '../support/real-clients'
+import { startServe } from '../support/serve'
+import { startSite } from '../support/site'
+import { stopProcess } from '../support/stop-process'
+import { bytes, startSwarm } from '../support/swarm'
+import { until } from '../support/until'
+import { dice, isFull } from './depth'
+
+const KILLS = isFull ? 200 : 12
+
+test(`after ${KILLS} kills every episode is added once, read marks are kept and the files are whole`, async () => {
+  const parts = await Promise.all([makeProfile(), startSite(), startSwarm(), startRealClient('qbittorrent')])
+  onTestFinished(() => Promise.all(parts.map((part) => part.close())), 120_000)
+  const [profile, site, swarm, box] = parts
+  const roll = dice()
+  const feeds = { '/a.xml': [], '/b.xml': [] }
+  const publish = () => {
+    for (const [path, items] of Object.entries(feeds)) site.serve(path, rss(path, items))
+  }
+  publish()
+  let served = await startServe(profile)
+  await served.call('clients.add', { client: box.draft })
+  await served.call('settings.set', { changes: { autoDownload: true, maxActiveSeeds: 2 } })
+  await served.call('rules.add', { rule: { name: 'Here', mustContain: 'reef', smartFilter: true } })
+  await served.call('rules.add', {
+    rule: { name: 'There', mustContain: 'moss', smartFilter: true, client: box.draft.name },
+  })
+  for (const path of Object.keys(feeds)) await served.call('feeds.add', { feed: { url: site.url(path) } })
+
+  const wanted = []
+  const marked = []
+  const states = new Set()
+  for (let round = 1; round <= KILLS; round++) {
+    // Each episode comes as a link or a magnet, is listed in both feeds, and has a rival that must not be taken as well.
+    const isHandedOver = roll() < 0.3
+    const name = `${isHandedOver ? 'Moss' : 'Reef'}.S01E${round}.1080p.mkv`
+    const content = bytes(200_000 + Math.floor(roll() * 6_000_000), round)
+    const { infoHash, torrent, magnet } = await swarm.seed(name, content)
+    site.serve(`/${round}.torrent`, torrent)
+    const item = { title: name, guid: name, torrent: roll() < 0.5 ? magnet : site.url(`/${round}.torrent`) }
+    const rival = { title: name.replace('1080p', '720p'), guid: `rival ${round}`, torrent: site.url('/rival.torrent') }
+    feeds['/a.xml'].unshift({ title: `Notice ${round}`, guid: String(round) }, rival, item)
+    feeds['/b.xml'].unshift(item)
+    wanted.push({
+      name,
+      infoHash,
+      size: content.length,
+      round,
+      dir: isHandedOver ? box.downloadDir : profile.downloadDir,
+    })
+    publish()
+
+    const [notice] = await served.call('articles.list', { query: { filter: 'notice', unreadOnly: true }, limit: 1 })
+    if (notice) await served.call('articles.mark', { ids: [notice.id], read: true })
+    const markedAt = performance.now()
+    served.call('feeds.refresh', {}).catch(() => {})
+    // Mostly early, where refreshing and taking are; sometimes late, where downloading is.
+    await sleep(roll() ** 2 * 1600)
+    if (notice && performance.now() - markedAt > 1000) marked.push(notice.id)
+    await stopProcess(served.process, 'SIGKILL')
+
+    served = await startServe(profile)
+    const [take] = (await served.call('history.page', { filter: name })).rows
+    states.add(take ? (take.finishedAt ? 'finished' : take.status) : 'unseen')
+  }
+
+  await served.call('feeds.refresh', {})
+  const isComplete = (transfers) => transfers.length === KILLS && transfers.every(({ progress }) => progress === 1)
+  await until(async () => isComplete(await served.call('transfers.list', {})), 'every download', 300_000)
+
+  const { rows } = await served.call('history.page', {})
+  expect(
+    rows
+      .filter(({ status }) => status !== 'duplicate')
+      .map(({ title, status }) => `${title} ${status}`)
+      .sort(),
+  ).toEqual(wanted.map(({ name }) => `${name} added`).sort())
+  for (const { name, size, round, dir } of wanted) {
+    await until(async () => (await readFile(join(dir, name))).equals(bytes(size, round)), `${name} to be whole`)
+  }
+  expect([...(await readdir(profile.downloadDir)), ...(await readdir(box.downloadDir))]).toHaveLength(KILLS)
+  for (const id of marked) expect(await served.call('articles.get', { id })).toMatchObject({ read: true })
+  expect((await served.call('log.list', {})).filter(({ message }) => /damaged|missing/.test(message))).toEqual([])
+  expect(states.size, 'the kills to fall at different stages').toBeGreaterThan(1)
+}, 3_600_000)
