@@ -91,3 +91,9 @@ export function parseDate(written: string, { dayOrder = null }: { dayOrder?: Day
   const sinceMidnight = (hour * 60 + Number(minutes) - (readZone(after) ?? 0)) * MINUTE
   return midnight.getTime() + sinceMidnight + Math.round(Number(`${seconds}.${fraction}`) * 1000)
 }
+
+/** Whether the text fixes the instant, wherever it is read. */
+export function namesZone(written: string): boolean {
+  const time = TIME.exec(written)
+  return time ? readZone(written.slice(time.index + time[0].length)) !== null : /^\d{10,13}$/.test(written.trim())
+}

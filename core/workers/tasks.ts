@@ -1,5 +1,6 @@
 import { discoverFeeds } from '../parse/discover'
 import { parseFeed } from '../parse/parse-feed'
+import { findFault, proposeListings, readContent, readListing } from '../scrape/extract'
 import { readMetainfo } from '../transfers/metainfo'
 import { locatePattern, testPatterns } from './patterns'
 
@@ -10,5 +11,9 @@ export const tasks = {
   readMetainfo,
   testPatterns,
   locatePattern,
+  readListing,
+  readContent,
+  proposeListings,
+  findFault,
 }
 export type Tasks = typeof tasks
