@@ -11,6 +11,7 @@ import { addFilterCommand } from './commands/filter'
 import { addImportCommands } from './commands/imports'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
+import { addScrapeCommand } from './commands/scrape'
 import { addServeCommand } from './commands/serve'
 import { addTransferCommands } from './commands/transfer'
 import { EXIT, warn } from './output'
@@ -32,6 +33,7 @@ addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)
 addFilterCommand(program)
+addScrapeCommand(program)
 addServeCommand(program)
 
 // A reader that has seen enough, like `head`, closes the pipe.

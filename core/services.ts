@@ -21,6 +21,7 @@ import { Matcher } from './rules/matcher'
 import { Previewer } from './rules/previewer'
 import { RuleStore } from './rules/rule-store'
 import { Runner } from './rules/runner'
+import { PageFeeds } from './scrape/page-feeds'
 import { SettingsStore } from './settings/settings-store'
 import { SettingsSync } from './settings/settings-sync'
 import type { Storage } from './storage/json-file'
@@ -48,6 +49,7 @@ export interface Services {
   articleList: ArticleList
   reader: FeedReader
   filtered: FilteredFeeds
+  pageFeeds: PageFeeds
   publisher: Publisher
   rules: RuleStore
   history: History
@@ -92,6 +94,7 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.articleList = new ArticleList(parts)
   parts.reader = new FeedReader(parts)
   parts.filtered = new FilteredFeeds(parts)
+  parts.pageFeeds = new PageFeeds(parts)
   parts.publisher = new Publisher(parts, new Documents(parts))
   parts.rules = new RuleStore(parts)
   parts.history = new History(parts)

@@ -2,9 +2,17 @@ import * as z from 'zod'
 import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
 import { type ClientDraft, type ClientView, clientDraftSchema } from './client'
 import { type Caller, patch, takes } from './contract'
-import { type FeedDraft, type FeedPreview, type FeedView, feedDraftSchema, type RefreshResult } from './feed'
+import {
+  accessSchema,
+  type FeedDraft,
+  type FeedPreview,
+  type FeedView,
+  feedDraftSchema,
+  type RefreshResult,
+} from './feed'
 import { type FilterPreview, ruleSetSchema } from './filtered-feed'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from './imports'
+import { type PagePreview, type Proposal, pageSourceSchema } from './page-feed'
 import {
   type Preview,
   type RememberedEpisode,
@@ -41,6 +49,8 @@ export const calls = {
   /** With its secrets, for editing. */
   'feeds.draft': takes({ id }).gives<FeedDraft>(),
   'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
+  'feeds.propose': takes({ url: z.string(), access: accessSchema.prefault({}) }).gives<Proposal[]>(),
+  'feeds.previewPage': takes({ source: pageSourceSchema, access: accessSchema.prefault({}) }).gives<PagePreview>(),
   'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
   /** Where another reader can get it. A feed that Weir makes is there only while Weir publishes. */
   'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),

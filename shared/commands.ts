@@ -35,6 +35,7 @@ const table = {
 
   addFeed: { label: 'Add Feed…', keys: ['N'], menu: 'Feed', view: 'rss' },
   addFilteredFeed: { label: 'New Filtered Feed…', menu: 'Feed' },
+  addPageFeed: { label: 'New Page Feed…', menu: 'Feed' },
   editFeed: { label: 'Edit Feed…', keys: ['F2'], menu: 'Feed', view: 'rss' },
   copyFeedAddress: { label: 'Copy Feed Address', menu: 'Feed' },
   removeFeed: { label: 'Remove Feed…', keys: ['Delete'], menu: 'Feed', view: 'rss' },

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { ItemView } from './article'
 import { InputError } from './errors'
 import { ruleSetSchema } from './filtered-feed'
+import { pageSourceSchema } from './page-feed'
 
 export const MIN_REFRESH_MINUTES = 5
 export const MAX_REFRESH_MINUTES = 1440
@@ -34,6 +35,7 @@ export type Access = z.infer<typeof accessSchema>
 const sourceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('feed') }),
   z.object({ kind: z.literal('filtered'), sets: z.array(ruleSetSchema).max(1000) }),
+  pageSourceSchema,
 ])
 
 /** What the user chooses. */
@@ -66,7 +68,7 @@ export const feedSchema = feedDraftSchema.extend({
   error: z.string().nullable().default(null),
   /** Imported and not yet fetched: what the first fetch holds counts as already seen. */
   skipBacklog: z.boolean().default(false),
-  /** A filtered feed's sources that have answered since it last changed. What the others first bring is not news. */
+  /** A filtered feed's sources, or a page feed's listings, that have answered since it last changed. What the others first bring is not news. */
   knownSources: z.array(z.string()).default([]),
 })
 export type Feed = z.infer<typeof feedSchema>

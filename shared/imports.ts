@@ -7,6 +7,7 @@ export const IMPORT_KINDS = {
   opml: { label: 'Feeds (OPML)', extensions: ['opml', 'xml'] },
   rules: { label: 'Rules exported from Weir or qBittorrent', extensions: ['json'] },
   'rss-filter': { label: 'An rss-filter config', extensions: ['xml'] },
+  gofeed: { label: 'A gofeed config', extensions: ['json'] },
 } satisfies Record<string, { label: string; extensions: string[] }>
 
 export type ImportKind = keyof typeof IMPORT_KINDS

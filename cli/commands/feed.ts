@@ -1,17 +1,19 @@
 import type { Command } from 'commander'
 import { itemView } from '../../core/articles/views'
 import { readRssFilterConfig } from '../../core/filtered/rss-filter-config'
+import { messageOf, WeirError } from '../../shared/errors'
 import type { FeedView } from '../../shared/feed'
 import { maskUrl } from '../../shared/secrets'
 import { formatSize, plural } from '../../shared/units'
 import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
 import { findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
+import { type PageFlags, pageSourceFrom, withPageFlags } from '../page-flags'
 import { action, outputOf, type Session } from '../session'
 import { readFeed } from '../standalone'
 import { asAddress, asNumber, asPath, given } from '../values'
 
-interface FeedFlags extends AccessFlags {
+interface FeedFlags extends AccessFlags, PageFlags {
   name?: string
   url?: string
   filter?: string
@@ -25,7 +27,7 @@ function withFeedFlags(command: Command): Command {
   command
     .option('--name <name>', 'blank takes the feed’s own title')
     .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', asInterval)
-  return withAccessFlags(command)
+  return withPageFlags(withAccessFlags(command))
 }
 
 function intervalOf({ every }: FeedFlags): number | null | undefined {
@@ -53,7 +55,11 @@ async function inspect(this: Command, source: string, flags: AccessFlags): Promi
 async function add({ call, out }: Session, url: string, flags: FeedFlags): Promise<void> {
   out.progress('Fetching…')
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
-  const added = await call('feeds.add', { feed })
+  const source = pageSourceFrom(flags, url)
+  const added = await call('feeds.add', { feed: { ...feed, source } }).catch((error) => {
+    const isPage = messageOf(error).endsWith('a web page, not a feed')
+    throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
+  })
   await call('rules.settled', {})
   out.print(
     await findFeed({ call }, added.id),
@@ -64,11 +70,12 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
 async function edit(session: Session, typed: string, flags: FeedFlags): Promise<void> {
   const { call, out } = session
   const { id } = await findFeed(session, typed)
-  const access = accessFrom(flags, (await call('feeds.draft', { id })).access)
+  const before = await call('feeds.draft', { id })
+  const access = accessFrom(flags, before.access)
   const enabled = flags.enable ?? (flags.disable && false)
   const source = flags.filter
     ? { kind: 'filtered' as const, sets: (await readRssFilterConfig(asPath(flags.filter))).sets }
-    : undefined
+    : pageSourceFrom(flags, flags.url, before.source)
   const changes = given({
     source,
     name: flags.name,

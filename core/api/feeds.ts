@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { check } from '../../shared/contract'
 import { InputError, messageOf, WeirError } from '../../shared/errors'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../shared/feed'
+import type { PageSource } from '../../shared/page-feed'
 import { plan } from '../../shared/rules/plan'
 import { maskUrl } from '../../shared/secrets'
 import { isoOrNull, MINUTE } from '../../shared/units'
@@ -12,6 +13,7 @@ import type { FullReading, Reading } from '../feeds/feed-reader'
 import { sourceIdsOf } from '../filtered/filtered-feeds'
 import { newId } from '../ids'
 import { oldestFirst } from '../rules/matcher'
+import { listingKey } from '../scrape/page-feeds'
 import type { Services } from '../services'
 import type { Area } from './area'
 
@@ -19,7 +21,8 @@ const PREVIEWED_ARTICLES = 5
 const PREVIEW_LASTS_MS = 2 * MINUTE
 
 export function feedHandlers(services: Services): Area<'feeds'> {
-  const { feeds, articles, reader, filtered, publisher, refresher, runner, rules, matcher, history, log } = services
+  const { feeds, articles, reader, filtered, pageFeeds, publisher, refresher, runner, rules, matcher, history, log } =
+    services
 
   function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
     const stored = articles.shelf(id).articles
@@ -50,6 +53,40 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     return view(feeds.get(feed.id))
   }
 
+  async function addPageFeed(draft: FeedDraft, typed: PageSource): Promise<FeedView> {
+    const source = await pageFeeds.check(typed, draft.access)
+    const url = pageFeeds.addressOf(source)
+    feeds.refuseDuplicate(url)
+    const reading = await pageFeeds.read({ url, access: draft.access }, source).catch((error) => {
+      throw new WeirError(`Cannot read ${maskUrl(url)}: ${messageOf(error)}`)
+    })
+    const name = draft.name || reading.content.title || nameFromAddress(url)
+    return subscribe({ ...draft, name, url, source }, async () => reading)
+  }
+
+  /** A listing that is unchanged stays known, so what it gained while a cookie was stale is still news. */
+  async function editPageFeed(before: Feed, draft: FeedDraft, typed: PageSource): Promise<FeedView> {
+    const { id } = before
+    const isMoved = draft.url !== before.url
+    const listings = typed.listings.map((listing, at) =>
+      at === 0 && isMoved ? { ...listing, url: draft.url } : listing,
+    )
+    const source = await pageFeeds.check({ ...typed, listings }, draft.access)
+    const isRepointed = !isDeepStrictEqual([draft.access, source], [before.access, before.source])
+    const keys = source.listings.map((listing) => listingKey(listing, source))
+    const edited = await refresher.exclusively(id, () =>
+      feeds.edit(id, {
+        ...draft,
+        url: isRepointed ? pageFeeds.addressOf(source, id) : before.url,
+        source,
+        name: draft.name || before.name,
+        knownSources: feeds.get(id).knownSources.filter((key) => keys.includes(key)),
+      }),
+    )
+    if (isRepointed && edited.enabled) await refresher.refresh(edited)
+    return view(feeds.get(id))
+  }
+
   return {
     'feeds.list': () => feeds.all.map(view),
     'feeds.draft': ({ id }) => feedDraftSchema.parse(feeds.get(id)),
@@ -75,6 +112,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     },
 
     async 'feeds.add'({ feed: draft }) {
+      if (draft.source.kind === 'page') return addPageFeed(draft, draft.source)
       if (draft.source.kind === 'filtered') {
         return subscribe({
           ...draft,
@@ -94,6 +132,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       const before = feeds.get(id)
       const draft = check(feedDraftSchema, { ...before, ...changes })
       if (draft.source.kind !== before.source.kind) throw new InputError('A feed cannot become another kind of feed')
+      if (draft.source.kind === 'page') return editPageFeed(before, draft, draft.source)
       const source = checked(draft.source)
       const url = draft.url === before.url || source.kind === 'filtered' ? before.url : readAddress(draft.url)
       const isRepointed = !isDeepStrictEqual([url, draft.access, source], [before.url, before.access, before.source])
@@ -103,6 +142,8 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       return view(feeds.get(id))
     },
 
+    'feeds.propose': ({ url, access }) => pageFeeds.propose({ url: readAddress(url), access }),
+    'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access),
     'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
     'feeds.address'({ id }) {
       const { source, url } = feeds.get(id)

@@ -1,3 +1,4 @@
+import type { Head } from '../../shared/article'
 import { WeirError } from '../../shared/errors'
 import type { Validators } from '../../shared/feed'
 import { isMagnet } from '../../shared/magnet'
@@ -25,6 +26,8 @@ export interface Reading {
   /** Part of it failed. The rest is stored, and this becomes the feed's status. */
   problem?: string
   knownSources?: string[]
+  /** Such an item is stored, but is not news for the rules. */
+  isBacklog?(head: Head): boolean
 }
 export type FullReading = Reading & { content: ParsedFeed }
 

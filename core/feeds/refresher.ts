@@ -11,7 +11,17 @@ import type { Reading } from './feed-reader'
 
 type Needs = Pick<
   Services,
-  'feeds' | 'articles' | 'reader' | 'filtered' | 'runner' | 'history' | 'settings' | 'fetcher' | 'events' | 'log'
+  | 'feeds'
+  | 'articles'
+  | 'reader'
+  | 'filtered'
+  | 'pageFeeds'
+  | 'runner'
+  | 'history'
+  | 'settings'
+  | 'fetcher'
+  | 'events'
+  | 'log'
 >
 
 /** The pipeline: read the source, merge, let the rules see what is new, store. */
@@ -51,6 +61,7 @@ export class Refresher {
       await Promise.all(sourceIdsOf(feed).map((id) => this.#running.get(id)))
       return filtered.read(feed, maxAgeMs)
     }
+    if (feed.source.kind === 'page') return this.#with.pageFeeds.read(feed, feed.source)
     // Loading the articles first drops the validators if their file is damaged or gone.
     const hasArticles = articles.shelf(feed.id).articles.length > 0
     return reader.read(feed, hasArticles ? feed.validators : null)
@@ -81,6 +92,13 @@ export class Refresher {
     }
   }
 
+  /** So that its backlog does not reach the rules through a filtered feed either. */
+  async #forgetAsSource(sourceId: string): Promise<void> {
+    const { feeds } = this.#with
+    for (const { id, knownSources } of feeds.all.filter((feed) => feed.knownSources.includes(sourceId)))
+      await feeds.edit(id, { knownSources: knownSources.filter((via) => via !== sourceId) })
+  }
+
   #refreshDependents(sourceId: string): void {
     for (const feed of this.#with.feeds.all) {
       if (feed.enabled && sourceIdsOf(feed).includes(sourceId))
@@ -99,14 +117,19 @@ export class Refresher {
     return edited ? this.#refresh(edited) : { id, name, newArticles: 0, error: null }
   }
 
-  async #store(feed: Feed, { content, validators, url, rejected, knownSources = [] }: Reading): Promise<number> {
+  async #store(
+    feed: Feed,
+    { content, validators, url, rejected, knownSources = [], isBacklog }: Reading,
+  ): Promise<number> {
     const { feeds, articles, runner, history, settings, log } = this.#with
     const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
-      const news = merged.fresh.filter(({ via }) =>
-        via === undefined ? !feed.skipBacklog : feed.knownSources.includes(via),
-      )
+      const news = merged.fresh.filter((article) => {
+        if (isBacklog) return !isBacklog(article)
+        return article.via === undefined ? !feed.skipBacklog : feed.knownSources.includes(article.via)
+      })
+      if (isBacklog && news.length < merged.fresh.length) await this.#forgetAsSource(feed.id)
       // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
       if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
       await articles.commit(feed.id, merged)

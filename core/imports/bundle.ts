@@ -5,7 +5,7 @@ import type { Settings } from '../../shared/settings'
 import type { Services } from '../services'
 
 /** The Weir that is imported into. An adapter may look at it. */
-export type Destination = Pick<Services, 'settings' | 'feeds' | 'rules' | 'host'>
+export type Destination = Pick<Services, 'settings' | 'feeds' | 'rules' | 'host' | 'workers'>
 
 export interface ImportedFeed extends Partial<FeedDraft> {
   url: string

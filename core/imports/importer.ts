@@ -17,6 +17,7 @@ import { NO_FEEDS_LEFT } from '../rules/rule-store'
 import type { Services } from '../services'
 import type { Bundle, Destination, ImportedFeed, ImportedRule } from './bundle'
 import { EarlierImports } from './earlier-imports'
+import { importGofeed } from './gofeed'
 import { type Handled, newlyHandled, recordHandled } from './handled'
 import { importOpml } from './opml'
 import { importQbittorrent } from './qbittorrent/profile'
@@ -27,6 +28,7 @@ const ADAPTERS: Record<ImportKind, (path: string, destination: Destination) => P
   qbittorrent: importQbittorrent,
   opml: importOpml,
   'rss-filter': importRssFilter,
+  gofeed: importGofeed,
   rules: importRules,
 }
 
@@ -46,7 +48,7 @@ function newFeeds(
   const added = new Map<string, [Feed, ImportedFeed]>()
   for (const one of imported) {
     try {
-      const url = one.source?.kind === 'filtered' ? one.url : readAddress(one.url)
+      const url = one.source && one.source.kind !== 'feed' ? one.url : readAddress(one.url)
       const [key, name] = [addressKey(url), maskSecrets(one.name || nameFromAddress(url))]
       const existing = known.get(key) ?? feeds.find(earlier.idOf(`feed ${key}`) ?? '')
       const id = earlier.idOf(`feed ${key}`) || newId()

@@ -6,6 +6,7 @@ import { isDownloaded, type Take } from '../../shared/take'
 import type { TorrentFile } from '../../shared/transfer'
 import { DAY, HOUR, MINUTE } from '../../shared/units'
 import { anonymousSite, type Site } from '../fetch/credentials'
+import { siteOfArticle } from '../scrape/page-feeds'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
 import type { Transfer } from '../transfers/transfer-store'
@@ -99,6 +100,7 @@ export class Taker implements TransferWatcher {
   siteOf(articleId: string | null, head: Head): Site | null {
     if (articleId === null) return null
     const feed = this.#with.feeds.find(feedIdOf(articleId))
+    if (feed?.source.kind === 'page') return siteOfArticle(feed, feed.source, head) ?? UNKNOWN_SITE
     return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
   }
 

@@ -1,4 +1,5 @@
 import type { FeedDraft, FeedView } from '../../shared/feed'
+import { pageSourceAt } from '../../shared/page-feed'
 import { holdsSecret } from '../../shared/secrets'
 import { plural } from '../../shared/units'
 import type { Action } from '../app/actions'
@@ -64,6 +65,7 @@ async function copyAddress({ id }: FeedView): Promise<void> {
 export const feedActions = {
   addFeed: { run: () => openDialog({ kind: 'feed' }) },
   addFilteredFeed: { run: () => openDialog({ kind: 'feed', source: { kind: 'filtered', sets: [BLANK_SET] } }) },
+  addPageFeed: { run: () => openDialog({ kind: 'feed', source: pageSourceAt('') }) },
   editFeed: onChosenFeed(({ id }) => openDialog({ kind: 'feed', id })),
   copyFeedAddress: onChosenFeed(copyAddress),
   removeFeed: { ...onChosenFeed(removeFeed), keysWithin: '.feeds' },

@@ -9,6 +9,8 @@ import {
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
+import { PageFeedForm } from '../page-feeds/page-dialog'
+import { isPageProblem, PageOffer } from '../page-feeds/page-offer'
 import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
@@ -19,7 +21,7 @@ import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
 import { saveFeed } from './feed-actions'
 import { FeedPreviewCard } from './feed-preview'
 
-function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
+function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage(draft: FeedDraft): void }): ReactNode {
   const [draft, setDraft] = useState(start)
   const [access, setAccess] = useState(() => toAccessForm(start.access))
   const { isBusy, error, submit, clearError } = useSubmission()
@@ -66,7 +68,14 @@ function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
           onChange={(url) => change({ url })}
         />
         {isWorthAsking && isStale && <Busy>Fetching…</Busy>}
-        {!isStale && !error && preview.error && <Problem>{preview.error}</Problem>}
+        {!isStale && preview.error && (!error || isPageProblem(preview.error)) && (
+          <PageOffer
+            url={asked.url}
+            access={asked.access}
+            problem={preview.error}
+            onAccept={(source) => onPage({ ...draft, source, access: fromAccessForm(asked.access) })}
+          />
+        )}
         {shown && <FeedPreviewCard preview={shown} />}
         <div className="pair">
           <TextField
@@ -99,13 +108,15 @@ function FeedForm({ id, start }: { id?: string; start: FeedDraft }): ReactNode {
 
 export function FeedDialog({ id, source }: { id?: string; source?: FeedDraft['source'] }): ReactNode {
   const stored = useLive([], id, id ? () => call('feeds.draft', { id }) : null)
+  const [offered, setOffered] = useState<FeedDraft>()
   if (stored.error)
     return (
       <Dialog title="Edit feed" size="small">
         <Problem>{stored.error}</Problem>
       </Dialog>
     )
-  const start = id ? stored.value : feedDraftSchema.parse({ source })
+  const start = id ? stored.value : (offered ?? feedDraftSchema.parse({ source }))
   if (start?.source.kind === 'filtered') return <FilteredFeedForm id={id} start={start} startSets={start.source.sets} />
-  return start && <FeedForm id={id} start={start} />
+  if (start?.source.kind === 'page') return <PageFeedForm id={id} start={start} startSource={start.source} />
+  return start && <FeedForm id={id} start={start} onPage={setOffered} />
 }

@@ -1,4 +1,4 @@
-import { CirclePause, Funnel, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
+import { CirclePause, Funnel, Globe, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import type { FeedView } from '../../shared/feed'
 import { runCommand } from '../app/actions'
@@ -11,7 +11,7 @@ import { Glyph } from '../ui/notes'
 import { statusOf, useFeeds } from './feeds-store'
 
 const ALL = 'all'
-const KIND_ICONS = { feed: Rss, filtered: Funnel }
+const KIND_ICONS = { feed: Rss, filtered: Funnel, page: Globe }
 
 export function FeedGlyph({ feed }: { feed: FeedView }): ReactNode {
   if (feed.refreshing) return <Glyph icon={LoaderCircle} label="refreshing" className="spinning accent" />

@@ -3,11 +3,20 @@ import { resolve } from 'node:path'
 import { makeProfile } from '../../e2e/support/profile'
 import { projectDir } from '../setup/commands'
 import { feedSuite } from './feeds'
+import { gofeedSuite } from './gofeed'
 import { qbittorrentSuite } from './qbittorrent'
 import { rssFilterSuite } from './rss-filter'
 import { ruleSuite, titleSuite } from './rules'
 
-const SUITES = [feedSuite('torrent-feeds'), feedSuite('feeds'), titleSuite, ruleSuite, qbittorrentSuite, rssFilterSuite]
+const SUITES = [
+  feedSuite('torrent-feeds'),
+  feedSuite('feeds'),
+  titleSuite,
+  ruleSuite,
+  qbittorrentSuite,
+  rssFilterSuite,
+  gofeedSuite,
+]
 
 // The cases are other people's files, so they are kept beside the checkout and not in it.
 const casesDir = resolve(projectDir, process.env.WEIR_CASES ?? '../shared/cases')

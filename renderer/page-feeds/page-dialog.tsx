@@ -1,0 +1,151 @@
+import { Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type FeedDraft, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES, refreshMinutesSchema } from '../../shared/feed'
+import type { Listing, PageSource } from '../../shared/page-feed'
+import { call } from '../app/bridge'
+import { useLive } from '../app/live'
+import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
+import { saveFeed } from '../feeds/feed-actions'
+import { Button } from '../ui/button'
+import { Dialog, useSubmission } from '../ui/dialog'
+import { Check, Folded, NumberField, TextField } from '../ui/fields'
+import { useSettled } from '../ui/use-settled'
+import { ListingFields } from './listing-fields'
+import { PageItems } from './page-items'
+
+interface Props {
+  id?: string
+  start: FeedDraft
+  startSource: PageSource
+}
+
+export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
+  const [draft, setDraft] = useState(start)
+  const [source, setSource] = useState(startSource)
+  const [access, setAccess] = useState(() => toAccessForm(start.access))
+  const { isBusy, error, submit } = useSubmission()
+  const change = (changes: Partial<PageSource>): void => setSource({ ...source, ...changes })
+  const { listings } = source
+  const tidied = { ...source, listings: listings.filter(({ url }) => url.trim()) }
+
+  // Patterns show at once, but a half-typed address or cookie is not sent anywhere.
+  const reach = JSON.stringify([listings.map(({ url }) => url), access])
+  const isTyping = useSettled(reach) !== reach
+  const url = tidied.listings[0]?.url ?? ''
+  const mayAsk = url !== '' && !isTyping
+  const proposals = useLive(
+    [],
+    [reach, mayAsk],
+    mayAsk ? async () => call('feeds.propose', { url, access: fromAccessForm(access) }) : null,
+  )
+  const preview = useLive(
+    [],
+    [tidied, access, mayAsk],
+    mayAsk ? async () => call('feeds.previewPage', { source: tidied, access: fromAccessForm(access) }) : null,
+  )
+  const isIntervalWrong = draft.refreshMinutes !== null && !refreshMinutesSchema.safeParse(draft.refreshMinutes).success
+  // A feed whose site is down can still be renamed or switched off.
+  const canSave = url !== '' && !isIntervalWrong && (id !== undefined || !preview.error)
+  const save = async (): Promise<void> => saveFeed(id, { ...draft, source: tidied, access: fromAccessForm(access) })
+  const numbered = listings.map((listing, index) => ({ listing, index }))
+
+  return (
+    <Dialog
+      title={id ? 'Edit page feed' : 'New page feed'}
+      size="full"
+      problem={error ?? preview.error}
+      onSubmit={() => canSave && submit(save)}
+      buttons={
+        <Button type="submit" look="primary" disabled={!canSave}>
+          {isBusy ? 'Reading…' : id ? 'Save' : 'Add'}
+        </Button>
+      }
+    >
+      <div className="form">
+        {numbered.map(({ listing, index }) => (
+          <fieldset key={index} className="form" aria-label={`Index page ${index + 1}`}>
+            <ListingFields
+              listing={listing}
+              proposals={(index === 0 && proposals.value) || []}
+              onChange={(edited) => change({ listings: listings.with(index, edited) })}
+            />
+            {listings.length > 1 && (
+              <div>
+                <Button look="link" onClick={() => change({ listings: listings.toSpliced(index, 1) })}>
+                  Remove this page
+                </Button>
+              </div>
+            )}
+            <hr />
+          </fieldset>
+        ))}
+        <div>
+          <Button
+            look="link"
+            icon={Plus}
+            onClick={() => change({ listings: [...listings, { ...(listings.at(-1) as Listing), url: '' }] })}
+          >
+            Add another page
+          </Button>
+        </div>
+        <div className="pair">
+          <TextField
+            label="Name"
+            placeholder={preview.value?.title ?? 'The page’s own title'}
+            value={draft.name}
+            onChange={(name) => setDraft({ ...draft, name })}
+          />
+          <NumberField
+            label="Refresh every (minutes)"
+            placeholder="As in Settings"
+            problem={isIntervalWrong ? `From ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null}
+            value={draft.refreshMinutes}
+            onChange={(refreshMinutes) => setDraft({ ...draft, refreshMinutes })}
+          />
+        </div>
+        {id && (
+          <Check
+            label="Refresh this feed"
+            value={draft.enabled}
+            onChange={(enabled) => setDraft({ ...draft, enabled })}
+          />
+        )}
+        <Folded summary="Fetching">
+          <div className="pair">
+            <NumberField
+              label="Pause between requests"
+              unit="seconds"
+              value={source.intervalSeconds}
+              onChange={(seconds) => change({ intervalSeconds: seconds ?? 0 })}
+            />
+            <TextField
+              label="The site’s time zone"
+              placeholder="This machine’s"
+              value={source.timeZone}
+              onChange={(timeZone) => change({ timeZone })}
+            />
+          </div>
+          <Check
+            label="Keep items whose page gives no text"
+            value={source.keepEmpty}
+            onChange={(keepEmpty) => change({ keepEmpty })}
+          />
+          <Check
+            label="Read cached pages while the site is down"
+            value={source.mayStandIn}
+            onChange={(mayStandIn) => change({ mayStandIn })}
+          />
+        </Folded>
+        <AccessFields value={access} onChange={setAccess} />
+      </div>
+      <section className="matches" aria-label="What it finds">
+        <PageItems
+          preview={preview.value}
+          waiting={
+            url === '' ? 'Give a page’s address, and its items appear here.' : preview.error ? 'No items' : 'Fetching…'
+          }
+        />
+      </section>
+    </Dialog>
+  )
+}

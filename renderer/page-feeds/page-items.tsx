@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import type { ItemView } from '../../shared/article'
+import { formatShortDate } from '../../shared/dates'
+import type { PagePreview } from '../../shared/page-feed'
+import { formatSize, plural } from '../../shared/units'
+import { Problem } from '../ui/notes'
+
+function factsOf({ torrent, published, text, link }: ItemView): string {
+  const facts = [
+    torrent && (torrent.size ? formatSize(torrent.size) : 'torrent'),
+    typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
+    published && formatShortDate(Date.parse(published)),
+    text.slice(0, 200) || (!torrent && link),
+  ]
+  return facts.filter(Boolean).join(' · ')
+}
+
+export function PageItems({ preview, waiting }: { preview?: PagePreview; waiting: string }): ReactNode {
+  if (!preview) return <p className="placeholder">{waiting}</p>
+  return (
+    <>
+      <p className="matches-head" role="status">
+        <strong>{plural(preview.total, 'item')}</strong>
+      </p>
+      <div className="matches-body" tabIndex={0}>
+        {preview.problems.map((problem) => (
+          <Problem key={problem}>{problem}</Problem>
+        ))}
+        <ul className="lines" aria-label="Items">
+          {preview.first.map((item) => (
+            <li key={item.guid}>
+              <div className="clipped">{item.title}</div>
+              <div className="clipped muted">{factsOf(item)}</div>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </>
+  )
+}
