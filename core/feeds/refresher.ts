@@ -109,7 +109,8 @@ export class Refresher {
   /** False if the feed was removed, or pointed elsewhere, while it was being fetched. */
   #isCurrent(feed: Feed): boolean {
     const current = this.#with.feeds.find(feed.id)
-    return current?.url === feed.url && isDeepStrictEqual([current.access, current.source], [feed.access, feed.source])
+    const basisOf = ({ url, access, source, knownSources }: Feed): unknown => [url, access, source, knownSources]
+    return current !== undefined && isDeepStrictEqual(basisOf(current), basisOf(feed))
   }
 
   async #refreshEdited({ id, name }: Feed): Promise<RefreshResult> {
