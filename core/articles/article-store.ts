@@ -1,17 +1,15 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
-import { type Article, articleSchema, type Body, bodySchema, feedIdOf } from '../../shared/article'
+import { type Article, type Body, bodySchema, feedIdOf } from '../../shared/article'
 import { groupBy, remember } from '../../shared/collections'
 import { WeirError } from '../../shared/errors'
 import type { Events } from '../events'
 import { DeferredSave } from '../storage/deferred-save'
 import { JsonFile, type Storage } from '../storage/json-file'
 import type { Merge, Shelf } from './merge'
+import { type PackedShelf, packedShelfSchema, packShelf, unpackShelf } from './shelf-format'
 
-// Checked without being copied, which would double the time and the memory that starting takes.
-const storedShelf = z.compile(z.object({ articles: z.array(articleSchema), dropped: z.array(z.string()) }))
-const shelfSchema = z.custom<Shelf>((value) => z.validate(storedShelf, value))
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }
 const CACHED_TEXT_FILES = 4
@@ -20,7 +18,7 @@ type Bodies = Record<string, Body>
 
 interface Loaded {
   shelf: Shelf
-  file: JsonFile<Shelf>
+  file: JsonFile<PackedShelf>
   textsFile: JsonFile<{ bodies: Bodies }>
   saving: DeferredSave
 }
@@ -135,12 +133,13 @@ export class ArticleStore {
     return remember(this.#loaded, feedId, () => {
       const storage = this.#storage
       const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
-      const file = new JsonFile<Shelf>(storage, pathIn('articles'), { schema: shelfSchema, compact: true })
+      const file = new JsonFile(storage, pathIn('articles'), { schema: packedShelfSchema, compact: true })
+      const packed = file.load(() => this.#onDamage(feedId))
       const loaded: Loaded = {
-        shelf: file.load(() => this.#onDamage(feedId)) ?? { articles: [], dropped: [] },
+        shelf: packed ? unpackShelf(packed) : { articles: [], dropped: [] },
         file,
         textsFile: new JsonFile(storage, pathIn('texts'), { schema: textsSchema, compact: true }),
-        saving: new DeferredSave(storage, () => file.save(loaded.shelf)),
+        saving: new DeferredSave(storage, () => file.save(packShelf(loaded.shelf))),
       }
       return loaded
     })

@@ -7,8 +7,7 @@ const cache = new WeakMap<readonly Article[], Titles>()
 
 /** The titles of a list of articles, laid out for searching many thousands between two key presses. */
 export class Titles {
-  /** As written, joined with NUL. */
-  readonly joined: string
+  /** Joined with NUL. */
   readonly #folded: string
   /** Where each title starts in `#folded`, and where one more would. */
   readonly #starts: Uint32Array
@@ -19,8 +18,7 @@ export class Titles {
   }
 
   private constructor(articles: readonly Article[]) {
-    this.joined = articles.map(({ title }) => title).join('\0')
-    this.#folded = fold(this.joined)
+    this.#folded = fold(articles.map(({ title }) => title).join('\0'))
     this.#starts = new Uint32Array(articles.length + 1)
     for (let index = 1; index <= articles.length; index++) {
       this.#starts[index] = this.#folded.indexOf('\0', this.#starts[index - 1]) + 1 || this.#folded.length + 1
@@ -45,7 +43,7 @@ export class Titles {
     return needles.length > 1 ? [...new Set(found)].sort((a, b) => a - b) : found
   }
 
-  having(wanted: Wanted | null): number[] {
+  having(wanted: Pick<Wanted, 'needles' | 'test'> | null): number[] {
     return wanted ? this.holding(wanted.needles).filter((index) => wanted.test(this.foldedAt(index))) : this.holding([])
   }
 }

@@ -64,7 +64,8 @@ export class Fetcher {
 
   /** Whether what the site names may be at a loopback or LAN address. */
   async mayReachPrivate(site: Site): Promise<boolean> {
-    return site.url.startsWith('file:') || this.#isPrivate(new URL(site.url), site)
+    const url = new URL(site.url)
+    return url.protocol === 'file:' || this.#isPrivate(url, proxyFor(url, site))
   }
 
   async close(): Promise<void> {
@@ -93,14 +94,15 @@ export class Fetcher {
   }
 
   async #askPolitely(url: URL, request: FetchRequest): Promise<Answer> {
-    const isLocal = await this.#isPrivate(url, request.site)
-    const publicOnly = !(await this.mayReachPrivate(request.site))
+    const proxy = proxyFor(url, request.site)
+    const isLocal = await this.#isPrivate(url, proxy)
+    const publicOnly = !(url.href === request.site.url ? isLocal : await this.mayReachPrivate(request.site))
     if (publicOnly && isLocal) throw privateAddressError(url.hostname)
     const queue = remember(this.#queues, url.host, () => new HostQueue(isLocal, this.#pauses?.until(url.host)))
 
     for (let tries = 1; ; tries++) {
       const ask = async (): Promise<[Answer, number | null]> => {
-        const answer = await this.#ask(url, request, publicOnly)
+        const answer = await this.#ask(url, request, proxy, publicOnly)
         const wait = [429, 503].includes(answer.status) ? readRetryAfter(answer.headers['retry-after']) : null
         if (wait !== null || answer.status === 429) queue.pause(Date.now() + (wait ?? 0))
         return [answer, wait]
@@ -111,7 +113,12 @@ export class Fetcher {
     }
   }
 
-  async #ask(url: URL, { site, accept, validators, timeoutMs }: FetchRequest, publicOnly: boolean): Promise<Answer> {
+  async #ask(
+    url: URL,
+    { site, accept, validators, timeoutMs }: FetchRequest,
+    proxy: string,
+    publicOnly: boolean,
+  ): Promise<Answer> {
     this.#transport ??= import('./transport').then(({ Transport }) => new Transport())
     const headers = {
       'user-agent': site.access.userAgent || `Weir/${version}`,
@@ -120,7 +127,6 @@ export class Fetcher {
       ...(validators?.lastModified && { 'if-modified-since': validators.lastModified }),
       ...credentialsFor(site, url),
     }
-    const proxy = proxyFor(url, site)
     return (await this.#transport).exchange({
       url,
       headers,
@@ -131,9 +137,9 @@ export class Fetcher {
     })
   }
 
-  async #isPrivate(url: URL, site: Site): Promise<boolean> {
+  async #isPrivate(url: URL, proxy: string): Promise<boolean> {
     // Looking a name up here would give away what the proxy is there to hide.
-    if (proxyFor(url, site)) return isPrivateName(url.hostname)
+    if (proxy) return isPrivateName(url.hostname)
     const answer = remember(this.#privateHosts, url.hostname, () => resolvesToPrivate(url.hostname))
     // Only a yes is kept: a LAN name may have failed to resolve because the network was down.
     if (!(await answer)) this.#privateHosts.delete(url.hostname)

@@ -2,10 +2,9 @@ import type { Item } from '../../shared/article'
 import { InputError, messageOf, WeirError } from '../../shared/errors'
 import { type Condition, type DateKeyword, isDateKeyword, TEXT_FIELDS } from '../../shared/filtered-feed'
 import { compileDelimited } from '../../shared/regex/pcre'
+import { matchingTexts } from '../workers/matching-texts'
 import type { WorkerPool } from '../workers/worker-pool'
 import { readDuration, readMoment } from './moments'
-
-const TEXTS_IN_A_GROUP = 50
 
 type Field = (typeof TEXT_FIELDS)[number]
 
@@ -39,23 +38,16 @@ async function search(
 ): Promise<[Condition, Set<Item>][]> {
   if (conditions.length === 0) return []
   const texts = items.flatMap((item) => TEXTS_OF[field](item).map((text) => ({ text, item })))
-  const groups = Array.from({ length: Math.ceil(texts.length / TEXTS_IN_A_GROUP) }, (_, group) =>
-    texts
-      .slice(group * TEXTS_IN_A_GROUP, (group + 1) * TEXTS_IN_A_GROUP)
-      .map(({ text }) => text)
-      .join('\0'),
+  const patterns = conditions.map(({ value }) => compileDelimited(value))
+  const answers = await matchingTexts(
+    workers,
+    patterns,
+    texts.map(({ text }) => text),
   )
-  const answers = await workers.run('testPatterns', {
-    patterns: conditions.map(({ value }) => compileDelimited(value)),
-    groups,
-  })
   return conditions.map((condition, index) => {
     const hits = answers[index]
     if (!hits) throw new WeirError(`${condition.keyword} ${condition.value} ran too long and was stopped`)
-    return [
-      condition,
-      new Set(hits.flatMap((found, group) => found.flatMap((at) => texts[group * TEXTS_IN_A_GROUP + at]?.item ?? []))),
-    ]
+    return [condition, new Set(hits.flatMap((at) => texts[at]?.item ?? []))]
   })
 }
 

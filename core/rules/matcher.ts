@@ -1,16 +1,20 @@
 import { type Article, type Body, feedIdOf } from '../../shared/article'
 import { groupBy, remember } from '../../shared/collections'
+import { requiredLiterals } from '../../shared/regex/literals'
 import { type CompiledRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import { fold } from '../../shared/rules/fold'
 import type { Candidate } from '../../shared/rules/plan'
-import { parseUnwanted } from '../../shared/rules/words'
+import { parseUnwanted, type Wanted } from '../../shared/rules/words'
 import { Titles } from '../articles/titles'
 import { htmlToText } from '../parse/html-text'
 import type { Services } from '../services'
+import { matchingTexts } from '../workers/matching-texts'
 import { Breather } from './breather'
 
 export const RUNAWAY = 'Its regular expression ran too long and was stopped'
+
+const literalsOf = new WeakMap<RegExp, string[]>()
 
 /** One feed's articles, newest first. */
 export interface Stack {
@@ -45,6 +49,28 @@ export function oldestFirst(wanted: ReadonlyMap<Article, CompiledRule[]>, stacks
   return found.sort((a, b) => a.date - b.date).map((article) => ({ article, rules: wanted.get(article) ?? [] }))
 }
 
+/** A regular expression's plain words narrow the titles down, as a rule's own words do. */
+function wordsOf({ wanted, wantedPattern }: CompiledRule): Pick<Wanted, 'needles' | 'test'> | null {
+  const literals = wantedPattern ? remember(literalsOf, wantedPattern, () => requiredLiterals(wantedPattern)) : []
+  if (literals.length === 0) return wanted
+  return { needles: literals.slice(0, 1), test: (title) => literals.every((literal) => title.includes(literal)) }
+}
+
+function hitsByWords(compiled: CompiledRule, stacks: Stack[]): Hit[] {
+  const { rule, unwanted } = compiled
+  const feeds = rule.feeds === 'all' ? null : new Set(rule.feeds)
+  const words = wordsOf(compiled)
+  const hits: Hit[] = []
+  for (const { feedId, articles } of stacks) {
+    if (feeds?.has(feedId) === false) continue
+    const titles = Titles.of(articles)
+    for (const index of titles.having(words)) {
+      hits.push({ article: articles[index] as Article, ruledOut: unwanted?.find(titles.foldedAt(index)) ?? null })
+    }
+  }
+  return hits
+}
+
 /** Finds the articles that meet rules' conditions. Users' regular expressions run on another thread. */
 export class Matcher {
   readonly #with: Pick<Services, 'workers' | 'articles' | 'settings' | 'feeds'>
@@ -71,38 +97,26 @@ export class Matcher {
 
   /** Each rule's hits; null for a rule whose expression ran away. */
   async search(rules: CompiledRule[], stacks: Stack[]): Promise<Map<CompiledRule, Hit[] | null>> {
-    const read = stacks.filter(
-      ({ feedId, articles }) => articles.length > 0 && rules.some(({ rule }) => readsFeed(rule, feedId)),
-    )
-    const titles = read.map(({ articles }) => Titles.of(articles))
-    const patterns = rules.flatMap((rule) => [rule.wantedPattern ?? [], rule.unwantedPattern ?? []].flat())
-    const groups = titles.map(({ joined }) => joined)
-    const answers =
-      patterns.length > 0 && read.length > 0 ? await this.#with.workers.run('testPatterns', { patterns, groups }) : []
-    const matching = new Map(patterns.map((pattern, index) => [pattern, answers[index]]))
-
     const found = new Map<CompiledRule, Hit[] | null>()
     const breather = new Breather()
     for (const compiled of rules) {
-      const { rule, wanted, unwanted, wantedPattern, unwantedPattern } = compiled
-      const [included, excluded] = [wantedPattern, unwantedPattern].map((pattern) =>
-        pattern ? matching.get(pattern) : undefined,
-      )
-      const feeds = rule.feeds === 'all' ? null : new Set(rule.feeds)
-      const hits: Hit[] = []
-      for (const [group, { feedId, articles }] of read.entries()) {
-        const ofFeed = titles[group]
-        if (!ofFeed || feeds?.has(feedId) === false) continue
-        const barred = excluded && new Set(excluded[group])
-        for (const index of included?.[group] ?? ofFeed.having(wanted)) {
-          const ruledOut = barred?.has(index) ? 'Matches Must not contain' : unwanted?.find(ofFeed.foldedAt(index))
-          hits.push({ article: articles[index] as Article, ruledOut: ruledOut ?? null })
-        }
-      }
-      found.set(compiled, included === null || excluded === null ? null : hits)
+      const hits = hitsByWords(compiled, stacks)
+      found.set(compiled, hits.length > 0 && compiled.rule.useRegex ? await this.#byPatterns(compiled, hits) : hits)
       await breather.breathe()
     }
     return found
+  }
+
+  async #byPatterns({ wantedPattern, unwantedPattern }: CompiledRule, hits: Hit[]): Promise<Hit[] | null> {
+    const titles = hits.map(({ article }) => article.title)
+    const [included, excluded] = await Promise.all(
+      [wantedPattern, unwantedPattern].map(
+        (pattern) => pattern && matchingTexts(this.#with.workers, [pattern], titles),
+      ),
+    )
+    if (included?.[0] === null || excluded?.[0] === null) return null
+    for (const index of excluded?.[0] ?? []) (hits[index] as Hit).ruledOut = 'Matches Must not contain'
+    return included?.[0]?.map((index) => hits[index] as Hit) ?? hits
   }
 
   /** For each article that any rule wants, the rules that do, in order. */

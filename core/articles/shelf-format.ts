@@ -1,0 +1,111 @@
+import * as z from 'zod'
+import { type Article, articleSchema } from '../../shared/article'
+import type { Shelf } from './merge'
+
+// A feed's articles are stored by column, each text field of all of them as one string. Reading a few long strings is
+// three times as fast as reading many short ones, and every feed is read at every start.
+
+const textColumnSchema = z.object({ joined: z.string(), lengths: z.array(z.number()) })
+type TextColumn = z.infer<typeof textColumnSchema>
+
+const numbers = z.array(z.number().nullable())
+const NO_TEXT = -1
+const NO_CATEGORIES: string[] = []
+
+const columnsSchema = z.object({
+  id: textColumnSchema,
+  guid: textColumnSchema,
+  title: textColumnSchema,
+  link: textColumnSchema,
+  torrentUrl: textColumnSchema,
+  infoHash: textColumnSchema,
+  published: numbers,
+  date: numbers,
+  size: numbers,
+  seeders: numbers,
+  read: z.array(z.boolean()),
+  /** The fields that most articles lack, by the article's index. */
+  others: z.record(
+    z.string(),
+    articleSchema.pick({ categories: true, linkMayBeTorrent: true, via: true, updated: true }),
+  ),
+})
+
+function addsUp({ others: _, ...columns }: z.infer<typeof columnsSchema>): boolean {
+  return Object.values(columns).every((column) => {
+    if (Array.isArray(column)) return column.length === columns.read.length
+    const total = column.lengths.reduce((sum, length) => sum + Math.max(length, 0), 0)
+    return column.lengths.length === columns.read.length && total === column.joined.length
+  })
+}
+
+export const packedShelfSchema = z.compile(
+  z.object({ articles: columnsSchema.refine(addsUp), dropped: z.array(z.string()) }),
+)
+export type PackedShelf = z.infer<typeof packedShelfSchema>
+
+function packTexts(texts: (string | null | undefined)[]): TextColumn {
+  return { joined: texts.join(''), lengths: texts.map((text) => text?.length ?? NO_TEXT) }
+}
+
+function unpackTexts({ joined, lengths }: TextColumn): (string | null)[] {
+  let end = 0
+  return lengths.map((length) => {
+    if (length === NO_TEXT) return null
+    end += length
+    return joined.slice(end - length, end)
+  })
+}
+
+export function packShelf({ articles, dropped }: Shelf): PackedShelf {
+  const others: PackedShelf['articles']['others'] = {}
+  for (const [index, { categories, linkMayBeTorrent, via, updated }] of articles.entries()) {
+    if (categories.length > 0 || linkMayBeTorrent || via || updated)
+      others[index] = { categories, linkMayBeTorrent, via, updated }
+  }
+  return {
+    articles: {
+      id: packTexts(articles.map(({ id }) => id)),
+      guid: packTexts(articles.map(({ guid }) => guid)),
+      title: packTexts(articles.map(({ title }) => title)),
+      link: packTexts(articles.map(({ link }) => link)),
+      torrentUrl: packTexts(articles.map(({ torrent }) => torrent?.url)),
+      infoHash: packTexts(articles.map(({ torrent }) => torrent?.infoHash)),
+      published: articles.map(({ published }) => published),
+      date: articles.map(({ date, published }) => (date === published ? null : date)),
+      size: articles.map(({ torrent }) => torrent?.size ?? null),
+      seeders: articles.map(({ torrent }) => torrent?.seeders ?? null),
+      read: articles.map(({ read }) => read),
+      others,
+    },
+    dropped: [...dropped],
+  }
+}
+
+export function unpackShelf({ articles: columns, dropped }: PackedShelf): Shelf {
+  const { id, guid, title, link, torrentUrl, infoHash } = columns
+  const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
+  const articles = columns.read.map((read, index): Article => {
+    const [url, published] = [urls?.[index], columns.published[index] ?? null]
+    const article = {
+      guid: guids?.[index] ?? '',
+      title: titles?.[index] ?? '',
+      link: links?.[index] ?? null,
+      published,
+      categories: NO_CATEGORIES,
+      torrent: url
+        ? {
+            url,
+            infoHash: hashes?.[index] ?? null,
+            size: columns.size[index] ?? null,
+            seeders: columns.seeders[index] ?? null,
+          }
+        : null,
+      id: ids?.[index] ?? '',
+      date: columns.date[index] ?? published ?? 0,
+      read,
+    }
+    return index in columns.others ? Object.assign(article, columns.others[index]) : article
+  })
+  return { articles, dropped }
+}
