@@ -67,4 +67,6 @@ export interface PagePreview {
   total: number
   first: ItemView[]
   problems: string[]
+  /** If it were added now. */
+  wouldTake: number
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Item } from '../../shared/article'
 import { check } from '../../shared/contract'
 import { InputError, messageOf, WeirError } from '../../shared/errors'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../shared/feed'
@@ -40,6 +41,13 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     return reader.find({ url, access }).catch((error) => {
       throw error instanceof InputError ? error : new WeirError(`Cannot read ${maskUrl(url)}: ${messageOf(error)}`)
     })
+  }
+
+  async function countTakes(items: Item[]): Promise<number> {
+    const { stack, bodies } = mergeIntoNothing(items)
+    const { wanted } = await matcher.match(rules.enabled, [stack], { bodies })
+    const decisions = plan(oldestFirst(wanted, [stack]), history, { now: Date.now(), byHand: false })
+    return decisions.flat().filter(({ outcome }) => outcome === 'add').length
   }
 
   function checked(source: Feed['source']): Feed['source'] {
@@ -98,15 +106,12 @@ export function feedHandlers(services: Services): Area<'feeds'> {
         if (previewed === shown) previewed = null
       }, PREVIEW_LASTS_MS).unref()
       const { url, content } = shown.reading
-      const { stack, bodies } = mergeIntoNothing(content.items)
-      const { wanted } = await matcher.match(rules.enabled, [stack], { bodies })
-      const decisions = plan(oldestFirst(wanted, [stack]), history, { now: Date.now(), byHand: false })
       return {
         url,
         title: content.title || nameFromAddress(url),
         total: content.items.length,
         first: content.items.slice(0, PREVIEWED_ARTICLES).map((item) => itemView(item, item.body)),
-        wouldTake: decisions.flat().filter(({ outcome }) => outcome === 'add').length,
+        wouldTake: await countTakes(content.items),
         subscribedAs: feeds.withAddress(url)?.name ?? null,
       }
     },
@@ -143,7 +148,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     },
 
     'feeds.propose': ({ url, access }) => pageFeeds.propose({ url: readAddress(url), access }),
-    'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access),
+    'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access, countTakes),
     'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
     'feeds.address'({ id }) {
       const { source, url } = feeds.get(id)

@@ -25,10 +25,10 @@ async function start(html, fields = {}) {
 }
 
 test('items keep their identity while the page changes around them', async () => {
-  const { core, feed, add, show } = await start(`<title>Reefs</title><ul class="all">${rows([2, 1])}</ul>`)
+  const { core, feed, add, show } = await start(`<title>Reefs</title><ul>${rows([2, 1])}</ul>`)
   expect(await add()).toMatchObject({ name: 'Reefs', kind: 'page', articles: 2 })
   await core.addRule({ mustContain: 'Reef' })
-  await show(`<p>News</p><div><ul class="all">${rows([3, 1, 2]).replaceAll('">Reef', '&amp;tr=x">Reef')}</ul></div>`)
+  await show(`<p>News</p><div><ul>${rows([3, 1, 2]).replaceAll('">Reef', '&amp;tr=x">Reef')}</ul></div>`)
   expect([await core.added(), (await feed())?.articles]).toEqual([['Reef 3'], 3])
 })
 

@@ -116,7 +116,11 @@ export class PageFeeds {
     return this.#with.workers.run('proposeListings', await this.#heldPage({ url, site }))
   }
 
-  async preview(draft: PageSource, access: Access): Promise<PagePreview> {
+  async preview(
+    draft: PageSource,
+    access: Access,
+    countTakes: (items: Item[]) => Promise<number>,
+  ): Promise<PagePreview> {
     const source = await this.check(draft, access)
     const site = { url: source.listings[0]?.url ?? '', access }
     const notes: string[] = []
@@ -129,7 +133,13 @@ export class PageFeeds {
       onNote: (note) => notes.push(note),
     })
     const first = items.slice(0, PREVIEWED).map((item) => itemView(item, item.body))
-    return { title: title || nameFromAddress(site.url), total: items.length, first, problems: [...problems, ...notes] }
+    return {
+      title: title || nameFromAddress(site.url),
+      total: items.length,
+      first,
+      problems: [...problems, ...notes],
+      wouldTake: await countTakes(items),
+    }
   }
 
   /** While someone types nothing is asked again, not even a page that failed or forbids caching. */

@@ -9,6 +9,7 @@ import { anchorsIn, guessRows, isNavigation } from './row-guesses'
 const MAX_PROPOSALS = 5
 /** From a link up to the element that holds its whole item. */
 const MAX_CLIMB = 7
+const MAX_LINKS_IN_ITEM = 50
 const SAMPLED = 40
 const TORRENT_WEIGHT = 20
 /** Names with figures are usually of one item or one build, and these are of one state. */
@@ -32,15 +33,27 @@ function selectorOf(element: Element): string {
 }
 
 function groupsOf(page: ParsedPage): Map<string, Element[]> {
-  const holders = new Set<Element>()
+  const linkCounts = new Map<Element, number>()
   for (const { element } of anchorsIn(page.document.body, page)) {
     let at: Element | null = element
     for (let climbed = 0; at && at.localName !== 'body' && climbed < MAX_CLIMB; climbed++, at = at.parentElement)
-      holders.add(at)
+      linkCounts.set(at, (linkCounts.get(at) ?? 0) + 1)
   }
   const groups = new Map<string, Element[]>()
-  for (const element of holders) if (!isNavigation(element)) addTo(groups, selectorOf(element), element)
+  for (const [element, links] of linkCounts)
+    if (links <= MAX_LINKS_IN_ITEM && !isNavigation(element)) addTo(groups, selectorOf(element), element)
   return groups
+}
+
+/** A path all the way from the body breaks as soon as the page is wrapped anew, so as little is kept as will do. */
+function shortened(selector: string, page: ParsedPage): string {
+  const steps = selector.split(' > ')
+  if (steps[0] !== 'body') return selector
+  const count = (one: string): number =>
+    Array.from(page.document.querySelectorAll(one)).filter((found) => !isNavigation(found)).length
+  const wanted = count(selector)
+  const tails = steps.map((_, at) => steps.slice(-at - 2).join(' > '))
+  return tails.slice(0, MAX_CLIMB).find((tail) => count(tail) === wanted) ?? selector
 }
 
 function worthOf({ title, torrents, size, seeders, date, text }: Row): number {
@@ -75,11 +88,12 @@ export function propose(document: FetchedDocument): Proposal[] {
   const proposals: Proposal[] = []
   const covered = new Set<string | null>()
   for (const { index, elements } of ranked.slice(0, 10 * MAX_PROPOSALS)) {
+    const isCovered = guessRows(elements.slice(0, SAMPLED), page).every(({ link }) => covered.has(link))
+    if (proposals.length === MAX_PROPOSALS || isCovered) continue
     const rows = guessRows(elements, page).filter(({ title }) => title)
-    if (proposals.length === MAX_PROPOSALS || rows.every(({ link }) => covered.has(link))) continue
     for (const element of elements) for (const { link } of anchorsIn(element, page)) covered.add(link)
     const torrents = rows.filter((row) => row.torrents.length > 0).length
-    proposals.push({ index, items: rows.length, torrents, firstTitle: rows[0]?.title ?? '' })
+    proposals.push({ index: shortened(index, page), items: rows.length, torrents, firstTitle: rows[0]?.title ?? '' })
   }
   return proposals
 }

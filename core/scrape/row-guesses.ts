@@ -70,14 +70,16 @@ function nameInLink(link: string): string {
 
 const headingsByTable = new WeakMap<Element, string[]>()
 
+/** One for each column. Long words or figures in the first row are an item's, not a heading. */
 function headingsOf(table: Element): string[] {
-  const headings =
-    headingsByTable.get(table) ??
-    Array.from(table.querySelector('tr')?.children ?? []).flatMap((cell) => {
-      const words = wordsOf(cell) || (cell.querySelector('[title]')?.getAttribute('title') ?? '')
-      const span = Math.min(Number(cell.getAttribute('colspan')) || 1, 100)
-      return Array<string>(span).fill(words.length < 20 ? words : '')
-    })
+  const known = headingsByTable.get(table)
+  if (known) return known
+  const cells = Array.from(table.querySelector('tr')?.children ?? [])
+  const headings = cells.flatMap((cell) => {
+    const words = wordsOf(cell) || (cell.querySelector('[title]')?.getAttribute('title') ?? '')
+    const span = Math.min(Number(cell.getAttribute('colspan')) || 1, 100)
+    return Array<string>(span).fill(words.length < 20 && !/\d/.test(words) ? words : '')
+  })
   headingsByTable.set(table, headings)
   return headings
 }
@@ -85,7 +87,7 @@ function headingsOf(table: Element): string[] {
 /** The cell under a heading that says so, or else an element whose class does. */
 function fieldOf(row: Element, field: keyof typeof COLUMNS, className: string): Element | undefined {
   const table = row.localName === 'tr' ? row.closest('table') : null
-  const headings = table && table.querySelector('tr') !== row ? headingsOf(table) : []
+  const headings = table ? headingsOf(table) : []
   let column = 0
   for (const cell of Array.from(row.children)) {
     if (COLUMNS[field].test(headings[column] ?? '') && textOf(cell)) return cell
@@ -127,7 +129,9 @@ function titleAndLink(row: Element, anchors: Anchor[], torrents: string[]): Pick
     own.map(({ element }) => wordsOf(element)),
     String,
   )
-  return { title: loose ?? inLink ?? tip ?? '', link: fallback }
+  // A film may well be called "1917".
+  const bare = torrents.length > 0 ? own.find(({ element }) => /^\d+$/.test(textOf(element))) : undefined
+  return { title: loose ?? inLink ?? tip ?? textOf(bare?.element), link: fallback }
 }
 
 /** Works an item out from its element alone, so that it reads the same whatever stands around it. */

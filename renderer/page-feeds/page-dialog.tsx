@@ -141,6 +141,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
       <section className="matches" aria-label="What it finds">
         <PageItems
           preview={preview.value}
+          isNew={!id}
           waiting={
             url === '' ? 'Give a page’s address, and its items appear here.' : preview.error ? 'No items' : 'Fetching…'
           }

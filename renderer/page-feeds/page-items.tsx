@@ -3,6 +3,7 @@ import type { ItemView } from '../../shared/article'
 import { formatShortDate } from '../../shared/dates'
 import type { PagePreview } from '../../shared/page-feed'
 import { formatSize, plural } from '../../shared/units'
+import { useSettings } from '../settings/settings-store'
 import { Problem } from '../ui/notes'
 
 function factsOf({ torrent, published, text, link }: ItemView): string {
@@ -15,18 +16,32 @@ function factsOf({ torrent, published, text, link }: ItemView): string {
   return facts.filter(Boolean).join(' · ')
 }
 
-export function PageItems({ preview, waiting }: { preview?: PagePreview; waiting: string }): ReactNode {
+export function PageItems({
+  preview,
+  waiting,
+  isNew,
+}: {
+  preview?: PagePreview
+  waiting: string
+  isNew: boolean
+}): ReactNode {
+  const when = useSettings((settings) => settings.autoDownload) ? 'as soon as it is added' : 'with Run Rules Now'
   if (!preview) return <p className="placeholder">{waiting}</p>
   return (
     <>
       <p className="matches-head" role="status">
         <strong>{plural(preview.total, 'item')}</strong>
+        {isNew && preview.wouldTake > 0 && (
+          <span className="accent">
+            {' · '}Your rules would take {preview.wouldTake} {when}
+          </span>
+        )}
       </p>
       <div className="matches-body" tabIndex={0}>
         {preview.problems.map((problem) => (
           <Problem key={problem}>{problem}</Problem>
         ))}
-        <ul className="lines" aria-label="Items">
+        <ul className="lines spaced" aria-label="Items">
           {preview.first.map((item) => (
             <li key={item.guid}>
               <div className="clipped">{item.title}</div>
