@@ -92,13 +92,6 @@ export class Refresher {
     }
   }
 
-  /** So that its backlog does not reach the rules through a filtered feed either. */
-  async #forgetAsSource(sourceId: string): Promise<void> {
-    const { feeds } = this.#with
-    for (const { id, knownSources } of feeds.all.filter((feed) => feed.knownSources.includes(sourceId)))
-      await feeds.edit(id, { knownSources: knownSources.filter((via) => via !== sourceId) })
-  }
-
   #refreshDependents(sourceId: string): void {
     for (const feed of this.#with.feeds.all) {
       if (feed.enabled && sourceIdsOf(feed).includes(sourceId))
@@ -109,8 +102,7 @@ export class Refresher {
   /** False if the feed was removed, or pointed elsewhere, while it was being fetched. */
   #isCurrent(feed: Feed): boolean {
     const current = this.#with.feeds.find(feed.id)
-    const basisOf = ({ url, access, source, knownSources }: Feed): unknown => [url, access, source, knownSources]
-    return current !== undefined && isDeepStrictEqual(basisOf(current), basisOf(feed))
+    return current?.url === feed.url && isDeepStrictEqual([current.access, current.source], [feed.access, feed.source])
   }
 
   async #refreshEdited({ id, name }: Feed): Promise<RefreshResult> {
@@ -126,11 +118,11 @@ export class Refresher {
     const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
+      for (const article of merged.fresh) if (isBacklog?.(article)) article.backlog = true
       const news = merged.fresh.filter((article) => {
-        if (isBacklog) return !isBacklog(article)
+        if (article.backlog || feed.source.kind === 'page') return !article.backlog
         return article.via === undefined ? !feed.skipBacklog : feed.knownSources.includes(article.via)
       })
-      if (isBacklog && news.length < merged.fresh.length) await this.#forgetAsSource(feed.id)
       // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
       if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
       await articles.commit(feed.id, merged)

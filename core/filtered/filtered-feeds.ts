@@ -53,7 +53,15 @@ export class FilteredFeeds {
     if (answered.length === 0 && problems.length > 0) throw new WeirError(problems.join('; '))
     // A source that was imported and not yet fetched has its backlog still to come.
     const settled = answered.filter((via) => !this.#with.feeds.find(via)?.skipBacklog)
+    const backlog = new Set(
+      sourceIdsOf(feed)
+        .filter((id) => this.#with.feeds.find(id)?.source.kind === 'page')
+        .flatMap((id) =>
+          this.#with.articles.shelf(id).articles.flatMap(({ backlog, guid }) => (backlog ? `${id} ${guid}` : [])),
+        ),
+    )
     return {
+      isBacklog: ({ via, guid }) => backlog.has(`${via} ${guid}`),
       content: { title: feed.name, items: kept },
       // The first reading after a change of filter also clears out what only the old filter let in.
       rejected: feed.knownSources.length === 0 && problems.length === 0 ? 'unlisted' : rejected,
