@@ -8,7 +8,7 @@ const WORTH_A_THREAD = 64 * 1024
 
 /** Pieces are hashed on another thread, while this one reads the next. */
 export async function hash(...args: Parameters<typeof hashInPlace>): Promise<unknown> {
-  const [data, format, algorithm] = args as [Uint8Array<ArrayBuffer>, string?, string?]
+  const [data, format, algorithm] = args as unknown as [Uint8Array<ArrayBuffer>, string?, string?]
   if (format !== 'hex' || algorithm || !(data.length >= WORTH_A_THREAD)) return hashInPlace(...args)
   return Buffer.from(await webcrypto.subtle.digest('SHA-1', data)).toString('hex')
 }
