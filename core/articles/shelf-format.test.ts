@@ -16,6 +16,7 @@ const article = fc.record(
     categories: fc.array(text, { maxLength: 2 }),
     torrent: fc.option(fc.record({ url: fc.webUrl(), infoHash: fc.option(text), size: number, seeders: number })),
     via: fc.constant('source'),
+    backlog: fc.constant(true),
     updated: fc.constant(true),
     linkMayBeTorrent: fc.constant(true),
   },

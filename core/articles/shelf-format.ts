@@ -12,6 +12,18 @@ const numbers = z.array(z.number().nullable())
 const NO_TEXT = -1
 const NO_CATEGORIES: string[] = []
 
+const othersSchema = articleSchema.omit({
+  id: true,
+  guid: true,
+  title: true,
+  link: true,
+  torrent: true,
+  published: true,
+  date: true,
+  read: true,
+})
+const OPTIONAL_KEYS = othersSchema.keyof().exclude(['categories']).options
+
 const columnsSchema = z.object({
   id: textColumnSchema,
   guid: textColumnSchema,
@@ -25,10 +37,7 @@ const columnsSchema = z.object({
   seeders: numbers,
   read: z.array(z.boolean()),
   /** The fields that most articles lack, by the article's index. */
-  others: z.record(
-    z.string(),
-    articleSchema.pick({ categories: true, linkMayBeTorrent: true, via: true, updated: true }),
-  ),
+  others: z.record(z.string(), othersSchema),
 })
 
 function addsUp({ others: _, ...columns }: z.infer<typeof columnsSchema>): boolean {
@@ -59,9 +68,9 @@ function unpackTexts({ joined, lengths }: TextColumn): (string | null)[] {
 
 export function packShelf({ articles, dropped }: Shelf): PackedShelf {
   const others: PackedShelf['articles']['others'] = {}
-  for (const [index, { categories, linkMayBeTorrent, via, updated }] of articles.entries()) {
-    if (categories.length > 0 || linkMayBeTorrent || via || updated)
-      others[index] = { categories, linkMayBeTorrent, via, updated }
+  for (const [index, article] of articles.entries()) {
+    if (article.categories.length > 0 || OPTIONAL_KEYS.some((key) => article[key]))
+      others[index] = othersSchema.parse(article)
   }
   return {
     articles: {
