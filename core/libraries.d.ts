@@ -23,9 +23,6 @@ declare module 'webtorrent' {
     remoteAddress?: string
     remotePort?: number
     peerExtendedHandshake?: { v?: Uint8Array | string }
-    _bufferSize: number
-    _parserSize: number
-    _write(data: Uint8Array, done: () => void): void
     downloadSpeed(): number
     uploadSpeed(): number
     on(event: 'download' | 'upload', listener: (bytes: number) => void): void

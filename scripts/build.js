@@ -1,5 +1,4 @@
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import { build } from 'esbuild'
 import { projectDir } from './setup/commands.js'
 
@@ -16,15 +15,6 @@ const node = {
   format: 'esm',
   target: 'node20.19',
   splitting: true,
-  plugins: [
-    {
-      name: 'fast-bytes',
-      setup({ onResolve }) {
-        const path = join(projectDir, 'core', 'engine', 'process', 'fast-bytes.ts')
-        onResolve({ filter: /^uint8-util$/ }, ({ importer }) => (importer === path ? null : { path }))
-      },
-    },
-  ],
   alias: { 'webrtc-polyfill': './core/engine/process/no-webrtc.ts' },
   // Optional native speed-ups, which their users do without.
   external: ['electron', 'utp-native', 'bufferutil', 'utf-8-validate', 'fs-native-extensions'],

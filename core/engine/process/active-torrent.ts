@@ -6,7 +6,6 @@ import { hasPiece, piecesOf, shareHeld } from '../pieces'
 import type { EngineCalls, Job, Progress } from '../protocol'
 import { ChunkStore } from './chunk-store'
 import { type Amounts, keepPrivate, superviseTrackers, type TrackerStatus } from './trackers'
-import { copyLess } from './wire'
 
 /** What a client that has no metadata yet tells trackers is left, so that it is not taken for a seed. */
 const UNKNOWN_LEFT = 16_384
@@ -66,7 +65,6 @@ export class ActiveTorrent {
       if (typeof peer === 'string' && this.peerAddresses.length < MAX_REMEMBERED_PEERS) this.peerAddresses.push(peer)
     })
     torrent.on('wire', (wire: Wire) => {
-      copyLess(wire)
       wire.on('download', (bytes) => (this.#moved.downloaded += bytes))
       wire.on('upload', (bytes) => (this.#moved.uploaded += bytes))
     })
