@@ -9,6 +9,7 @@ import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
 import { addImportCommands } from './commands/imports'
+import { addPipeCommands } from './commands/pipe'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
 import { addScrapeCommand } from './commands/scrape'
@@ -33,6 +34,7 @@ addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)
 addFilterCommand(program)
+addPipeCommands(program)
 addScrapeCommand(program)
 addServeCommand(program)
 

@@ -15,6 +15,9 @@ import { HostPauses } from './fetch/host-pauses'
 import { FilteredFeeds } from './filtered/filtered-feeds'
 import type { Host } from './host'
 import { PageCache } from './pages/page-cache'
+import { FilterRunner } from './pipes/filter-runner'
+import { OutputFilters } from './pipes/output-filters'
+import { Pipes } from './pipes/pipes'
 import { Documents } from './publish/documents'
 import { Publisher } from './publish/publisher'
 import { Matcher } from './rules/matcher'
@@ -48,8 +51,12 @@ export interface Services {
   articles: ArticleStore
   articleList: ArticleList
   reader: FeedReader
+  filterRunner: FilterRunner
+  pipes: Pipes
+  outputFilters: OutputFilters
   filtered: FilteredFeeds
   pageFeeds: PageFeeds
+  documents: Documents
   publisher: Publisher
   rules: RuleStore
   history: History
@@ -93,9 +100,13 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.articles = new ArticleStore(parts, (feedId) => parts.feeds.note(feedId, { validators: null }))
   parts.articleList = new ArticleList(parts)
   parts.reader = new FeedReader(parts)
+  parts.filterRunner = new FilterRunner(parts)
+  parts.pipes = new Pipes(parts)
+  parts.outputFilters = new OutputFilters(parts)
   parts.filtered = new FilteredFeeds(parts)
   parts.pageFeeds = new PageFeeds(parts)
-  parts.publisher = new Publisher(parts, new Documents(parts))
+  parts.documents = new Documents(parts)
+  parts.publisher = new Publisher(parts, parts.documents)
   parts.rules = new RuleStore(parts)
   parts.history = new History(parts)
   parts.transferStore = new TransferStore(parts)

@@ -5,6 +5,7 @@ import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
+import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
 import { transferHandlers } from './api/transfers'
 import type { Connection } from './owner/connection'
@@ -37,6 +38,7 @@ async function close(services: Services): Promise<void> {
     history,
   } = services
   scheduler.stop()
+  services.filterRunner.close()
   await Promise.all([
     fetcher.close(),
     engine.close(),
@@ -64,6 +66,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
     services,
     call: implement(calls, {
       ...feedHandlers(services),
+      ...pipeHandlers(services),
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...transferHandlers(services),

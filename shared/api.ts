@@ -13,6 +13,7 @@ import {
 import { type FilterPreview, ruleSetSchema } from './filtered-feed'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from './imports'
 import { type PagePreview, type Proposal, pageSourceSchema } from './page-feed'
+import type { PipeTrial } from './pipe-filter'
 import {
   type Preview,
   type RememberedEpisode,
@@ -58,6 +59,15 @@ export const calls = {
   'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
   'feeds.remove': takes({ id }).gives<void>(),
   'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
+
+  /** Runs the draft's filters on one entry, chosen by its place or by words of its title. */
+  'pipes.try': takes({
+    id: id.optional(),
+    feed: feedDraftSchema,
+    entry: z.union([count, z.string()]).default(0),
+  }).gives<PipeTrial>(),
+  /** A published feed after its output filters. Their files are written too. */
+  'pipes.output': takes({ id }).gives<{ document: string }>(),
 
   'articles.page': takes({
     query,

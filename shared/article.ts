@@ -26,6 +26,16 @@ export const headSchema = z.object({
   linkMayBeTorrent: z.boolean().optional(),
   /** In a filtered feed, the source that it came from. */
   via: z.string().optional(),
+  /** What it is recognised by, where a pipe filter has rewritten it. */
+  unfiltered: z
+    .object({
+      guid: z.string(),
+      title: z.string(),
+      link: z.string().nullable(),
+      published: z.number().nullable(),
+      torrent: torrentRefSchema.nullable(),
+    })
+    .optional(),
 })
 export type Head = z.infer<typeof headSchema>
 
@@ -54,7 +64,7 @@ export const articleSchema = headSchema.extend({
   read: z.boolean(),
   /** It replaced an earlier torrent under the same guid. */
   updated: z.boolean().optional(),
-  /** It was on its page before Weir looked, so it is no news to a filtered feed either. */
+  /** It was on its page before Weir looked, or a changed filter let it in, so it is no news to a filtered feed either. */
   backlog: z.boolean().optional(),
 })
 export type Article = z.infer<typeof articleSchema>

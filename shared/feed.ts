@@ -3,6 +3,7 @@ import type { ItemView } from './article'
 import { InputError } from './errors'
 import { ruleSetSchema } from './filtered-feed'
 import { pageSourceSchema } from './page-feed'
+import { feedPipesSchema } from './pipe-filter'
 
 export const MIN_REFRESH_MINUTES = 5
 export const MAX_REFRESH_MINUTES = 1440
@@ -48,6 +49,7 @@ export const feedDraftSchema = z.object({
   refreshMinutes: refreshMinutesSchema.nullable().default(null),
   enabled: z.boolean().default(true),
   access: accessSchema.prefault({}),
+  pipes: feedPipesSchema.prefault({}),
 })
 export type FeedDraft = z.infer<typeof feedDraftSchema>
 
@@ -70,6 +72,8 @@ export const feedSchema = feedDraftSchema.extend({
   skipBacklog: z.boolean().default(false),
   /** A filtered feed's sources, or a page feed's listings, that have answered since it last changed. What the others first bring is not news. */
   knownSources: z.array(z.string()).default([]),
+  /** The pipe filters that its entries have been through, and whether any entry has yet to. */
+  piped: z.object({ signature: z.string().default(''), isOwing: z.boolean().default(false) }).prefault({}),
 })
 export type Feed = z.infer<typeof feedSchema>
 

@@ -8,6 +8,7 @@ export const IMPORT_KINDS = {
   rules: { label: 'Rules exported from Weir or qBittorrent', extensions: ['json'] },
   'rss-filter': { label: 'An rss-filter config', extensions: ['xml'] },
   gofeed: { label: 'A gofeed config', extensions: ['json'] },
+  venus: { label: 'A Planet Venus config', extensions: ['ini'] },
 } satisfies Record<string, { label: string; extensions: string[] }>
 
 export type ImportKind = keyof typeof IMPORT_KINDS

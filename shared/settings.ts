@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { sortKeySchema } from './article'
 import { refreshMinutesSchema } from './feed'
+import { entryFiltersSchema } from './pipe-filter'
 
 const limit = z.number().min(0, 'cannot be negative')
 const port = z.int().min(0).max(65535)
@@ -35,6 +36,9 @@ export const machineSchema = z.object({
   categories: z.array(z.object({ name: z.string().trim().min(1), folder: z.string().trim() })).default([]),
   /** Words that rule a title out for every rule. */
   exclusions: z.string().default(''),
+  /** For all feeds. They name programs, so they must never sync. */
+  pipeFilters: entryFiltersSchema.default([]),
+  pipeTimeoutSeconds: z.number().positive('must be more than 0').max(3600).default(20),
   dht: z.boolean().default(true),
   lsd: z.boolean().default(true),
   portForwarding: z.boolean().default(true),

@@ -3,20 +3,23 @@ import { itemView } from '../../core/articles/views'
 import { readRssFilterConfig } from '../../core/filtered/rss-filter-config'
 import { messageOf, WeirError } from '../../shared/errors'
 import type { FeedView } from '../../shared/feed'
+import type { PipeFilter } from '../../shared/pipe-filter'
 import { maskUrl } from '../../shared/secrets'
 import { formatSize, plural } from '../../shared/units'
 import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
 import { findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { type PageFlags, pageSourceFrom, withPageFlags } from '../page-flags'
+import { filterFrom } from '../pipe-flags'
 import { action, outputOf, type Session } from '../session'
 import { readFeed } from '../standalone'
-import { asAddress, asNumber, asPath, given } from '../values'
+import { asAddress, asNumber, asPath, given, repeated } from '../values'
 
 interface FeedFlags extends AccessFlags, PageFlags {
   name?: string
   url?: string
   filter?: string
+  pipe?: string[]
   every?: number | 'default'
   enable?: true
   disable?: true
@@ -27,7 +30,12 @@ function withFeedFlags(command: Command): Command {
   command
     .option('--name <name>', 'blank takes the feed’s own title')
     .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', asInterval)
+    .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
   return withPageFlags(withAccessFlags(command))
+}
+
+function filtersOf({ pipe }: FeedFlags): PipeFilter[] | undefined {
+  return pipe?.filter(Boolean).map((written) => filterFrom(written))
 }
 
 function intervalOf({ every }: FeedFlags): number | null | undefined {
@@ -56,11 +64,14 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   out.progress('Fetching…')
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
   const source = pageSourceFrom(flags, url)
-  const added = await call('feeds.add', { feed: { ...feed, source } }).catch((error) => {
-    const isPage = messageOf(error).endsWith('a web page, not a feed')
-    throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
-  })
+  const added = await call('feeds.add', { feed: { ...feed, source, pipes: { filters: filtersOf(flags) } } }).catch(
+    (error) => {
+      const isPage = messageOf(error).endsWith('a web page, not a feed')
+      throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
+    },
+  )
   await call('rules.settled', {})
+  if (flags.pipe && added.error) warn(added.error)
   out.print(
     await findFeed({ call }, added.id),
     ({ name, articles }) => `Added ${name}, with ${plural(articles, 'article')}`,
@@ -83,6 +94,7 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     refreshMinutes: intervalOf(flags),
     enabled,
     access,
+    pipes: { ...before.pipes, ...given({ filters: filtersOf(flags) }) },
   })
   out.print(await call('feeds.edit', { id, changes }), ({ name }) => `Saved ${name}`)
 }

@@ -21,6 +21,13 @@ import type { Area } from './area'
 const PREVIEWED_ARTICLES = 5
 const PREVIEW_LASTS_MS = 2 * MINUTE
 
+const isRefiltered = (before: Feed, after: Feed): boolean => !isDeepStrictEqual(before.pipes, after.pipes)
+
+function checkOutputFilters({ source, pipes }: FeedDraft): void {
+  if (source.kind === 'feed' && pipes.output.length > 0)
+    throw new InputError('Output filters are for a feed that Weir publishes. Make a filtered feed of this one.')
+}
+
 export function feedHandlers(services: Services): Area<'feeds'> {
   const { feeds, articles, reader, filtered, pageFeeds, publisher, refresher, runner, rules, matcher, history, log } =
     services
@@ -91,7 +98,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
         knownSources: feeds.get(id).knownSources.filter((key) => keys.includes(key)),
       }),
     )
-    if (isRepointed && edited.enabled) await refresher.refresh(edited)
+    if ((isRepointed || isRefiltered(before, edited)) && edited.enabled) await refresher.refresh(edited)
     return view(feeds.get(id))
   }
 
@@ -117,6 +124,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     },
 
     async 'feeds.add'({ feed: draft }) {
+      checkOutputFilters(draft)
       if (draft.source.kind === 'page') return addPageFeed(draft, draft.source)
       if (draft.source.kind === 'filtered') {
         return subscribe({
@@ -136,6 +144,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     async 'feeds.edit'({ id, changes }) {
       const before = feeds.get(id)
       const draft = check(feedDraftSchema, { ...before, ...changes })
+      checkOutputFilters(draft)
       if (draft.source.kind !== before.source.kind) throw new InputError('A feed cannot become another kind of feed')
       if (draft.source.kind === 'page') return editPageFeed(before, draft, draft.source)
       const source = checked(draft.source)
@@ -143,7 +152,8 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       const isRepointed = !isDeepStrictEqual([url, draft.access, source], [before.url, before.access, before.source])
       const fresh = isRepointed && { validators: null, failures: 0, error: null, checkedAt: null, knownSources: [] }
       const edited = await feeds.edit(id, { ...draft, url, source, name: draft.name || before.name, ...fresh })
-      if (isRepointed && source.kind === 'filtered' && edited.enabled) await refresher.refresh(edited)
+      if (((isRepointed && source.kind === 'filtered') || isRefiltered(before, edited)) && edited.enabled)
+        await refresher.refresh(edited)
       return view(feeds.get(id))
     },
 
@@ -161,6 +171,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
         await rules.forgetFeed(id)
         await feeds.remove(id)
         await articles.remove(id)
+        await services.pipes.forget(id)
       })
       log.info(`Removed feed ${name}`)
     },

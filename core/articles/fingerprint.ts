@@ -14,7 +14,8 @@ export interface Fingerprint {
   size: string | null
 }
 
-export function fingerprintOf(head: Head): Fingerprint {
+export function fingerprintOf(given: Head): Fingerprint {
+  const head = given.unfiltered ? { ...given, ...given.unfiltered } : given
   return {
     // Two sources of one filtered feed may well use the same guids.
     guid: digest(`${head.via ?? ''}${head.guid}`),

@@ -32,13 +32,13 @@ export interface Merge extends Shelf {
   bodies: Map<string, Body>
 }
 
-function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent, via }: Head): Head {
-  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, via }
+function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered }: Head): Head {
+  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered }
 }
 
 /** Spelt out, because a spread object takes twice the memory and there are very many. */
 function newArticle(item: Head, id: string, date: number, isUpdated: boolean): Article {
-  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, via } = item
+  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered } = item
   return {
     guid,
     title,
@@ -48,6 +48,7 @@ function newArticle(item: Head, id: string, date: number, isUpdated: boolean): A
     torrent,
     linkMayBeTorrent,
     via,
+    unfiltered,
     id,
     date,
     read: false,

@@ -28,6 +28,9 @@ export interface Reading {
   knownSources?: string[]
   /** Such an item is stored, but is not news for the rules. */
   isBacklog?(head: Head): boolean
+  /** Whether an item that a stage held back was news when it came. */
+  wasNews?(head: Head): boolean | undefined
+  onStored?(): Promise<void>
 }
 export type FullReading = Reading & { content: ParsedFeed }
 

@@ -8,7 +8,7 @@ import type { Storage } from '../storage/json-file'
 import { ListFile } from '../storage/list-file'
 import { addressKey } from './address'
 
-type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'url'>
+type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'url' | 'piped'>
 
 export class FeedStore {
   readonly #file: ListFile<Feed>

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Head } from '../../shared/article'
 import { remember } from '../../shared/collections'
 import { messageOf } from '../../shared/errors'
 import type { Feed, RefreshResult } from '../../shared/feed'
@@ -16,6 +17,8 @@ type Needs = Pick<
   | 'reader'
   | 'filtered'
   | 'pageFeeds'
+  | 'pipes'
+  | 'documents'
   | 'runner'
   | 'history'
   | 'settings'
@@ -24,7 +27,15 @@ type Needs = Pick<
   | 'log'
 >
 
-/** The pipeline: read the source, merge, let the rules see what is new, store. */
+function isNews(feed: Feed, { isBacklog, wasNews }: Reading, head: Head): boolean {
+  const was = wasNews?.(head)
+  if (was !== undefined) return was
+  if (isBacklog?.(head)) return false
+  if (feed.source.kind === 'page') return true
+  return head.via === undefined ? !feed.skipBacklog : feed.knownSources.includes(head.via)
+}
+
+/** The pipeline: read the source, filter, merge, let the rules see what is new, store. */
 export class Refresher {
   readonly #with: Needs
   readonly #turns = new KeyedSerial()
@@ -64,20 +75,23 @@ export class Refresher {
     if (feed.source.kind === 'page') return this.#with.pageFeeds.read(feed, feed.source)
     // Loading the articles first drops the validators if their file is damaged or gone.
     const hasArticles = articles.shelf(feed.id).articles.length > 0
-    return reader.read(feed, hasArticles ? feed.validators : null)
+    return reader.read(feed, hasArticles && !this.#with.pipes.haveChanged(feed) ? feed.validators : null)
   }
 
   async #refresh(feed: Feed, read = (): Promise<Reading> => this.#read(feed)): Promise<RefreshResult> {
-    const { feeds, fetcher, log } = this.#with
+    const { feeds, fetcher, pipes, documents, log } = this.#with
     const { id, name } = feed
     try {
-      const reading = await read()
+      const given = await read()
+      if (!this.#isCurrent(feed)) return this.#refreshEdited(feed)
+      const reading = await pipes.apply(feed, given, (head) => isNews(feed, given, head))
       const newArticles = await this.exclusively(id, async () =>
         this.#isCurrent(feed) ? this.#store(feed, reading) : null,
       )
       if (newArticles === null) return this.#refreshEdited(feed)
       if (feed.failures > 0) log.info(`Feed ${name} answers again`)
-      const error = reading.problem ?? null
+      const teeProblem = await documents.writeTees(feed).catch((cause) => maskSecrets(messageOf(cause)))
+      const error = reading.problem ?? teeProblem ?? null
       if (error && error !== feed.error) log.error(`Feed ${name}: ${error}`)
       feeds.note(id, { checkedAt: Date.now(), failures: 0, error })
       if (reading.content) this.#refreshDependents(id)
@@ -102,7 +116,10 @@ export class Refresher {
   /** False if the feed was removed, or pointed elsewhere, while it was being fetched. */
   #isCurrent(feed: Feed): boolean {
     const current = this.#with.feeds.find(feed.id)
-    return current?.url === feed.url && isDeepStrictEqual([current.access, current.source], [feed.access, feed.source])
+    return (
+      current?.url === feed.url &&
+      isDeepStrictEqual([current.access, current.source, current.pipes], [feed.access, feed.source, feed.pipes])
+    )
   }
 
   async #refreshEdited({ id, name }: Feed): Promise<RefreshResult> {
@@ -110,19 +127,15 @@ export class Refresher {
     return edited ? this.#refresh(edited) : { id, name, newArticles: 0, error: null }
   }
 
-  async #store(
-    feed: Feed,
-    { content, validators, url, rejected, knownSources = [], isBacklog }: Reading,
-  ): Promise<number> {
+  async #store(feed: Feed, reading: Reading): Promise<number> {
+    const { content, validators, url, rejected, knownSources = [], isBacklog, wasNews } = reading
     const { feeds, articles, runner, history, settings, log } = this.#with
     const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
-      for (const article of merged.fresh) if (isBacklog?.(article)) article.backlog = true
-      const news = merged.fresh.filter((article) => {
-        if (article.backlog || feed.source.kind === 'page') return !article.backlog
-        return article.via === undefined ? !feed.skipBacklog : feed.knownSources.includes(article.via)
-      })
+      for (const article of merged.fresh)
+        if (isBacklog?.(article) || wasNews?.(article) === false) article.backlog = true
+      const news = merged.fresh.filter((article) => isNews(feed, reading, article))
       // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
       if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
       await articles.commit(feed.id, merged)
@@ -135,6 +148,7 @@ export class Refresher {
     // Saved at once: losing either in a crash would keep the next new articles from the rules.
     if (feed.skipBacklog || knownSources.length > feed.knownSources.length)
       await feeds.edit(feed.id, { skipBacklog: false, knownSources })
+    await reading.onStored?.()
     feeds.note(feed.id, { validators })
     if (url !== feed.url && (feeds.withAddress(url)?.id ?? feed.id) === feed.id) {
       log.info(`Feed ${feed.name} has moved to ${url}`)

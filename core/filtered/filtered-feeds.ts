@@ -15,14 +15,14 @@ import { type Sifted, sift, viaOf } from './sieve'
 export const RECENT_MS = 5 * MINUTE
 const PREVIEWED = 100
 
-type Needs = Pick<Services, 'feeds' | 'articles' | 'reader' | 'workers'>
+type Needs = Pick<Services, 'feeds' | 'articles' | 'reader' | 'workers' | 'pipes'>
 
 export function setsOf({ source }: Pick<Feed, 'source'>): RuleSet[] {
   return source.kind === 'filtered' ? source.sets : []
 }
 
 /** The ids of the user's own feeds that it draws on. */
-export function sourceIdsOf(feed: Feed): string[] {
+export function sourceIdsOf(feed: Pick<Feed, 'source'>): string[] {
   return setsOf(feed).flatMap(({ sources }) => sources.flatMap((source) => ('feedId' in source ? source.feedId : [])))
 }
 
@@ -55,7 +55,7 @@ export class FilteredFeeds {
     const settled = answered.filter((via) => !this.#with.feeds.find(via)?.skipBacklog)
     const backlog = new Set(
       sourceIdsOf(feed)
-        .filter((id) => this.#with.feeds.find(id)?.source.kind === 'page')
+        .filter((id) => this.#with.feeds.find(id))
         .flatMap((id) =>
           this.#with.articles.shelf(id).articles.flatMap(({ backlog, guid }) => (backlog ? `${id} ${guid}` : [])),
         ),
@@ -64,12 +64,19 @@ export class FilteredFeeds {
       isBacklog: ({ via, guid }) => backlog.has(`${via} ${guid}`),
       content: { title: feed.name, items: kept },
       // The first reading after a change of filter also clears out what only the old filter let in.
-      rejected: feed.knownSources.length === 0 && problems.length === 0 ? 'unlisted' : rejected,
+      rejected:
+        feed.knownSources.length === 0 && problems.length === 0
+          ? 'unlisted'
+          : [...rejected, ...this.#droppedAtSource(feed)],
       knownSources: [...new Set([...feed.knownSources, ...settled])],
       problem: problems.join('; ') || undefined,
       validators: null,
       url: feed.url,
     }
+  }
+
+  async itemsOf(sets: RuleSet[]): Promise<Item[]> {
+    return (await this.#sift(this.check(sets), RECENT_MS)).kept
   }
 
   async preview(sets: RuleSet[]): Promise<FilterPreview> {
@@ -85,6 +92,13 @@ export class FilteredFeeds {
       if (source) return 'url' in source ? siteOfSource(source.url, set) : this.#with.feeds.find(source.feedId)
     }
     return undefined
+  }
+
+  /** What a source's pipe filters have dropped goes from here too. */
+  #droppedAtSource(feed: Feed): Head[] {
+    return [...new Set(sourceIdsOf(feed))].flatMap((via) =>
+      this.#with.pipes.droppedFrom(via).map((head) => ({ ...head, via })),
+    )
   }
 
   #sift(sets: RuleSet[], maxAgeMs: number): Promise<Sifted> {

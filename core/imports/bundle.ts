@@ -9,6 +9,8 @@ export type Destination = Pick<Services, 'settings' | 'feeds' | 'rules' | 'host'
 
 export interface ImportedFeed extends Partial<FeedDraft> {
   url: string
+  /** Makes it a filtered feed of all that these feeds hold. They come before it in the bundle. */
+  mergedFrom?: string[]
   articles?: (Item & { read: boolean })[]
 }
 

@@ -4,7 +4,9 @@ import { groupBy } from '../../shared/collections'
 import { check } from '../../shared/contract'
 import { messageOf, WeirError } from '../../shared/errors'
 import { type Feed, feedSchema } from '../../shared/feed'
+import { ruleSetSchema } from '../../shared/filtered-feed'
 import type { ImportKind, ImportReport } from '../../shared/imports'
+import { type PipeFilter, writeFilter } from '../../shared/pipe-filter'
 import { type Rule, ruleSchema } from '../../shared/rule'
 import { problemOf, readConditions } from '../../shared/rules/compile'
 import { maskSecrets, maskUrl } from '../../shared/secrets'
@@ -22,6 +24,7 @@ import { type Handled, newlyHandled, recordHandled } from './handled'
 import { importOpml } from './opml'
 import { importQbittorrent } from './qbittorrent/profile'
 import { importRssFilter } from './rss-filter'
+import { importVenus } from './venus'
 import { importRules } from './weir-rules'
 
 const ADAPTERS: Record<ImportKind, (path: string, destination: Destination) => Promise<Bundle>> = {
@@ -29,6 +32,7 @@ const ADAPTERS: Record<ImportKind, (path: string, destination: Destination) => P
   opml: importOpml,
   'rss-filter': importRssFilter,
   gofeed: importGofeed,
+  venus: importVenus,
   rules: importRules,
 }
 
@@ -39,6 +43,14 @@ interface Remarks extends Pick<ImportReport, 'alreadyHere' | 'notes'> {
   counterparts: [Feed, ImportedFeed][]
 }
 
+function withSourceIds(one: ImportedFeed, counterparts: Remarks['counterparts']): ImportedFeed {
+  if (!one.mergedFrom) return one
+  const wanted = new Set(one.mergedFrom)
+  const ids = new Set(counterparts.flatMap(([{ id }, { url }]) => (wanted.has(url) ? id : [])))
+  const set = check(ruleSetSchema, { sources: [...ids].map((feedId) => ({ feedId })), blocks: [[]] })
+  return { ...one, source: { kind: 'filtered', sets: [set] } }
+}
+
 function newFeeds(
   { feeds }: Needs,
   imported: ImportedFeed[],
@@ -46,7 +58,8 @@ function newFeeds(
 ): [Feed, ImportedFeed][] {
   const known = new Map(feeds.all.map((feed) => [addressKey(feed.url), feed]))
   const added = new Map<string, [Feed, ImportedFeed]>()
-  for (const one of imported) {
+  for (const given of imported) {
+    const one = withSourceIds(given, counterparts)
     try {
       const url = one.source && one.source.kind !== 'feed' ? one.url : readAddress(one.url)
       const [key, name] = [addressKey(url), maskSecrets(one.name || nameFromAddress(url))]
@@ -121,6 +134,7 @@ function changedSettings(current: Settings, { categories = [], ...imported }: Pa
 }
 
 function describeSetting([key, value]: [string, unknown]): string {
+  if (key === 'pipeFilters') return `${key}: ${(value as PipeFilter[]).map(writeFilter).join(', ')}`
   const shown =
     key === 'categories' ? (value as Settings['categories']).map(({ name }) => name).join(', ') : String(value)
   return `${key}: ${shown}`

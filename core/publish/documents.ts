@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { remember } from '../../shared/collections'
+import type { Feed } from '../../shared/feed'
 import { channelOfConfig } from '../filtered/config-feed'
 import type { Services } from '../services'
 import { writeRss } from './rss-writer'
 
-type Needs = Pick<Services, 'storage' | 'feeds' | 'articles' | 'filtered' | 'workers' | 'log'>
+type Needs = Pick<
+  Services,
+  'storage' | 'feeds' | 'articles' | 'filtered' | 'workers' | 'log' | 'outputFilters' | 'settings'
+>
 
 /** The feeds that Weir publishes. Each gives null if there is no such feed. */
 export class Documents {
@@ -26,10 +30,24 @@ export class Documents {
   }
 
   async ofFeed(id: string, link: string): Promise<string | null> {
-    const { feeds, articles } = this.#with
+    const { feeds, outputFilters } = this.#with
     const feed = feeds.find(id)
-    if (!feed || feed.source.kind === 'feed') return null
-    const items = articles.withBodies(articles.shelf(id).articles, (article, body) => ({ ...article, body }))
+    return feed && feed.source.kind !== 'feed' ? outputFilters.apply(feed, this.#rssOf(feed, link)) : null
+  }
+
+  /** For a document that nobody has asked for. */
+  usualLinkOf(id: string): string {
+    return `http://localhost:${this.#with.settings.current.publishPort}/feeds/${id}.xml`
+  }
+
+  async writeTees(feed: Feed): Promise<undefined> {
+    if (feed.pipes.output.some(({ tee }) => tee))
+      await this.#with.outputFilters.writeTees(feed, this.#rssOf(feed, this.usualLinkOf(feed.id)))
+  }
+
+  #rssOf(feed: Feed, link: string): string {
+    const { articles } = this.#with
+    const items = articles.withBodies(articles.shelf(feed.id).articles, (article, body) => ({ ...article, body }))
     return writeRss({ title: feed.name, link, description: `${feed.name}, published by Weir`, items })
   }
 

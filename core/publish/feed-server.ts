@@ -29,6 +29,13 @@ function isToken(given: string, token: string): boolean {
   return timingSafeEqual(hashOf(given), hashOf(token))
 }
 
+/** An output filter may have made anything of the feed. */
+function typeOf(document: string): string {
+  if (/^\s*[[{]/.test(document)) return 'application/json'
+  const root = /<(rss|feed|html)[\s>]/i.exec(document.slice(0, 2000))?.[1]?.toLowerCase() ?? ''
+  return { rss: 'application/rss+xml', feed: 'application/atom+xml', html: 'text/html' }[root] ?? 'text/plain'
+}
+
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { ...SAFE, 'content-type': 'text/plain; charset=utf-8' }).end(`${message}\n`)
 }
@@ -93,6 +100,6 @@ export class FeedServer {
       )
     const etag = `"${digest(document)}"`
     if (headers['if-none-match']?.includes(etag)) response.writeHead(304, { etag }).end()
-    else response.writeHead(200, { ...SAFE, etag, 'content-type': 'application/rss+xml; charset=utf-8' }).end(document)
+    else response.writeHead(200, { ...SAFE, etag, 'content-type': `${typeOf(document)}; charset=utf-8` }).end(document)
   }
 }

@@ -20,7 +20,7 @@ const HELD_PAGES = MAX_LISTINGS + PREVIEWED_PAGES
 const HELD_MS = 10 * MINUTE
 const FAILURE_HELD_MS = MINUTE
 
-type Needs = Pick<Services, 'feeds' | 'articles' | 'pages' | 'workers'>
+type Needs = Pick<Services, 'feeds' | 'pipes' | 'pages' | 'workers'>
 type PageFeed = Site & Partial<Pick<Feed, 'id' | 'knownSources'>>
 
 /** It changes with anything that could bring other items out of the same page. */
@@ -74,14 +74,13 @@ export class PageFeeds {
 
   /** A feed that is not stored yet has no backlog: like any feed that is added, it is all offered to the rules. */
   async read(feed: PageFeed, source: PageSource): Promise<FullReading> {
-    const { articles, pages, workers } = this.#with
+    const { pipes, pages, workers } = this.#with
     const known = new Set(feed.knownSources)
     const isKnown = (listing: Listing): boolean => known.has(listingKey(listing, source))
-    const stored = new Map(feed.id ? articles.shelf(feed.id).articles.map((article) => [article.guid, article]) : [])
+    const stored = new Map(feed.id ? pipes.originalsOf(feed.id).map((item) => [item.guid, item]) : [])
     const recall = ({ guid }: Item, listing: Listing): Item | undefined => {
-      const article = isKnown(listing) ? stored.get(guid) : undefined
-      const body = article && articles.bodyOf(article.id)
-      return article && body?.html ? { ...article, body } : undefined
+      const earlier = isKnown(listing) ? stored.get(guid) : undefined
+      return earlier?.body.html ? earlier : undefined
     }
     const { title, items, answered, problems } = await scrape({
       source,

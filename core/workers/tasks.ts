@@ -1,5 +1,6 @@
 import { discoverFeeds } from '../parse/discover'
 import { parseFeed } from '../parse/parse-feed'
+import { entryOfItem, itemOfEntry, runInnerFilter } from '../pipes/tasks'
 import { findFault, proposeListings, readContent, readListing } from '../scrape/extract'
 import { readMetainfo } from '../transfers/metainfo'
 import { locatePattern, testPatterns } from './patterns'
@@ -15,5 +16,8 @@ export const tasks = {
   readContent,
   proposeListings,
   findFault,
+  entryOfItem,
+  itemOfEntry,
+  runInnerFilter,
 }
 export type Tasks = typeof tasks

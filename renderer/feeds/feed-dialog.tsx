@@ -11,6 +11,7 @@ import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
 import { PageFeedForm } from '../page-feeds/page-dialog'
 import { isPageProblem, PageOffer } from '../page-feeds/page-offer'
+import { FeedPipesFields } from '../pipes/feed-pipes'
 import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
@@ -101,6 +102,12 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           />
         )}
         <AccessFields value={access} onChange={setAccess} />
+        <FeedPipesFields
+          id={id}
+          value={draft.pipes}
+          onChange={(pipes) => change({ pipes })}
+          feed={() => ({ ...draft, access: fromAccessForm(access) })}
+        />
       </div>
     </Dialog>
   )

@@ -7,6 +7,7 @@ import { plural } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { saveFeed } from '../feeds/feed-actions'
+import { FeedPipesFields } from '../pipes/feed-pipes'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { TextField } from '../ui/fields'
@@ -63,6 +64,7 @@ export function FilteredFeedForm({
 }): ReactNode {
   const [name, setName] = useState(start.name)
   const [sets, setSets] = useState(startSets)
+  const [pipes, setPipes] = useState(start.pipes)
   const { error, submit } = useSubmission()
   const tidied = sets.map(tidy)
   // Conditions show at once, but a half-typed address is not fetched.
@@ -77,6 +79,7 @@ export function FilteredFeedForm({
     hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
   )
   const problem = preview.isCurrent ? preview.error : null
+  const edited = (): FeedDraft => ({ ...start, name, pipes, source: { kind: 'filtered', sets: tidied } })
   const numbered = sets.map((set, index) => ({ set, index }))
 
   return (
@@ -84,7 +87,7 @@ export function FilteredFeedForm({
       title={id ? 'Edit filtered feed' : 'New filtered feed'}
       size="full"
       problem={problem ?? error}
-      onSubmit={() => submit(() => saveFeed(id, { ...start, name, source: { kind: 'filtered', sets: tidied } }))}
+      onSubmit={() => submit(() => saveFeed(id, edited()))}
       buttons={
         <Button type="submit" look="primary" disabled={!hasSources || Boolean(problem)}>
           Save
@@ -115,6 +118,7 @@ export function FilteredFeedForm({
         <p className="hint">
           In a block every condition must hold, except that one “matches” is enough among several on the same field.
         </p>
+        <FeedPipesFields id={id} isPublished value={pipes} onChange={setPipes} feed={edited} />
       </div>
       <section className="matches" aria-label="What it keeps">
         <Kept preview={preview.value} />

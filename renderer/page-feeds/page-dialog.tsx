@@ -6,6 +6,7 @@ import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
 import { saveFeed } from '../feeds/feed-actions'
+import { FeedPipesFields } from '../pipes/feed-pipes'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check, Folded, NumberField, TextField } from '../ui/fields'
@@ -137,6 +138,13 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
           />
         </Folded>
         <AccessFields value={access} onChange={setAccess} />
+        <FeedPipesFields
+          id={id}
+          isPublished
+          value={draft.pipes}
+          onChange={(pipes) => setDraft({ ...draft, pipes })}
+          feed={() => ({ ...draft, source: tidied, access: fromAccessForm(access) })}
+        />
       </div>
       <section className="matches" aria-label="What it finds">
         <PageItems

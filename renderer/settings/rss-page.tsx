@@ -9,6 +9,7 @@ import { attempt } from '../app/toasts'
 import { removeFeed } from '../feeds/feed-actions'
 import { FeedGlyph } from '../feeds/feed-list'
 import { statusOf, useFeeds } from '../feeds/feeds-store'
+import { PipeSettings } from '../pipes/pipe-settings'
 import { AutoDownloadOff } from '../rules/auto-download-off'
 import { RuleList } from '../rules/rule-list'
 import { Button } from '../ui/button'
@@ -89,6 +90,7 @@ export function RssPage(): ReactNode {
           />
         </Section>
       </div>
+      <PipeSettings />
     </>
   )
 }

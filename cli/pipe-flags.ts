@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs'
+import { InputError } from '../shared/errors'
+import { isBuiltInFilter, type PipeFilter, readFilter, readParameters } from '../shared/pipe-filter'
+import { asPath } from './values'
+
+/** A filter as it is typed. A script in the working folder, and a file to write, get their full paths. */
+export function filterFrom(written: string, pairs: string[] = []): PipeFilter {
+  const { program, parameters, tee } = readFilter(written)
+  const unpaired = pairs.find((pair) => !/^[^=]+=/.test(pair))
+  if (unpaired !== undefined) throw new InputError(`A parameter is written as name=value, not “${unpaired}”`)
+  const isHere =
+    /^\.\.?[\\/]/.test(program) || (/[./\\]/.test(program) && !isBuiltInFilter(program) && existsSync(program))
+  return {
+    program: isHere ? asPath(program) : program,
+    parameters: { ...parameters, ...readParameters(pairs) },
+    tee: asPath(tee),
+  }
+}
