@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../shared/errors'
 import { maskSecrets } from '../shared/secrets'
 import { addArticleCommands } from './commands/article'
 import { addClientCommands } from './commands/client'
+import { addCollectCommand } from './commands/collect'
 import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
@@ -36,6 +37,7 @@ addImportCommands(program)
 addFilterCommand(program)
 addPipeCommands(program)
 addScrapeCommand(program)
+addCollectCommand(program)
 addServeCommand(program)
 
 // A reader that has seen enough, like `head`, closes the pipe.

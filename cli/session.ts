@@ -29,8 +29,8 @@ export async function inSession(command: Command, use: (session: Session) => Pro
   const weir = await openOrConnect(openingOf(command), 'command')
   try {
     await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command) })
-    // Takes that it set going are seen through before it lets go of the folder.
-    if (!('owner' in weir)) await weir.call('rules.settled', {})
+    // What it set going is seen through before it lets go of the folder.
+    if (!('owner' in weir)) await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})])
   } finally {
     await weir.close()
   }

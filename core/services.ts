@@ -3,6 +3,7 @@ import { ArticleList } from './articles/article-list'
 import { ArticleStore } from './articles/article-store'
 import { ClientStore } from './clients/client-store'
 import { Clients } from './clients/clients'
+import { Collector } from './collect/collector'
 import { BuiltIn } from './engine/built-in'
 import { EventLog } from './event-log'
 import { Events } from './events'
@@ -13,6 +14,8 @@ import { Scheduler } from './feeds/scheduler'
 import { Fetcher } from './fetch/fetcher'
 import { HostPauses } from './fetch/host-pauses'
 import { FilteredFeeds } from './filtered/filtered-feeds'
+import { FullTexts } from './full-text/full-texts'
+import { StoryReader } from './full-text/story-reader'
 import type { Host } from './host'
 import { PageCache } from './pages/page-cache'
 import { FilterRunner } from './pipes/filter-runner'
@@ -71,6 +74,9 @@ export interface Services {
   matcher: Matcher
   previewer: Previewer
   runner: Runner
+  stories: StoryReader
+  fullTexts: FullTexts
+  collector: Collector
   refresher: Refresher
   scheduler: Scheduler
 }
@@ -120,6 +126,9 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.matcher = new Matcher(parts)
   parts.previewer = new Previewer(parts)
   parts.runner = new Runner(parts)
+  parts.stories = new StoryReader(parts)
+  parts.fullTexts = new FullTexts(parts)
+  parts.collector = new Collector(parts)
   parts.refresher = new Refresher(parts)
   parts.scheduler = new Scheduler(parts)
   return parts

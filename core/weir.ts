@@ -5,6 +5,7 @@ import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
+import { withPageStages } from './api/page-stages'
 import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
 import { transferHandlers } from './api/transfers'
@@ -39,6 +40,7 @@ async function close(services: Services): Promise<void> {
   } = services
   scheduler.stop()
   services.filterRunner.close()
+  services.collector.stop()
   await Promise.all([
     fetcher.close(),
     engine.close(),
@@ -49,6 +51,7 @@ async function close(services: Services): Promise<void> {
   workers.close()
   await refresher.idle()
   await runner.settled()
+  await Promise.all([services.fullTexts.idle(), services.collector.idle()])
   const saves = await Promise.allSettled([
     articles.flush().then(() => feeds.flush()),
     transferStore.flush(),
@@ -65,8 +68,8 @@ export async function openWeir(opening: Opening): Promise<Weir> {
   return {
     services,
     call: implement(calls, {
-      ...feedHandlers(services),
       ...pipeHandlers(services),
+      ...withPageStages(services, feedHandlers(services)),
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...transferHandlers(services),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { type ArticlePage, type ArticleView, articleQuerySchema } from './article'
 import { type ClientDraft, type ClientView, clientDraftSchema } from './client'
+import type { CollectStatus } from './collect'
 import { type Caller, patch, takes } from './contract'
 import {
   accessSchema,
@@ -11,6 +12,7 @@ import {
   type RefreshResult,
 } from './feed'
 import { type FilterPreview, ruleSetSchema } from './filtered-feed'
+import type { FullText } from './full-text'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from './imports'
 import { type PagePreview, type Proposal, pageSourceSchema } from './page-feed'
 import type { PipeTrial } from './pipe-filter'
@@ -85,6 +87,13 @@ export const calls = {
   'articles.download': takes({ ids }).gives<TakeView[]>(),
   'articles.why': takes({ id }).gives<RuleVerdict[]>(),
 
+  'fullText.get': takes({ id }).gives<FullText | null>(),
+  /** A page that fails is no error: the answer says why. */
+  'fullText.fetch': takes({ id, again: z.boolean().default(false) }).gives<FullText>(),
+  'collect.status': takes({ feedId: id.optional() }).gives<CollectStatus>(),
+  /** Resolves once no full text is being fetched and nothing is being collected. */
+  'pages.settled': takes({}).gives<void>(),
+
   'rules.list': takes({}).gives<RuleView[]>(),
   'rules.add': takes({ rule: ruleDraftSchema }).gives<RuleView>(),
   'rules.edit': takes({ id, changes: patch<RuleDraft>() }).gives<RuleView>(),
@@ -156,6 +165,8 @@ export const TOPICS = [
   'history',
   'transfers',
   'offers',
+  'fullText',
+  'collect',
   'clients',
   'settings',
   'log',

@@ -92,6 +92,8 @@ export interface ArticleView extends ItemView {
   read: boolean
   updated: boolean
   downloaded: boolean
+  /** It names no torrent, but Download would try its link. */
+  linkMayBeTorrent: boolean
   /** What became of it. */
   take: TakeView | null
 }

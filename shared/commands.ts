@@ -49,6 +49,7 @@ const table = {
   why: { label: 'Why?', keys: ['W'], menu: 'Article', view: 'rss' },
   toggleRead: { label: 'Toggle Read', keys: ['M'], menu: 'Article', view: 'rss', startsGroup: true },
   copyLink: { label: 'Copy Link', keys: ['Mod+C'], menu: 'Article', view: 'rss' },
+  fetchFullText: { label: 'Fetch Full Text', keys: ['F'], menu: 'Article', view: 'rss' },
   openPage: { label: 'Open in Browser', keys: ['O'], menu: 'Article', view: 'rss' },
 
   pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },

@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import type { ItemView } from './article'
+import { collectingSchema } from './collect'
 import { InputError } from './errors'
 import { ruleSetSchema } from './filtered-feed'
+import { detailsPagesSchema, fullTextSettingsSchema } from './full-text'
 import { pageSourceSchema } from './page-feed'
 import { feedPipesSchema } from './pipe-filter'
 
@@ -50,6 +52,9 @@ export const feedDraftSchema = z.object({
   enabled: z.boolean().default(true),
   access: accessSchema.prefault({}),
   pipes: feedPipesSchema.prefault({}),
+  fullText: fullTextSettingsSchema.prefault({}),
+  detailsPages: detailsPagesSchema.default('releases'),
+  collect: collectingSchema.nullable().default(null),
 })
 export type FeedDraft = z.infer<typeof feedDraftSchema>
 

@@ -9,6 +9,7 @@ export const IMPORT_KINDS = {
   'rss-filter': { label: 'An rss-filter config', extensions: ['xml'] },
   gofeed: { label: 'A gofeed config', extensions: ['json'] },
   venus: { label: 'A Planet Venus config', extensions: ['ini'] },
+  'rss-reader': { label: 'An rss_reader config (rss.yml)', extensions: ['yml', 'yaml'] },
 } satisfies Record<string, { label: string; extensions: string[] }>
 
 export type ImportKind = keyof typeof IMPORT_KINDS

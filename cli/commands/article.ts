@@ -5,7 +5,7 @@ import { maskUrl } from '../../shared/secrets'
 import { describeTake } from '../../shared/take-words'
 import { formatSize } from '../../shared/units'
 import { findArticle, findFeed } from '../lookup'
-import { table, when } from '../output'
+import { EXIT, table, warn, when } from '../output'
 import { action, type Session } from '../session'
 import { asNumber } from '../values'
 import { printTakes } from './records'
@@ -39,10 +39,18 @@ async function list(session: Session, { feed, unread, filter, limit }: ListFlags
   )
 }
 
-async function show(session: Session, typed: string): Promise<void> {
-  session.out.print(await findArticle(session, typed), ({ title, link, take, text }) =>
+async function show(session: Session, typed: string, flags: { fullText?: true; again?: true }): Promise<void> {
+  const { call, out } = session
+  const article = await findArticle(session, typed)
+  const { id } = article
+  const isAsked = flags.fullText || flags.again
+  if (isAsked) out.progress('Fetching…')
+  const fullText = await (isAsked ? call('fullText.fetch', { id, again: flags.again }) : call('fullText.get', { id }))
+  out.print({ ...article, text: fullText?.text ?? article.text, fullText }, ({ title, link, take, text }) =>
     [title, link && maskUrl(link), take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n'),
   )
+  if (fullText?.problem) warn(fullText.problem)
+  if (isAsked && !fullText?.text) process.exitCode = EXIT.failed
 }
 
 async function why(session: Session, typed: string): Promise<void> {
@@ -85,7 +93,12 @@ export function addArticleCommands(program: Command): void {
     .option('--filter <words>', 'only titles with these words')
     .option('--limit <count>', 'at most this many', asNumber)
     .action(action(list))
-  article.command('show <article>').description('print its text and what became of it').action(action(show))
+  article
+    .command('show <article>')
+    .description('print its text and what became of it')
+    .option('--full-text', 'fetch the whole text from its page, unless that is done')
+    .option('--again', 'fetch it afresh')
+    .action(action(show))
   article.command('why <article>').description('give every rule’s verdict on it').action(action(why))
   article
     .command('read [articles...]')

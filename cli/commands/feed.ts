@@ -12,10 +12,11 @@ import { EXIT, table, warn, when } from '../output'
 import { type PageFlags, pageSourceFrom, withPageFlags } from '../page-flags'
 import { filterFrom } from '../pipe-flags'
 import { action, outputOf, type Session } from '../session'
+import { type StageFlags, stagesFrom, withStageFlags } from '../stage-flags'
 import { readFeed } from '../standalone'
 import { asAddress, asNumber, asPath, given, repeated } from '../values'
 
-interface FeedFlags extends AccessFlags, PageFlags {
+interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
   url?: string
   filter?: string
@@ -31,7 +32,7 @@ function withFeedFlags(command: Command): Command {
     .option('--name <name>', 'blank takes the feed’s own title')
     .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', asInterval)
     .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
-  return withPageFlags(withAccessFlags(command))
+  return withPageFlags(withStageFlags(withAccessFlags(command)))
 }
 
 function filtersOf({ pipe }: FeedFlags): PipeFilter[] | undefined {
@@ -64,12 +65,12 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   out.progress('Fetching…')
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
   const source = pageSourceFrom(flags, url)
-  const added = await call('feeds.add', { feed: { ...feed, source, pipes: { filters: filtersOf(flags) } } }).catch(
-    (error) => {
-      const isPage = messageOf(error).endsWith('a web page, not a feed')
-      throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
-    },
-  )
+  const added = await call('feeds.add', {
+    feed: { ...feed, ...stagesFrom(flags), source, pipes: { filters: filtersOf(flags) } },
+  }).catch((error) => {
+    const isPage = messageOf(error).endsWith('a web page, not a feed')
+    throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
+  })
   await call('rules.settled', {})
   if (flags.pipe && added.error) warn(added.error)
   out.print(
@@ -88,6 +89,7 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     ? { kind: 'filtered' as const, sets: (await readRssFilterConfig(asPath(flags.filter))).sets }
     : pageSourceFrom(flags, flags.url, before.source)
   const changes = given({
+    ...stagesFrom(flags, before),
     source,
     name: flags.name,
     url: flags.url && asAddress(flags.url),
@@ -111,6 +113,17 @@ async function address(session: Session, typed: string): Promise<void> {
   if (!found.isPublished)
     warn('It is not being published. Run "weir serve --port N", or switch on the publish setting.')
   session.out.print(found, ({ url }) => url)
+}
+
+async function waiting(session: Session, typed?: string): Promise<void> {
+  const feedId = typed === undefined ? undefined : (await findFeed(session, typed)).id
+  session.out.print(await session.call('collect.status', { feedId }), (status) =>
+    table(
+      ['LINK', 'LAST ERROR'],
+      status.waiting.map(({ url, reason }) => [url, reason]),
+      'Nothing waits to be collected',
+    ),
+  )
 }
 
 async function list({ call, out }: Session): Promise<void> {
@@ -158,6 +171,7 @@ export function addFeedCommands(program: Command): void {
     .command('address <feed>')
     .description('print the address at which other readers can get it')
     .action(action(address))
+  feed.command('waiting [feed]').description('list the links that wait to be collected').action(action(waiting))
   feed.command('list').description('list the feeds').action(action(list))
   withFeedFlags(feed.command('edit <feed>'))
     .description('change a feed; its articles and rules stay')

@@ -28,6 +28,7 @@ async function untilDone({ call }: Weir, stop: AbortSignal): Promise<void> {
     await sleep(POLL_MS)
     await call('rules.settled', {})
   } while (!stop.aborted && (await call('status.get', {})).unfinished > 0)
+  await call('pages.settled', {})
 }
 
 function narrate(weir: Weir, out: Output): void {

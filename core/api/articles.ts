@@ -21,10 +21,10 @@ export function articleHandlers({
 
   function views(chosen: readonly Article[]): ArticleView[] {
     return articles.withBodies(chosen, (article, body) => {
-      const { id, read, updated = false } = article
+      const { id, read, updated = false, linkMayBeTorrent = false } = article
       const take = history.fateOf(article)
       const fate = { downloaded: take !== null && isDownloaded(take), take: take && takeView(take) }
-      return { id, feedId: feedIdOf(id), ...itemView(article, body), read, updated, ...fate }
+      return { id, feedId: feedIdOf(id), ...itemView(article, body), read, updated, linkMayBeTorrent, ...fate }
     })
   }
 

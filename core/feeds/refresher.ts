@@ -6,6 +6,7 @@ import type { Feed, RefreshResult } from '../../shared/feed'
 import { maskSecrets } from '../../shared/secrets'
 import { merge } from '../articles/merge'
 import { RECENT_MS, sourceIdsOf } from '../filtered/filtered-feeds'
+import { withLinksToTry } from '../full-text/link-trying'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
 import type { Reading } from './feed-reader'
@@ -20,6 +21,8 @@ type Needs = Pick<
   | 'pipes'
   | 'documents'
   | 'runner'
+  | 'fullTexts'
+  | 'collector'
   | 'history'
   | 'settings'
   | 'fetcher'
@@ -53,7 +56,10 @@ export class Refresher {
   refresh(feed: Feed, read?: () => Promise<Reading>): Promise<RefreshResult> {
     return remember(this.#running, feed.id, () => {
       this.#with.events.changed('feeds')
-      return this.#refresh(feed, read).finally(() => this.#running.delete(feed.id))
+      return this.#refresh(feed, read).finally(() => {
+        this.#running.delete(feed.id)
+        this.#startLaterStages(feed.id)
+      })
     })
   }
 
@@ -106,6 +112,14 @@ export class Refresher {
     }
   }
 
+  /** They run whatever came of the refresh, since pages that failed earlier may be waiting. */
+  #startLaterStages(feedId: string): void {
+    const { feeds, fullTexts, collector, fetcher } = this.#with
+    if (fetcher.closed) return
+    fullTexts.catchUp(feedId)
+    if (feeds.find(feedId)?.collect) void collector.run([feedId])
+  }
+
   #refreshDependents(sourceId: string): void {
     for (const feed of this.#with.feeds.all) {
       if (feed.enabled && sourceIdsOf(feed).includes(sourceId))
@@ -130,7 +144,9 @@ export class Refresher {
   async #store(feed: Feed, reading: Reading): Promise<number> {
     const { content, validators, url, rejected, knownSources = [], isBacklog, wasNews } = reading
     const { feeds, articles, runner, history, settings, log } = this.#with
-    const merged = content && merge(feed.id, articles.shelf(feed.id), content.items, Date.now(), rejected)
+    const merged =
+      content &&
+      merge(feed.id, articles.shelf(feed.id), withLinksToTry(feeds.get(feed.id), content.items), Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
       for (const article of merged.fresh)
@@ -138,6 +154,7 @@ export class Refresher {
       const news = merged.fresh.filter((article) => isNews(feed, reading, article))
       // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
       if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
+      await this.#with.collector.queue(feed, merged.fresh)
       await articles.commit(feed.id, merged)
       articles.mark(
         merged.fresh.filter((article) => history.isDealtWith(article)),

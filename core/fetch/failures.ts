@@ -8,6 +8,12 @@ export const CUT_OFF = 'the answer was cut off'
 /** No answer came, so a cached copy may stand in. */
 export class UnreachableError extends WeirError {}
 
+export class OffLimitsError extends WeirError {
+  constructor() {
+    super('the link leads to another site')
+  }
+}
+
 export class StatusError extends WeirError {
   constructor(
     readonly status: number,

@@ -9,7 +9,7 @@ import { isMagnet, isWebLink } from '../../shared/magnet'
 import { decodeText, readInputFile } from '../storage/read-input'
 import { isPrivateName, privateAddressError, resolvesToPrivate } from './addresses'
 import { credentialsFor, type Site } from './credentials'
-import { explain, StatusError } from './failures'
+import { explain, OffLimitsError, StatusError } from './failures'
 import { type HostPauses, readRetryAfter } from './host-pauses'
 import { HostQueue, MAX_WAIT_MS } from './host-queue'
 import type { Answer, Transport } from './transport'
@@ -27,6 +27,8 @@ export interface FetchRequest {
   timeoutMs?: number
   /** The least time to leave before the host's next request. */
   gapMs?: number
+  /** Where redirects may lead. */
+  allows?(url: string): boolean
 }
 
 export interface Fetched extends Answer {
@@ -69,6 +71,7 @@ export class Fetcher {
   }
 
   async close(): Promise<void> {
+    if (this.closed) return
     this.#closing.abort(new WeirError('Weir is closing'))
     await (await this.#transport)?.close()
   }
@@ -79,6 +82,7 @@ export class Fetcher {
     let allPermanent = true
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (!isWebLink(url) || !URL.canParse(url)) throw new WeirError('only http and https links are followed')
+      if (request.allows?.(url) === false) throw new OffLimitsError()
       const answer = await this.#askPolitely(new URL(url), request)
       const { status, headers, bytes } = answer
       if (!REDIRECTS.includes(status) || !headers.location) {

@@ -24,6 +24,7 @@ import { type Handled, newlyHandled, recordHandled } from './handled'
 import { importOpml } from './opml'
 import { importQbittorrent } from './qbittorrent/profile'
 import { importRssFilter } from './rss-filter'
+import { importRssReader } from './rss-reader'
 import { importVenus } from './venus'
 import { importRules } from './weir-rules'
 
@@ -31,6 +32,7 @@ const ADAPTERS: Record<ImportKind, (path: string, destination: Destination) => P
   qbittorrent: importQbittorrent,
   opml: importOpml,
   'rss-filter': importRssFilter,
+  'rss-reader': importRssReader,
   gofeed: importGofeed,
   venus: importVenus,
   rules: importRules,

@@ -5,7 +5,7 @@ import { gunzip, gzip } from 'node:zlib'
 import { writeFile } from 'atomically'
 import * as z from 'zod'
 import { DAY, HOUR, SECOND } from '../../shared/units'
-import { StatusError, UnreachableError } from '../fetch/failures'
+import { OffLimitsError, StatusError, UnreachableError } from '../fetch/failures'
 import type { Fetched, Fetcher, FetchRequest } from '../fetch/fetcher'
 import { digest } from '../ids'
 import type { FetchedDocument } from '../parse/parse-feed'
@@ -36,7 +36,7 @@ export interface Page extends FetchedDocument {
   standsInBecause: string | null
 }
 
-export interface PageRequest extends Pick<FetchRequest, 'url' | 'site' | 'timeoutMs' | 'gapMs'> {
+export interface PageRequest extends Pick<FetchRequest, 'url' | 'site' | 'timeoutMs' | 'gapMs' | 'allows'> {
   /** A copy this young is used even if the site gave it no lifetime. */
   maxAgeMs?: number
   /** A copy older than this is not used at all. Without it, the cache's own lifetime holds. */
@@ -61,7 +61,7 @@ function freshnessOf({ headers }: Fetched): number {
   return Date.parse(headers.expires ?? '') - (Date.parse(headers.date ?? '') || Date.now()) || 0
 }
 
-function isDown(error: unknown): boolean {
+export function isDown(error: unknown): boolean {
   return (
     error instanceof UnreachableError || (error instanceof StatusError && (error.status >= 500 || error.status === 429))
   )
@@ -100,6 +100,7 @@ export class PageCache {
     const found = await read(path)
     const age = Date.now() - (found?.checkedAt ?? 0)
     const kept = age >= 0 && age < lifetimeMs ? found : null
+    if (kept && request.allows?.(kept.url) === false) throw new OffLimitsError()
     if (kept && age < Math.max(kept.freshFor, maxAgeMs)) return pageOf(kept)
 
     let fetched: Fetched

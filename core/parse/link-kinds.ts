@@ -36,3 +36,15 @@ export function isOpaqueLink(link: string): boolean {
   const path = pathOf(link)
   return path !== null && path.length > 1 && !namesOtherFile(link) && !PAGE.test(path)
 }
+
+export function mayBePage(link: string): boolean {
+  const path = pathOf(link)
+  return path !== null && path.length > 1 && (!namesOtherFile(link) || /\.s?html?(?:$|\?)/.test(path))
+}
+
+/** The address of a page about one torrent, as trackers write it. */
+export function isTorrentPage(link: string): boolean {
+  return /\/torrents?\/(?:\w+\/)?\d|\/torrents?[-_]?(?:details|info|view)?\.php\?|[?&]page=torrent/.test(
+    pathOf(link) ?? '',
+  )
+}

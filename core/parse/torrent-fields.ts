@@ -1,14 +1,16 @@
 import type { Enclosure, TorrentRef } from '../../shared/article'
 import { buildMagnet, infoHashOfMagnet, isMagnet, isWebLink, readInfoHash, v2HashOfMagnet } from '../../shared/magnet'
+import { looksLikeRelease } from '../../shared/release/looks-like'
 import { parseSize } from '../../shared/units'
 import type { Entry } from './entry'
 import { stripTags } from './html-text'
-import { isDownloadLink, isOpaqueLink, namesOtherFile, namesTorrentFile } from './link-kinds'
+import { isDownloadLink, isOpaqueLink, isTorrentPage, mayBePage, namesOtherFile, namesTorrentFile } from './link-kinds'
 import { decodeEntities } from './xml-elements'
 
 /** A smaller enclosure length is the .torrent file's own size, or a placeholder. */
 const MIN_PAYLOAD_IN_ENCLOSURE = 1_000_000
 const MAX_SEARCHED_TEXT = 50_000
+const MAX_SEARCHED_TITLE = 1000
 
 const HASH_FIELDS = ['infohash', 'hash', 'torrenthash', 'btih']
 const MAGNET_FIELDS = ['magneturi', 'magneturl', 'magnet', 'magnetlink']
@@ -109,9 +111,19 @@ export function findMagnet(entry: Entry): string | null {
   return first(places, usableMagnet) ?? magnetInText(searchedHtml(entry))
 }
 
-/** No torrent is named, but the link could be one. Only trying it will tell. */
-export function mayBeTorrent({ link, enclosures }: Entry): boolean {
-  return link !== null && isOpaqueLink(link) && !enclosures.some(({ type }) => /^(audio|video)|nzb/.test(type))
+function mayBeDownload({ link, enclosures }: Pick<Entry, 'link' | 'enclosures'>): boolean {
+  return link !== null && isOpaqueLink(link) && !hasOtherMedia(enclosures)
+}
+
+function hasOtherMedia(enclosures: Enclosure[]): boolean {
+  return enclosures.some(({ type }) => /^(audio|video)|nzb/.test(type))
+}
+
+/** No torrent is named, but the link could be one, or a release's details page. Only trying it will tell. */
+export function mayBeTorrent({ title, link, enclosures }: Pick<Entry, 'title' | 'link' | 'enclosures'>): boolean {
+  if (mayBeDownload({ link, enclosures })) return true
+  if (link === null || !mayBePage(link) || hasOtherMedia(enclosures)) return false
+  return isTorrentPage(link) || looksLikeRelease(title.slice(0, MAX_SEARCHED_TITLE))
 }
 
 /** Finds the torrent, its hash, size and seeders, wherever this feed carries them. */
@@ -134,7 +146,7 @@ export function findTorrent(entry: Entry): TorrentRef | null {
   const given = file ?? magnet ?? torrentLinkInText(html)
   const infoHash = statedHash ?? (magnet && infoHashOfMagnet(magnet)) ?? (given ? null : hashInText())
   // With seeders but nothing else to add, an opaque link can only be the download. One that is also the guid is a page.
-  const opaque = seeders !== null && link !== guid && mayBeTorrent(entry) ? link : null
+  const opaque = seeders !== null && link !== guid && mayBeDownload(entry) ? link : null
   const url = given ?? (infoHash && buildMagnet(infoHash, title)) ?? opaque
   return url ? { url, infoHash, size: findSize(entry, text, magnet, enclosure), seeders } : null
 }

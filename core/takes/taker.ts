@@ -98,8 +98,11 @@ export class Taker implements TransferWatcher {
 
   /** On whose behalf an article's link is fetched. Null for a link that the user gave. */
   siteOf(articleId: string | null, head: Head): Site | null {
-    if (articleId === null) return null
-    const feed = this.#with.feeds.find(feedIdOf(articleId))
+    return articleId === null ? null : this.siteIn(feedIdOf(articleId), head)
+  }
+
+  siteIn(feedId: string, head: Head): Site {
+    const feed = this.#with.feeds.find(feedId)
     if (feed?.source.kind === 'page') return siteOfArticle(feed, feed.source, head) ?? UNKNOWN_SITE
     return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
   }

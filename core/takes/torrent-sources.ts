@@ -1,8 +1,11 @@
 import { type Head, torrentLinkOf } from '../../shared/article'
 import { WeirError } from '../../shared/errors'
 import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/magnet'
+import { plural } from '../../shared/units'
 import { anonymousSite, type Site } from '../fetch/credentials'
+import { contradicts } from '../full-text/same-release'
 import { describeGate, describeIndexerError, isHtml } from '../parse/not-a-feed'
+import type { FetchedDocument } from '../parse/parse-feed'
 import type { Services } from '../services'
 import { decodeText } from '../storage/read-input'
 import type { Metainfo } from '../transfers/metainfo'
@@ -19,6 +22,18 @@ function fromMagnet(magnet: string, title: string): TorrentSource {
   const infoHash = v1Hash ?? v2HashOfMagnet(magnet)
   if (!infoHash) throw new Refusal('the magnet link has no valid info-hash')
   return { infoHash, name: magnetParameters(magnet).get('dn') || title || infoHash, v2Only: !v1Hash, magnet }
+}
+
+/** What came back instead. */
+interface NoTorrent {
+  document: FetchedDocument
+  isPage: boolean
+  obstacle: string | null
+}
+
+function describe({ isPage, obstacle }: NoTorrent): string {
+  const what = isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
+  return obstacle ? `${what} (${obstacle})` : what
 }
 
 /** Turns an article's link into a torrent, judging it by what comes back. */
@@ -38,24 +53,55 @@ export class TorrentSources {
   async fetch(head: Head, site: Site | null): Promise<TorrentSource> {
     const link = torrentLinkOf(head) ?? head.link
     if (!link) throw new Refusal('it has no torrent')
-    if (isMagnet(link)) return fromMagnet(link, head.title)
+    const asker = site ?? anonymousSite(link)
+    const answer = await this.#follow(link, head, asker)
+    if ('infoHash' in answer) return answer
+    // A page in place of a torrent that the feed named is an obstacle. The article's own page may hold one.
+    const found = answer.isPage && link === head.link && (await this.#fromDetailsPage(answer, { ...head, link }, asker))
+    if (found) return found
+    // A link that only might have been a torrent has now shown that it is none.
+    throw head.torrent || answer.obstacle ? new WeirError(describe(answer)) : new Refusal(describe(answer))
+  }
 
+  async #follow(link: string, { title }: Head, site: Site): Promise<TorrentSource | NoTorrent> {
+    if (isMagnet(link)) return fromMagnet(link, title)
     const accept = 'application/x-bittorrent, */*;q=0.8'
-    const { url, bytes, headers } = await this.#with.fetcher.fetch({
-      url: link,
-      site: site ?? anonymousSite(link),
-      accept,
-    })
-    if (isMagnet(url)) return fromMagnet(url, head.title)
+    const { url, bytes, headers } = await this.#with.fetcher.fetch({ url: link, site, accept })
+    if (isMagnet(url)) return fromMagnet(url, title)
     if (/^d\d+:/.test(bytes.toString('latin1', 0, 12))) return this.fromBytes(bytes)
 
-    const text = decodeText(bytes.subarray(0, 2 ** 17), headers['content-type']).trim()
-    if (isMagnet(text) && !/\s/.test(text)) return fromMagnet(text, head.title)
-    const obstacle = describeIndexerError(text) ?? describeGate(text)
-    const isPage = isHtml(text) || headers['content-type']?.includes('html')
-    const what = isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
-    if (obstacle) throw new WeirError(`${what} (${obstacle})`)
-    // A link that only might have been a torrent has now shown that it is none.
-    throw head.torrent ? new WeirError(what) : new Refusal(what)
+    const contentType = headers['content-type']
+    const text = decodeText(bytes.subarray(0, 2 ** 17), contentType).trim()
+    if (isMagnet(text) && !/\s/.test(text)) return fromMagnet(text, title)
+    return {
+      document: { url, bytes, contentType },
+      isPage: isHtml(text) || contentType?.includes('html') === true,
+      obstacle: describeIndexerError(text) ?? describeGate(text),
+    }
+  }
+
+  async #fromDetailsPage(
+    { document, obstacle }: NoTorrent,
+    head: Head & { link: string },
+    site: Site,
+  ): Promise<TorrentSource | null> {
+    const wanted = { title: head.title, link: head.link }
+    const { file, magnet, isPlain, offered } = await this.#with.workers.run('findTorrentOnPage', { document, wanted })
+    const link = file ?? magnet
+    // Many details pages have a login box, and many login pages advertise torrents.
+    if (offered === 0 || (obstacle && !(link && isPlain))) return null
+    if (!link) throw new Refusal(`its page offers ${plural(offered, 'torrent')}, and none is plainly this article’s`)
+
+    const open = async (url: string): Promise<TorrentSource> => {
+      const answer = await this.#follow(url, head, site)
+      if ('infoHash' in answer) return answer
+      throw new WeirError(`the link on its page failed: ${describe(answer)}`)
+    }
+    const source = await open(link).catch((error) =>
+      magnet && !this.#with.fetcher.closed ? open(magnet) : Promise.reject(error),
+    )
+    if (!isPlain && contradicts(head.title, source.name))
+      throw new Refusal(`the torrent on its page is another release, ${source.name}`)
+    return source
   }
 }

@@ -1,3 +1,4 @@
+import { checkXPath, findTorrentOnPage, readPage } from '../full-text/tasks'
 import { discoverFeeds } from '../parse/discover'
 import { parseFeed } from '../parse/parse-feed'
 import { entryOfItem, itemOfEntry, runInnerFilter } from '../pipes/tasks'
@@ -10,6 +11,9 @@ export const tasks = {
   parseFeed,
   discoverFeeds,
   readMetainfo,
+  readPage,
+  checkXPath,
+  findTorrentOnPage,
   testPatterns,
   locatePattern,
   readListing,

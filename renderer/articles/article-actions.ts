@@ -7,6 +7,7 @@ import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
+import { fetchFullText } from '../full-text/article-text'
 import { articleAt, markArticles, showArticles, useArticles } from './articles-store'
 
 /** More than this at once is more likely a slip of Ctrl+A than a wish. */
@@ -68,6 +69,7 @@ export const articleActions = {
   why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),
   toggleRead: { run: toggleRead, isEnabled: hasChoice },
   copyLink: { run: copyLinks, isEnabled: hasChoice },
+  fetchFullText: onArticle(({ id }) => fetchFullText(id)),
   openPage: onArticle(({ link }) =>
     link && isWebLink(link) ? call('desktop.openLink', { url: link }) : showToast('This article has no page'),
   ),

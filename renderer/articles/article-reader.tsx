@@ -10,6 +10,7 @@ import { runCommand } from '../app/actions'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { findFeed } from '../feeds/feeds-store'
+import { ArticleText } from '../full-text/article-text'
 import { Fate } from '../history/fate'
 import { Button } from '../ui/button'
 import { useArticles } from './articles-store'
@@ -26,14 +27,14 @@ function chipsOf({ release, torrent, categories }: ArticleView): string[] {
 }
 
 function Article({ article }: { article: ArticleView }): ReactNode {
-  const { title, feedId, published, take, text, link, torrent, downloaded } = article
+  const { title, feedId, published, take, link, torrent, linkMayBeTorrent, downloaded } = article
   return (
     <article className="reader" tabIndex={0} aria-label={title}>
       <div className="reader-head">
         <h2>{title || 'Untitled'}</h2>
         <Button onClick={() => runCommand('why')}>Why?</Button>
         <Button onClick={() => runCommand('createRule')}>Create Rule from Title…</Button>
-        {torrent && !downloaded && (
+        {(torrent || linkMayBeTorrent) && !downloaded && (
           <Button look="primary" onClick={() => runCommand('download')}>
             Download
           </Button>
@@ -50,7 +51,7 @@ function Article({ article }: { article: ArticleView }): ReactNode {
         ))}
       </div>
       {take && <Fate take={take} />}
-      {text && <p className="text">{text}</p>}
+      <ArticleText article={article} />
       {link && isWebLink(link) && (
         <Button look="link" onClick={() => runCommand('openPage')}>
           <span className="clipped">{maskUrl(link).replace(/^https?:\/\//, '')}</span>

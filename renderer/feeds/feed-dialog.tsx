@@ -9,6 +9,8 @@ import {
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
+import { CollectFields } from '../full-text/collect-fields'
+import { FullTextFields } from '../full-text/full-text-fields'
 import { PageFeedForm } from '../page-feeds/page-dialog'
 import { isPageProblem, PageOffer } from '../page-feeds/page-offer'
 import { FeedPipesFields } from '../pipes/feed-pipes'
@@ -108,6 +110,8 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           onChange={(pipes) => change({ pipes })}
           feed={() => ({ ...draft, access: fromAccessForm(access) })}
         />
+        <FullTextFields value={draft} onChange={change} />
+        <CollectFields feedId={id} value={draft.collect} onChange={(collect) => change({ collect })} />
       </div>
     </Dialog>
   )

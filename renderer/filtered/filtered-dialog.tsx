@@ -7,6 +7,8 @@ import { plural } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { saveFeed } from '../feeds/feed-actions'
+import { CollectFields } from '../full-text/collect-fields'
+import { FullTextFields } from '../full-text/full-text-fields'
 import { FeedPipesFields } from '../pipes/feed-pipes'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
@@ -63,6 +65,11 @@ export function FilteredFeedForm({
   startSets: RuleSet[]
 }): ReactNode {
   const [name, setName] = useState(start.name)
+  const [stages, setStages] = useState({
+    fullText: start.fullText,
+    detailsPages: start.detailsPages,
+    collect: start.collect,
+  })
   const [sets, setSets] = useState(startSets)
   const [pipes, setPipes] = useState(start.pipes)
   const { error, submit } = useSubmission()
@@ -79,7 +86,7 @@ export function FilteredFeedForm({
     hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
   )
   const problem = preview.isCurrent ? preview.error : null
-  const edited = (): FeedDraft => ({ ...start, name, pipes, source: { kind: 'filtered', sets: tidied } })
+  const edited = (): FeedDraft => ({ ...start, ...stages, name, pipes, source: { kind: 'filtered', sets: tidied } })
   const numbered = sets.map((set, index) => ({ set, index }))
 
   return (
@@ -119,6 +126,8 @@ export function FilteredFeedForm({
           In a block every condition must hold, except that one “matches” is enough among several on the same field.
         </p>
         <FeedPipesFields id={id} isPublished value={pipes} onChange={setPipes} feed={edited} />
+        <FullTextFields value={stages} onChange={(changes) => setStages({ ...stages, ...changes })} />
+        <CollectFields feedId={id} value={stages.collect} onChange={(collect) => setStages({ ...stages, collect })} />
       </div>
       <section className="matches" aria-label="What it keeps">
         <Kept preview={preview.value} />

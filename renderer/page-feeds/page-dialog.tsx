@@ -6,6 +6,8 @@ import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
 import { saveFeed } from '../feeds/feed-actions'
+import { CollectFields } from '../full-text/collect-fields'
+import { FullTextFields } from '../full-text/full-text-fields'
 import { FeedPipesFields } from '../pipes/feed-pipes'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
@@ -145,6 +147,8 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
           onChange={(pipes) => setDraft({ ...draft, pipes })}
           feed={() => ({ ...draft, source: tidied, access: fromAccessForm(access) })}
         />
+        <FullTextFields value={draft} onChange={(changes) => setDraft({ ...draft, ...changes })} />
+        <CollectFields feedId={id} value={draft.collect} onChange={(collect) => setDraft({ ...draft, collect })} />
       </div>
       <section className="matches" aria-label="What it finds">
         <PageItems
