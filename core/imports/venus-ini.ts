@@ -2,6 +2,8 @@ import { WeirError } from '../../shared/errors'
 
 const MAX_VALUE_LENGTH = 100_000
 const MAX_REFERENCE_DEPTH = 10
+/** In these a quote or a # cannot be meant as part of the value. */
+const FILE_KEYS = ['filters', 'filter_directories', 'template_files', 'output_dir']
 
 interface Option {
   value: string
@@ -10,18 +12,20 @@ interface Option {
 
 /** An ini file as Python's ConfigParser reads it. */
 export class Ini {
+  /** What is read as ConfigParser reads it, though it may be a slip. */
+  readonly warnings: string[] = []
   readonly #path: string
   readonly #sections = new Map<string, { line: number; options: Map<string, Option> }>()
 
   constructor(path: string, text: string) {
     this.#path = path
     let options: Map<string, Option> | undefined
-    let open: { option: Option; indent: number } | undefined
+    let open: { key: string; option: Option; indent: number } | undefined
     for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
       const [line, content, indent] = [index + 1, written.trim(), written.search(/\S/)]
       const isContinued = open !== undefined && indent > open.indent
       if (/^($|[#;])/.test(content) || /^rem(\s|$)/i.test(written)) continue
-      if (open && isContinued) open.option.value += `\n${content}`
+      if (open && isContinued) open.option.value += `\n${this.#valueOf(open.key, content, line)}`
       else if (content.startsWith('[')) {
         const name = /^\[(.+?)\]\s*([#;].*)?$/.exec(content)?.[1]?.trim()
         if (!name) throw this.fault(line, 'a section is written as [name], on a line of its own')
@@ -33,9 +37,10 @@ export class Ini {
         const at = content.search(/[=:]/)
         if (at < 1 || content.startsWith('://', at))
           throw this.fault(line, 'this is neither a [section], nor “name = value”, nor indented to continue a value')
+        const key = content.slice(0, at).trim().toLowerCase()
         const value = (content.slice(at + 1).split(/\s;/)[0] ?? '').trim()
-        open = { option: { value: value === '""' ? '' : value, line }, indent }
-        options.set(content.slice(0, at).trim().toLowerCase(), open.option)
+        open = { key, option: { value: value === '""' ? '' : this.#valueOf(key, value, line), line }, indent }
+        options.set(key, open.option)
       }
     }
   }
@@ -61,6 +66,14 @@ export class Ini {
 
   fault(line: number, cause: string): WeirError {
     return new WeirError(`${this.placeOf(line)}: ${cause}`)
+  }
+
+  #valueOf(key: string, written: string, line: number): string {
+    const bare = (written.split(/\s[#;]\s/)[0] ?? '').trim().replace(/^(["'])(.*)\1$/, '$2')
+    if (FILE_KEYS.includes(key)) return bare
+    if (bare !== written)
+      this.warnings.push(`${this.placeOf(line)}: as in Venus, ${key} is all of ${written}, with any quotes or comment`)
+    return written
   }
 
   #find(section: string, key: string): Option | undefined {

@@ -76,6 +76,13 @@ test('a planet’s filters leave the user’s other feeds alone', async () => {
   expect(core.weir.services.feeds.all[1].pipes.filters[0].parameters.exclude).toBe('Gull\nTern')
 })
 
+test('quotes and comments go from a list of files, and are pointed out in an expression', async () => {
+  const { programs, notes } = await (await withConfig('[Planet]\nfilters = "excerpt.py" # short\nfilter = "Kite"')).run(
+    true,
+  )
+  expect([programs, notes]).toEqual([[], [expect.stringContaining('line 3: as in Venus, filter is all of "Kite"')]])
+})
+
 test.each([
   ['name = x', 'line 1: this comes before any section'],
   ['[Other]', 'line 1: there is no [Planet] section'],

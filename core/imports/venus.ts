@@ -86,7 +86,7 @@ export async function importVenus(path: string, here: Destination): Promise<Bund
   return {
     feeds: [...feeds, ...(feeds.length > 0 ? publishedFeeds(path, planet.name || 'Planet', outputs, feeds) : [])],
     settings: hasOthers ? {} : { pipeFilters: [...pipeFilters, ...missing] },
-    notes: [...notes],
+    notes: [...ini.warnings, ...notes],
     programs: [...filters.programs],
   }
 }
