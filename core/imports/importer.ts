@@ -166,8 +166,9 @@ function warningsOf({ origin, boundTo }: Bundle, { engineEnabled }: Settings): s
 
 /** Brings another tool's files over. It downloads nothing, and doing it twice adds nothing. */
 export async function runImport(needs: Needs, kind: ImportKind, path: string, dryRun: boolean): Promise<ImportReport> {
-  const bundle = await ADAPTERS[kind](path, needs).catch((error) => {
-    throw new WeirError(messageOf(error).includes(path) ? messageOf(error) : `${path}: ${messageOf(error)}`)
+  const bundle = await ADAPTERS[kind](path, needs).catch((cause) => {
+    const message = messageOf(cause)
+    throw new WeirError(message.includes(path) ? message : `${path}: ${message}`, { cause })
   })
   const earlier = new EarlierImports(needs.storage, bundle.origin)
   const remarks: Remarks = { earlier, counterparts: [], alreadyHere: [], notes: [...(bundle.notes ?? [])] }
