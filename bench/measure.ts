@@ -51,7 +51,7 @@ export function memoryOf(pid: number, kind: 'Rss' | 'Pss' = 'Rss'): number {
 }
 
 /** CPU seconds used so far, with its children. */
-export function cpuOf(pid: number): number {
+function cpuOf(pid: number): number {
   return (
     family(pid)
       .map(statOf)

@@ -7,7 +7,7 @@ import { maskSecrets } from '../shared/secrets'
 import type { Events } from './events'
 import { parseJson } from './storage/json'
 
-export const MAX_LOG_ENTRIES = 2000
+const MAX_LOG_ENTRIES = 2000
 const MAX_MESSAGE_LENGTH = 1000
 
 const entrySchema = z.object({ time: z.string(), level: z.enum(['info', 'warning', 'error']), message: z.string() })

@@ -3,7 +3,7 @@ import { messageOf } from './errors'
 import { compileDelimited } from './regex/pcre'
 
 export const TEXT_FIELDS = ['title', 'description', 'category'] as const
-export const TEXT_TESTS = ['Match', 'MatchNot', 'MatchMust'] as const
+const TEXT_TESTS = ['Match', 'MatchNot', 'MatchMust'] as const
 export const DATE_KEYWORDS = ['before', 'after', 'olderThan', 'newerThan'] as const
 
 export type TextKeyword = `${(typeof TEXT_FIELDS)[number]}${(typeof TEXT_TESTS)[number]}`

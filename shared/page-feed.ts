@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { ItemView } from './article'
 
 export const MAX_LISTINGS = 100
-export const MAX_INTERVAL_SECONDS = 3600
+const MAX_INTERVAL_SECONDS = 3600
 
 const text = z.string().max(10_000).default('')
 

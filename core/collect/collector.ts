@@ -13,7 +13,7 @@ import { type Entry, keyOf, Ledger } from './ledger'
 import { Outbox } from './outbox'
 import { assignSpiders, type Spider } from './spiders'
 
-export const GIVE_UP_AFTER_DAYS = 30
+const GIVE_UP_AFTER_DAYS = 30
 
 interface Job {
   entry: Entry

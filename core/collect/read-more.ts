@@ -8,7 +8,7 @@ import type { ConfigSection } from '../scrape/config-section'
 import type { Services } from '../services'
 import { checkedXPath } from './local-feeds'
 
-export const MAX_SOURCES = 20
+const MAX_SOURCES = 20
 export const READ_MORE_ARGUMENTS = [
   'read_more',
   'read_more_xpath',

@@ -19,7 +19,7 @@ export function statOrNull(path: string): Promise<BigIntStats | null> {
   })
 }
 
-export function stampOf({ ino, birthtimeNs }: BigIntStats): string {
+function stampOf({ ino, birthtimeNs }: BigIntStats): string {
   return `${ino}:${birthtimeNs}`
 }
 

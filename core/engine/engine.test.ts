@@ -234,7 +234,7 @@ describe('files', () => {
     await reaches(take, ({ state }) => state === 'downloading')
     expect(await readdir(outside)).toEqual([])
     expect(await listing()).toEqual(expect.arrayContaining(['_ (2)/_/_/up', '_ (2)/a', '_ (2)/A (2)']))
-    expect((await readdir(core.profile.dir)).sort()).toEqual(['config', 'downloads', 'outside'])
+    expect((await readdir(core.profile.dir)).sort()).toEqual(['Downloads', 'config', 'outside'])
   })
 
   test('a folder that cannot be made stops that transfer alone, and it can be retried', async () => {

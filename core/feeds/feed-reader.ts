@@ -14,7 +14,7 @@ import type { WorkerPool } from '../workers/worker-pool'
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
 /** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
-export const VALIDATORS_LAST_MS = 8 * DAY
+const VALIDATORS_LAST_MS = 8 * DAY
 
 export interface Reading {
   /** Null when nothing has changed. */
@@ -34,7 +34,7 @@ export interface Reading {
 }
 export type FullReading = Reading & { content: ParsedFeed }
 
-export function documentOf({ bytes, headers, url }: Fetched): FetchedDocument {
+function documentOf({ bytes, headers, url }: Fetched): FetchedDocument {
   if (isMagnet(url)) throw new WeirError('this address leads to a magnet link, not a feed')
   return { bytes, contentType: headers['content-type'], url }
 }

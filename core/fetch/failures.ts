@@ -3,7 +3,7 @@ import { maskSecrets } from '../../shared/secrets'
 import { describeGate, describeIndexerError } from '../parse/not-a-feed'
 import { codeOf } from '../storage/disk-errors'
 
-export const CUT_OFF = 'the answer was cut off'
+const CUT_OFF = 'the answer was cut off'
 
 /** No answer came, so a cached copy may stand in. */
 export class UnreachableError extends WeirError {}

@@ -14,7 +14,7 @@ import { type HostPauses, readRetryAfter } from './host-pauses'
 import { HostQueue, MAX_WAIT_MS } from './host-queue'
 import type { Answer, Transport } from './transport'
 
-export const MAX_REDIRECTS = 10
+const MAX_REDIRECTS = 10
 const MAX_TRIES_WHEN_ASKED_TO_WAIT = 4
 const REDIRECTS = [301, 302, 303, 307, 308]
 const PERMANENT = [301, 308]

@@ -9,7 +9,7 @@ import { decodeText } from '../storage/read-input'
 
 // Heavy, and fed by strangers: for worker threads only, and imported when first needed.
 
-export const MAX_ELEMENTS = 200_000
+const MAX_ELEMENTS = 200_000
 
 export interface ParsedPage {
   document: Document

@@ -13,7 +13,7 @@ import { KeyedSerial } from '../serial'
 import { PRIVATE } from '../storage/damage'
 import { parseJson } from '../storage/json'
 
-export const DEFAULT_LIFETIME_MS = 7 * DAY
+const DEFAULT_LIFETIME_MS = 7 * DAY
 const ACCEPT = 'text/html, application/xhtml+xml, */*;q=0.8'
 const FILE_NAME = /^[a-f\d]{24}\.page\.gz$/
 

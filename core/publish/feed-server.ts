@@ -19,7 +19,7 @@ export interface Binding {
 // What a feed says is a stranger's, so a browser that opens it must run none of it.
 const SAFE = { 'content-security-policy': "default-src 'none'; sandbox", 'x-content-type-options': 'nosniff' }
 
-export function checkBinding({ host, token }: Binding): void {
+function checkBinding({ host, token }: Binding): void {
   if (!isLoopbackName(host) && !token)
     throw new InputError(`Publishing on ${host} needs a token, since others can reach it`)
 }

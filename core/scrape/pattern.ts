@@ -20,7 +20,7 @@ function wildcard(name: string, position: number): string {
 }
 
 /** gofeed's patterns: regular expressions in which placeholders take as little as they can. */
-export function compilePattern(pattern: string): RegExp {
+function compilePattern(pattern: string): RegExp {
   const [opening = '', ...rest] = pattern.split(PLACEHOLDER)
   let source = opening
   for (let at = 0; at < rest.length; at += 2) {

@@ -29,7 +29,7 @@ export const textOf = (node: Node | null | undefined): string => collapse(node?.
 const within = (row: Element, selector: string): Element[] => Array.from(row.querySelectorAll(selector))
 
 /** More than an icon, a figure or a word such as "Download". */
-export function isTitle(text: string): boolean {
+function isTitle(text: string): boolean {
   const letters = text.replace(LABEL_WORDS, '').length
   return letters > 1 && (letters > 'september'.length || parseDate(text) === null || /^\p{L}+[._]/u.test(text))
 }

@@ -75,10 +75,6 @@ export class JsonFile<Content extends object> {
     })
   }
 
-  idle(): Promise<void> {
-    return this.#writes.idle()
-  }
-
   /** The backup comes first, so that a crash while removing both cannot bring the file back. */
   #copies(): string[] {
     return [backupPath(this.#path), this.#path]

@@ -14,7 +14,7 @@ import type { TransferWatcher } from '../transfers/transfers'
 import { ClientDown, NeedsUser, Refusal, whyFake } from './refusals'
 import type { TorrentSource } from './torrent-sources'
 
-export const GIVE_UP_AFTER_MS = DAY
+const GIVE_UP_AFTER_MS = DAY
 const MAX_BACKOFF_MS = HOUR
 /** Stands in for a feed that has been removed: it is sent no secrets and counts as public. */
 const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')

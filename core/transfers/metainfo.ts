@@ -5,8 +5,8 @@ import { WeirError } from '../../shared/errors'
 import type { TorrentFile } from '../../shared/transfer'
 import { MIB } from '../../shared/units'
 
-export const MAX_FILES = 100_000
-export const MAX_PIECE_LENGTH = 256 * MIB
+const MAX_FILES = 100_000
+const MAX_PIECE_LENGTH = 256 * MIB
 const MAX_FOLDER_DEPTH = 64
 export const HASH_LENGTH = 20
 

@@ -1,6 +1,6 @@
 /** `npm run soak` runs the long form; `npm test` runs the short one. */
 export const isFull = process.env.WEIR_SOAK === 'full'
-export const seed = Number(process.env.WEIR_SEED ?? 9)
+const seed = Number(process.env.WEIR_SEED ?? 9)
 
 /** Numbers from 0 up to 1, the same for the same seed. */
 export function dice(start = seed): () => number {

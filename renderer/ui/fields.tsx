@@ -18,12 +18,7 @@ interface Wiring {
   'aria-invalid': boolean
 }
 
-export function Field({
-  label,
-  hint,
-  problem,
-  children,
-}: Described & { children(wiring: Wiring): ReactNode }): ReactNode {
+function Field({ label, hint, problem, children }: Described & { children(wiring: Wiring): ReactNode }): ReactNode {
   const id = useId()
   return (
     <div className="field">
@@ -81,7 +76,7 @@ export interface Notation {
   example: string
 }
 
-export const PLAIN_NUMBER: Notation = {
+const PLAIN_NUMBER: Notation = {
   read: (text) => (/^\d+([.,]\d*)?$/.test(text) ? Number(text.replace(',', '.')) : null),
   write: String,
   example: 'a number',

@@ -15,7 +15,7 @@ function packagesIn(lockfile) {
  * @param {string} dir
  * @returns {boolean}
  */
-export function dependenciesAreCurrent(dir) {
+function dependenciesAreCurrent(dir) {
   const record = join(dir, 'node_modules', '.package-lock.json')
   if (!existsSync(record)) return false
   const installed = packagesIn(record)

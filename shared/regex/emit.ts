@@ -3,7 +3,7 @@ import { escapeOf, unsupported } from './scanner'
 import { type CharacterSet, canBeEmpty, type Group, isLookaround, type Node, type Repeat, someNode } from './tree'
 
 /** V8 is slow to build each `\p{…}`, and with `u` every \w, \d and \b needs some. */
-export const MAX_UNICODE_CLASSES = 5_000
+const MAX_UNICODE_CLASSES = 5_000
 
 export function emit(root: Group): RegExp {
   const ignoresCase = usesCaseFlag(root)

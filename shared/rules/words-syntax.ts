@@ -3,7 +3,7 @@ import { fold } from './fold'
 
 export const MAX_WORDS_LENGTH = 10_000
 /** `(720|1080)p` is read as `(720p|1080p)`, which multiplies. This bounds the characters read in all. */
-export const MAX_WRITTEN_OUT_LENGTH = 100_000
+const MAX_WRITTEN_OUT_LENGTH = 100_000
 
 export interface Word {
   kind: 'word' | 'phrase'

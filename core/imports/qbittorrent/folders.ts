@@ -17,7 +17,7 @@ export interface Habits {
 }
 
 /** A full path of another system, such as D:\Shows on Linux. */
-export function isForeign(path: string): boolean {
+function isForeign(path: string): boolean {
   return !isAbsolute(path) && win32.isAbsolute(path)
 }
 
