@@ -11,6 +11,7 @@ import { FeedReader } from './feeds/feed-reader'
 import { FeedStore } from './feeds/feed-store'
 import { Refresher } from './feeds/refresher'
 import { Scheduler } from './feeds/scheduler'
+import { Subscriptions } from './feeds/subscriptions'
 import { Fetcher } from './fetch/fetcher'
 import { HostPauses } from './fetch/host-pauses'
 import { FilteredFeeds } from './filtered/filtered-feeds'
@@ -78,6 +79,7 @@ export interface Services {
   fullTexts: FullTexts
   collector: Collector
   refresher: Refresher
+  subscriptions: Subscriptions
   scheduler: Scheduler
 }
 
@@ -130,6 +132,7 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.fullTexts = new FullTexts(parts)
   parts.collector = new Collector(parts)
   parts.refresher = new Refresher(parts)
+  parts.subscriptions = new Subscriptions(parts)
   parts.scheduler = new Scheduler(parts)
   return parts
 }

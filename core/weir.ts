@@ -5,7 +5,7 @@ import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
-import { withPageStages } from './api/page-stages'
+import { pageHandlers } from './api/pages'
 import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
 import { transferHandlers } from './api/transfers'
@@ -23,40 +23,25 @@ export interface Weir extends Api {
   close(): Promise<void>
 }
 
-async function close(services: Services): Promise<void> {
-  const {
-    scheduler,
-    fetcher,
-    engine,
-    workers,
-    refresher,
-    runner,
-    sync,
-    settings,
-    articles,
-    feeds,
-    transferStore,
-    history,
-  } = services
-  scheduler.stop()
-  services.filterRunner.close()
-  services.collector.stop()
-  await Promise.all([
-    fetcher.close(),
-    engine.close(),
-    services.clients.close(),
-    sync.close(),
-    services.publisher.close(),
-  ])
-  workers.close()
-  await refresher.idle()
-  await runner.settled()
-  await Promise.all([services.fullTexts.idle(), services.collector.idle()])
+/** First what makes work, then the work under way, then what it leaves unsaved. */
+async function close(parts: Services): Promise<void> {
+  parts.scheduler.stop()
+  parts.filterRunner.close()
+  parts.collector.stop()
+  await Promise.all(
+    [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher].map((part) => part.close()),
+  )
+  parts.workers.close()
+
+  await parts.refresher.idle()
+  await parts.runner.settled()
+  await Promise.all([parts.fullTexts.idle(), parts.collector.idle()])
+
   const saves = await Promise.allSettled([
-    articles.flush().then(() => feeds.flush()),
-    transferStore.flush(),
-    history.idle(),
-    settings.idle(),
+    parts.articles.flush().then(() => parts.feeds.flush()),
+    parts.transferStore.flush(),
+    parts.history.idle(),
+    parts.settings.idle(),
   ])
   for (const save of saves) if (save.status === 'rejected') throw save.reason
 }
@@ -68,8 +53,9 @@ export async function openWeir(opening: Opening): Promise<Weir> {
   return {
     services,
     call: implement(calls, {
+      ...feedHandlers(services),
       ...pipeHandlers(services),
-      ...withPageStages(services, feedHandlers(services)),
+      ...pageHandlers(services),
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...transferHandlers(services),

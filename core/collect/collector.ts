@@ -1,6 +1,5 @@
-import { dirname } from 'node:path'
 import type { Head } from '../../shared/article'
-import type { Collecting, CollectStatus, Round } from '../../shared/collect'
+import type { CollectStatus, Round } from '../../shared/collect'
 import { addTo, groupBy } from '../../shared/collections'
 import { messageOf } from '../../shared/errors'
 import type { Feed } from '../../shared/feed'
@@ -9,6 +8,7 @@ import { maskSecrets, maskUrl } from '../../shared/secrets'
 import { DAY, plural } from '../../shared/units'
 import { Serial } from '../serial'
 import type { Services } from '../services'
+import { workDirOf } from './collecting'
 import { type Entry, keyOf, Ledger } from './ledger'
 import { Outbox } from './outbox'
 import { assignSpiders, type Spider } from './spiders'
@@ -28,10 +28,6 @@ export interface Progress {
 }
 
 const hostOf = ({ entry }: Job): string => new URL(entry.link).host
-
-export function workDirOf({ workDir, output }: Collecting): string {
-  return workDir || dirname(output)
-}
 
 /** The stage that turns a feed's new links into lines of JSON, each exactly once. */
 export class Collector {
