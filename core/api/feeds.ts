@@ -19,9 +19,8 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     services
 
   function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
-    const stored = articles.shelf(id).articles
-    const unread = stored.reduce((count, { read }) => count + Number(!read), 0)
-    const state = { articles: stored.length, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
+    const { size, unread } = articles.shelf(id)
+    const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
     return { id, name, url, kind: source.kind, unread, error, refreshMinutes, enabled, ...state }
   }
 

@@ -1,44 +1,64 @@
 import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/article'
-import { parseWanted } from '../../shared/rules/words'
+import { remember } from '../../shared/collections'
+import { parseWanted, type Wanted } from '../../shared/rules/words'
 import type { FeedStore } from '../feeds/feed-store'
 import type { ArticleStore } from './article-store'
+import { DateOrder, type Listing, type Run } from './date-order'
 import { Titles } from './titles'
 
-/** Filters and sorts the stored articles. The last order is kept, so scrolling only cuts pages from it. */
+function runOf(articles: Article[]): Run {
+  return { articles, dates: articles.map(({ date }) => date) }
+}
+
+function narrowed({ articles }: Run, wanted: Wanted): Run {
+  const indexes = Titles.of(articles).having(wanted)
+  return runOf(indexes.map((index) => articles[index] as Article))
+}
+
+/** Filters and sorts the stored articles. What the last question needed is kept, so scrolling only cuts pages. */
 export class ArticleList {
   readonly #feeds: FeedStore
   readonly #articles: ArticleStore
-  #last: { key: string; sorted: Article[] } | null = null
+  #filtered = { filter: '', runs: new WeakMap<Run, Run>() }
+  #sorted: { key: string; articles: Article[] } | null = null
 
   constructor({ feeds, articles }: { feeds: FeedStore; articles: ArticleStore }) {
     this.#feeds = feeds
     this.#articles = articles
   }
 
-  query({ unreadOnly, keep, ...order }: ArticleQuery): readonly Article[] {
-    const names = order.sort === 'feed' ? this.#feeds.all.map(({ name }) => name) : this.#feeds.all.length
-    const key = JSON.stringify([order, this.#articles.revision, names])
-    if (this.#last?.key !== key) this.#last = { key, sorted: this.#sort(order) }
+  query({ feedId, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Listing {
+    const feedIds = this.#feeds.all.flatMap(({ id }) => (feedId === null || id === feedId ? id : []))
+    const runs = this.#runs(feedIds, filter)
     const kept = new Set(keep)
-    return unreadOnly ? this.#last.sorted.filter(({ read, id }) => !read || kept.has(id)) : this.#last.sorted
+    const isListed = ({ read, id }: Article): boolean => !read || kept.has(id)
+    if (sort === 'date') {
+      const listed = unreadOnly ? runs.map(({ articles }) => runOf(articles.filter(isListed))) : runs
+      return new DateOrder(listed, descending, ({ id }) => feedIds.indexOf(feedIdOf(id)))
+    }
+
+    const names = sort === 'feed' && this.#feeds.all.map(({ name }) => name)
+    const key = JSON.stringify([feedIds, filter, sort, descending, this.#articles.revision, names])
+    if (this.#sorted?.key !== key) this.#sorted = { key, articles: this.#sort(runs, sort, descending) }
+    return unreadOnly ? this.#sorted.articles.filter(isListed) : this.#sorted.articles
   }
 
-  #sort({ feedId, filter, sort, descending }: Omit<ArticleQuery, 'unreadOnly' | 'keep'>): Article[] {
+  #runs(feedIds: string[], filter: string): Run[] {
+    if (this.#filtered.filter !== filter) this.#filtered = { filter, runs: new WeakMap() }
     const wanted = parseWanted(filter)
-    const found: Article[] = []
-    for (const feed of this.#feeds.all.filter(({ id }) => feedId === null || id === feedId)) {
-      const { articles } = this.#articles.shelf(feed.id)
-      if (!wanted) found.push(...articles)
-      else for (const index of Titles.of(articles).having(wanted)) found.push(articles[index] as Article)
-    }
-    found.sort((a, b) => b.date - a.date)
-    if (sort === 'date') return descending ? found : found.reverse()
+    const shelves = feedIds.map((id) => this.#articles.shelf(id))
+    // A shelf is replaced whenever it changes, so it is its own key.
+    return wanted
+      ? shelves.map((shelf) => remember(this.#filtered.runs, shelf, () => narrowed(shelf, wanted)))
+      : shelves
+  }
 
+  #sort(runs: Run[], sort: Exclude<SortKey, 'date'>, descending: boolean): Article[] {
     const keyOf = this.#sortKey(sort)
     const direction = descending ? -1 : 1
-    return found
-      .map((article) => ({ article, key: keyOf(article) }))
-      .sort((a, b) => (a.key === b.key ? 0 : a.key < b.key ? -direction : direction))
+    return runs
+      .flatMap(({ articles }) => articles.map((article) => ({ article, key: keyOf(article) })))
+      .sort((a, b) => (a.key === b.key ? b.article.date - a.article.date : a.key < b.key ? -direction : direction))
       .map(({ article }) => article)
   }
 

@@ -7,8 +7,9 @@ import { WeirError } from '../../shared/errors'
 import type { Events } from '../events'
 import { DeferredSave } from '../storage/deferred-save'
 import { JsonFile, type Storage } from '../storage/json-file'
-import type { Merge, Shelf } from './merge'
-import { type PackedShelf, packedShelfSchema, packShelf, unpackShelf } from './shelf-format'
+import type { Merge } from './merge'
+import { type PackedShelf, packedShelfSchema, packShelf } from './shelf-format'
+import { StoredShelf } from './stored-shelf'
 
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }
@@ -17,7 +18,7 @@ const CACHED_TEXT_FILES = 4
 type Bodies = Record<string, Body>
 
 interface Loaded {
-  shelf: Shelf
+  shelf: StoredShelf
   file: JsonFile<PackedShelf>
   textsFile: JsonFile<{ bodies: Bodies }>
   saving: DeferredSave
@@ -39,7 +40,7 @@ export class ArticleStore {
     this.#onDamage = onDamage
   }
 
-  shelf(feedId: string): Shelf {
+  shelf(feedId: string): StoredShelf {
     return this.#load(feedId).shelf
   }
 
@@ -76,8 +77,9 @@ export class ArticleStore {
 
   mark(articles: readonly Article[], read: boolean): void {
     for (const article of articles.filter((article) => article.read !== read)) {
-      article.read = read
-      this.#load(feedIdOf(article.id)).saving.soon()
+      const { shelf, saving } = this.#load(feedIdOf(article.id))
+      shelf.mark(article, read)
+      saving.soon()
       this.#events.changed('articles', 'feeds')
     }
   }
@@ -85,14 +87,14 @@ export class ArticleStore {
   /** Stores a merge, writing only the files that it changes. */
   async commit(feedId: string, { articles, dropped, fresh, revisions, bodies }: Merge): Promise<void> {
     const loaded = this.#load(feedId)
-    const before = loaded.shelf.articles.length > 0 ? this.#bodies(feedId) : {}
+    const before = loaded.shelf.size > 0 ? this.#bodies(feedId) : {}
     // Without a prototype it is a plain table, for which the engine keeps no shapes.
     const after: Bodies = Object.create(null)
     for (const { id } of articles) after[id] = bodies.get(id) ?? before[id] ?? NO_BODY
     const isChanged =
       fresh.length > 0 ||
       revisions.length > 0 ||
-      articles.length !== loaded.shelf.articles.length ||
+      articles.length !== loaded.shelf.size ||
       !isDeepStrictEqual(dropped, loaded.shelf.dropped)
     if (articles.some(({ id }) => !before[id] || !isDeepStrictEqual(before[id], after[id])))
       await loaded.textsFile.save({ bodies: after })
@@ -100,7 +102,7 @@ export class ArticleStore {
     if (!isChanged) return loaded.saving.flush()
 
     for (const [article, head] of revisions) Object.assign(article, head)
-    loaded.shelf = { articles, dropped }
+    loaded.shelf = new StoredShelf({ articles, dropped })
     this.revision++
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
@@ -136,7 +138,7 @@ export class ArticleStore {
       const file = new JsonFile(storage, pathIn('articles'), { schema: packedShelfSchema, compact: true })
       const packed = file.load(() => this.#onDamage(feedId))
       const loaded: Loaded = {
-        shelf: packed ? unpackShelf(packed) : { articles: [], dropped: [] },
+        shelf: new StoredShelf(packed ?? { articles: [], dropped: [] }),
         file,
         textsFile: new JsonFile(storage, pathIn('texts'), { schema: textsSchema, compact: true }),
         saving: new DeferredSave(storage, () => file.save(packShelf(loaded.shelf))),

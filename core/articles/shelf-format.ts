@@ -91,6 +91,10 @@ export function packShelf({ articles, dropped }: Shelf): PackedShelf {
   }
 }
 
+export function datesOf({ articles: { date, published } }: PackedShelf): number[] {
+  return date.map((own, index) => own ?? published[index] ?? 0)
+}
+
 export function unpackShelf({ articles: columns, dropped }: PackedShelf): Shelf {
   const { id, guid, title, link, torrentUrl, infoHash } = columns
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)

@@ -80,7 +80,7 @@ export class Refresher {
     }
     if (feed.source.kind === 'page') return this.#with.pageFeeds.read(feed, feed.source)
     // Loading the articles first drops the validators if their file is damaged or gone.
-    const hasArticles = articles.shelf(feed.id).articles.length > 0
+    const hasArticles = articles.shelf(feed.id).size > 0
     return reader.read(feed, hasArticles && !this.#with.pipes.haveChanged(feed) ? feed.validators : null)
   }
 

@@ -26,5 +26,11 @@ export async function markLinksToTry(
     const linkMayBeTorrent = detailsPages === 'releases' ? byDefault : isTried(article, detailsPages)
     return [article, { guid, title, link, published, categories, torrent, linkMayBeTorrent }]
   })
-  await articles.commit(id, { ...shelf, fresh: [], revisions, bodies: new Map() })
+  await articles.commit(id, {
+    articles: shelf.articles,
+    dropped: shelf.dropped,
+    fresh: [],
+    revisions,
+    bodies: new Map(),
+  })
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'react'
 import { create, type StoreApi, type UseBoundStore } from 'zustand'
 import type { Topic } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
+import { SECOND } from '../../shared/units'
 import { onChange } from './bridge'
 import { showError } from './toasts'
 
@@ -19,13 +20,26 @@ export function coalesce(task: () => Promise<void>): () => Promise<void> {
   }
 }
 
+const REST_FOR_EACH_MS = 4
+const LONGEST_REST_MS = 2 * SECOND
+
+/** Rests after each run for longer than it took, so that a long list which keeps changing leaves the window free. */
+export function paced(task: () => Promise<void>): () => Promise<void> {
+  return coalesce(async () => {
+    const startedAt = performance.now()
+    await task()
+    const rest = Math.min((performance.now() - startedAt) * REST_FOR_EACH_MS, LONGEST_REST_MS)
+    await new Promise((rested) => setTimeout(rested, rest))
+  })
+}
+
 export type LiveStore<Value> = UseBoundStore<StoreApi<Value>> & { reload(): Promise<void> }
 
 /** A store that holds a call's answer and asks again whenever one of the topics changes. */
 export function liveStore<Value>(topics: Topic[], fetch: () => Promise<Value>, initial: Value): LiveStore<Value> {
   const store = create<Value>(() => initial)
   const reload = coalesce(async () => store.setState(await fetch(), true))
-  onChange(topics, reload)
+  onChange(topics, paced(reload))
   void reload()
   return Object.assign(store, { reload })
 }

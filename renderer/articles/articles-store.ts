@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { ArticlePage, ArticleQuery, ArticleRow } from '../../shared/article'
 import { call, onChange } from '../app/bridge'
-import { coalesce } from '../app/live'
+import { coalesce, paced } from '../app/live'
 import { focusInView } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
@@ -122,7 +122,7 @@ export function enterArticles(): void {
   )
 }
 
-onChange(['articles'], reload)
+onChange(['articles'], paced(reload))
 useSettings.subscribe(() => listOf(currentQuery()) !== listed && reload())
 useFeeds.subscribe(() => {
   const { feedId } = useArticles.getState()
