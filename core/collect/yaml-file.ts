@@ -1,4 +1,3 @@
-import { parseDocument } from 'yaml'
 import { messageOf, WeirError } from '../../shared/errors'
 import { MIB } from '../../shared/units'
 import { lineAt, readTextFile } from '../storage/read-input'
@@ -10,6 +9,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 export async function readYamlFile(path: string): Promise<Record<string, unknown>> {
   const text = (await readTextFile(path)).replace(/\r\n?/g, '\n')
   if (text.length > MIB) throw new WeirError(`${path} is larger than the limit of 1 MB for a config`)
+  const { parseDocument } = (await import('yaml')).default
   const document = parseDocument(text, { merge: true, prettyErrors: false })
   const [fault] = document.errors
   if (fault) {

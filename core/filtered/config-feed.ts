@@ -3,7 +3,6 @@ import { plural } from '../../shared/units'
 import type { Channel } from '../publish/rss-writer'
 import type { WorkerPool } from '../workers/worker-pool'
 import type { AddressSources } from './address-sources'
-import { readRssFilterConfig } from './rss-filter-config'
 import { sift } from './sieve'
 
 export class NoSourceAnswered extends WeirError {}
@@ -14,6 +13,7 @@ export async function channelOfConfig(
   workers: WorkerPool,
   addresses: AddressSources,
 ): Promise<Omit<Channel, 'link'> & { warnings: string[] }> {
+  const { readRssFilterConfig } = await import('./rss-filter-config')
   const { title, sets, warnings } = await readRssFilterConfig(path)
   const { kept, rejected, answered, problems } = await sift(workers, sets, addresses.reader())
   // An empty feed would look to its readers as if everything had been filtered out.
