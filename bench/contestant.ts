@@ -25,5 +25,5 @@ export interface Figures {
 
 export type Download = (torrent: Torrent) => Promise<number>
 
-/** Long enough for what is kept only briefly, such as worker threads, to be let go. */
-export const REST_MS = 20_000
+/** Long enough for worker threads to end, and for V8 to finish collecting what the work left behind. */
+export const REST_MS = 45_000

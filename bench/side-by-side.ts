@@ -68,7 +68,7 @@ export async function sideBySide(share: number): Promise<void> {
       share < 1 ? `qBittorrent ran ${share * 200} of the rules, and its time is multiplied by ${1 / share}. ` : ''
     const notes = [
       `${scaled}Added: Weir ${ours.added}, qBittorrent ${theirs.added}. Matches of the two rules: Weir ${ours.matches}, qBittorrent ${theirs.matches}.`,
-      `weir serve: idle CPU ${(ours.idleCpu * 100).toFixed(1)}%`,
+      `weir serve: first matches after a start ${figure(ours.firstMatches)} s, idle CPU ${(ours.idleCpu * 100).toFixed(1)}%`,
       ...windowLines(window),
     ]
     console.log(

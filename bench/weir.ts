@@ -31,7 +31,7 @@ async function articleFiles({ configDir }: Profile): Promise<string> {
 export async function measureWeir(
   profile: Profile,
   { workload, rules, wordRule, regexRule }: Course,
-): Promise<Figures & { idleCpu: number }> {
+): Promise<Figures & { idleCpu: number; firstMatches: number }> {
   // Marked as just checked, so that the schedule leaves the first refresh to be timed.
   const drafts = workload.urls.map((url, index) => ({
     ...feedDraftSchema.parse({ url, name: `Feed ${index}` }),
@@ -60,10 +60,14 @@ export async function measureWeir(
     })
   })
 
+  const countMatches = async (rule: BenchRule): Promise<number> =>
+    (await served.call('rules.preview', { rule })).matches
   const matches: number[] = []
-  const timeMatches = (rule: BenchRule, slot: number): Promise<number> =>
-    medianOf(5, () => seconds(async () => (matches[slot] = (await served.call('rules.preview', { rule })).matches)))
-  const [wordSeconds, regexSeconds] = [await timeMatches(wordRule, 0), await timeMatches(regexRule, 1)]
+  // As with qBittorrent, each rule is asked once before it is timed.
+  const firstMatches = await seconds(async () => matches.push(await countMatches(wordRule)))
+  matches.push(await countMatches(regexRule))
+  const wordSeconds = await medianOf(5, () => seconds(() => countMatches(wordRule)))
+  const regexSeconds = await medianOf(5, () => seconds(() => countMatches(regexRule)))
   await refresh()
   await sleep(REST_MS)
   const pid = served.process.pid as number
@@ -86,6 +90,7 @@ export async function measureWeir(
     regexRule: regexSeconds,
     memory,
     idleCpu,
+    firstMatches,
     allRules,
     matches,
     added,
