@@ -1,11 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import {
-  type FeedDraft,
-  feedDraftSchema,
-  MAX_REFRESH_MINUTES,
-  MIN_REFRESH_MINUTES,
-  refreshMinutesSchema,
-} from '../../shared/feed'
+import { type FeedDraft, feedDraftSchema } from '../../shared/feed'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
@@ -14,13 +8,13 @@ import { FullTextFields } from '../full-text/full-text-fields'
 import { PageFeedForm } from '../page-feeds/page-dialog'
 import { isPageProblem, PageOffer } from '../page-feeds/page-offer'
 import { FeedPipesFields } from '../pipes/feed-pipes'
-import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
-import { Check, NumberField, TextField } from '../ui/fields'
+import { TextField } from '../ui/fields'
 import { Busy, Problem } from '../ui/notes'
 import { useSettled } from '../ui/use-settled'
 import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
+import { BasicFields, isIntervalWrong } from './basic-fields'
 import { saveFeed } from './feed-actions'
 import { FeedPreviewCard } from './feed-preview'
 
@@ -28,7 +22,6 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
   const [draft, setDraft] = useState(start)
   const [access, setAccess] = useState(() => toAccessForm(start.access))
   const { isBusy, error, submit, clearError } = useSubmission()
-  const defaultMinutes = useSettings((settings) => settings.refreshMinutes)
   const change = (changes: Partial<FeedDraft>): void => {
     setDraft({ ...draft, ...changes })
     clearError()
@@ -45,8 +38,7 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
   )
   const isStale = !preview.isCurrent || asked.url !== draft.url.trim()
   const shown = isStale ? undefined : preview.value
-  const isIntervalWrong = draft.refreshMinutes !== null && !refreshMinutesSchema.safeParse(draft.refreshMinutes).success
-  const canSave = draft.url.trim() !== '' && !isIntervalWrong && !shown?.subscribedAs
+  const canSave = draft.url.trim() !== '' && !isIntervalWrong(draft) && !shown?.subscribedAs
 
   const save = async (): Promise<void> => saveFeed(id, { ...draft, access: fromAccessForm(access) })
 
@@ -80,29 +72,12 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           />
         )}
         {shown && <FeedPreviewCard preview={shown} />}
-        <div className="pair">
-          <TextField
-            label="Name"
-            placeholder={shown?.title ?? 'The feed’s own title'}
-            value={draft.name}
-            onChange={(name) => change({ name })}
-          />
-          <NumberField
-            label="Refresh every (minutes)"
-            placeholder={`${defaultMinutes}, as in Settings`}
-            problem={isIntervalWrong ? `From ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null}
-            value={draft.refreshMinutes}
-            onChange={(refreshMinutes) => change({ refreshMinutes })}
-          />
-        </div>
-        {id && (
-          <Check
-            label="Refresh this feed"
-            hint="Off, it keeps its articles and rules"
-            value={draft.enabled}
-            onChange={(enabled) => change({ enabled })}
-          />
-        )}
+        <BasicFields
+          isSaved={Boolean(id)}
+          defaultName={shown?.title ?? 'The feed’s own title'}
+          value={draft}
+          onChange={change}
+        />
         <AccessFields value={access} onChange={setAccess} />
         <FeedPipesFields
           id={id}

@@ -6,13 +6,13 @@ import type { FilterPreview, RuleSet } from '../../shared/filtered-feed'
 import { plural } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
+import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
 import { FullTextFields } from '../full-text/full-text-fields'
 import { FeedPipesFields } from '../pipes/feed-pipes'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
-import { TextField } from '../ui/fields'
 import { Problem } from '../ui/notes'
 import { useSettled } from '../ui/use-settled'
 import { BLANK_SET, completed } from './condition-rows'
@@ -64,14 +64,9 @@ export function FilteredFeedForm({
   start: FeedDraft
   startSets: RuleSet[]
 }): ReactNode {
-  const [name, setName] = useState(start.name)
-  const [stages, setStages] = useState({
-    fullText: start.fullText,
-    detailsPages: start.detailsPages,
-    collect: start.collect,
-  })
+  const [draft, setDraft] = useState(start)
+  const change = (changes: Partial<FeedDraft>): void => setDraft({ ...draft, ...changes })
   const [sets, setSets] = useState(startSets)
-  const [pipes, setPipes] = useState(start.pipes)
   const { error, submit } = useSubmission()
   const tidied = sets.map(tidy)
   // Conditions show at once, but a half-typed address is not fetched.
@@ -86,7 +81,7 @@ export function FilteredFeedForm({
     hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
   )
   const problem = preview.isCurrent ? preview.error : null
-  const edited = (): FeedDraft => ({ ...start, ...stages, name, pipes, source: { kind: 'filtered', sets: tidied } })
+  const edited = (): FeedDraft => ({ ...draft, source: { kind: 'filtered', sets: tidied } })
   const numbered = sets.map((set, index) => ({ set, index }))
 
   return (
@@ -96,13 +91,13 @@ export function FilteredFeedForm({
       problem={problem ?? error}
       onSubmit={() => submit(() => saveFeed(id, edited()))}
       buttons={
-        <Button type="submit" look="primary" disabled={!hasSources || Boolean(problem)}>
+        <Button type="submit" look="primary" disabled={!hasSources || isIntervalWrong(draft) || Boolean(problem)}>
           Save
         </Button>
       }
     >
       <div className="form">
-        <TextField label="Name" data-first placeholder="Filtered feed" value={name} onChange={setName} />
+        <BasicFields isFirst isSaved={Boolean(id)} defaultName="Filtered feed" value={draft} onChange={change} />
         {numbered.map(({ set, index }) => (
           <fieldset key={index} className="form" aria-label={`Rule set ${index + 1}`}>
             <div className="row">
@@ -125,9 +120,15 @@ export function FilteredFeedForm({
         <p className="hint">
           In a block every condition must hold, except that one “matches” is enough among several on the same field.
         </p>
-        <FeedPipesFields id={id} isPublished value={pipes} onChange={setPipes} feed={edited} />
-        <FullTextFields value={stages} onChange={(changes) => setStages({ ...stages, ...changes })} />
-        <CollectFields feedId={id} value={stages.collect} onChange={(collect) => setStages({ ...stages, collect })} />
+        <FeedPipesFields
+          id={id}
+          isPublished
+          value={draft.pipes}
+          onChange={(pipes) => change({ pipes })}
+          feed={edited}
+        />
+        <FullTextFields value={draft} onChange={change} />
+        <CollectFields feedId={id} value={draft.collect} onChange={(collect) => change({ collect })} />
       </div>
       <section className="matches" aria-label="What it keeps">
         <Kept preview={preview.value} />

@@ -1,10 +1,11 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type FeedDraft, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES, refreshMinutesSchema } from '../../shared/feed'
+import type { FeedDraft } from '../../shared/feed'
 import type { Listing, PageSource } from '../../shared/page-feed'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
+import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
 import { FullTextFields } from '../full-text/full-text-fields'
@@ -46,9 +47,8 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
     [tidied, access, mayAsk],
     mayAsk ? async () => call('feeds.previewPage', { source: tidied, access: fromAccessForm(access) }) : null,
   )
-  const isIntervalWrong = draft.refreshMinutes !== null && !refreshMinutesSchema.safeParse(draft.refreshMinutes).success
   // A feed whose site is down can still be renamed or switched off.
-  const canSave = url !== '' && !isIntervalWrong && (id !== undefined || !preview.error)
+  const canSave = url !== '' && !isIntervalWrong(draft) && (id !== undefined || !preview.error)
   const save = async (): Promise<void> => saveFeed(id, { ...draft, source: tidied, access: fromAccessForm(access) })
   const numbered = listings.map((listing, index) => ({ listing, index }))
 
@@ -91,28 +91,12 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
             Add another page
           </Button>
         </div>
-        <div className="pair">
-          <TextField
-            label="Name"
-            placeholder={preview.value?.title ?? 'The page’s own title'}
-            value={draft.name}
-            onChange={(name) => setDraft({ ...draft, name })}
-          />
-          <NumberField
-            label="Refresh every (minutes)"
-            placeholder="As in Settings"
-            problem={isIntervalWrong ? `From ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null}
-            value={draft.refreshMinutes}
-            onChange={(refreshMinutes) => setDraft({ ...draft, refreshMinutes })}
-          />
-        </div>
-        {id && (
-          <Check
-            label="Refresh this feed"
-            value={draft.enabled}
-            onChange={(enabled) => setDraft({ ...draft, enabled })}
-          />
-        )}
+        <BasicFields
+          isSaved={Boolean(id)}
+          defaultName={preview.value?.title ?? 'The page’s own title'}
+          value={draft}
+          onChange={(changes) => setDraft({ ...draft, ...changes })}
+        />
         <Folded summary="Fetching">
           <div className="pair">
             <NumberField
