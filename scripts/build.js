@@ -15,7 +15,10 @@ const node = {
   format: 'esm',
   target: 'node20.19',
   splitting: true,
-  alias: { 'webrtc-polyfill': './core/engine/process/no-webrtc.ts' },
+  alias: {
+    'webrtc-polyfill': './core/engine/process/no-webrtc.ts',
+    'cross-fetch-ponyfill': './core/engine/process/guarded-fetch.ts',
+  },
   // Optional native speed-ups, which their users do without.
   external: ['electron', 'utp-native', 'bufferutil', 'utf-8-validate', 'fs-native-extensions'],
   banner: {

@@ -12,8 +12,8 @@ jobs:
     runs-on: ubuntu-latest
     container:
       image: node:22-bookworm
-      # The tests mount a small disk of their own, to fill it.
-      options: --cap-add SYS_ADMIN --security-opt apparmor=unconfined --shm-size 1g
+      # The tests mount a small disk to fill, and make a network of their own.
+      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined --shm-size 1g
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && bash .ci/run

@@ -4,7 +4,7 @@ import { Agent, type Dispatcher, ProxyAgent } from 'undici'
 import { remember } from '../../shared/collections'
 import { SECOND } from '../../shared/units'
 import { readLimited } from '../storage/read-input'
-import { lookupPublic } from './addresses'
+import { publicAgent } from './public-agent'
 
 /** For a first byte, and between bytes. */
 const SILENCE_MS = 20 * SECOND
@@ -83,7 +83,7 @@ export class Transport {
   #dispatcher(proxy: string, publicOnly: boolean): Dispatcher {
     return remember(this.#dispatchers, proxy || String(publicOnly), (): Dispatcher => {
       if (proxy) return new ProxyAgent({ uri: proxy.replace(/^socks5h/i, 'socks5'), proxyTunnel: false })
-      return new Agent({ connect: publicOnly ? { lookup: lookupPublic } : {} })
+      return publicOnly ? publicAgent() : new Agent()
     })
   }
 }

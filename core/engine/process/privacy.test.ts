@@ -1,9 +1,11 @@
 import parseTorrent from 'parse-torrent'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import WebTorrent from 'webtorrent'
+import { startSite } from '../../../e2e/support/site'
 import { bytes, makeTorrent } from '../../../e2e/support/swarm'
 import { until } from '../../../e2e/support/until'
 import { ChunkStore } from './chunk-store'
+import guardedFetch, { distrust } from './guarded-fetch'
 import { reachable } from './reachable'
 import { keepPrivate } from './trackers'
 
@@ -47,4 +49,17 @@ test('a torrent from a public feed loses its private trackers, web seeds and pee
     peerAddresses: [],
   })
   expect(await reachable(source, false)).toEqual(source)
+})
+
+test('a tracker or web seed that a public feed named is never reached at a private address', async () => {
+  const site = await startSite()
+  onTestFinished(site.close)
+  site.serve('/announce', 'welcome')
+  expect(await (await guardedFetch(site.url('/announce'))).text()).toBe('welcome')
+
+  distrust('127.0.0.1')
+  await expect(guardedFetch(site.url('/announce'))).rejects.toMatchObject({
+    cause: { message: expect.stringContaining('private address') },
+  })
+  expect(site.requests).toHaveLength(1)
 })

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises'
 import { isPrivateName } from '../../fetch/addresses'
+import { distrust } from './guarded-fetch'
 
 interface Addresses {
   announce: string[]
@@ -7,17 +8,20 @@ interface Addresses {
   peerAddresses?: string[]
 }
 
-async function isPublic(address: string): Promise<boolean> {
+/** Whether it is public. One that is, is held to that from then on. */
+async function admit(address: string): Promise<boolean> {
   const url = `http://${address.replace(/^\w+:\/\//, '')}`
   if (!URL.canParse(url)) return false
   const { hostname } = new URL(url)
   if (isPrivateName(hostname)) return false
   const found = await lookup(hostname, { all: true }).catch(() => [])
-  return !found.some(({ address }) => isPrivateName(address))
+  if (found.some(({ address }) => isPrivateName(address))) return false
+  distrust(hostname)
+  return true
 }
 
 async function onlyPublic(addresses: string[]): Promise<string[]> {
-  const verdicts = await Promise.all(addresses.map(isPublic))
+  const verdicts = await Promise.all(addresses.map(admit))
   return addresses.filter((_, index) => verdicts[index])
 }
 
