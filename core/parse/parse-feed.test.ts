@@ -125,6 +125,7 @@ describe('ill-formed XML', () => {
       'Two',
     ],
     ['an unclosed field', '<item><title>Two<link>/two</link></item>', 'Two'],
+    ['HTML in an unclosed field', '<item><title>Two</title><description>a<br>b</p><li></item>', 'Two'],
     ['an unclosed item', '<item><title>Two</title>', 'Two'],
     ['an unclosed CDATA section', '<item><title>Two</title><description><![CDATA[x</description></item>', 'Two'],
     ['an unbalanced quote', '<item><title>Two</title><enclosure url="/a type="b"/></item>', 'Two'],

@@ -31,6 +31,8 @@ export function repairContent(xml: string): string {
   const sections = new Sections(xml)
   const parts: string[] = []
   const open: { name: string; part: number }[] = []
+  /** The parts that are HTML's unpaired tags, which are safe only inside an element that closes. */
+  const loose: number[] = []
   const markup = new RegExp(MARKUP)
   let position = 0
 
@@ -47,19 +49,21 @@ export function repairContent(xml: string): string {
       if (end >= 0) position = markup.lastIndex = end
       const kept = token === '<' ? '&lt;' : token === '<!--' || end < 0 ? '' : xml.slice(match.index, end)
       parts[parts.length - 1] += kept
+    } else if (NEVER_CLOSED.test(name)) {
+      loose.push(parts.push(token) - 1)
     } else if (closing) {
       const depth = open.findLastIndex((element) => element.name.toLowerCase() === name.toLowerCase())
-      if (depth >= 0) parts.push(open.splice(depth).reduce((tags, element) => `</${element.name}>${tags}`, ''))
-      else if (open.length > 0 && NEVER_CLOSED.test(name)) parts.push(token)
-    } else if (open.length === 0 && NEVER_CLOSED.test(name)) {
-      parts.push('')
+      const closed = depth < 0 ? [] : open.splice(depth)
+      while (closed[0] && (loose.at(-1) ?? -1) > closed[0].part) loose.pop()
+      if (depth >= 0) parts.push(closed.reduce((tags, element) => `</${element.name}>${tags}`, ''))
     } else {
-      if (!selfClosing && !NEVER_CLOSED.test(name)) open.push({ name, part: parts.length })
+      if (!selfClosing) open.push({ name, part: parts.length })
       if (open.length > MAX_NESTING) throw new WeirError(`elements are nested more than ${MAX_NESTING} deep`)
       parts.push(token)
     }
   }
   parts.push(xml.slice(position))
+  for (const part of loose) parts[part] = ''
   for (const { name, part } of open) parts[part] += `</${name}>`
   return parts.join('')
 }

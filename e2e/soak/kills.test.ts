@@ -34,7 +34,7 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
   for (const path of Object.keys(feeds)) await served.call('feeds.add', { feed: { url: site.url(path) } })
 
   const wanted = []
-  const marked = []
+  let marksChecked = 0
   const states = new Set()
   for (let round = 1; round <= KILLS; round++) {
     // Each episode comes as a link or a magnet, is listed in both feeds, and has a rival that must not be taken as well.
@@ -62,10 +62,14 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
     served.call('feeds.refresh', {}).catch(() => {})
     // Mostly early, where refreshing and taking are; sometimes late, where downloading is.
     await sleep(roll() ** 2 * 1600)
-    if (notice && performance.now() - markedAt > 1000) marked.push(notice.id)
+    const isMarkOld = notice && performance.now() - markedAt > 1000
     await stopProcess(served.process, 'SIGKILL')
 
     served = await startServe(profile)
+    if (isMarkOld) {
+      expect(await served.call('articles.get', { id: notice.id })).toMatchObject({ read: true })
+      marksChecked++
+    }
     const [take] = (await served.call('history.page', { filter: name })).rows
     states.add(take ? (take.finishedAt ? 'finished' : take.status) : 'unseen')
   }
@@ -85,7 +89,7 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
     await until(async () => (await readFile(join(dir, name))).equals(bytes(size, round)), `${name} to be whole`)
   }
   expect([...(await readdir(profile.downloadDir)), ...(await readdir(box.downloadDir))]).toHaveLength(KILLS)
-  for (const id of marked) expect(await served.call('articles.get', { id })).toMatchObject({ read: true })
+  expect(marksChecked, 'some kills to fall a second after a read mark').toBeGreaterThan(0)
   expect((await served.call('log.list', {})).filter(({ message }) => /damaged|missing/.test(message))).toEqual([])
   expect(states.size, 'the kills to fall at different stages').toBeGreaterThan(1)
 }, 3_600_000)
