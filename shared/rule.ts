@@ -13,6 +13,7 @@ export const episodeSchema = z.object({
   date: z.string().nullable().default(null),
   /** Tells a remake from the original. A film has only this. */
   year: z.number().nullable().default(null),
+  part: z.string().nullable().default(null),
   fix: z.string().nullable().default(null),
 })
 export type Episode = z.infer<typeof episodeSchema>

@@ -11,7 +11,7 @@ function keyOf(episode: Episode): string {
 }
 
 function labelOf(episode: Episode): string {
-  const what = episode.year !== null && nameEpisode(episode) === 'this film' ? episode.year : nameEpisode(episode)
+  const what = nameEpisode(episode).replace(/^this \w+/, String(episode.year))
   return [episode.show || 'Any show', what, episode.fix].filter(Boolean).join(', ')
 }
 

@@ -127,6 +127,26 @@ describe('the smart filter', () => {
     expect(await takenBy(smart, [titles])).toEqual(taken.map((index) => titles[index]))
   })
 
+  test.each([
+    [2, 'Otter.GP.2030.Round01.Coast.Race.1080p', 'Otter.GP.2030.Round02.Hills.Race.1080p'],
+    [1, 'Otter.GP.2030.Round01.Coast.Race.1080p-A', 'Otter GP 2030 R1 Coast Race SkyFeed 720p-B'],
+    [2, 'Otter Band - 2019 - First Album [FLAC]', 'Otter Band - 2019 - Second Album [FLAC]'],
+    [1, 'Otter Band - 2019 - First Album [FLAC]', 'Otter Band - 2019 - First Album [MP3 320kbps]'],
+    [2, 'Otter Monthly 2030-11 PDF', 'Otter Monthly 2030-12 PDF'],
+    [2, 'Otter.GP.2030.12.06.Coast.Qualifying.1080p', 'Otter.GP.2030.12.06.Coast.Race.1080p'],
+    [2, 'League.2030.12.25.Otters.vs.Herons.1080p', 'League.2030.12.25.Voles.vs.Herons.1080p'],
+    [1, 'League.2030.12.25.Otters.vs.Herons.1080p', 'League 2030-12-25 Herons @ Otters 720p'],
+    [2, 'Bake.S01E01.Part.1.1080p', 'Bake.S01E01.Part.2.1080p'],
+    [1, 'Bake.S01E09.The.Final.Part.1.1080p', 'Bake.S01E09.720p'],
+    [1, 'Late.Show.2030.03.04.First.Guest.1080p', 'Late.Show.2030.03.04.Other.Guest.720p'],
+    [1, 'Slate.Mill.2030.Extended.1080p.BluRay-A', 'Slate.Mill.2030.IMAX.720p.WEB-B'],
+  ])('with a preference, %i taken of %s and %s', async (count, ...titles) => {
+    const core = await startCore()
+    await core.addRule({ smartFilter: true, preferences: ['1080p'] })
+    await core.addFeed(titles)
+    expect(await core.added()).toHaveLength(count)
+  })
+
   test('each fix is taken once when asked for', async () => {
     const titles = [
       'Reef.S01E05.720p',

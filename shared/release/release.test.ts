@@ -11,6 +11,7 @@ test('reads every part of a title', () => {
   expect(parseRelease('Copper.Vale.2019.S02E05.REPACK.1080p.WEB-DL.DDP5.1.H.264-FERN')).toEqual({
     show: 'Copper Vale',
     year: 2019,
+    part: null,
     season: 2,
     episodes: [5],
     absolute: [],

@@ -1,6 +1,7 @@
 import { readFix } from './fix'
 import { readGroup } from './group'
 import { readName } from './name'
+import { readPartWords } from './part'
 import { readCodec, readResolution, readSource } from './quality'
 import { readNumbering } from './read-numbering'
 import { prepareTitle } from './title'
@@ -19,6 +20,8 @@ export interface Release {
   half: boolean
   /** YYYY-MM-DD, for daily shows. */
   date: string | null
+  /** What sets it apart from others of its number, date or year: "2" for a second part, or "lakers warriors". */
+  part: string | null
   seasonPack: boolean
   /** Every season named: all those of a pack, and the 2 of "S2 - 05", where `season` is null. */
   seasons: number[]
@@ -35,6 +38,7 @@ export function parseRelease(text: string): Release {
   const numbering = readNumbering(title)
   const { show, year, end } = readName(title, numbering?.start ?? null)
   const season = numbering?.season ?? null
+  const group = readGroup(title)
   const afterName = title.lower.slice(Math.min(end, title.tagsAt))
   return {
     show,
@@ -44,12 +48,13 @@ export function parseRelease(text: string): Release {
     absolute: numbering?.absolute ?? [],
     half: numbering?.half ?? false,
     date: numbering?.date ?? null,
+    part: numbering || year !== null ? readPartWords(title, numbering, end, group) : null,
     seasonPack: numbering?.seasonPack ?? false,
     seasons: numbering?.seasons ?? (season === null ? [] : [season]),
     resolution: readResolution(afterName) ?? readResolution(title.lower),
     source: readSource(afterName),
     codec: readCodec(afterName),
-    group: readGroup(title),
+    group,
     fix: readFix(title, end),
   }
 }

@@ -1,5 +1,6 @@
 import { addTo } from '../collections'
 import { conflict } from '../identity'
+import { areOtherParts } from '../release/part'
 import { showKey } from '../release/show-key'
 import { type Episode, REMEMBERED_EPISODES, type Rule } from '../rule'
 import { isDownloaded, type Take } from '../take'
@@ -40,7 +41,7 @@ function seasonsOf({ pack, numbers, season }: Episode): number[] {
 }
 
 function overlaps(a: Episode, b: Episode): boolean {
-  if (conflict(a.year, b.year)) return false
+  if (conflict(a.year, b.year) || areOtherParts(a.part, b.part)) return false
   const sharesSeason = seasonsOf(a).some((season) => seasonsOf(b).includes(season))
   if (a.pack.length > 0 || b.pack.length > 0) return sharesSeason
   if (a.numbers.length > 0 && b.numbers.length > 0) return sharesSeason && a.numbers.some((n) => b.numbers.includes(n))

@@ -145,7 +145,8 @@ class Planner {
     if (!episode || !repeat) return null
     const isTaken = repeat.settled || (repeat.take !== null && isDownloaded(repeat.take))
     const held = episode.pack.length > 0 || repeat.episode.pack.length > 0 ? repeat.episode : episode
-    const reason = `Skipped: ${nameEpisode(held)} ${isTaken ? 'is already taken' : 'comes from another release'}`
+    const [is, comes] = held.numbers.length > 1 || held.pack.length > 1 ? ['are', 'come'] : ['is', 'comes']
+    const reason = `Skipped: ${nameEpisode(held)} ${isTaken ? `${is} already taken` : `${comes} from another release`}`
     return repeat.settled ? skip(reason) : standby(reason)
   }
 
