@@ -1,71 +1,66 @@
 import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/article'
 import { remember } from '../../shared/collections'
-import { parseWanted, type Wanted } from '../../shared/rules/words'
+import type { Feed } from '../../shared/feed'
+import { parseWanted } from '../../shared/rules/words'
 import type { FeedStore } from '../feeds/feed-store'
 import type { ArticleStore } from './article-store'
-import { DateOrder, type Listing, type Run } from './date-order'
+import { Interleaved } from './interleaved'
+import { type Key, type Run, rowsOf, sortedBy } from './run'
 import { Titles } from './titles'
 
-function runOf(articles: Article[]): Run {
-  return { articles, dates: articles.map(({ date }) => date) }
+/** Puts “é” with “e”, and episode 2 before episode 10. A collator would too, but several times slower. */
+function alphabetical(text: string): string {
+  return text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/\d+/g, (digits) => digits.padStart(8, '0'))
 }
 
-function narrowed({ articles }: Run, wanted: Wanted): Run {
-  const indexes = Titles.of(articles).having(wanted)
-  return runOf(indexes.map((index) => articles[index] as Article))
+function keyReader(sort: Exclude<SortKey, 'date'>, feed: Feed): (article: Article) => Key {
+  if (sort === 'title') return ({ title }) => alphabetical(title)
+  if (sort !== 'feed') return ({ torrent }) => torrent?.[sort] ?? -1
+  const name = alphabetical(feed.name)
+  return () => name
 }
 
-/** Filters and sorts the stored articles. What the last question needed is kept, so scrolling only cuts pages. */
+/** Filters and sorts the stored articles. Each feed's part of the last list is kept until that feed changes. */
 export class ArticleList {
   readonly #feeds: FeedStore
   readonly #articles: ArticleStore
-  #filtered = { filter: '', runs: new WeakMap<Run, Run>() }
-  #sorted: { key: string; articles: Article[] } | null = null
+  /** A shelf is replaced whenever it changes, so it is its own key. */
+  #last = { question: '', runs: new WeakMap<Run, Run>() }
 
   constructor({ feeds, articles }: { feeds: FeedStore; articles: ArticleStore }) {
     this.#feeds = feeds
     this.#articles = articles
   }
 
-  query({ feedId, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Listing {
-    const feedIds = this.#feeds.all.flatMap(({ id }) => (feedId === null || id === feedId ? id : []))
-    const runs = this.#runs(feedIds, filter)
-    const kept = new Set(keep)
-    const isListed = ({ read, id }: Article): boolean => !read || kept.has(id)
-    if (sort === 'date') {
-      const listed = unreadOnly ? runs.map(({ articles }) => runOf(articles.filter(isListed))) : runs
-      return new DateOrder(listed, descending, ({ id }) => feedIds.indexOf(feedIdOf(id)))
-    }
-
-    const names = sort === 'feed' && this.#feeds.all.map(({ name }) => name)
-    const key = JSON.stringify([feedIds, filter, sort, descending, this.#articles.revision, names])
-    if (this.#sorted?.key !== key) this.#sorted = { key, articles: this.#sort(runs, sort, descending) }
-    return unreadOnly ? this.#sorted.articles.filter(isListed) : this.#sorted.articles
+  query({ feedId, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
+    const question = JSON.stringify([
+      filter,
+      sort,
+      descending,
+      sort === 'feed' && this.#feeds.all.map(({ name }) => name),
+    ])
+    if (this.#last.question !== question) this.#last = { question, runs: new WeakMap() }
+    const [wanted, kept] = [parseWanted(filter), new Set(keep)]
+    const feeds = this.#feeds.all.filter(({ id }) => feedId === null || id === feedId)
+    const runs = feeds.map((feed) => {
+      const shelf = this.#articles.shelf(feed.id)
+      const run = remember(this.#last.runs, shelf, () => {
+        const found = wanted ? rowsOf(shelf, Titles.of(shelf.articles).having(wanted)) : shelf
+        return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
+      })
+      return unreadOnly && shelf.unread < shelf.size ? unreadOf(run, kept) : run
+    })
+    const runOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
+    return new Interleaved(runs, sort === 'date' && !descending, runOf)
   }
+}
 
-  #runs(feedIds: string[], filter: string): Run[] {
-    if (this.#filtered.filter !== filter) this.#filtered = { filter, runs: new WeakMap() }
-    const wanted = parseWanted(filter)
-    const shelves = feedIds.map((id) => this.#articles.shelf(id))
-    // A shelf is replaced whenever it changes, so it is its own key.
-    return wanted
-      ? shelves.map((shelf) => remember(this.#filtered.runs, shelf, () => narrowed(shelf, wanted)))
-      : shelves
-  }
-
-  #sort(runs: Run[], sort: Exclude<SortKey, 'date'>, descending: boolean): Article[] {
-    const keyOf = this.#sortKey(sort)
-    const direction = descending ? -1 : 1
-    return runs
-      .flatMap(({ articles }) => articles.map((article) => ({ article, key: keyOf(article) })))
-      .sort((a, b) => (a.key === b.key ? b.article.date - a.article.date : a.key < b.key ? -direction : direction))
-      .map(({ article }) => article)
-  }
-
-  #sortKey(sort: Exclude<SortKey, 'date'>): (article: Article) => string | number {
-    if (sort === 'title') return ({ title }) => title.toLowerCase()
-    if (sort !== 'feed') return ({ torrent }) => torrent?.[sort] ?? -1
-    const names = new Map(this.#feeds.all.map(({ id, name }) => [id, name.toLowerCase()]))
-    return ({ id }) => names.get(feedIdOf(id)) ?? ''
-  }
+function unreadOf(run: Run, kept: Set<string>): Run {
+  const indexes: number[] = []
+  for (const [index, { read, id }] of run.articles.entries()) if (!read || kept.has(id)) indexes.push(index)
+  return rowsOf(run, indexes)
 }

@@ -31,8 +31,6 @@ export class ArticleStore {
   readonly #onDamage: (feedId: string) => void
   readonly #loaded = new Map<string, Loaded>()
   readonly #recentBodies = new Map<string, Bodies>()
-  /** Goes up whenever articles come, go or change, read marks aside. */
-  revision = 0
 
   constructor({ storage, events }: { storage: Storage; events: Events }, onDamage: (feedId: string) => void) {
     this.#storage = storage
@@ -103,7 +101,6 @@ export class ArticleStore {
 
     for (const [article, head] of revisions) Object.assign(article, head)
     loaded.shelf = new StoredShelf({ articles, dropped })
-    this.revision++
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
   }
@@ -114,7 +111,6 @@ export class ArticleStore {
     await saving.flush()
     this.#loaded.delete(feedId)
     this.#recentBodies.delete(feedId)
-    this.revision++
     this.#events.changed('articles')
     await Promise.all([file.remove(), textsFile.remove()])
   }

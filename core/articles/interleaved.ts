@@ -1,17 +1,5 @@
 import type { Article } from '../../shared/article'
-
-/** One feed's part of a list, newest first. Its articles are asked for only when some are shown. */
-export interface Run {
-  readonly dates: ArrayLike<number>
-  readonly articles: readonly Article[]
-}
-
-/** What the front ends cut their pages from. */
-export interface Listing {
-  readonly length: number
-  slice(from: number, to?: number): Article[]
-  indexOf(article: Article): number
-}
+import { compareRows, type Run } from './run'
 
 /** A stretch of one run. */
 interface Span {
@@ -22,22 +10,23 @@ interface Span {
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
-/** Where the span's dates stop being newer than `date`, or as new if those come first too. */
-function endOfNewer({ run, from, to }: Span, date: number, orAsNew: boolean): number {
+/** The first index of the span that `comesBefore` does not hold for. */
+function bisect({ from, to }: Span, comesBefore: (index: number) => boolean): number {
   let [low, high] = [from, to]
   while (low < high) {
     const middle = (low + high) >> 1
-    const other = run.dates[middle] as number
-    if (other > date || (orAsNew && other === date)) low = middle + 1
+    if (comesBefore(middle)) low = middle + 1
     else high = middle
   }
   return low
 }
 
-/** Where one article would fall in each span. Of two with one date, the earlier feed's comes first. */
+/** Where one article would fall in each span. Of two that tie, the earlier feed's comes first. */
 function placesOf(spans: Span[], own: number, index: number): number[] {
-  const date = spans[own]?.run.dates[index] as number
-  return spans.map((span, other) => (other === own ? index : endOfNewer(span, date, other < own)))
+  const { run } = spans[own] as Span
+  return spans.map((span, other) =>
+    other === own ? index : bisect(span, (at) => (compareRows(span.run, at, run, index) || other - own) < 0),
+  )
 }
 
 function anyIn(spans: Span[]): [span: number, index: number] {
@@ -48,29 +37,32 @@ function anyIn(spans: Span[]): [span: number, index: number] {
 }
 
 /**
- * Many feeds as one list by date. Each is in order already, so a page is found by bisection and the whole list, which
- * changes with every feed that a refresh brings, is never sorted.
+ * Many feeds as one list. Each is in order already, so a page is found by bisection and the whole list, which changes
+ * with every feed that a refresh brings, is never sorted.
  */
-export class DateOrder implements Listing {
+export class Interleaved {
   readonly length: number
   readonly #runs: Run[]
-  readonly #descending: boolean
+  readonly #isReversed: boolean
   readonly #runOf: (article: Article) => number
 
-  constructor(runs: Run[], descending: boolean, runOf: (article: Article) => number) {
+  constructor(runs: Run[], isReversed: boolean, runOf: (article: Article) => number) {
     this.length = sum(runs.map(({ dates }) => dates.length))
     this.#runs = runs
-    this.#descending = descending
+    this.#isReversed = isReversed
     this.#runOf = runOf
   }
 
   slice(from: number, to = this.length): Article[] {
-    const ranks = this.#descending ? [from, to] : [this.length - to, this.length - from]
+    const ranks = this.#isReversed ? [this.length - to, this.length - from] : [from, to]
     const [starts = [], ends = []] = ranks.map((rank) => this.#cutAt(Math.min(Math.max(rank, 0), this.length)))
-    const found = this.#runs
-      .flatMap((run, at) => (starts[at] === ends[at] ? [] : run.articles.slice(starts[at], ends[at])))
-      .sort((a, b) => b.date - a.date)
-    return this.#descending ? found : found.reverse()
+    const rows: { run: Run; index: number }[] = []
+    for (const [at, run] of this.#runs.entries()) {
+      for (let index = starts[at] as number; index < (ends[at] as number); index++) rows.push({ run, index })
+    }
+    rows.sort((a, b) => compareRows(a.run, a.index, b.run, b.index))
+    if (this.#isReversed) rows.reverse()
+    return rows.map(({ run, index }) => run.articles[index] as Article)
   }
 
   indexOf(article: Article): number {
@@ -78,14 +70,14 @@ export class DateOrder implements Listing {
     const index = this.#runs[own]?.articles.indexOf(article) ?? -1
     if (index < 0) return -1
     const rank = sum(placesOf(this.#wholeSpans(), own, index))
-    return this.#descending ? rank : this.length - 1 - rank
+    return this.#isReversed ? this.length - 1 - rank : rank
   }
 
   #wholeSpans(): Span[] {
     return this.#runs.map((run) => ({ run, from: 0, to: run.dates.length }))
   }
 
-  /** How many of the newest `count` each run holds. Quickselect: the spans narrow around the cut. */
+  /** How many of the first `count` each run holds. Quickselect: the spans narrow around the cut. */
   #cutAt(count: number): number[] {
     const spans = this.#wholeSpans()
     while (sum(spans.map(({ from }) => from)) < count) {

@@ -28,7 +28,7 @@ export interface Merge extends Shelf {
   /** Never seen before, newest first, whether or not the cap has room for them. */
   fresh: Article[]
   /** Stored articles whose fields have changed, with the new ones. */
-  revisions: [Article, Head][]
+  revisions: [Article, Head & { date?: number }][]
   bodies: Map<string, Body>
 }
 
@@ -102,6 +102,8 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
   const fresh: Article[] = []
   const revisions: Merge['revisions'] = []
   const bodies: Merge['bodies'] = new Map()
+  const redated = new Map<Article, number>()
+  const dateOf = (article: Article): number => redated.get(article) ?? article.date
 
   for (const [index, [content, item]] of [...byContent].entries()) {
     const match = matches[index] ?? -1
@@ -118,7 +120,9 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
       fresh.push(newArticle(item, id, date, updated))
       bodies.set(id, item.body)
     } else if (stored) {
-      if (!isDeepStrictEqual(headOf(stored), headOf(item))) revisions.push([stored, headOf(item)])
+      if (item.published !== stored.published && item.published === dates[index]) redated.set(stored, item.published)
+      if (!isDeepStrictEqual(headOf(stored), headOf(item)))
+        revisions.push([stored, { ...headOf(item), date: dateOf(stored) }])
       bodies.set(stored.id, item.body)
     } else if (print) stillListed.push(packFingerprint(print))
   }
@@ -126,7 +130,7 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
   const absent = [...kept].filter(({ id }) => !bodies.has(id))
   for (const copy of storedCopies(rejected, absent)) kept.delete(copy)
 
-  const newestFirst = (a: Article, b: Article): number => b.date - a.date
+  const newestFirst = (a: Article, b: Article): number => dateOf(b) - dateOf(a)
   const all = [...fresh, ...kept].sort(newestFirst)
   const overflow = all.splice(MAX_ARTICLES_PER_FEED).map((article) => packFingerprint(fingerprintOf(article)))
   const dropped = [...overflow, ...stillListed, ...[...unlisted].slice(0, MAX_DROPPED)]

@@ -1,11 +1,11 @@
 import type { Article } from '../../shared/article'
-import type { Run } from './date-order'
 import type { Shelf } from './merge'
+import type { Run } from './run'
 import { datesOf, type PackedShelf, unpackShelf } from './shelf-format'
 
 /** A feed's shelf, left as its file holds it until its articles are needed. Counting and ordering do without them. */
 export class StoredShelf implements Shelf, Run {
-  readonly dates: ArrayLike<number>
+  readonly dates: readonly number[]
   readonly dropped: readonly string[]
   #content: Shelf | PackedShelf
   #unread: number | null = null
