@@ -9,6 +9,11 @@ export function asNumber(text: string): number {
   return Number(text)
 }
 
+export function asCount(text: string): number {
+  if (!/^\d{1,9}$/.test(text.trim())) throw new InvalidArgumentError('It must be a whole number, 0 or more.')
+  return Number(text)
+}
+
 export function asSize(text: string): number {
   const size = parseSize(text)
   if (size === null) throw new InvalidArgumentError('It must be a size such as 700MB or 1.5GB.')

@@ -40,4 +40,7 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
 
   await page.keyboard.press('F2')
   await expect(page.getByLabel('Title matches')).toHaveValue('/red/i')
+  await page.getByLabel('Refresh this feed').uncheck()
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('img', { name: 'switched off' })).toBeVisible()
 })

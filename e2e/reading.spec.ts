@@ -159,3 +159,12 @@ test('thousands of articles scroll, and a refresh moves neither selection nor vi
   await page.keyboard.press('ArrowDown')
   await expect(page.getByRole('article')).toContainText('Reel 1516 of')
 })
+
+test('beside a filter, the button marks only what is listed', async ({ site, launch }) => {
+  const { page } = await launch()
+  await subscribe(page, site, 'Birds', [{ title: 'Red kite' }, { title: 'Red grouse' }, { title: 'Grey heron' }])
+  await page.getByLabel('Filter articles').fill('red')
+  await expect(rowsOf(page, 'Articles')).toHaveCount(2)
+  await page.getByRole('button', { name: 'Mark these read' }).click()
+  await expect(page.getByRole('option', { name: 'Birds 1' })).toBeVisible()
+})

@@ -1,5 +1,5 @@
 const MASK = '***'
-const ADDRESS = /\b(?:https?|udp|wss?|socks5h?):\/\/[^\s"'<>‘’“”]+/gi
+const ADDRESS = /\b(?:https?|udp|wss?|socks5h?):\/\/[^\s"'<>‘’“”]*[^\s"'<>‘’“”:,]/gi
 const SECRET_NAME = /pass|key|token|secret|auth|sig|session|^(?:sid|uid|tp|pk|rk|u|pid|rss)$/i
 
 /** A long run of letters and digits, as keys are and words are not. */

@@ -1,13 +1,14 @@
 import type { Command } from 'commander'
 import type { ArticleView } from '../../shared/article'
 import { InputError } from '../../shared/errors'
+import { isMagnet } from '../../shared/magnet'
 import { maskUrl } from '../../shared/secrets'
 import { describeTake } from '../../shared/take-words'
-import { formatSize } from '../../shared/units'
+import { formatSize, plural } from '../../shared/units'
 import { findArticle, findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { action, type Session } from '../session'
-import { asNumber } from '../values'
+import { asCount } from '../values'
 import { printTakes } from './records'
 
 interface ListFlags {
@@ -21,12 +22,26 @@ function stateOf({ downloaded, read, updated }: ArticleView): string {
   return downloaded ? 'downloaded' : read ? '' : updated ? 'updated' : 'unread'
 }
 
+function sizeOf({ torrent }: ArticleView): string {
+  return torrent?.size ? formatSize(torrent.size) : ''
+}
+
+function describe(article: ArticleView): string {
+  const { title, published, link, torrent, take, text } = article
+  const seeders = typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder')
+  const facts = [when(published), sizeOf(article), seeders].filter(Boolean).join(' · ')
+  // A magnet's trackers may hold a passkey.
+  const links = [...new Set([link, torrent?.url])].map(
+    (url) => url && (isMagnet(url) ? url.replace(/&.*/s, '') : maskUrl(url)),
+  )
+  return [title, facts, ...links, take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n')
+}
+
 async function list(session: Session, { feed, unread, filter, limit }: ListFlags): Promise<void> {
   const feedId = feed === undefined ? null : (await findFeed(session, feed)).id
   session.out.print(
     await session.call('articles.list', { query: { feedId, unreadOnly: unread, filter }, limit }),
     (articles) => {
-      const sizeOf = ({ torrent }: ArticleView): string => (torrent?.size ? formatSize(torrent.size) : '')
       const rows = articles.map((article) => [
         article.id,
         when(article.published),
@@ -46,9 +61,7 @@ async function show(session: Session, typed: string, flags: { fullText?: true; a
   const isAsked = flags.fullText || flags.again
   if (isAsked) out.progress('Fetching…')
   const fullText = await (isAsked ? call('fullText.fetch', { id, again: flags.again }) : call('fullText.get', { id }))
-  out.print({ ...article, text: fullText?.text ?? article.text, fullText }, ({ title, link, take, text }) =>
-    [title, link && maskUrl(link), take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n'),
-  )
+  out.print({ ...article, text: fullText?.text ?? article.text, fullText }, describe)
   if (fullText?.problem) warn(fullText.problem)
   if (isAsked && !fullText?.text) process.exitCode = EXIT.failed
 }
@@ -91,7 +104,7 @@ export function addArticleCommands(program: Command): void {
     .option('--feed <feed>', 'only this feed’s')
     .option('--unread', 'only unread ones')
     .option('--filter <words>', 'only titles with these words')
-    .option('--limit <count>', 'at most this many', asNumber)
+    .option('--limit <count>', 'at most this many', asCount)
     .action(action(list))
   article
     .command('show <article>')

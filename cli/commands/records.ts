@@ -4,7 +4,7 @@ import { describeTake, takeLabel } from '../../shared/take-words'
 import { pickOne } from '../lookup'
 import { EXIT, table, when } from '../output'
 import { action, type Session } from '../session'
-import { asNumber } from '../values'
+import { asCount } from '../values'
 
 /** Prints takes that the user has just asked for, and fails if any was not added. */
 export function printTakes({ out }: Session, takes: TakeView[]): void {
@@ -48,7 +48,7 @@ export function addRecordCommands(program: Command): void {
     .command('history')
     .description('what was taken and what became of it, newest first')
     .option('--filter <words>', 'only entries with these words')
-    .option('--limit <count>', 'at most this many', asNumber)
+    .option('--limit <count>', 'at most this many', asCount)
     .action(action(history))
     .command('again <id>')
     .alias('retry')
@@ -57,6 +57,6 @@ export function addRecordCommands(program: Command): void {
   program
     .command('log')
     .description('the Event Log, oldest first')
-    .option('--limit <count>', 'only the last few', asNumber)
+    .option('--limit <count>', 'only the last few', asCount)
     .action(action(log))
 }

@@ -16,8 +16,9 @@ export async function importRssReader(path: string, { workers, feeds: here }: De
     const made = localFeeds.find((feed) => addressKey(pathToFileURL(feed.path).href) === addressKey(url))
     return made ? { url: made.url, source: pageSourceOf(made), collect } : { url, collect }
   })
+  const whereTo = `Articles are collected in ${join(workDir, 'rss-TIME.jsonl')}, starting with all that the feeds hold now. Edit Feed changes the place`
   const notes = [
-    `Articles are collected in ${join(workDir, 'rss-TIME.jsonl')}, starting with all that the feeds hold now. Edit Feed changes the place`,
+    ...(feeds.some(({ url }) => !here.withAddress(url)) ? [whereTo] : []),
     ...feeds.flatMap(({ url, source }) =>
       source ? `${url}, from feed.yml, becomes a page feed and needs no file` : [],
     ),

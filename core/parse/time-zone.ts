@@ -1,4 +1,4 @@
-import { WeirError } from '../../shared/errors'
+import { InputError } from '../../shared/errors'
 
 function offsetAt(time: number, format: Intl.DateTimeFormat): number {
   const [, sign, hours, minutes] = /([+-])(\d\d):(\d\d)/.exec(format.format(time)) ?? []
@@ -11,6 +11,6 @@ export function fromWallTime(wallTime: number, timeZone?: string): number {
     const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' })
     return wallTime - offsetAt(wallTime - offsetAt(wallTime, format), format)
   } catch {
-    throw new WeirError(`“${timeZone}” is not a time zone such as Europe/Paris`)
+    throw new InputError(`“${timeZone}” is not a time zone such as Europe/Paris`)
   }
 }

@@ -33,7 +33,7 @@ interface NoTorrent {
 
 function describe({ isPage, obstacle }: NoTorrent): string {
   const what = isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
-  return obstacle ? `${what} (${obstacle})` : what
+  return obstacle ? `no torrent came: ${obstacle}` : what
 }
 
 /** Turns an article's link into a torrent, judging it by what comes back. */

@@ -97,6 +97,11 @@ export function markArticles(ids: string[], read: boolean): Promise<void> {
   return call('articles.mark', { ids, read })
 }
 
+export async function markListedRead(): Promise<void> {
+  const to = (useArticles.getState().page?.total ?? 0) - 1
+  if (to >= 0) await markArticles(await call('articles.ids', { query: currentQuery(), from: 0, to }), true)
+}
+
 /** Choosing one article marks it read. Choosing several does not, so that M and Download can act on them. */
 export async function chooseArticle(index: number, how: Choice): Promise<void> {
   const { chosen, cursor, page } = useArticles.getState()

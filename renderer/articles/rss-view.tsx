@@ -1,6 +1,7 @@
 import { CheckCheck, ListFilter, RefreshCw, Rss, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../app/actions'
+import { attempt } from '../app/toasts'
 import { FeedList } from '../feeds/feed-list'
 import { statusOf, useFeeds } from '../feeds/feeds-store'
 import { MoveIn } from '../importing/move-in'
@@ -14,7 +15,7 @@ import { Banner, Empty } from '../ui/notes'
 import { Splitter, useDraggedSize } from '../ui/splitter'
 import { ArticleReader } from './article-reader'
 import { ArticleTable } from './article-table'
-import { enterArticles, showArticles, useArticles } from './articles-store'
+import { enterArticles, markListedRead, showArticles, useArticles } from './articles-store'
 
 function Toolbar(): ReactNode {
   const filter = useArticles((state) => state.filter)
@@ -29,8 +30,11 @@ function Toolbar(): ReactNode {
       />
       <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
       <span className="grow" />
-      <Button icon={CheckCheck} onClick={() => runCommand('markFeedRead')}>
-        Mark read
+      <Button
+        icon={CheckCheck}
+        onClick={() => (filter.trim() ? attempt(markListedRead()) : runCommand('markFeedRead'))}
+      >
+        {filter.trim() ? 'Mark these read' : 'Mark all read'}
       </Button>
       <Button icon={RefreshCw} onClick={() => runCommand('refreshFeed')}>
         Refresh

@@ -8,7 +8,7 @@ type Basics = Pick<FeedDraft, 'name' | 'refreshMinutes' | 'enabled'>
 interface Props {
   /** Only a saved feed can be switched off. */
   isSaved: boolean
-  /** The name that it gets if left blank. */
+  /** The name that a new feed gets if left blank. */
   defaultName: string
   isFirst?: boolean
   value: Basics
@@ -28,14 +28,16 @@ export function BasicFields({ isSaved, defaultName, isFirst, value, onChange }: 
         <TextField
           label="Name"
           data-first={isFirst}
-          placeholder={defaultName}
+          placeholder={isSaved ? 'As it was' : defaultName}
           value={value.name}
           onChange={(name) => onChange({ name })}
         />
         <NumberField
           label="Refresh every (minutes)"
           placeholder={`${defaultMinutes}, as in Settings`}
-          problem={isIntervalWrong(value) ? `From ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null}
+          problem={
+            isIntervalWrong(value) ? `A whole number from ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null
+          }
           value={value.refreshMinutes}
           onChange={(refreshMinutes) => onChange({ refreshMinutes })}
         />

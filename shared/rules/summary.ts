@@ -1,23 +1,25 @@
 import type { RuleDraft, RunSummary } from '../rule'
-import { plural } from '../units'
+import { formatSize, plural } from '../units'
 
 /** A rule in one line, for lists. */
-export function summariseRule({
-  mustContain,
-  mustNotContain,
-  useRegex,
-  episodeFilter,
-  smartFilter,
-  notifyOnly,
-  feeds,
-}: RuleDraft): string {
+export function summariseRule(rule: RuleDraft): string {
+  const { mustContain, mustNotContain, useRegex, episodeFilter, preferences, feeds } = rule
   const quote = (text: string): string => (useRegex ? `/${text}/` : text.trim())
   return [
     mustContain.trim() ? quote(mustContain) : 'any title',
     mustNotContain.trim() && `not ${quote(mustNotContain)}`,
     episodeFilter.trim(),
-    smartFilter && 'each episode once',
-    notifyOnly && 'notifies only',
+    rule.smartFilter && 'each episode once',
+    rule.minSize > 0 && `at least ${formatSize(rule.minSize)}`,
+    rule.maxSize > 0 && `at most ${formatSize(rule.maxSize)}`,
+    rule.minSeeders > 0 && plural(rule.minSeeders, 'seeder'),
+    rule.maxAgeDays > 0 && `up to ${plural(rule.maxAgeDays, 'day')} old`,
+    rule.feedCategories.trim() && `category ${rule.feedCategories.trim()}`,
+    rule.descriptionWords.trim() && `text with ${rule.descriptionWords.trim()}`,
+    preferences.length > 0 && `prefers ${preferences.join(', ')}`,
+    preferences.length > 0 && rule.waitHours > 0 && `waits ${plural(rule.waitHours, 'hour')}`,
+    rule.pauseDays > 0 && `pauses ${plural(rule.pauseDays, 'day')}`,
+    rule.notifyOnly && 'notifies only',
     feeds !== 'all' && plural(feeds.length, 'feed'),
   ]
     .filter(Boolean)

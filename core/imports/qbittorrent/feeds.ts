@@ -91,14 +91,14 @@ export async function convertFeeds(
   const feeds: ImportedFeed[] = []
   for (const one of listed.filter(({ url }) => isOnTheWeb(url, notes))) {
     const { url, folders, seconds = 0 } = one
-    const path = namesakes.get(one.name)?.length === 1 ? [one.name] : [...folders, one.name]
+    const name = namesakes.get(one.name)?.length === 1 ? one.name : [...folders, one.name].join(' / ')
     feeds.push({
       url,
-      name: one.name === url ? '' : path.join(' / '),
+      name: one.name === url ? '' : name,
       enabled: proxy !== null,
-      refreshMinutes: seconds > 0 ? withinIntervals(seconds / 60, `Feed ${one.name} is`, notes) : null,
+      refreshMinutes: seconds > 0 ? withinIntervals(seconds / 60, `Feed ${name} is`, notes) : null,
       access: accessSchema.parse({ cookie: cookieFor(url), proxy: proxy ?? '' }),
-      articles: await readArticles(one, articleDirs, notes),
+      articles: await readArticles({ ...one, name }, articleDirs, notes),
     })
   }
   const withCookies = feeds.filter(({ access }) => access?.cookie).length
