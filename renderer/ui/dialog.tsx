@@ -19,7 +19,8 @@ export function Modal({ label, ...rest }: ComponentProps<'dialog'> & { label: st
     dialog?.querySelector<HTMLElement>('[data-first]')?.focus()
     return () => dialog?.close()
   }, [])
-  return <dialog ref={element} aria-label={label} onClose={close} {...rest} />
+  // `close` comes a frame after Esc, by when the next key may already have found the dialog still listed.
+  return <dialog ref={element} aria-label={label} onCancel={close} onClose={close} {...rest} />
 }
 
 export interface Submission {
