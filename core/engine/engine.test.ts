@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, fork } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdir, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -8,6 +9,7 @@ import { startCore } from '../../e2e/support/core'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
+import { projectDir } from '../../scripts/setup/commands'
 import { MIB } from '../../shared/units'
 
 const SLOW = 400_000
@@ -355,4 +357,11 @@ describe('trackers', () => {
     await sleep(500)
     expect(core.site.requests.filter(({ path }) => !path.startsWith('/announce'))).toEqual([])
   })
+})
+
+test('an engine whose parent goes while it is starting does not stay behind', async () => {
+  const engine = fork(join(projectDir, 'dist', 'engine.js'), { execArgv: [] })
+  onTestFinished(() => engine.kill('SIGKILL'))
+  engine.disconnect()
+  expect(await once(engine, 'exit')).toEqual([0, null])
 })

@@ -75,8 +75,13 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
   }
 
   await served.call('feeds.refresh', {})
-  const isComplete = (transfers) => transfers.length === KILLS && transfers.every(({ progress }) => progress === 1)
-  await until(async () => isComplete(await served.call('transfers.list', {})), 'every download', 300_000)
+  const unfinished = async () => {
+    const transfers = await served.call('transfers.list', {})
+    const all = wanted.map(({ name, infoHash }) => transfers.find((one) => one.infoHash === infoHash) ?? { name })
+    return all.filter(({ progress }) => progress !== 1)
+  }
+  await expect.poll(unfinished, { timeout: 300_000, interval: 250 }).toEqual([])
+  expect(await served.call('transfers.list', {})).toHaveLength(KILLS)
 
   const { rows } = await served.call('history.page', {})
   expect(

@@ -25,6 +25,8 @@ async function answer({ id, name, input }: EngineRequest): Promise<void> {
 parentPort?.on('message', ({ data }) => answer(data))
 process.on('message', (request) => answer(request as EngineRequest))
 process.on('disconnect', () => process.exit(0))
+// A parent that died while this was still loading has had its event already.
+if (!parentPort && !process.connected) process.exit(0)
 // Ctrl+C reaches the whole process group, and the parent wants to say goodbye to the trackers first.
 process.on('SIGINT', () => {})
 process.on('uncaughtException', (error) => {
