@@ -97,6 +97,13 @@ export class ClientStore {
     })
   }
 
+  async setSending(name: string, infoHash: string, isSending: boolean): Promise<void> {
+    if (this.get(name).sending.includes(infoHash) === isSending) return
+    await this.edit(name, ({ sending }) => ({
+      sending: isSending ? [...sending, infoHash] : sending.filter((hash) => hash !== infoHash),
+    }))
+  }
+
   remove(name: string): Promise<void> {
     return this.#change((clients) => clients.filter((client) => client.name !== name))
   }

@@ -12,7 +12,7 @@ import { startSite } from '../../e2e/support/site'
 import { bytes, makeTorrent } from '../../e2e/support/torrent'
 import { CLIENT_TYPES } from '../../shared/client'
 import { InputError } from '../../shared/errors'
-import { DAY } from '../../shared/units'
+import { DAY, HOUR } from '../../shared/units'
 import { tidyClient } from './client-store'
 
 async function stage(version: '5.0' | '5.2' = '5.2', changes = {}, rule = {}) {
@@ -76,6 +76,17 @@ test('an add whose answer is lost is finished later, and is not taken for a dupl
   await core.passTime(3 * DAY)
   expect(await core.added()).toEqual(['Amber'])
   expect(core.weir.services.transferStore.all()).toMatchObject([{ wasThere: false, isHeld: true }])
+})
+
+test('a magnet that was handed over but not written down is still started after a restart', async () => {
+  const { core } = await stage()
+  core.weir.services.transferStore.add = () => Promise.reject(new Error('The power went'))
+  await core.addFeed(['Amber'])
+  await core.restart()
+  await core.passTime(HOUR)
+  expect(await core.added()).toEqual(['Amber'])
+  expect(core.weir.services.transferStore.all()).toMatchObject([{ wasThere: false, isHeld: true }])
+  expect(core.weir.services.clientStore.all).toMatchObject([{ sending: [] }])
 })
 
 test('names are checked, a rename is followed, and a client in use stays', async () => {

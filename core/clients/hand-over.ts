@@ -38,7 +38,10 @@ interface Parcel {
   mayHold: boolean
 }
 
-/** Gives a torrent to a client, and notes in the transfer how that went. One that it already has is left as it is. */
+/**
+ * Gives a torrent to a client, and notes in the transfer how that went. One that it already has is left as it is. It
+ * stays marked as being sent until the transfer is stored, or after a crash it would pass for one that was there before.
+ */
 export async function handOver(
   { clientStore, settings }: Pick<Services, 'clientStore' | 'settings'>,
   client: Client,
@@ -47,10 +50,6 @@ export async function handOver(
 ): Promise<RemoteStatus | undefined> {
   const { infoHash, paused, category, savePath, skipFiles } = transfer
   const wasCutShort = clientStore.get(client.name).sending.includes(infoHash)
-  const setSending = (isSending: boolean): Promise<void> =>
-    clientStore.edit(client.name, ({ sending }) => ({
-      sending: [...sending.filter((hash) => hash !== infoHash), ...(isSending ? [infoHash] : [])],
-    }))
 
   let status = await api.find(infoHash)
   transfer.wasThere = status !== undefined && !wasCutShort
@@ -70,7 +69,7 @@ export async function handOver(
     hold: api.canHold && mayHold && !source.meta && !paused,
   }
   if (!status) {
-    await setSending(true)
+    await clientStore.setSending(client.name, infoHash, true)
     const isAdded = await api.add(source, order)
     status = await caughtUp(api, infoHash, () => true)
     if (!status && (!isAdded || skipped.length > 0)) throw new WeirError(`${client.name} did not add it`)
@@ -82,6 +81,5 @@ export async function handOver(
     if (skipped.length > 0) await api.skip(infoHash, skipped)
     if (order.paused && !paused) await api.resume(infoHash)
   }
-  await setSending(false)
   return status
 }

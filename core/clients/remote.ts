@@ -82,8 +82,10 @@ export class Remote implements Destination {
     this.#follower.see(transfer, await handOver(this.#with, this.#client, this.#api, { transfer, source, mayHold }))
   }
 
-  track(): void {
+  async track({ infoHash }: Transfer): Promise<void> {
     if (this.#phase === 'started') void this.poll()
+    // A mark that stays does no harm while the transfer is there, and goes with it.
+    await this.#with.clientStore.setSending(this.#client.name, infoHash, false).catch(() => {})
   }
 
   pause(transfer: Transfer): Promise<void> {
@@ -103,6 +105,7 @@ export class Remote implements Destination {
   remove({ infoHash }: Transfer, deleteFiles: boolean): Promise<void> {
     return this.#turns.run(async () => {
       if (await this.#api.find(infoHash)) await this.#api.remove(infoHash, deleteFiles)
+      await this.#with.clientStore.setSending(this.#client.name, infoHash, false)
     })
   }
 

@@ -15,7 +15,7 @@ export interface Destination {
   /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
   add(transfer: Transfer, source: TorrentSource): Promise<void>
   /** Called once the transfer is stored. */
-  track(transfer: Transfer): void
+  track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
   resume(transfer: Transfer): Promise<void>
   /** Asked before files are deleted: why they cannot be, or must not be. */

@@ -58,7 +58,7 @@ export class Transfers {
     if (bytes) await this.#with.transferStore.writeTorrent(infoHash, bytes)
     await destination.add(transfer, source)
     await this.#with.transferStore.add(transfer)
-    destination.track(transfer)
+    await destination.track(transfer)
     return transfer
   }
 
