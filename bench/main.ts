@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
-import { isRoot } from '../scripts/setup/commands'
+import { inOwnNetwork } from '../e2e/support/own-network'
 import { atScale } from './at-scale'
 import { sideBySide } from './side-by-side'
 
@@ -8,15 +8,7 @@ const isCutOff = Object.values(networkInterfaces()).every((addresses) => address
 
 if (!isCutOff) {
   // In a network of its own, neither client can reach anything but this run's servers.
-  const again = [
-    'sh',
-    '-c',
-    'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"',
-    'sh',
-    process.execPath,
-    ...process.execArgv,
-    ...process.argv.slice(1),
-  ]
-  process.exitCode = spawnSync('unshare', [isRoot ? '-n' : '-rn', ...again], { stdio: 'inherit' }).status ?? 1
+  const again = inOwnNetwork([process.execPath, ...process.execArgv, ...process.argv.slice(1)])
+  process.exitCode = spawnSync('unshare', again, { stdio: 'inherit' }).status ?? 1
 } else if (process.argv.includes('--scale')) await atScale()
 else await sideBySide(process.argv.includes('--all-rules') ? 1 : 0.1)

@@ -23,3 +23,14 @@ export function remember<Key, Value>(
   }
   return value
 }
+
+/** The first index from `from` up to `to` that `comesBefore` does not hold for; `to` if there is none. */
+export function bisect(from: number, to: number, comesBefore: (index: number) => boolean): number {
+  let [low, high] = [from, to]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (comesBefore(middle)) low = middle + 1
+    else high = middle
+  }
+  return low
+}

@@ -11,7 +11,7 @@ function keyOf(episode: Episode): string {
 }
 
 function labelOf(episode: Episode): string {
-  const what = nameEpisode(episode).replace(/^this \w+/, String(episode.year))
+  const what = nameEpisode(episode, episode.year?.toString())
   return [episode.show || 'Any show', what, episode.fix].filter(Boolean).join(', ')
 }
 

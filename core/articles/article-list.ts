@@ -8,7 +8,7 @@ import { Interleaved } from './interleaved'
 import { type Key, type Run, rowsOf, sortedBy } from './run'
 import { Titles } from './titles'
 
-/** Puts “é” with “e”, and episode 2 before episode 10. A collator would too, but several times slower. */
+/** Puts “é” with “e”, and episode 2 before episode 10. */
 function alphabetical(text: string): string {
   return text
     .toLowerCase()

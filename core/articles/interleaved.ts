@@ -1,4 +1,5 @@
 import type { Article } from '../../shared/article'
+import { bisect } from '../../shared/collections'
 import { compareRows, type Run } from './run'
 
 /** A stretch of one run. */
@@ -10,22 +11,13 @@ interface Span {
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
-/** The first index of the span that `comesBefore` does not hold for. */
-function bisect({ from, to }: Span, comesBefore: (index: number) => boolean): number {
-  let [low, high] = [from, to]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (comesBefore(middle)) low = middle + 1
-    else high = middle
-  }
-  return low
-}
-
 /** Where one article would fall in each span. Of two that tie, the earlier feed's comes first. */
 function placesOf(spans: Span[], own: number, index: number): number[] {
   const { run } = spans[own] as Span
   return spans.map((span, other) =>
-    other === own ? index : bisect(span, (at) => (compareRows(span.run, at, run, index) || other - own) < 0),
+    other === own
+      ? index
+      : bisect(span.from, span.to, (at) => (compareRows(span.run, at, run, index) || other - own) < 0),
   )
 }
 

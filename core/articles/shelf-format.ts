@@ -95,7 +95,9 @@ export function datesOf({ articles: { date, published } }: PackedShelf): number[
   return date.map((own, index) => own ?? published[index] ?? 0)
 }
 
-export function unpackShelf({ articles: columns, dropped }: PackedShelf): Shelf {
+export function unpackShelf(packed: PackedShelf): Shelf {
+  const { articles: columns, dropped } = packed
+  const dates = datesOf(packed)
   const { id, guid, title, link, torrentUrl, infoHash } = columns
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
   const articles = columns.read.map((read, index): Article => {
@@ -115,7 +117,7 @@ export function unpackShelf({ articles: columns, dropped }: PackedShelf): Shelf 
           }
         : null,
       id: ids?.[index] ?? '',
-      date: columns.date[index] ?? published ?? 0,
+      date: dates[index] ?? 0,
       read,
     }
     return index in columns.others ? Object.assign(article, columns.others[index]) : article

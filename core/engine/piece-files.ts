@@ -1,5 +1,6 @@
 import { constants } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
+import { bisect } from '../../shared/collections'
 import { WeirError } from '../../shared/errors'
 import { diskCause } from '../storage/disk-errors'
 import { piecesOf } from './pieces'
@@ -88,13 +89,9 @@ export class PieceFiles {
 
   #firstSpanPast(offset: number): number {
     const { spans } = this.#layout
-    let [low, high] = [0, spans.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      const span = spans[middle] as Span
-      if (span.offset + span.size <= offset) low = middle + 1
-      else high = middle
-    }
-    return low
+    return bisect(0, spans.length, (index) => {
+      const span = spans[index] as Span
+      return span.offset + span.size <= offset
+    })
   }
 }

@@ -53,9 +53,10 @@ export function repairContent(xml: string): string {
       loose.push(parts.push(token) - 1)
     } else if (closing) {
       const depth = open.findLastIndex((element) => element.name.toLowerCase() === name.toLowerCase())
-      const closed = depth < 0 ? [] : open.splice(depth)
-      while (closed[0] && (loose.at(-1) ?? -1) > closed[0].part) loose.pop()
-      if (depth >= 0) parts.push(closed.reduce((tags, element) => `</${element.name}>${tags}`, ''))
+      const element = open[depth]
+      if (!element) continue
+      while ((loose.at(-1) ?? -1) > element.part) loose.pop()
+      parts.push(open.splice(depth).reduce((tags, inner) => `</${inner.name}>${tags}`, ''))
     } else {
       if (!selfClosing) open.push({ name, part: parts.length })
       if (open.length > MAX_NESTING) throw new WeirError(`elements are nested more than ${MAX_NESTING} deep`)

@@ -141,10 +141,7 @@ describe('the smart filter', () => {
     [1, 'Late.Show.2030.03.04.First.Guest.1080p', 'Late.Show.2030.03.04.Other.Guest.720p'],
     [1, 'Slate.Mill.2030.Extended.1080p.BluRay-A', 'Slate.Mill.2030.IMAX.720p.WEB-B'],
   ])('with a preference, %i taken of %s and %s', async (count, ...titles) => {
-    const core = await startCore()
-    await core.addRule({ smartFilter: true, preferences: ['1080p'] })
-    await core.addFeed(titles)
-    expect(await core.added()).toHaveLength(count)
+    expect(await takenBy({ ...smart, preferences: ['1080p'] }, [titles.toReversed()])).toHaveLength(count)
   })
 
   test('each fix is taken once when asked for', async () => {

@@ -32,8 +32,8 @@ interface NoTorrent {
 }
 
 function describe({ isPage, obstacle }: NoTorrent): string {
-  const what = isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
-  return obstacle ? `no torrent came: ${obstacle}` : what
+  if (obstacle) return `no torrent came: ${obstacle}`
+  return isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
 }
 
 /** Turns an article's link into a torrent, judging it by what comes back. */

@@ -14,16 +14,17 @@ export function episodeOf(release: Release, films: boolean): Episode | null {
   return { show, season: numbers.length > 0 ? season : null, numbers, pack, date, year, part, fix }
 }
 
-/** "episode 2x06", "season 2", "the episode of 2030-03-04". */
-export function nameEpisode(episode: Episode): string {
-  if (episode.part === null) return nameWhole(episode)
-  return `${nameWhole(episode).replace('film', 'release')} (${/^\d+$/.test(episode.part) ? 'part ' : ''}${episode.part})`
+/** "episode 2x06", "season 2", "the episode of 2030-03-04". `unnumbered` stands for what has only a year. */
+export function nameEpisode(episode: Episode, unnumbered = episode.part ? 'this release' : 'this film'): string {
+  const { part } = episode
+  const whole = nameNumbering(episode) ?? unnumbered
+  return part ? `${whole} (${/^\d+$/.test(part) ? 'part ' : ''}${part})` : whole
 }
 
-function nameWhole({ season, numbers, pack, date }: Episode): string {
+function nameNumbering({ season, numbers, pack, date }: Episode): string | null {
   const span = (values: (string | number)[]): string => [...new Set([values[0], values.at(-1)])].join('–')
   if (pack.length > 0) return `season${pack.length > 1 ? 's' : ''} ${span(pack)}`
-  if (numbers.length === 0) return date ? `the episode of ${date}` : 'this film'
+  if (numbers.length === 0) return date ? `the episode of ${date}` : null
   const padded = numbers.map((number) => (number < 10 ? `0${number}` : number))
   return `episode${numbers.length > 1 ? 's' : ''} ${season === null ? '' : `${season}x`}${span(padded)}`
 }
