@@ -41,10 +41,13 @@ export class Ledger {
 
   constructor(storage: Storage) {
     this.#journal = new Journal(storage, join(storage.configDir, 'collect', 'ledger.jsonl'))
-    for (const stored of this.#journal.load()) {
-      const record = recordSchema.safeParse(stored).data
-      if (record) this.#apply(record)
-    }
+    this.#journal.load((records) =>
+      records.filter((stored) => {
+        const record = recordSchema.safeParse(stored).data
+        if (record) this.#apply(record)
+        return !record
+      }),
+    )
   }
 
   get collected(): number {

@@ -5,7 +5,7 @@ import { episodeSchema, ruleDraftSchema } from '../../shared/rule'
 import { memoriesOf } from '../../shared/rules/episode-memory'
 import { maskUrl } from '../../shared/secrets'
 import type { Services } from '../services'
-import { FORMAT_VERSION, refuseNewer } from '../storage/damage'
+import { isStored, versionAfter, versionOf } from '../storage/format'
 import { readJsonFile } from '../storage/read-input'
 import type { Bundle } from './bundle'
 import { bundleOfRules } from './qbittorrent/profile'
@@ -22,7 +22,7 @@ const exportSchema = z.object({
 export async function importRules(path: string): Promise<Bundle> {
   const content = await readJsonFile(path)
   if (holdsRules(content)) return bundleOfRules(path, content)
-  refuseNewer(path, content)
+  if (isStored(content)) versionOf(path, content)
   const rules = check(exportSchema, content).weirRules
   return {
     rules: rules.map(({ feeds, episodes, ...rule }) => ({ ...rule, feedUrls: feeds, importedEpisodes: episodes })),
@@ -38,5 +38,5 @@ export function exportRules({ rules, feeds, history }: Pick<Services, 'rules' | 
       .map(({ episode }) => episode)
       .reverse(),
   }))
-  return { text: `${JSON.stringify({ version: FORMAT_VERSION, weirRules }, null, 2)}\n`, warning: null }
+  return { text: `${JSON.stringify({ version: versionAfter([]), weirRules }, null, 2)}\n`, warning: null }
 }

@@ -9,11 +9,22 @@ import type { Events } from '../events'
 import type { Host } from '../host'
 import { expandHome } from '../paths'
 import { Serial } from '../serial'
+import type { Migrations, Stored } from '../storage/format'
 import { JsonFile, type Storage } from '../storage/json-file'
 
 /** The portable settings, and when each was last chosen: between two machines the later choice wins. */
 export const stampedSchema = portableSchema.extend({ chosenAt: z.record(z.string(), z.number()).default({}) })
 export type Stamped = z.infer<typeof stampedSchema>
+
+/** For settings.json and for its copy in the sync folder. */
+export const PORTABLE_MIGRATIONS: Migrations = []
+
+/** One value that does not read must not put every other setting back to its default. */
+function readableSettings<Schema extends z.ZodObject>(schema: Schema, stored: Stored): z.output<Schema> {
+  return schema.parse(
+    Object.fromEntries(Object.entries(stored).filter(([key, value]) => schema.safeParse({ [key]: value }).success)),
+  )
+}
 
 function checkFolder(key: string, folder: string): void {
   if (folder && !isAbsolute(expandHome(folder))) throw new InputError(`${key}: must be a full path`)
@@ -35,12 +46,17 @@ export class SettingsStore {
     this.#events = events
     this.#portableFile = new JsonFile(storage, join(storage.configDir, 'settings.json'), {
       schema: stampedSchema,
+      migrations: PORTABLE_MIGRATIONS,
+      salvage: (stored) => readableSettings(stampedSchema, stored),
       async write(content) {
         const settings = await host.openSettingsStore(storage.configDir)
         settings.store = content
       },
     })
-    this.#machineFile = new JsonFile(storage, join(storage.configDir, 'machine.json'), { schema: machineSchema })
+    this.#machineFile = new JsonFile(storage, join(storage.configDir, 'machine.json'), {
+      schema: machineSchema,
+      salvage: (stored) => readableSettings(machineSchema, stored),
+    })
     this.#portable = this.#portableFile.load() ?? stampedSchema.parse({})
     this.#machine = this.#machineFile.load() ?? machineSchema.parse({})
     this.#current = this.#combine()

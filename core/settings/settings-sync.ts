@@ -6,9 +6,10 @@ import { type PortableSettings, portableSchema } from '../../shared/settings'
 import type { EventLog } from '../event-log'
 import { expandHome } from '../paths'
 import { Serial } from '../serial'
-import { FORMAT_VERSION, readStored, refuseNewer } from '../storage/damage'
+import { readStored } from '../storage/damage'
+import { isStored, migrate, versionAfter, versionOf } from '../storage/format'
 import { parseJson } from '../storage/json'
-import { type SettingsStore, type Stamped, stampedSchema } from './settings-store'
+import { PORTABLE_MIGRATIONS, type SettingsStore, type Stamped, stampedSchema } from './settings-store'
 
 const FILE_NAME = 'weir-settings.json'
 // Polled, because sync tools and network drives often give no change events.
@@ -72,15 +73,17 @@ export class SettingsSync {
     if (!existsSync(join(path, '..'))) throw new WeirError(`the folder of ${path} is not there`)
     const text = readStored(path)
     const content = parseJson(text ?? '')
-    refuseNewer(path, content)
-    const shared = stampedSchema.safeParse(content).data ?? null
+    const stored =
+      isStored(content) && migrate(content, versionOf(path, content, PORTABLE_MIGRATIONS), PORTABLE_MIGRATIONS)
+    const shared = stampedSchema.safeParse(stored).data ?? null
     // It may be only half copied, so it is left for the next round and not written over.
     if (text !== null && !shared) throw new WeirError(`${path} does not read; delete it to start afresh`)
 
     const incoming = shared ? laterKeys(shared, this.#settings.stamped) : []
     if (shared && incoming.length > 0) await this.#settings.set(pick(shared, incoming), pick(shared.chosenAt, incoming))
     if (!shared || laterKeys(this.#settings.stamped, shared).length > 0) {
-      await writeFile(path, JSON.stringify({ version: FORMAT_VERSION, ...this.#settings.stamped }, null, 2))
+      const version = versionAfter(PORTABLE_MIGRATIONS)
+      await writeFile(path, JSON.stringify({ version, ...this.#settings.stamped }, null, 2))
     }
   }
 

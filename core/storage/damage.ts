@@ -3,7 +3,6 @@ import { decodeBuffer } from 'encoding-sniffer'
 import { WeirError } from '../../shared/errors'
 import { diskCause } from './disk-errors'
 
-export const FORMAT_VERSION = 1
 export const PRIVATE = { mode: 0o600 }
 
 export function backupPath(path: string): string {
@@ -20,17 +19,10 @@ export function readStored(path: string): string | null {
   }
 }
 
-export function refuseNewer(path: string, content: unknown): void {
-  const version = (content as { version?: unknown } | null)?.version
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    throw new WeirError(`${path} was saved by a newer Weir (format ${version}). Upgrade Weir; the file is unchanged.`)
-  }
-}
-
-/** Keeps a copy of a damaged file and returns the start of the sentence that tells the user. */
-export function setAside(path: string): string {
+/** Keeps a copy of a file that does not read, and returns the start of the sentence that tells the user. */
+export function setAside(path: string, fault = 'was damaged'): string {
   if (!existsSync(path)) return `${path} was missing`
   const aside = `${path}.damaged-${Date.now()}`
   copyFileSync(path, aside)
-  return `${path} was damaged and is kept as ${aside}`
+  return `${path} ${fault} and is kept as ${aside}`
 }

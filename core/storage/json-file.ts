@@ -2,10 +2,11 @@ import { rmSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { writeFile, writeFileSync } from 'atomically'
 import type * as z from 'zod'
-import { WeirError } from '../../shared/errors'
+import { messageOf, WeirError } from '../../shared/errors'
 import { Serial } from '../serial'
-import { backupPath, FORMAT_VERSION, PRIVATE, readStored, refuseNewer, setAside } from './damage'
+import { backupPath, PRIVATE, readStored, setAside } from './damage'
 import { diskCause } from './disk-errors'
+import { describeMismatch, isStored, type Migrations, migrate, type Stored, versionAfter, versionOf } from './format'
 import { parseJson } from './json'
 
 export interface Storage {
@@ -17,13 +18,25 @@ export interface Storage {
 
 interface Options<Content> {
   schema: z.ZodType<Content>
+  migrations?: Migrations
+  /** The part that does read, of content that does not fit the schema. It is used when no good copy is left. */
+  salvage?(content: Stored): Content | null
   /** Large files that only Weir reads are not indented. */
   compact?: boolean
   /** Replaces the atomic write of the file itself. */
   write?(content: Record<string, unknown>): Promise<void>
 }
 
-/** A versioned JSON file, checked on load and replaced atomically, with a second copy to restore it from. */
+/** Why a copy cannot be used, and what it holds if it is JSON at all. */
+interface Unreadable {
+  fault: string
+  stored?: Stored
+}
+
+/**
+ * A versioned JSON file, checked on load and replaced atomically, with a second copy to restore it from. An older
+ * format is migrated in memory, so the old file stays until the next save has safely replaced it.
+ */
 export class JsonFile<Content extends object> {
   readonly #path: string
   readonly #storage: Storage
@@ -39,26 +52,32 @@ export class JsonFile<Content extends object> {
   /** Null when there is nothing to load. `onDamage` runs when what is returned may be out of date. */
   load(onDamage?: () => void): Content | null {
     const text = readStored(this.#path)
-    const content = this.#read(text)
-    if (content) return content
+    const main = this.#read(text)
+    if ('content' in main) return main.content
 
     const backupText = readStored(backupPath(this.#path))
     if (text === null && backupText === null) return null
     const backup = this.#read(backupText)
-    if (this.#storage.readOnly) return backup
+    const isRestored = 'content' in backup
+    const content = isRestored ? backup.content : this.#salvage(main.stored ?? backup.stored)
+    if (this.#storage.readOnly) return content
 
-    const damage = setAside(this.#path)
-    if (backup && backupText) writeFileSync(this.#path, backupText, PRIVATE)
-    else for (const path of this.#copies()) rmSync(path, { force: true })
-    this.#storage.alert(`${damage}. ${backup ? 'The last good copy is restored.' : 'No good copy is left.'}`)
+    const damage = setAside(this.#path, main.fault)
+    if (!isRestored && backupText !== text) setAside(backupPath(this.#path))
+    for (const path of this.#copies()) {
+      if (content) writeFileSync(path, this.#textOf(content), PRIVATE)
+      else rmSync(path, { force: true })
+    }
+    const outcome = isRestored ? 'The last good copy is restored' : 'All that could be read is restored'
+    this.#storage.alert(`${damage}. ${content ? outcome : 'No good copy is left'}.`)
     onDamage?.()
-    return backup
+    return content
   }
 
   save(content: Content): Promise<void> {
     if (this.#storage.readOnly) return Promise.resolve()
-    const versioned = { version: FORMAT_VERSION, ...content }
-    const text = JSON.stringify(versioned, null, this.#options.compact ? 0 : 2)
+    const versioned = this.#versioned(content)
+    const text = this.#textOf(content)
     return this.#writes.run(async () => {
       try {
         await (this.#options.write?.(versioned) ?? writeFile(this.#path, text, PRIVATE))
@@ -80,9 +99,29 @@ export class JsonFile<Content extends object> {
     return [backupPath(this.#path), this.#path]
   }
 
-  #read(text: string | null): Content | null {
-    const content = parseJson(text ?? '')
-    refuseNewer(this.#path, content)
-    return this.#options.schema.safeParse(content).data ?? null
+  #versioned(content: Content): Stored {
+    return { version: versionAfter(this.#options.migrations), ...content }
+  }
+
+  #textOf(content: Content): string {
+    return JSON.stringify(this.#versioned(content), null, this.#options.compact ? 0 : 2)
+  }
+
+  #salvage(stored: Stored | undefined): Content | null {
+    return (stored && this.#options.salvage?.(stored)) ?? null
+  }
+
+  #read(text: string | null): { content: Content } | Unreadable {
+    const { schema, migrations } = this.#options
+    const parsed = parseJson(text ?? '')
+    if (!isStored(parsed)) return { fault: 'was damaged' }
+    const version = versionOf(this.#path, parsed, migrations)
+    try {
+      const stored = migrate(parsed, version, migrations)
+      const { data, error } = schema.safeParse(stored)
+      return error ? { fault: `does not read (${describeMismatch(error)})`, stored } : { content: data }
+    } catch (error) {
+      return { fault: `does not read as format ${version} (${messageOf(error)})` }
+    }
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Serial } from '../serial'
+import type { Migrations } from './format'
 import { JsonFile, type Storage } from './json-file'
 
 /** An ordered list in a file. A change shows only once it is saved, so a failed save changes nothing. */
@@ -8,8 +9,15 @@ export class ListFile<Entry> {
   readonly #changes = new Serial()
   #entries: Entry[]
 
-  constructor(storage: Storage, path: string, entrySchema: z.ZodType<Entry>) {
-    this.#file = new JsonFile(storage, path, { schema: z.object({ entries: z.array(entrySchema) }) })
+  constructor(storage: Storage, path: string, entrySchema: z.ZodType<Entry>, migrations?: Migrations) {
+    this.#file = new JsonFile(storage, path, {
+      schema: z.object({ entries: z.array(entrySchema) }),
+      migrations,
+      salvage: ({ entries }) =>
+        Array.isArray(entries)
+          ? { entries: entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []) }
+          : null,
+    })
     this.#entries = this.#file.load()?.entries ?? []
   }
 

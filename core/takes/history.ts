@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Article } from '../../shared/article'
-import { addTo } from '../../shared/collections'
+import { addTo, groupBy } from '../../shared/collections'
 import { WeirError } from '../../shared/errors'
 import { conflict, offerSameTorrent, steadyTitle } from '../../shared/identity'
 import type { Ledger } from '../../shared/rules/plan'
@@ -8,6 +8,7 @@ import { isDealtWith, isDownloaded, type Take, type TakeView, takeSchema } from 
 import { isoOrNull } from '../../shared/units'
 import type { Events } from '../events'
 import { newId } from '../ids'
+import type { Stored } from '../storage/format'
 import { Journal } from '../storage/journal'
 import type { Storage } from '../storage/json-file'
 
@@ -65,13 +66,7 @@ export class History implements Ledger {
   constructor({ storage, events }: { storage: Storage; events: Events }) {
     this.#journal = new Journal(storage, join(storage.configDir, 'rss', 'history.jsonl'))
     this.#events = events
-    const merged = new Map<unknown, object>()
-    for (const line of this.#journal.load() as { id?: unknown }[])
-      merged.set(line.id, Object.assign(merged.get(line.id) ?? line, line))
-    for (const record of merged.values()) {
-      const take = takeSchema.safeParse(record).data
-      if (take) this.#insert(take)
-    }
+    this.#journal.load((lines) => [...groupBy(lines, ({ id }) => id).values()].flatMap((own) => this.#replay(own)))
   }
 
   /** Oldest first. */
@@ -150,6 +145,19 @@ export class History implements Ledger {
 
   idle(): Promise<void> {
     return this.#journal.idle()
+  }
+
+  /** Makes a take from its lines, and gives those that do not read. One bad change does not cost the whole take. */
+  #replay(lines: Stored[]): Stored[] {
+    let take = takeSchema.safeParse(Object.assign({}, ...lines)).data
+    const unreadable: Stored[] = []
+    for (const line of take ? [] : lines) {
+      const changed = takeSchema.safeParse({ ...take, ...line }).data
+      if (changed) take = changed
+      else unreadable.push(line)
+    }
+    if (take) this.#insert(take)
+    return unreadable
   }
 
   #insert(take: Take): void {
