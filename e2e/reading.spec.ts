@@ -168,3 +168,20 @@ test('beside a filter, the button marks only what is listed', async ({ site, lau
   await page.getByRole('button', { name: 'Mark these read' }).click()
   await expect(page.getByRole('option', { name: 'Birds 1' })).toBeVisible()
 })
+
+test('Ctrl+A and M mark a long list read, though every row near the view is read already', async ({ site, launch }) => {
+  const { page } = await launch()
+  const call = callerOf(page)
+  await subscribe(page, site, 'Shows', articles(Array.from({ length: 500 }, (_, at) => `Tide ${at}`)))
+  await call('articles.mark', { ids: await call('articles.ids', { from: 0, to: 149 }), read: true })
+  const feed = page.getByRole('listbox', { name: 'Feeds' }).getByRole('option').last()
+  await expect(feed).toHaveText('Shows 350')
+
+  await rowsOf(page, 'Articles').first().click()
+  await page.keyboard.press('ControlOrMeta+a')
+  await expect(page.getByText('500 articles chosen')).toBeVisible()
+  await page.keyboard.press('m')
+  await expect(feed).toHaveText('Shows')
+  await page.keyboard.press('m')
+  await expect(feed).toHaveText('Shows 500')
+})

@@ -83,6 +83,8 @@ export const calls = {
   'articles.get': takes({ id }).gives<ArticleView>(),
   'articles.links': takes({ ids }).gives<string[]>(),
   'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
+  /** Marks them read, or unread if all are read already. Gives what they now are. */
+  'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
   'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
   'articles.download': takes({ ids }).gives<TakeView[]>(),
   'articles.why': takes({ id }).gives<RuleVerdict[]>(),

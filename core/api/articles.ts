@@ -55,6 +55,12 @@ export function articleHandlers({
     'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
     'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
     'articles.mark': ({ ids, read }) => articles.mark(articles.findAll(ids), read),
+    'articles.toggleRead'({ ids }) {
+      const chosen = articles.findAll(ids)
+      const read = chosen.some((article) => !article.read)
+      articles.mark(chosen, read)
+      return { read }
+    },
     'articles.markFeed'({ feedId }) {
       for (const { id } of feedId === null ? feeds.all : [feeds.get(feedId)])
         articles.mark(articles.shelf(id).articles, true)

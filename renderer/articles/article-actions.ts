@@ -8,7 +8,7 @@ import { confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { fetchFullText } from '../full-text/article-text'
-import { articleAt, markArticles, showArticles, useArticles } from './articles-store'
+import { articleAt, showArticles, toggleRead, useArticles } from './articles-store'
 
 /** More than this at once is more likely a slip of Ctrl+A than a wish. */
 const MANY_DOWNLOADS = 10
@@ -57,17 +57,12 @@ async function copyLinks(): Promise<void> {
   showToast(links.length > 0 ? `Copied ${plural(links.length, 'link')}` : 'This article has no link')
 }
 
-function toggleRead(): Promise<void> {
-  const { page, chosen } = useArticles.getState()
-  return markArticles(chosenIds(), page?.rows.some(({ id, read }) => !read && chosen.ids.has(id)) ?? true)
-}
-
 export const articleActions = {
   openArticle: { ...onArticle(open), keysWithin: '[role=grid]' },
   download: { run: download, isEnabled: hasChoice },
   createRule: onArticle(createRule),
   why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),
-  toggleRead: { run: toggleRead, isEnabled: hasChoice },
+  toggleRead: { run: () => toggleRead(chosenIds()), isEnabled: hasChoice },
   copyLink: { run: copyLinks, isEnabled: hasChoice },
   fetchFullText: onArticle(({ id }) => fetchFullText(id)),
   openPage: onArticle(({ link }) =>

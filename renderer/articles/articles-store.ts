@@ -87,19 +87,34 @@ export function showArticles(changes: Partial<Question>): void {
   void reload()
 }
 
-export function markArticles(ids: string[], read: boolean): Promise<void> {
-  const { unreadOnly, keep, page } = useArticles.getState()
+/** Under Unread only, a row that is marked must not vanish. */
+function keepListed(ids: string[]): void {
+  useArticles.setState(({ unreadOnly, keep }) => ({ keep: unreadOnly ? [...new Set([...keep, ...ids])] : keep }))
+}
+
+/** Shows the mark without waiting for the list to be reloaded. */
+function showMarked(ids: string[], read: boolean): void {
   const marked = new Set(ids)
-  useArticles.setState({
-    keep: unreadOnly ? [...new Set([...keep, ...ids])] : keep,
+  useArticles.setState(({ page }) => ({
     page: page && { ...page, rows: page.rows.map((row) => (marked.has(row.id) ? { ...row, read } : row)) },
-  })
-  return call('articles.mark', { ids, read })
+  }))
+}
+
+function markRead(ids: string[]): Promise<void> {
+  keepListed(ids)
+  showMarked(ids, true)
+  return call('articles.mark', { ids, read: true })
+}
+
+/** The core decides which way, since the window holds only the rows near the view. */
+export async function toggleRead(ids: string[]): Promise<void> {
+  keepListed(ids)
+  showMarked(ids, (await call('articles.toggleRead', { ids })).read)
 }
 
 export async function markListedRead(): Promise<void> {
   const to = (useArticles.getState().page?.total ?? 0) - 1
-  if (to >= 0) await markArticles(await call('articles.ids', { query: currentQuery(), from: 0, to }), true)
+  if (to >= 0) await markRead(await call('articles.ids', { query: currentQuery(), from: 0, to }))
 }
 
 /** Choosing one article marks it read. Choosing several does not, so that M and Download can act on them. */
@@ -113,7 +128,7 @@ export async function chooseArticle(index: number, how: Choice): Promise<void> {
     : await call('articles.ids', { query: currentQuery(), from, to })
   if (choice !== choices) return
   useArticles.setState({ chosen: choose(chosen, index, how, from, ids), cursor: index })
-  if (how === 'only') await markArticles(ids, true)
+  if (how === 'only') await markRead(ids)
 }
 
 /** Crosses from the feeds or the filter box into the list. */
