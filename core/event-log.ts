@@ -27,7 +27,8 @@ export class EventLog {
   }
 
   list(): LogEntry[] {
-    return this.#entries.slice(-MAX_LOG_ENTRIES)
+    // Lines from the file may have been written by a Weir that knew fewer kinds of key.
+    return this.#entries.slice(-MAX_LOG_ENTRIES).map((entry) => ({ ...entry, message: maskSecrets(entry.message) }))
   }
 
   info(message: string): void {
@@ -45,7 +46,7 @@ export class EventLog {
   /** An error that is also put in front of the user. */
   alert(message: string): void {
     this.error(message)
-    this.#events.emit({ type: 'alert', message })
+    this.#events.emit({ type: 'alert', message: maskSecrets(message) })
   }
 
   #add(level: LogEntry['level'], message: string): void {

@@ -1,6 +1,6 @@
 import type { Head } from './article'
 import { isMagnet } from './magnet'
-import { maskUrl } from './secrets'
+import { withoutTokens } from './secrets'
 
 /** A title without the live counts that some trackers print in it. */
 export function steadyTitle(title: string): string {
@@ -11,7 +11,7 @@ export function steadyTitle(title: string): string {
 export function steadyPlace({ torrent, link }: Head): string {
   const url = torrent?.url ?? link ?? ''
   if (isMagnet(url)) return ''
-  const [path = '', query = ''] = maskUrl(url)
+  const [path = '', query = ''] = withoutTokens(url)
     .replace(/^\w+:\/\/[^/?]*/, '')
     .split('?')
   return [path, ...query.split(/[&;]/).filter((pair) => /^(\w*id|torrent|file|p)=/i.test(pair))].join(' ')

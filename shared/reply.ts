@@ -1,4 +1,5 @@
 import { InputError, messageOf, WeirError } from './errors'
+import { maskSecrets } from './secrets'
 
 /** A call's result in a form that can cross to another process. */
 export type Reply = { value: unknown } | { error: string; badInput: boolean }
@@ -6,7 +7,7 @@ export type Reply = { value: unknown } | { error: string; badInput: boolean }
 export function toReply(result: Promise<unknown>): Promise<Reply> {
   return result.then(
     (value) => ({ value }),
-    (error) => ({ error: messageOf(error), badInput: error instanceof InputError }),
+    (error) => ({ error: maskSecrets(messageOf(error)), badInput: error instanceof InputError }),
   )
 }
 

@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import type { ArticleView } from '../../shared/article'
 import { InputError } from '../../shared/errors'
-import { isMagnet } from '../../shared/magnet'
 import { maskUrl } from '../../shared/secrets'
 import { describeTake } from '../../shared/take-words'
 import { formatSize, plural } from '../../shared/units'
@@ -30,10 +29,7 @@ function describe(article: ArticleView): string {
   const { title, published, link, torrent, take, text } = article
   const seeders = typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder')
   const facts = [when(published), sizeOf(article), seeders].filter(Boolean).join(' · ')
-  // A magnet's trackers may hold a passkey.
-  const links = [...new Set([link, torrent?.url])].map(
-    (url) => url && (isMagnet(url) ? url.replace(/&.*/s, '') : maskUrl(url)),
-  )
+  const links = [...new Set([link, torrent?.url])].map((url) => url && maskUrl(url))
   return [title, facts, ...links, take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n')
 }
 

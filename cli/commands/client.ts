@@ -3,6 +3,7 @@ import { Writable } from 'node:stream'
 import { type Command, Option } from 'commander'
 import { CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/client'
 import { WeirError } from '../../shared/errors'
+import { maskUrl } from '../../shared/secrets'
 import { BUILT_IN } from '../../shared/settings'
 import { pickOne } from '../lookup'
 import { table } from '../output'
@@ -15,7 +16,7 @@ function listing(clients: ClientView[]): string {
   const rows = clients.map(({ name, type, url, user, isDefault, problem }) => [
     name,
     type,
-    url,
+    maskUrl(url),
     user,
     isDefault ? 'yes' : '',
     problem,

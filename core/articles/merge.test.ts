@@ -70,6 +70,11 @@ describe('an article is a new one', () => {
       { guid: 'a', url: 'https://t.test/dl?id=5' },
       { guid: 'b', url: 'https://t.test/dl?id=6' },
     ],
+    [
+      'with the same title and another UUID for an id',
+      { guid: 'a', url: 'https://t.test/dl/3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c' },
+      { guid: 'b', url: 'https://t.test/dl/9d8c7b6a-5f4e-4d3c-a2b1-c0d9e8f7a6b5' },
+    ],
   ])('%s', (_, before, now) => expect(after([before], [now]).articles).toHaveLength(2))
 
   test('when its guid returns with a new title and hash, and it replaces the old', () => {

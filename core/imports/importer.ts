@@ -9,7 +9,7 @@ import type { ImportKind, ImportReport } from '../../shared/imports'
 import { type PipeFilter, writeFilter } from '../../shared/pipe-filter'
 import { type Rule, ruleSchema } from '../../shared/rule'
 import { problemOf, readConditions } from '../../shared/rules/compile'
-import { maskSecrets, maskUrl } from '../../shared/secrets'
+import { maskSecrets } from '../../shared/secrets'
 import { ENGINE_CHOICES, type Settings } from '../../shared/settings'
 import { plural } from '../../shared/units'
 import { merge } from '../articles/merge'
@@ -21,6 +21,7 @@ import type { Bundle, Destination, ImportedFeed, ImportedRule } from './bundle'
 import { EarlierImports } from './earlier-imports'
 import { importGofeed } from './gofeed'
 import { type Handled, newlyHandled, recordHandled } from './handled'
+import { feedsByMaskedName } from './masked-feeds'
 import { importOpml } from './opml'
 import { importQbittorrent } from './qbittorrent/profile'
 import { importRssFilter } from './rss-filter'
@@ -90,7 +91,7 @@ function newRules(
   // A feed whose address has changed since it came over is still named by the old one.
   const byOldAddress = new Map(counterparts.flatMap(([feed, { url }]) => (here.has(feed) ? [[url, [feed]]] : [])))
   const byAddress = groupBy(feeds, ({ url }) => addressKey(url))
-  const byMaskedAddress = groupBy(feeds, ({ url }) => maskUrl(url))
+  const byMaskedAddress = feedsByMaskedName(feeds)
   const names = new Set(rules.all.map(({ name }) => name))
   return imported.flatMap(({ feedUrls, remarks = [], ...fields }) => {
     const name = fields.name.trim()

@@ -70,3 +70,33 @@ test.each([
 ])('a bad %s file names the cause', async (kind, text, message) => {
   await expect(importText(await startCore(), kind, text)).rejects.toThrow(message)
 })
+
+const UUIDS = ['3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c', '9d8c7b6a-5f4e-4d3c-a2b1-c0d9e8f7a6b5']
+
+test('feeds that differ only in a masked key each get their own rule back, and never the other’s', async () => {
+  const [from, both, one] = [await startCore(), await startCore(), await startCore()]
+  const feeds = []
+  for (const key of UUIDS) {
+    feeds.push(await from.addFeed([], `/rss/${key}`))
+    await from.addRule({ feeds: [feeds.at(-1).id] })
+  }
+  const { text } = await from.call('exports.run', { kind: 'rules' })
+  for (const key of UUIDS) expect(text).not.toContain(key.slice(0, 8))
+
+  const urlsOfRules = async (core, subscribed) => {
+    for (const { url } of subscribed) await core.call('feeds.add', { feed: { url } })
+    await importText(core, 'rules', text)
+    const urls = new Map((await core.call('feeds.list', {})).map(({ id, url }) => [id, url]))
+    return (await core.call('rules.list', {})).map((rule) => rule.feeds.map((id) => urls.get(id)))
+  }
+  expect(await urlsOfRules(both, feeds.toReversed())).toEqual([[feeds[0].url], [feeds[1].url]])
+  expect(await urlsOfRules(one, [feeds[1]])).toEqual([[], [feeds[1].url]])
+})
+
+test('rules that Weir 0.1 exported find their feeds, though it masked less', async () => {
+  const core = await startCore()
+  const { id } = await core.addFeed([], `/rss/${UUIDS[0]}?passkey=sesame`)
+  const weirRules = [{ name: 'Moss', feeds: [core.site.url(`/rss/${UUIDS[0]}?passkey=***`)] }]
+  await importText(core, 'rules', JSON.stringify({ version: 1, weirRules }))
+  expect(await core.call('rules.list', {})).toMatchObject([{ feeds: [id] }])
+})

@@ -3,11 +3,11 @@ import { check } from '../../shared/contract'
 import type { Export } from '../../shared/imports'
 import { episodeSchema, ruleDraftSchema } from '../../shared/rule'
 import { memoriesOf } from '../../shared/rules/episode-memory'
-import { maskUrl } from '../../shared/secrets'
 import type { Services } from '../services'
 import { isStored, versionAfter, versionOf } from '../storage/format'
 import { readJsonFile } from '../storage/read-input'
 import type { Bundle } from './bundle'
+import { maskedNames } from './masked-feeds'
 import { bundleOfRules } from './qbittorrent/profile'
 import { holdsRules } from './qbittorrent/rule-file'
 
@@ -31,9 +31,10 @@ export async function importRules(path: string): Promise<Bundle> {
 
 /** Feeds are named by their masked addresses, so the file holds no passkey. */
 export function exportRules({ rules, feeds, history }: Pick<Services, 'rules' | 'feeds' | 'history'>): Export {
+  const names = maskedNames(feeds.all)
   const weirRules = rules.all.map((rule) => ({
     ...ruleDraftSchema.parse(rule),
-    feeds: rule.feeds === 'all' ? 'all' : rule.feeds.map((id) => maskUrl(feeds.find(id)?.url ?? '')),
+    feeds: rule.feeds === 'all' ? 'all' : rule.feeds.map((id) => names.get(id) ?? ''),
     episodes: memoriesOf(rule, history.takesBy(rule.id))
       .map(({ episode }) => episode)
       .reverse(),

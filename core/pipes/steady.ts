@@ -1,7 +1,7 @@
 import type { Item } from '../../shared/article'
 import { steadyPlace } from '../../shared/identity'
 import { isMagnet } from '../../shared/magnet'
-import { maskUrl } from '../../shared/secrets'
+import { withoutTokens } from '../../shared/secrets'
 import type { Changes } from './changes'
 
 const ADDRESS = /(?:https?:\/\/|magnet:\?)[^\s"'<>\\]+/gi
@@ -10,7 +10,7 @@ const COUNT = /\b(?:seed|leech|peer)(?:er)?s?\b(?:<[^<>]{1,40}>|[^\w<]){1,8}\d+|
 const TOKEN = /(?<![a-z\d%])(?:%[\da-f]{2})*([a-z\d]{6,})/gi
 
 function steadyAddress(url: string): string {
-  return isMagnet(url) ? url.replace(/&(amp;)?tr=[^&]*/g, '') : maskUrl(url)
+  return isMagnet(url) ? url.replace(/&(amp;)?tr=[^&]*/g, '') : withoutTokens(url)
 }
 
 function textOf({ guid, title, link, published, categories, torrent, body }: Item): string {

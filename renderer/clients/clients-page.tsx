@@ -1,6 +1,7 @@
 import { Pencil, Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { CLIENT_TYPE_NAMES, type ClientView } from '../../shared/client'
+import { maskUrl } from '../../shared/secrets'
 import { BUILT_IN } from '../../shared/settings'
 import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
@@ -29,7 +30,7 @@ function ClientRow({ client }: { client: ClientView }): ReactNode {
         <p className="clipped">
           <strong>{name}</strong>{' '}
           <span className="muted">
-            {CLIENT_TYPE_NAMES[type]}, {withTilde(url)}
+            {CLIENT_TYPE_NAMES[type]}, {withTilde(maskUrl(url))}
           </span>
         </p>
         {problem ? <Problem>{problem}</Problem> : test.outcome}

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { ItemView } from '../../shared/article'
 import { formatShortDate } from '../../shared/dates'
 import type { PagePreview } from '../../shared/page-feed'
+import { maskUrl } from '../../shared/secrets'
 import { formatSize, plural } from '../../shared/units'
 import { useSettings } from '../settings/settings-store'
 import { Problem } from '../ui/notes'
@@ -11,7 +12,7 @@ function factsOf({ torrent, published, text, link }: ItemView): string {
     torrent && (torrent.size ? formatSize(torrent.size) : 'torrent'),
     typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
     published && formatShortDate(Date.parse(published)),
-    text.slice(0, 200) || (!torrent && link),
+    text.slice(0, 200) || (!torrent && link && maskUrl(link)),
   ]
   return facts.filter(Boolean).join(' · ')
 }
