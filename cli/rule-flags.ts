@@ -3,7 +3,7 @@ import type { RuleDraft } from '../shared/rule'
 import { BUILT_IN } from '../shared/settings'
 import { findFeed } from './lookup'
 import type { Session } from './session'
-import { asNumber, asPath, asSize, given, repeated } from './values'
+import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, repeated } from './values'
 
 type Same =
   'mustContain' | 'mustNotContain' | 'minSize' | 'maxSize' | 'minSeeders' | 'category' | 'saveTo' | 'notifyOnly'
@@ -27,8 +27,6 @@ export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'star
   disable?: true
 }
 
-const asLimit = (text: string): number | 'default' => (text === 'default' ? text : asNumber(text))
-
 export function withRuleFlags(command: Command): Command {
   const toggle = (name: string, help: string): Command =>
     command.option(`--${name}`, help).option(`--no-${name}`, 'the opposite')
@@ -45,7 +43,7 @@ export function withRuleFlags(command: Command): Command {
     .option('--all-feeds', 'read every feed, also those added later')
     .option('--min-size <size>', 'such as 700MB', asSize)
     .option('--max-size <size>', 'such as 4GB', asSize)
-    .option('--min-seeders <count>', 'wait until it has this many', asNumber)
+    .option('--min-seeders <count>', 'wait until it has this many', asCount)
     .option('--feed-category <words>', 'one of the article’s categories must have these words')
     .option('--description <words>', 'the article’s text must have these words')
     .option('--prefer <words>', 'a preference, best first (repeatable)', repeated)
@@ -58,8 +56,8 @@ export function withRuleFlags(command: Command): Command {
     .option('--category <name>', 'the category, whose folder is then the save path')
     .option('--save-to <dir>', 'a folder; {show}, {season}, {feed} and {rule} are filled in')
     .option('--client <name>', `send to this client, to "${BUILT_IN}", or to the "default"`)
-    .option('--seed-ratio <ratio>', 'stop seeding at this ratio, or "default"', asLimit)
-    .option('--seed-minutes <minutes>', 'stop seeding after this long, or "default"', asLimit)
+    .option('--seed-ratio <ratio>', 'stop seeding at this ratio, or "default"', orDefaultWord(asNumber))
+    .option('--seed-minutes <minutes>', 'stop seeding after this long, or "default"', orDefaultWord(asMinutes))
     .option('--enable', 'switch the rule on')
     .option('--disable', 'switch the rule off')
 }

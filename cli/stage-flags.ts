@@ -3,7 +3,7 @@ import { collectRuleSchema } from '../shared/collect'
 import { InputError } from '../shared/errors'
 import { type FeedDraft, feedDraftSchema } from '../shared/feed'
 import { type DetailsPages, detailsPagesSchema, MAX_PAGES } from '../shared/full-text'
-import { asNumber, asPath, given, repeated } from './values'
+import { asCount, asPath, given, repeated } from './values'
 
 export interface StageFlags {
   fullText?: boolean
@@ -25,7 +25,7 @@ export function withStageFlags(command: Command): Command {
     .option('--no-full-text', 'only when asked')
     .option('--read-more <text>', 'the text of a link to the whole article; repeatable', repeated)
     .option('--next-page <text>', 'the text of a link to its next page; repeatable', repeated)
-    .option('--max-pages <count>', `pages of one article, 1 to ${MAX_PAGES}`, asNumber)
+    .option('--max-pages <count>', `pages of one article, 1 to ${MAX_PAGES}`, asCount)
     .addOption(detailsPages.choices(detailsPagesSchema.options))
     .option('--collect <file.jsonl>', 'collect new articles in files of this name, with the time added')
     .option('--no-collect', 'stop collecting')

@@ -2,22 +2,39 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
 import { expandHome } from '../core/paths'
-import { parseSize } from '../shared/units'
+import { messageOf } from '../shared/errors'
+import { readNumber, readSize } from '../shared/numbers'
 
+/** Commander names the option before the message, but only for its own kind of error. */
+function asArgument(read: () => number): number {
+  try {
+    return read()
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}.`)
+  }
+}
+
+/** For what seldom reaches a thousand: a ratio, days, hours or seconds. */
 export function asNumber(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError('It must be a number, 0 or more.')
-  return Number(text)
+  return asArgument(() => readNumber(text, 'small'))
+}
+
+export function asMinutes(text: string): number {
+  return asArgument(() => readNumber(text, 'large'))
 }
 
 export function asCount(text: string): number {
-  if (!/^\d{1,9}$/.test(text.trim())) throw new InvalidArgumentError('It must be a whole number, 0 or more.')
-  return Number(text)
+  const count = asArgument(() => readNumber(text, 'large'))
+  if (!Number.isSafeInteger(count)) throw new InvalidArgumentError('Type a whole number, 0 or more.')
+  return count
 }
 
 export function asSize(text: string): number {
-  const size = parseSize(text)
-  if (size === null) throw new InvalidArgumentError('It must be a size such as 700MB or 1.5GB.')
-  return size
+  return asArgument(() => readSize(text))
+}
+
+export function orDefaultWord(read: (text: string) => number): (text: string) => number | 'default' {
+  return (text) => (text === 'default' ? text : read(text))
 }
 
 export function repeated(text: string, earlier: string[] = []): string[] {

@@ -131,3 +131,19 @@ test('two running copies share their portable settings, and nothing private', as
     await otherProfile.close()
   }
 })
+
+test('a number is read as it was meant, or the field asks', async ({ launch }) => {
+  const { page } = await launch()
+  const settings = () => callerOf(page)('settings.get', {})
+  const type = async (label: string, text: string) => {
+    await page.getByLabel(label).fill(text)
+    await page.getByLabel(label).press('Enter')
+  }
+  await page.keyboard.press('ControlOrMeta+,')
+  await type(INTERVAL, '1,440')
+  await page.getByRole('listbox', { name: 'Settings' }).getByRole('option', { name: 'Network' }).click()
+  await type('Upload limit', '1.000')
+  await expect(page.getByLabel('Upload limit')).toHaveAccessibleDescription(/Type 1000 or 1$/)
+  await type('Download limit', '1,000')
+  await expect.poll(settings).toMatchObject({ refreshMinutes: 1440, downloadLimit: 1000, uploadLimit: 0 })
+})

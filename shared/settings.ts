@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { sortKeySchema } from './article'
 import { refreshMinutesSchema } from './feed'
+import type { Scale } from './numbers'
 import { entryFiltersSchema } from './pipe-filter'
 
 const limit = z.number().min(0, 'cannot be negative')
@@ -70,6 +71,10 @@ export const machineSchema = z.object({
 export type MachineSettings = z.infer<typeof machineSchema>
 
 export type Settings = PortableSettings & MachineSettings
+
+export function scaleOf(key: keyof Settings): Scale {
+  return key === 'seedRatio' || key === 'pipeTimeoutSeconds' ? 'small' : 'large'
+}
 
 /** What to do while the built-in engine is off. */
 export const ENGINE_CHOICES =

@@ -5,17 +5,6 @@ export const DAY = 24 * HOUR
 export const MIB = 2 ** 20
 
 const UNITS = ['B', 'KB', 'MB', 'GB', 'TB']
-const SIZE = /^(\d[\d.,]*)\s*(?:([kmgt])(?:i?[bo]|[a-z]{3}bytes?)?|b|bytes?)?$/i
-
-/** Reads "1.37 GB", "700M" or "1,5 GiB" in powers of 1024, as torrent sites mean them. */
-export function parseSize(text: string): number | null {
-  const [, digits, prefix] = SIZE.exec(text.trim()) ?? []
-  if (!digits) return null
-  const groupsThousands = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits)
-  const amount = Number(groupsThousands ? digits.replaceAll(',', '') : digits.replace(',', '.'))
-  const power = prefix ? 'kmgt'.indexOf(prefix.toLowerCase()) + 1 : 0
-  return Number.isFinite(amount) ? Math.round(amount * 1024 ** power) : null
-}
 
 export function formatSize(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), UNITS.length - 1)

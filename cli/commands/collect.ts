@@ -8,7 +8,7 @@ import { MINUTE, plural } from '../../shared/units'
 import { EXIT, type Output, printable } from '../output'
 import { openingOf, outputOf } from '../session'
 import { standalone } from '../standalone'
-import { asNumber, asPath } from '../values'
+import { asMinutes, asPath } from '../values'
 import { stopSignal } from './serve'
 
 const LEVELS = ['debug', 'info', 'warning', 'error', 'critical'] as const
@@ -33,7 +33,7 @@ function asLevel(text: string): Level {
 }
 
 function asInterval(text: string): number {
-  const minutes = asNumber(text)
+  const minutes = asMinutes(text)
   if (minutes > 0 && minutes <= MAX_INTERVAL_MINUTES) return minutes
   throw new InvalidArgumentError(`It must be more than 0 and at most ${MAX_INTERVAL_MINUTES}.`)
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { parseJson } from '../../core/storage/json'
 import { InputError, WeirError } from '../../shared/errors'
-import { machineSchema, portableSchema, type Settings } from '../../shared/settings'
+import { readNumber } from '../../shared/numbers'
+import { machineSchema, portableSchema, type Settings, scaleOf } from '../../shared/settings'
 import { table } from '../output'
 import { action, type Session } from '../session'
 import { asPath } from '../values'
@@ -30,9 +31,15 @@ function keyOf(typed: string): Key {
   return key
 }
 
+/** True if the setting's schema accepts a number, or refuses it only for being too small. */
+function isNumeric(key: Key): boolean {
+  return SCHEMAS[key].safeParse(1).error?.issues.every(({ code }) => code === 'too_small') ?? true
+}
+
 /** The first reading of the text that the setting accepts; failing that, the one that earns the clearest refusal. */
 function readValue(key: Key, text: string): unknown {
   if (FOLDER_KEYS.includes(key)) return asPath(text)
+  if (isNumeric(key) && WORDS[text.toLowerCase()] !== null) return readNumber(text, scaleOf(key))
   const json = parseJson(text)
   const readings = [WORDS[text.toLowerCase()], json, text].filter((reading) => reading !== undefined)
   const accepted = readings.filter((reading) => SCHEMAS[key].safeParse(reading).success)

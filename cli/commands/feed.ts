@@ -14,7 +14,7 @@ import { filterFrom } from '../pipe-flags'
 import { action, outputOf, type Session } from '../session'
 import { type StageFlags, stagesFrom, withStageFlags } from '../stage-flags'
 import { readFeed } from '../standalone'
-import { asAddress, asNumber, asPath, given, repeated } from '../values'
+import { asAddress, asMinutes, asPath, given, orDefaultWord, repeated } from '../values'
 
 interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
@@ -27,10 +27,9 @@ interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
 }
 
 function withFeedFlags(command: Command): Command {
-  const asInterval = (text: string): number | 'default' => (text === 'default' ? text : asNumber(text))
   command
     .option('--name <name>', 'blank takes the feed’s own title')
-    .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', asInterval)
+    .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', orDefaultWord(asMinutes))
     .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
   return withPageFlags(withStageFlags(withAccessFlags(command)))
 }

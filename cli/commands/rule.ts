@@ -12,7 +12,7 @@ import { type Output, table, when } from '../output'
 import { type RuleFlags, ruleChanges, withRuleFlags } from '../rule-flags'
 import { action, inSession, openingOf, outputOf, type Session } from '../session'
 import { readFeed } from '../standalone'
-import { asNumber } from '../values'
+import { asCount } from '../values'
 
 async function confirmIfWide({ out }: Session, rule: RuleDraft): Promise<void> {
   if (rule.enabled && takesEverything(rule)) await out.confirm('This rule takes every article in its feeds. Save it?')
@@ -150,7 +150,7 @@ export function addRuleCommands(program: Command): void {
     .command('move')
     .description('put a rule at a position, from 1')
     .argument('<rule>')
-    .argument('<position>', '', asNumber)
+    .argument('<position>', '', asCount)
     .action(action(move))
   withRuleFlags(rule.command('test [rule]'))
     .description('show what a rule would take, and change nothing')

@@ -7,7 +7,7 @@ import { ENGINE_OFF } from '../../shared/settings'
 import { formatPercent, formatSpeed, plural } from '../../shared/units'
 import { EXIT, type Output, printable, warn } from '../output'
 import { openingOf, outputOf } from '../session'
-import { asNumber, given } from '../values'
+import { asCount, given } from '../values'
 
 const POLL_MS = 100
 
@@ -84,7 +84,7 @@ export function addServeCommand(program: Command): void {
   program
     .command('serve')
     .description('run without a window: the schedule, the rules and the transfers')
-    .option('--port <number>', 'publish filtered feeds, and config/NAME.xml at /?config=NAME', asNumber)
+    .option('--port <number>', 'publish filtered feeds, and config/NAME.xml at /?config=NAME', asCount)
     .option('--host <address>', 'publish on this address instead of loopback, which needs a token')
     .option('--token <token>', 'what readers must send as ?token= (or set WEIR_TOKEN)')
     .option('--until-done', 'refresh, then exit once nothing is left to download')

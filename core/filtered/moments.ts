@@ -1,4 +1,5 @@
 import { InputError } from '../../shared/errors'
+import { readNumber } from '../../shared/numbers'
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/units'
 import { parseDate } from '../parse/dates'
 import { fromWallTime } from '../parse/time-zone'
@@ -82,10 +83,10 @@ export function readMoment(written: string, now: number): number {
 
 /** "90", "30m", "7d" or "2 days", in milliseconds. A bare number is seconds. */
 export function readDuration(written: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([a-z]*)$/.exec(written.trim().toLowerCase()) ?? []
+  const [, amount, unit = ''] = /^(\d[\d.,]*)\s*([a-z]*)$/.exec(written.trim().toLowerCase()) ?? []
   const singular = unit.replace(/(?<=.)s$/, '')
   const name = unit.length <= 1 ? Object.keys(LENGTHS).find((known) => known.startsWith(unit)) : singular
   if (!amount || !name || !Object.hasOwn(LENGTHS, name))
     throw new InputError(`“${written}” is not a duration such as 90, 30m, 12h or 7d`)
-  return Number(amount) * (LENGTHS[name] ?? 0)
+  return readNumber(amount, 'small') * (LENGTHS[name] ?? 0)
 }

@@ -1,7 +1,7 @@
 import type { Enclosure, TorrentRef } from '../../shared/article'
 import { buildMagnet, infoHashOfMagnet, isMagnet, isWebLink, readInfoHash, v2HashOfMagnet } from '../../shared/magnet'
+import { parseSize } from '../../shared/numbers'
 import { looksLikeRelease } from '../../shared/release/looks-like'
-import { parseSize } from '../../shared/units'
 import type { Entry } from './entry'
 import { stripTags } from './html-text'
 import { isDownloadLink, isOpaqueLink, isTorrentPage, mayBePage, namesOtherFile, namesTorrentFile } from './link-kinds'

@@ -46,6 +46,7 @@ export function RuleSetFields({ set, onChange }: { set: RuleSet; onChange(set: R
           <NumberField
             label="Timeout"
             unit="seconds"
+            quantity="small"
             placeholder="20"
             value={set.timeoutSeconds}
             onChange={(seconds) => change({ timeoutSeconds: seconds === 0 ? null : seconds })}

@@ -43,7 +43,7 @@ export function FullTextFields({
         <NumberField
           label="Most pages of one article"
           problem={isLimitRight ? null : `From 1 to ${MAX_PAGES}`}
-          value={fullText.maxPages || null}
+          value={fullText.maxPages === 0 ? null : fullText.maxPages}
           onChange={(maxPages) => change({ maxPages: maxPages ?? 0 })}
         />
         <SelectField

@@ -48,7 +48,8 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
     mayAsk ? async () => call('feeds.previewPage', { source: tidied, access: fromAccessForm(access) }) : null,
   )
   // A feed whose site is down can still be renamed or switched off.
-  const canSave = url !== '' && !isIntervalWrong(draft) && (id !== undefined || !preview.error)
+  const isNumberWrong = isIntervalWrong(draft) || Number.isNaN(source.intervalSeconds)
+  const canSave = url !== '' && !isNumberWrong && (id !== undefined || !preview.error)
   const save = async (): Promise<void> => saveFeed(id, { ...draft, source: tidied, access: fromAccessForm(access) })
   const numbered = listings.map((listing, index) => ({ listing, index }))
 
@@ -102,6 +103,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
             <NumberField
               label="Pause between requests"
               unit="seconds"
+              quantity="small"
               value={source.intervalSeconds}
               onChange={(seconds) => change({ intervalSeconds: seconds ?? 0 })}
             />

@@ -1,15 +1,8 @@
 import type { ReactNode } from 'react'
 import type { RuleDraft } from '../../shared/rule'
-import { formatSize, parseSize, plural } from '../../shared/units'
-import { Check, Folded, LinesField, type Notation, NumberField, TextField } from '../ui/fields'
+import { plural } from '../../shared/units'
+import { Check, Folded, LinesField, NumberField, TextField } from '../ui/fields'
 import { type FormProps, limit } from './rule-form'
-
-const SIZE: Notation = {
-  // A bare number would be bytes, which nobody means here.
-  read: (text) => (/^0$|[a-z]$/i.test(text) ? parseSize(text) : null),
-  write: formatSize,
-  example: 'a size such as 700 MB',
-}
 
 function isInUse(draft: RuleDraft): boolean {
   const {
@@ -50,11 +43,11 @@ export function MoreConditions({ draft, conditions, bind }: FormProps): ReactNod
   return (
     <Folded summary="Size, seeders, preferred quality" startsOpen={isInUse(draft)}>
       <div className="pair">
-        <NumberField label="Minimum size" placeholder="None" notation={SIZE} {...limit(bind('minSize'))} />
+        <NumberField label="Minimum size" placeholder="None" quantity="size" {...limit(bind('minSize'))} />
         <NumberField
           label="Maximum size"
           placeholder="None"
-          notation={SIZE}
+          quantity="size"
           problem={problems.maxSize}
           {...limit(bind('maxSize'))}
         />
@@ -69,6 +62,7 @@ export function MoreConditions({ draft, conditions, bind }: FormProps): ReactNod
         <NumberField
           label="Pause after a match"
           unit="days"
+          quantity="small"
           placeholder="0"
           hint={draft.pauseDays > 0 && `One match in ${plural(draft.pauseDays, 'day')}`}
           {...limit(bind('pauseDays'))}
@@ -99,13 +93,14 @@ export function MoreConditions({ draft, conditions, bind }: FormProps): ReactNod
         <NumberField
           label="Wait for the best up to"
           unit="hours"
+          quantity="small"
           placeholder="0"
           hint={describeWait(draft)}
           {...limit(bind('waitHours'))}
         />
       </div>
       <div className="pair">
-        <NumberField label="Seed until ratio" placeholder="As in Settings" {...bind('seedRatio')} />
+        <NumberField label="Seed until ratio" quantity="small" placeholder="As in Settings" {...bind('seedRatio')} />
         <NumberField label="Seed for" unit="minutes" placeholder="As in Settings" {...bind('seedMinutes')} />
       </div>
       <Check

@@ -136,6 +136,7 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
         <NumberField
           label="Ignore older than"
           unit="days"
+          quantity="small"
           placeholder="0"
           hint={draft.maxAgeDays ? `The last ${plural(draft.maxAgeDays, 'day')}` : 'Any age'}
           {...limit(bind('maxAgeDays'))}

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { messageOf } from '../../shared/errors'
-import type { Settings } from '../../shared/settings'
+import { type Settings, scaleOf } from '../../shared/settings'
 import { attempt } from '../app/toasts'
 import { Check, type Described, FolderField, NumberField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
@@ -80,7 +80,14 @@ type NumberProps = Described & {
 
 export function SettingNumber({ setting, blankIsZero, ...rest }: NumberProps): ReactNode {
   const [editing] = useEditing<number | null>(setting, (value) => value ?? (blankIsZero ? 0 : null))
-  return <NumberField {...rest} {...editing} value={blankIsZero && editing.value === 0 ? null : editing.value} />
+  return (
+    <NumberField
+      {...rest}
+      {...editing}
+      quantity={scaleOf(setting)}
+      value={blankIsZero && editing.value === 0 ? null : editing.value}
+    />
+  )
 }
 
 export function SettingText({

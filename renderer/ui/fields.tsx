@@ -1,5 +1,8 @@
 import { FolderOpen, Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useId, useState } from 'react'
+import { messageOf } from '../../shared/errors'
+import { readNumber, readSize, type Scale, writeNumber } from '../../shared/numbers'
+import { formatSize } from '../../shared/units'
 import { call } from '../app/bridge'
 import { attempt } from '../app/toasts'
 import { IconButton } from './button'
@@ -70,43 +73,43 @@ export function LinesField({
   )
 }
 
-export interface Notation {
-  read(text: string): number | null
-  write(value: number): string
-  example: string
+type Quantity = Scale | 'size'
+
+interface TypedNumber {
+  text: string
+  meaning: number | null
+  /** What the text leaves unclear. */
+  question?: string
 }
 
-const PLAIN_NUMBER: Notation = {
-  read: (text) => (/^\d+([.,]\d*)?$/.test(text) ? Number(text.replace(',', '.')) : null),
-  write: String,
-  example: 'a number',
+function readTyped(text: string, quantity: Quantity): TypedNumber {
+  if (!text.trim()) return { text, meaning: null }
+  try {
+    return { text, meaning: quantity === 'size' ? readSize(text) : readNumber(text, quantity) }
+  } catch (error) {
+    return { text, meaning: Number.NaN, question: messageOf(error) }
+  }
 }
 
 type NumberProps = Valued<number | null> &
-  Pick<ComponentProps<'input'>, 'placeholder' | 'onBlur' | 'onKeyDown'> & { unit?: string; notation?: Notation }
+  Pick<ComponentProps<'input'>, 'placeholder' | 'onBlur' | 'onKeyDown'> & { unit?: string; quantity?: Quantity }
 
 /** Gives null for blank, and NaN for text that does not read. */
-export function NumberField({
-  value,
-  onChange,
-  unit,
-  notation = PLAIN_NUMBER,
-  problem,
-  ...rest
-}: NumberProps): ReactNode {
-  const [typed, setTyped] = useState<{ text: string; meaning: number | null } | null>(null)
-  const text =
-    typed && Object.is(typed.meaning ?? 0, value ?? 0) ? typed.text : value === null ? '' : notation.write(value)
+export function NumberField({ value, onChange, unit, quantity = 'large', problem, ...rest }: NumberProps): ReactNode {
+  const [typed, setTyped] = useState<TypedNumber | null>(null)
+  const write = quantity === 'size' ? formatSize : writeNumber
+  const current = typed && Object.is(typed.meaning ?? 0, value ?? 0) ? typed : null
+  const shown = current ?? readTyped(value === null ? '' : write(value), quantity)
   return (
     <TextField
       {...rest}
-      value={text}
-      problem={Number.isNaN(value) ? `Type ${notation.example}` : problem}
+      value={shown.text}
+      problem={shown.question ?? problem}
       after={unit && <span className="unit">{unit}</span>}
       onChange={(text) => {
-        const meaning = text.trim() ? (notation.read(text.trim()) ?? Number.NaN) : null
-        setTyped({ text, meaning })
-        onChange(meaning)
+        const next = readTyped(text, quantity)
+        setTyped(next)
+        onChange(next.meaning)
       }}
     />
   )
