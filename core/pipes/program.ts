@@ -1,8 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import whenExit from 'when-exit'
 import { WeirError } from '../../shared/errors'
 import { formatSize, SECOND } from '../../shared/units'
 import { codeOf, diskCause } from '../storage/disk-errors'
+import { ProcessTree } from './process-tree'
 
 const MAX_STDERR_BYTES = 64 * 1024
 /** For what a program started to finish writing, once the program itself has gone. */
@@ -23,21 +24,11 @@ export interface Ended {
   status: number | string
 }
 
-const running = new Set<ChildProcess>()
+const running = new Set<ProcessTree>()
 // A program has a process group of its own, so Ctrl+C does not reach it.
 whenExit(() => {
-  for (const child of running) endGroup(child)
+  for (const tree of running) tree.end()
 })
-
-function endGroup({ pid }: ChildProcess): void {
-  if (pid === undefined) return
-  try {
-    if (process.platform !== 'win32') process.kill(-pid, 'SIGKILL')
-    else spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).on('error', () => {})
-  } catch {
-    // Nothing of it is left.
-  }
-}
 
 export function tookTooLong(timeoutMs: number): Runaway {
   return new Runaway(`did not finish in ${timeoutMs / SECOND} s`)
@@ -57,17 +48,18 @@ export function runProgram(
     const { WEIR_TOKEN: _token, ...inherited } = process.env
     const env = { ...inherited, PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' }
     const child = spawn(command, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
-    running.add(child)
+    const tree = new ProcessTree(child)
+    running.add(tree)
     const stdout: Buffer[] = []
     let [size, stderr] = [0, Buffer.alloc(0)]
 
     const timers = [setTimeout(() => finish(tookTooLong(timeoutMs)), timeoutMs)]
     const onAbort = (): void => finish(signal.reason)
     function finish(error?: Error): void {
-      if (!running.delete(child)) return
+      if (!running.delete(tree)) return
       for (const timer of timers) clearTimeout(timer)
       signal.removeEventListener('abort', onAbort)
-      endGroup(child)
+      tree.end()
       for (const stream of child.stdio) stream?.destroy()
       const status = child.signalCode ?? child.exitCode ?? 0
       if (error) reject(error)
@@ -79,7 +71,7 @@ export function runProgram(
       const causes: Record<string, string> = { ENOENT: `${command} was not found`, EACCES: 'it is not executable' }
       finish(new WeirError(`cannot be run: ${causes[codeOf(error) ?? ''] ?? diskCause(error)}`))
     })
-    child.on('exit', () => running.has(child) && timers.push(setTimeout(() => endGroup(child), LINGER_MS)))
+    child.on('exit', () => running.has(tree) && timers.push(setTimeout(() => tree.end(), LINGER_MS)))
     child.on('close', () => finish())
     child.stdout.on('data', (chunk: Buffer) => {
       stdout.push(chunk)
