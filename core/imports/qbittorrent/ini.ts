@@ -91,6 +91,13 @@ export class QtSettings {
     throw new WeirError(`the setting ${keys[0]} is “${text}”, not a whole number`)
   }
 
+  decimal(...keys: string[]): number | undefined {
+    const text = this.text(...keys)
+    if (!text) return undefined
+    if (Number.isFinite(Number(text))) return Number(text)
+    throw new WeirError(`the setting ${keys[0]} is “${text}”, not a number such as 1.5`)
+  }
+
   map(key: string): [string, string][] {
     const text = this.text(key)
     if (!text.startsWith(VARIANT)) return []

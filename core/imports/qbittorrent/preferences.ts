@@ -5,13 +5,6 @@ import { withinIntervals } from './feeds'
 import type { Habits } from './folders'
 import type { QtSettings } from './ini'
 
-/** These only ever come over as off. */
-const DISCOVERY = {
-  dht: 'BitTorrent/Session/DHTEnabled',
-  lsd: 'BitTorrent/Session/LSDEnabled',
-  portForwarding: 'Network/PortForwardingEnabled',
-}
-
 export function habitsOf(conf: QtSettings, { settings, host }: Destination, notes: string[]): Habits {
   const written = conf.text('BitTorrent/Session/DefaultSavePath', 'Preferences/Downloads/SavePath')
   const defaultFolder = isAbsolute(written) ? written : ''
@@ -46,11 +39,14 @@ export function convertPreferences(conf: QtSettings, destination: Destination, n
   const minutes = conf.number('RSS/Session/RefreshInterval', 'Preferences/RSS/RSSRefresh')
   if (minutes !== undefined) settings.refreshMinutes = withinIntervals(minutes, 'Feeds are', notes)
   if (bringsAutoDownload(conf, destination, notes)) settings.autoDownload = true
-  if (conf.flag('BitTorrent/Session/AddTorrentStopped', 'BitTorrent/Session/AddTorrentPaused'))
+  if (
+    conf.flag(
+      'BitTorrent/Session/AddTorrentStopped',
+      'BitTorrent/Session/AddTorrentPaused',
+      'Preferences/Downloads/StartInPause',
+    )
+  )
     settings.addPaused = true
-  for (const [key, name] of Object.entries(DISCOVERY)) {
-    if (conf.flag(name) === false) settings[key as keyof typeof DISCOVERY] = false
-  }
   if (conf.flag('BitTorrent/ExcludedFileNamesEnabled')) notes.push('Weir has no counterpart for excluded file names')
   if (conf.text('RSS/AutoDownloader/SmartEpisodeFilter'))
     notes.push('Weir reads episodes from titles by itself, and does not use qBittorrent’s smart filter patterns')

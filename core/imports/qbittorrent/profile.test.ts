@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { itemOf, startCore } from '../../../e2e/support/core'
+import { listenOnLoopback } from '../../../e2e/support/loopback'
 import { writeQbittorrentProfile } from '../../../e2e/support/qbittorrent-profile'
 
 const RSS_ON =
@@ -156,3 +157,83 @@ test.each(['qbittorrent', 'rules'] as const)(
     expect(await core.added()).toEqual(['New'])
   },
 )
+
+const section = (name, prefix, values) =>
+  `[${name}]\n${Object.entries(values)
+    .map(([key, value]) => `${prefix}${key.replace('/', '\\')}=${value}\n`)
+    .join('')}`
+const session = (values) => section('BitTorrent', 'Session\\', values)
+
+test.each([
+  [
+    'today’s',
+    (port) =>
+      session({
+        GlobalMaxRatio: 1.5,
+        GlobalDLSpeedLimit: 1000,
+        GlobalUPSpeedLimit: 50,
+        Port: port,
+        Encryption: 1,
+        AnonymousModeEnabled: true,
+        IPFilteringEnabled: true,
+        PeXEnabled: false,
+      }),
+  ],
+  [
+    'the old',
+    (port) =>
+      section('Preferences', '', {
+        'Bittorrent/MaxRatio': 1.5,
+        'Connection/GlobalDLLimit': 1000,
+        'Connection/GlobalUPLimit': 50,
+        'Connection/PortRangeMin': port,
+        'Bittorrent/Encryption': 1,
+        'Advanced/AnonymousMode': true,
+        'IPFilter/Enabled': true,
+        'Bittorrent/PeX': false,
+      }),
+  ],
+])('limits and the port come over from %s keys, and the report names what Weir lacks', async (_, confWith) => {
+  const core = await startCore()
+  const server = await listenOnLoopback(() => {})
+  await server.close()
+  const port = Number(new URL(server.origin).port)
+  const conf = confWith(port) + session({ GlobalMaxSeedingMinutes: 1440 })
+  const { notes } = await run(core, await write(core, { conf }))
+  expect(await core.call('settings.get', {})).toMatchObject({
+    seedRatio: 1.5,
+    seedMinutes: 1440,
+    downloadLimit: 1000,
+    uploadLimit: 50,
+    torrentPort: port,
+  })
+  for (const loss of ['required encryption', 'anonymous mode', 'IP filter', 'PeX']) expect(notes.join()).toContain(loss)
+})
+
+test('a port in use, a limit chosen in Weir and a number that it cannot use are named and left out', async () => {
+  const core = await startCore()
+  await core.call('settings.set', { changes: { uploadLimit: 80 } })
+  const { port } = new URL(core.site.url('/'))
+  const conf = session({ Port: port, GlobalUPSpeedLimit: 50, MaxActiveDownloads: 0 })
+  expect(await run(core, await write(core, { conf }))).toMatchObject({
+    settings: [],
+    notes: expect.arrayContaining(
+      [/stays 80; qBittorrent’s was 50/, /was 0, which Weir cannot use/, /is in use/].map((note) =>
+        expect.stringMatching(note),
+      ),
+    ),
+  })
+})
+
+test('limits and protections that were off are neither brought nor named', async () => {
+  const core = await startCore()
+  const conf = session({
+    GlobalMaxRatio: -1,
+    GlobalDLSpeedLimit: 0,
+    Encryption: 0,
+    PeXEnabled: true,
+    MaxRatioAction: 0,
+  })
+  const plain = await run(core, await write(core, {}), true)
+  expect(await run(core, await write(core, { conf }), true)).toEqual(plain)
+})

@@ -13,6 +13,7 @@ import { bindingOf } from './network'
 import { convertPreferences, habitsOf } from './preferences'
 import { holdsRules, isRecord } from './rule-file'
 import { convertRules } from './rules'
+import { convertSession } from './session'
 
 const PROGRAM = 'qBittorrent'
 const BINDING_UNKNOWN = 'If qBittorrent was bound to a VPN, note that Weir’s built-in engine cannot be'
@@ -73,6 +74,7 @@ async function bundleOfProfile(
     rules: convertRules(stored ?? {}, { folders, takeFixes }, notes),
     settings: {
       ...convertPreferences(conf, destination, notes),
+      ...(await convertSession(conf, destination.settings.current, notes)),
       downloadDir: habits.downloadDir,
       categories: folders.asSettings(notes),
     },
