@@ -64,7 +64,7 @@ export const articleSchema = headSchema.extend({
   read: z.boolean(),
   /** It replaced an earlier torrent under the same guid. */
   updated: z.boolean().optional(),
-  /** It was on its page before Weir looked, or a changed filter let it in, so it is no news to a filtered feed either. */
+  /** It was on its page before Weir looked, or a changed filter let it back in, so it is no news to a filtered feed either. */
   backlog: z.boolean().optional(),
 })
 export type Article = z.infer<typeof articleSchema>

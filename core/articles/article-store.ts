@@ -83,7 +83,7 @@ export class ArticleStore {
   }
 
   /** Stores a merge, writing only the files that it changes. */
-  async commit(feedId: string, { articles, dropped, fresh, revisions, bodies }: Merge): Promise<void> {
+  async commit(feedId: string, { articles, dropped, removed, fresh, revisions, bodies }: Merge): Promise<void> {
     const loaded = this.#load(feedId)
     const before = loaded.shelf.size > 0 ? this.#bodies(feedId) : {}
     // Without a prototype it is a plain table, for which the engine keeps no shapes.
@@ -93,14 +93,15 @@ export class ArticleStore {
       fresh.length > 0 ||
       revisions.length > 0 ||
       articles.length !== loaded.shelf.size ||
-      !isDeepStrictEqual(dropped, loaded.shelf.dropped)
+      !isDeepStrictEqual(dropped, loaded.shelf.dropped) ||
+      !isDeepStrictEqual(removed, loaded.shelf.removed)
     if (articles.some(({ id }) => !before[id] || !isDeepStrictEqual(before[id], after[id])))
       await loaded.textsFile.save({ bodies: after })
     this.#recentBodies.delete(feedId)
     if (!isChanged) return loaded.saving.flush()
 
     for (const [article, head] of revisions) Object.assign(article, head)
-    loaded.shelf = new StoredShelf({ articles, dropped })
+    loaded.shelf = new StoredShelf({ articles, dropped, removed })
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
   }

@@ -13,8 +13,14 @@ import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerpr
 
 /** Besides those that the feed still lists, which are all kept. */
 const MAX_DROPPED = 2000
+const MAX_REMOVED = 2000
 /** A date this little ahead is a clock's error, not a reason to distrust it. */
 const CLOCK_SLACK_MS = HOUR
+
+/** What is kept of an article that a filter took out, so that it can return as it was. */
+export interface Removed extends Pick<Article, 'id' | 'date' | 'read' | 'updated'> {
+  print: string
+}
 
 /** One feed's stored state. */
 export interface Shelf {
@@ -22,9 +28,11 @@ export interface Shelf {
   articles: readonly Article[]
   /** Fingerprints of the articles that the cap dropped, newest first. */
   dropped: readonly string[]
+  /** The articles that a filter took out, the latest first. */
+  removed?: readonly Removed[]
 }
 
-export interface Merge extends Shelf {
+export interface Merge extends Required<Shelf> {
   /** Never seen before, newest first, whether or not the cap has room for them. */
   fresh: Article[]
   /** Stored articles whose fields have changed, with the new ones. */
@@ -77,7 +85,7 @@ function withoutCopies(items: Item[]): Map<string, Item> {
   return byContent
 }
 
-/** What a filter turned away. A stored copy of it is removed, and is new again if the filter lets it in later. */
+/** What a filter turned away. A stored copy of it is removed, and returns as it was if the filter lets it in later. */
 export type Rejected = Head[] | 'unlisted'
 
 function storedCopies(rejected: Rejected, unlisted: Article[]): Article[] {
@@ -86,17 +94,25 @@ function storedCopies(rejected: Rejected, unlisted: Article[]): Article[] {
   return recognise(rejected.map(fingerprintOf), unlisted.map(fingerprintOf)).flatMap((index) => unlisted[index] ?? [])
 }
 
+function asRemoved(article: Article): Removed {
+  const { id, date, read, updated } = article
+  return { print: packFingerprint(fingerprintOf(article)), id, date, read, ...(updated && { updated }) }
+}
+
 /** What the shelf would hold after these items. Changes nothing. */
 export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number, rejected: Rejected = []): Merge {
   const byContent = withoutCopies(listed)
   const items = [...byContent.values()]
-  const known = [...shelf.articles.map(fingerprintOf), ...shelf.dropped.map(unpackFingerprint)]
+  const removedBefore = shelf.removed ?? []
+  const packed = [...removedBefore.map(({ print }) => print), ...shelf.dropped]
+  const known = [...shelf.articles.map(fingerprintOf), ...packed.map(unpackFingerprint)]
   const prints = known.length > 0 ? items.map(fingerprintOf) : []
   const matches = recognise(prints, known)
   const dates = placeInTime(items, now)
 
   const kept = new Set(shelf.articles)
-  const ids = new Set(shelf.articles.map(({ id }) => id))
+  const stillRemoved = new Set(removedBefore)
+  const ids = new Set([...shelf.articles, ...removedBefore].map(({ id }) => id))
   const unlisted = new Set(shelf.dropped)
   const stillListed: string[] = []
   const fresh: Article[] = []
@@ -109,14 +125,16 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
     const match = matches[index] ?? -1
     const [print, before, stored] = [prints[index], known[match], shelf.articles[match]]
     const updated = Boolean(print && before && torrentLinkOf(item) && isNewTorrent(print, before))
-    if (before && !stored) unlisted.delete(packFingerprint(before))
+    const returning = removedBefore[match - shelf.articles.length]
+    if (returning) stillRemoved.delete(returning)
+    else if (before && !stored) unlisted.delete(packFingerprint(before))
 
     if (!before || updated) {
       if (stored) kept.delete(stored)
       // The same item always gets the same id, so a merge that a crash cut short meets its own takes again.
       let id = `${feedId}-${digest(`${content}\n${item.published}`)}`
       while (ids.has(id)) id = `${feedId}-${digest(id)}`
-      const date = Math.max(dates[index] ?? now, stored?.date ?? Number.NEGATIVE_INFINITY)
+      const date = Math.max(dates[index] ?? now, (stored ?? returning)?.date ?? Number.NEGATIVE_INFINITY)
       fresh.push(newArticle(item, id, date, updated))
       bodies.set(id, item.body)
     } else if (stored) {
@@ -124,17 +142,23 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
       if (!isDeepStrictEqual(headOf(stored), headOf(item)))
         revisions.push([stored, { ...headOf(item), date: dateOf(stored) }])
       bodies.set(stored.id, item.body)
+    } else if (returning) {
+      const { id, date, read, updated: wasUpdated = false } = returning
+      kept.add(Object.assign(newArticle(item, id, date, wasUpdated), { read, backlog: true }))
+      bodies.set(id, item.body)
     } else if (print) stillListed.push(packFingerprint(print))
   }
 
   const absent = [...kept].filter(({ id }) => !bodies.has(id))
-  for (const copy of storedCopies(rejected, absent)) kept.delete(copy)
+  const copies = storedCopies(rejected, absent)
+  for (const copy of copies) kept.delete(copy)
+  const removed = [...copies.map(asRemoved), ...stillRemoved].slice(0, MAX_REMOVED)
 
   const newestFirst = (a: Article, b: Article): number => dateOf(b) - dateOf(a)
   const all = [...fresh, ...kept].sort(newestFirst)
   const overflow = all.splice(MAX_ARTICLES_PER_FEED).map((article) => packFingerprint(fingerprintOf(article)))
   const dropped = [...overflow, ...stillListed, ...[...unlisted].slice(0, MAX_DROPPED)]
-  return { articles: all, dropped, fresh: fresh.sort(newestFirst), revisions, bodies }
+  return { articles: all, dropped, removed, fresh: fresh.sort(newestFirst), revisions, bodies }
 }
 
 /** Items that belong to no stored feed, as articles that the rules can be asked about. */

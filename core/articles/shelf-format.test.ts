@@ -22,13 +22,17 @@ const article = fc.record(
   },
   { requiredKeys: ['id', 'guid', 'title', 'link', 'published', 'date', 'read', 'categories', 'torrent'] },
 )
+const removed = fc.record({ print: text, id: text, date: fc.maxSafeNat(), read: fc.boolean() })
 const stored = (shelf) => JSON.parse(JSON.stringify(packShelf(shelf)))
 
 test('any shelf comes back from its file as it was', () => {
   fc.assert(
-    fc.property(fc.record({ articles: fc.array(article), dropped: fc.array(text) }), (shelf) => {
-      expect(unpackShelf(packedShelfSchema.parse(stored(shelf)))).toEqual(shelf)
-    }),
+    fc.property(
+      fc.record({ articles: fc.array(article), dropped: fc.array(text), removed: fc.array(removed) }),
+      (shelf) => {
+        expect(unpackShelf(packedShelfSchema.parse(stored(shelf)))).toEqual(shelf)
+      },
+    ),
     { seed: 9 },
   )
 })

@@ -48,8 +48,16 @@ function addsUp({ others: _, ...columns }: z.infer<typeof columnsSchema>): boole
   })
 }
 
+const removedSchema = articleSchema
+  .pick({ id: true, date: true, read: true, updated: true })
+  .extend({ print: z.string() })
+
 export const packedShelfSchema = z.compile(
-  z.object({ articles: columnsSchema.refine(addsUp), dropped: z.array(z.string()) }),
+  z.object({
+    articles: columnsSchema.refine(addsUp),
+    dropped: z.array(z.string()),
+    removed: z.array(removedSchema).optional(),
+  }),
 )
 export type PackedShelf = z.infer<typeof packedShelfSchema>
 
@@ -66,7 +74,7 @@ function unpackTexts({ joined, lengths }: TextColumn): (string | null)[] {
   })
 }
 
-export function packShelf({ articles, dropped }: Shelf): PackedShelf {
+export function packShelf({ articles, dropped, removed }: Shelf): PackedShelf {
   const others: PackedShelf['articles']['others'] = {}
   for (const [index, article] of articles.entries()) {
     if (article.categories.length > 0 || OPTIONAL_KEYS.some((key) => article[key]))
@@ -88,6 +96,7 @@ export function packShelf({ articles, dropped }: Shelf): PackedShelf {
       others,
     },
     dropped: [...dropped],
+    removed: removed && [...removed],
   }
 }
 
@@ -96,7 +105,7 @@ export function datesOf({ articles: { date, published } }: PackedShelf): number[
 }
 
 export function unpackShelf(packed: PackedShelf): Shelf {
-  const { articles: columns, dropped } = packed
+  const { articles: columns, dropped, removed } = packed
   const dates = datesOf(packed)
   const { id, guid, title, link, torrentUrl, infoHash } = columns
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
@@ -122,5 +131,5 @@ export function unpackShelf(packed: PackedShelf): Shelf {
     }
     return index in columns.others ? Object.assign(article, columns.others[index]) : article
   })
-  return { articles, dropped }
+  return { articles, dropped, removed }
 }

@@ -1,5 +1,5 @@
 import type { Article } from '../../shared/article'
-import type { Shelf } from './merge'
+import type { Removed, Shelf } from './merge'
 import type { Run } from './run'
 import { datesOf, type PackedShelf, unpackShelf } from './shelf-format'
 
@@ -7,12 +7,14 @@ import { datesOf, type PackedShelf, unpackShelf } from './shelf-format'
 export class StoredShelf implements Shelf, Run {
   readonly dates: readonly number[]
   readonly dropped: readonly string[]
+  readonly removed: readonly Removed[]
   #content: Shelf | PackedShelf
   #unread: number | null = null
 
   constructor(content: Shelf | PackedShelf) {
     this.dates = isPacked(content) ? datesOf(content) : content.articles.map(({ date }) => date)
     this.dropped = content.dropped
+    this.removed = content.removed ?? []
     this.#content = content
   }
 

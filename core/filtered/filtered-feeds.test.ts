@@ -70,6 +70,25 @@ test('it follows its sources, feeds the rules once, and never hands them a backl
   expect((await core.call('history.page', {})).rows).toMatchObject([{ title: 'Moss new', status: 'added' }])
 })
 
+test('narrowed and then widened, it has its articles back as they were, and takes nothing twice', async () => {
+  const core = await startCore()
+  const { id: feedId } = await core.addFeed(['Fern read', 'Fern unread', 'Moss'])
+  const { id } = await core.call('feeds.add', { feed: { source: sourceOf([{ feedId }], {}) } })
+  await core.addRule({ feeds: [id] })
+  await core.refresh(['Fern taken'])
+  const list = () => core.call('articles.list', { query: { feedId: id, sort: 'title' } })
+  await core.call('articles.mark', { ids: [(await list()).find(({ title }) => title === 'Fern read').id], read: true })
+  const before = await list()
+
+  await core.call('feeds.edit', { id, changes: { source: sourceOf([{ feedId }], { titleMatch: '/Moss/' }) } })
+  expect(await titlesIn(core, id)).toEqual(['Moss'])
+  await core.restart()
+  await core.call('feeds.edit', { id, changes: { source: sourceOf([{ feedId }], {}) } })
+  await core.refresh()
+  expect(await list()).toEqual(before)
+  expect((await core.call('history.page', {})).rows).toMatchObject([{ title: 'Fern taken' }])
+})
+
 test('a rule can read it alone, and its torrents are fetched with the source’s cookie', async () => {
   const core = await startCore()
   const { id: feedId } = await core.addFeed([], '/feed.xml', { access: { cookie: 'sid=abc' } })

@@ -29,6 +29,7 @@ export async function markLinksToTry(
   await articles.commit(id, {
     articles: shelf.articles,
     dropped: shelf.dropped,
+    removed: shelf.removed,
     fresh: [],
     revisions,
     bodies: new Map(),

@@ -37,6 +37,11 @@ export function failureOf({ program }: PipeFilter, cause: unknown): WeirError {
   return new WeirError(`the filter ${basename(program)} ${messageOf(cause)}`)
 }
 
+function describeEnding(status: number | string): string {
+  if (status === 0) return 'printed only an error'
+  return typeof status === 'number' ? `exited with ${status}` : `was ended by ${status}`
+}
+
 /** Runs any kind of filter on one text. */
 export class FilterRunner {
   readonly #with: Needs
@@ -99,11 +104,12 @@ export class FilterRunner {
     // It is UTF-8 from here on, whatever it was written in.
     const output = decodeText(stdout).replace(/^(\s*<\?xml[^>]*encoding=["'])[\w-]+/, '$1UTF-8')
     const isBlank = !output.trim()
+    // A shell pipeline exits with 0 when only its first command fails, so an error and no output is a failure anyway.
+    const gaveOnlyError = isBlank && stderr !== ''
     // Venus ignores the status, and its sifters drop an entry by exiting with 1. An entry shows whether it is whole.
-    const isExcused = kind === 'entry' && typeof status === 'number' && (!isBlank || (status === 1 && !stderr))
-    if (status === 0 || isExcused) return isBlank ? '' : output
-    const ending = typeof status === 'number' ? `exited with ${status}` : `was ended by ${status}`
-    throw new WeirError(`${ending}${stderr && `: ${stderr.split('\n').at(-1)?.slice(0, 200)}`}`)
+    const isExcused = kind === 'entry' && typeof status === 'number' && (!isBlank || status === 1)
+    if (!gaveOnlyError && (status === 0 || isExcused)) return isBlank ? '' : output
+    throw new WeirError(`${describeEnding(status)}${stderr && `: ${stderr.split('\n').at(-1)?.slice(0, 200)}`}`)
   }
 
   async #runInside(filter: InnerFilter, { parameters }: PipeFilter, input: string, limits: Limits): Promise<string> {

@@ -13,7 +13,14 @@ const passageSchema = z.object({
   /** As its source gave it. */
   item: itemSchema,
   /** What the filters with this signature made of it. Null changes mean that they dropped it. */
-  outcome: z.object({ signature: z.string(), changes: changesSchema.nullable() }).optional(),
+  outcome: z
+    .object({
+      signature: z.string(),
+      changes: changesSchema.nullable(),
+      /** It was dropped while it was news, so it still is when a filter lets it in. */
+      isUnseen: z.boolean().optional(),
+    })
+    .optional(),
   /** Present until the outcome is in the article store. */
   owed: z.object({ isNews: z.boolean(), failures: z.int() }).optional(),
 })
@@ -44,8 +51,9 @@ function follow(known: Passage | undefined, item: Item, { signatureFor, isNews }
     const changes = outcome.changes && withNewTokens(outcome.changes, known.item, item)
     return { item, outcome: { ...outcome, changes }, ...(owed && { owed }) }
   }
-  // An edit that gets an entry through is news. A change of filter that does so is not.
-  return { item, owed: owed ?? { isNews: isSameFilters && isNews(item), failures: 0 } }
+  // An entry is news if the filters have kept it from the rules so far, or if it is an edit that gets it through.
+  const isStillNews = outcome?.isUnseen ?? (isSameFilters && isNews(item))
+  return { item, owed: owed ?? { isNews: isStillNews, failures: 0 } }
 }
 
 /** The passages after this reading. One without an outcome has to go through the filters. */

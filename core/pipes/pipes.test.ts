@@ -132,21 +132,56 @@ test('a rewritten article keeps its id and read mark, and gets its title back wi
   expect(await core.articles()).toMatchObject([{ id: article.id, title: 'Kite', read: true }])
 })
 
-test('what a changed filter lets in is no news, here or in a filtered feed', async () => {
+test.each(['its feed', 'a filtered feed'])(
+  'a dropped entry returns with its read mark, and is news to a rule on %s only if no rule ever saw it',
+  async (where) => {
+    const core = await start()
+    core.script('f.sh', 'cat')
+    const { id } = await core.filtered(['Kite', 'Crow'], 'f.sh')
+    const merged = await core.merged(id)
+    await core.addRule({ feeds: [where === 'its feed' ? id : merged.id] })
+    const kites = (await core.articles()).filter(({ title }) => title === 'Kite').map((article) => article.id)
+    await core.call('articles.mark', { ids: kites, read: true })
+    const before = await core.articles()
+
+    core.script('f.sh', 'true')
+    await core.refresh(['Wren', 'Kite', 'Crow'])
+    core.script('f.sh', 'exit 1')
+    await core.refresh(['Kite', 'Crow'])
+    expect([await core.status(), await core.titles()]).toEqual([null, []])
+    await core.restart()
+    core.script('f.sh', 'cat')
+    await core.refresh()
+    expect((await core.articles()).filter(({ title }) => title !== 'Wren')).toEqual(before)
+    expect(await core.added()).toEqual(['Wren'])
+  },
+)
+
+test('a dropped entry of an imported feed’s backlog is no news when a filter lets it in', async () => {
   const core = await start()
-  await core.addRule({ mustContain: 'bird' })
-  const { id } = await core.filtered(['bird Kite', 'bird Crow'], 'regexp_sifter.py?exclude=Crow')
-  await core.merged(id)
-  core.publish(['bird Wren', 'bird Kite', 'bird Crow'])
+  await core.addRule({})
+  const { id } = await core.filtered([], 'regexp_sifter.py?exclude=Crow')
+  await core.weir.services.feeds.edit(id, { skipBacklog: true })
+  await core.refresh(['Crow'])
   await core.refilter(id)
   await core.refresh()
-  expect(await core.titles(id)).toHaveLength(3)
-  expect(await core.added()).toEqual(['bird Kite', 'bird Wren'])
+  expect([await core.titles(), await core.added()]).toEqual([['Crow'], []])
+})
+
+test('a filter that breaks leaves the stored articles as they are', async () => {
+  const core = await start()
+  core.script('f.sh', 'cat')
+  await core.filtered(['Kite'], 'f.sh')
+  core.script('f.sh', 'missingcommand | sed s/a/b/')
+  await core.refresh()
+  expect([await core.titles(), await core.status()]).toEqual([['Kite'], expect.stringContaining('missingcommand')])
 })
 
 test.each([
   [null, 'is missing'],
   ['echo oops >&2; exit 1', 'exited with 1: oops'],
+  ['missingcommand | sed s/a/b/', 'printed only an error: .*missingcommand'],
+  ['echo oops >&2', 'printed only an error: oops'],
   ['exit 3', 'exited with 3'],
   ['kill -9 $$', 'was ended by SIGKILL'],
   ['yes', 'printed more than'],

@@ -136,7 +136,11 @@ export class Pipes {
       try {
         const { changes } =
           filters.length > 0 ? await this.#pipe(filters, await this.#entryOf(feed, item), round) : { changes: {} }
-        passage.outcome = { signature: signatureFor(item), changes }
+        passage.outcome = {
+          signature: signatureFor(item),
+          changes,
+          ...(!changes && owed?.isNews && { isUnseen: true }),
+        }
       } catch (error) {
         problem ??= messageOf(error)
         if (owed && round.runaways.length > runaways) passage.owed = { ...owed, failures: owed.failures + 1 }
