@@ -100,6 +100,7 @@ export interface ArticleView extends ItemView {
 
 export interface ArticleRow extends Article {
   takeStatus: TakeView['status'] | null
+  delivery: TakeView['delivery']
   /** The hash it was added under. */
   addedHash: string | null
 }

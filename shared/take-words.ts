@@ -1,11 +1,19 @@
 import { formatMoment } from './dates'
-import type { TakeView } from './take'
+import type { Delivery, TakeView } from './take'
+
+export const DELIVERY_LABELS: Record<Delivery, string> = {
+  unfinished: 'Added',
+  finished: 'Finished',
+  removed: 'Removed unfinished',
+  'handed-over': 'Handed over',
+}
 
 /** A word or two for a column. */
-export function takeLabel({ status, dueAt, finishedAt }: TakeView): string {
-  if (status === 'added') return finishedAt ? 'Finished' : 'Added'
+export function takeLabel({ status, dueAt, delivery }: TakeView): string {
+  if (delivery && delivery !== 'unfinished') return DELIVERY_LABELS[delivery]
   if (status === 'failed') return dueAt ? 'Failed' : 'Given up'
   const labels = {
+    added: 'Added',
     intended: 'Adding',
     waiting: 'Waiting',
     duplicate: 'Duplicate',
@@ -18,7 +26,13 @@ export function takeLabel({ status, dueAt, finishedAt }: TakeView): string {
 }
 
 /** What became of a take, in a sentence. */
-export function describeTake({ status, reason, rule, time, savePath, dueAt }: TakeView): string {
+export function describeTake(take: TakeView): string {
+  const { delivery } = take
+  const sentence = describeStatus(take)
+  return delivery && delivery !== 'unfinished' ? `${DELIVERY_LABELS[delivery]}. ${sentence}` : sentence
+}
+
+function describeStatus({ status, reason, rule, time, savePath, dueAt }: TakeView): string {
   const by = rule === null ? 'by you' : `by rule “${rule}”`
   const moment = formatMoment(Date.parse(time))
   const due = dueAt && formatMoment(Date.parse(dueAt))

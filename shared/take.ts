@@ -57,8 +57,13 @@ export const takeSchema = z.object({
   /** When a failed or waiting take is next due. A failed one without it is given up. */
   dueAt: z.number().nullable().default(null),
   finishedAt: z.number().nullable().default(null),
+  /** Why no more news of its transfer will come: it was removed, or it is with a client that Weir cannot follow. */
+  ending: z.enum(['removed', 'handed-over']).nullable().default(null),
 })
 export type Take = z.infer<typeof takeSchema>
+
+/** How far the torrent of an added take got. `removed` means removed before it finished. */
+export type Delivery = 'unfinished' | 'finished' | 'removed' | 'handed-over'
 
 export interface TakeView extends Pick<Take, 'id' | 'status' | 'reason' | 'articleId' | 'ruleId' | 'infoHash'> {
   time: string
@@ -69,6 +74,8 @@ export interface TakeView extends Pick<Take, 'id' | 'status' | 'reason' | 'artic
   /** When it is tried or judged again. */
   dueAt: string | null
   finishedAt: string | null
+  /** Null unless its torrent was added. A duplicate has that of the take which added it. */
+  delivery: Delivery | null
 }
 
 /** No rule takes it again: it is downloaded, or was handled by the client that the user moved from. */
@@ -76,7 +83,7 @@ export function isDealtWith(take: Pick<Take, 'status'>): boolean {
   return isDownloaded(take) || take.status === 'handled'
 }
 
-/** Its torrent has been added, by this take or by an earlier one. */
+/** Its torrent has been added, by this take or by an earlier one. It need not have finished: see `Delivery`. */
 export function isDownloaded({ status }: Pick<Take, 'status'>): boolean {
   return status === 'added' || status === 'duplicate'
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { ArticleView } from '../../shared/article'
 import { InputError } from '../../shared/errors'
 import { maskUrl } from '../../shared/secrets'
-import { describeTake } from '../../shared/take-words'
+import { DELIVERY_LABELS, describeTake } from '../../shared/take-words'
 import { formatSize, plural } from '../../shared/units'
 import { findArticle, findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
@@ -17,7 +17,9 @@ interface ListFlags {
   limit?: number
 }
 
-function stateOf({ downloaded, read, updated }: ArticleView): string {
+function stateOf({ downloaded, take, read, updated }: ArticleView): string {
+  if (take?.delivery === 'removed' || take?.delivery === 'handed-over')
+    return DELIVERY_LABELS[take.delivery].toLowerCase()
   return downloaded ? 'downloaded' : read ? '' : updated ? 'updated' : 'unread'
 }
 

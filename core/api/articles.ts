@@ -2,7 +2,7 @@ import { type Article, type ArticleRow, type ArticleView, feedIdOf } from '../..
 import { isDownloaded } from '../../shared/take'
 import { itemView } from '../articles/views'
 import type { Services } from '../services'
-import { isWorthShowing, takeView } from '../takes/history'
+import { isWorthShowing } from '../takes/history'
 import type { Area } from './area'
 
 export function articleHandlers({
@@ -16,14 +16,15 @@ export function articleHandlers({
   function row(article: Article): ArticleRow {
     const take = history.fateOf(article)
     const takeStatus = take && isWorthShowing(take) ? take.status : null
-    return { ...article, takeStatus, addedHash: take && isDownloaded(take) ? take.infoHash : null }
+    const delivery = take && history.deliveryOf(take)
+    return { ...article, takeStatus, delivery, addedHash: take && delivery ? take.infoHash : null }
   }
 
   function views(chosen: readonly Article[]): ArticleView[] {
     return articles.withBodies(chosen, (article, body) => {
       const { id, read, updated = false, linkMayBeTorrent = false } = article
       const take = history.fateOf(article)
-      const fate = { downloaded: take !== null && isDownloaded(take), take: take && takeView(take) }
+      const fate = { downloaded: take !== null && isDownloaded(take), take: take && history.view(take) }
       return { id, feedId: feedIdOf(id), ...itemView(article, body), read, updated, linkMayBeTorrent, ...fate }
     })
   }
@@ -66,7 +67,9 @@ export function articleHandlers({
         articles.mark(articles.shelf(id).articles, true)
     },
     'articles.download': async ({ ids }) =>
-      (await Promise.all(articles.findAll(ids).map((article) => offers.download(article)))).map(takeView),
+      (await Promise.all(articles.findAll(ids).map((article) => offers.download(article)))).map((take) =>
+        history.view(take),
+      ),
     'articles.why': ({ id }) => previewer.why(articles.get(id)),
   }
 }

@@ -1,8 +1,9 @@
 import { fold } from '../../shared/rules/fold'
 import { parseWanted } from '../../shared/rules/words'
 import type { Take } from '../../shared/take'
+import { DELIVERY_LABELS } from '../../shared/take-words'
 import type { Services } from '../services'
-import { isWorthShowing, takeView } from '../takes/history'
+import { isWorthShowing } from '../takes/history'
 import { place } from '../takes/placement'
 import type { Area } from './area'
 
@@ -29,20 +30,32 @@ export function transferHandlers({
     'offers.place': ({ choices }) => place(settings.current, choices),
     async 'offers.accept'({ id, placement }) {
       clientStore.checkChoice(placement.client)
-      return takeView(await offers.accept(id, placement))
+      return history.view(await offers.accept(id, placement))
     },
     'offers.close': ({ id }) => offers.close(id),
 
     'history.page'({ filter, offset, limit }) {
       const wanted = parseWanted(filter)
-      const matches = ({ article, ruleName, feedName, status }: Take): boolean =>
-        wanted?.test(fold(`${article.title} ${ruleName ?? ''} ${feedName ?? ''} ${status}`)) ?? true
+      const matches = (take: Take): boolean => {
+        const delivery = history.deliveryOf(take)
+        const words = [
+          take.article.title,
+          take.ruleName,
+          take.feedName,
+          take.status,
+          delivery && DELIVERY_LABELS[delivery],
+        ]
+        return wanted?.test(fold(words.join(' '))) ?? true
+      }
       const takes = history
         .all()
         .filter((take) => isWorthShowing(take) && matches(take))
         .reverse()
-      return { total: takes.length, rows: takes.slice(offset, limit && offset + limit).map(takeView) }
+      return {
+        total: takes.length,
+        rows: takes.slice(offset, limit && offset + limit).map((take) => history.view(take)),
+      }
     },
-    'history.again': async ({ id }) => takeView(await offers.again(history.get(id))),
+    'history.again': async ({ id }) => history.view(await offers.again(history.get(id))),
   }
 }

@@ -5,7 +5,9 @@ import { MINUTE, SECOND } from '../../shared/units'
 import type { Services } from '../services'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
-import type { RemoteApi, RemoteStatus } from './remote-api'
+import { caughtUp } from './hand-over'
+import { ownsData, settleOwnership } from './ownership'
+import { isStopped, type RemoteApi, type RemoteStatus } from './remote-api'
 
 export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'log' | 'events'>
 
@@ -13,12 +15,6 @@ interface Seen {
   status: RemoteStatus | undefined
   at: number
   speeds: TransferDetails['speeds']
-}
-
-/** Whether all its data came through this transfer, so that deleting it loses nothing which was there before. */
-export function ownsData({ wasThere }: Transfer, { held, fetched, downloadSpeed }: RemoteStatus): boolean {
-  // The count of fetched bytes runs a moment behind.
-  return !wasThere && held <= fetched + 2 * downloadSpeed
 }
 
 /** Keeps what a client last said of each transfer, and acts on it: checks a magnet's files, and tells of a finish. */
@@ -52,14 +48,31 @@ export class Follower {
 
   async follow(transfer: Transfer, status: RemoteStatus | undefined): Promise<void> {
     this.see(transfer, status)
-    if (!status) return
     try {
+      // A crash came between dropping a refused magnet from the client and from the list.
+      if (!status && this.#watcher.isRefused(transfer)) await this.#with.transferStore.remove(transfer)
+      if (!status) return
       if (transfer.size === null && (status.size === null || !(await this.#checkFiles(transfer, status)))) return
       if (transfer.isHeld) await this.#release(transfer, status)
-      await this.#record(transfer, status)
+      await this.record(transfer, status)
     } catch (error) {
       this.#with.log.warn(`${transfer.name}: ${messageOf(error)}`)
     }
+  }
+
+  /** Stores what a status tells, and reports a finish. */
+  async record(transfer: Transfer, status: RemoteStatus): Promise<void> {
+    const { transferStore } = this.#with
+    const { state, progress, size, uploaded, savePath } = status
+    // While it checks, progress is that of the check.
+    if (state === 'checking' || transfer.size === null) return
+    await settleOwnership(transferStore, this.#api, transfer, status)
+    const news = { progress, uploaded, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
+    const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
+    if (isNews) transferStore.note(transfer, news, MINUTE)
+    if (progress < 1 || transfer.finishedAt !== null) return
+    await transferStore.update(transfer, { finishedAt: Date.now() })
+    await this.#watcher.finished(transfer)
   }
 
   /** False if the magnet is dropped, or its files are not known after all. */
@@ -69,7 +82,7 @@ export class Follower {
     const files = await this.#api.files(infoHash)
     if (files.length === 0) return false
     if (!(await this.#watcher.approve(transfer, files))) {
-      if (!wasThere) await this.#api.remove(infoHash, ownsData(transfer, status))
+      if (!wasThere) await this.#discard(transfer, status)
       await transferStore.remove(transfer)
       return false
     }
@@ -79,27 +92,24 @@ export class Follower {
     return true
   }
 
-  /** The client may show the files a moment before it stops, and one older than 4.5 never stops. */
-  async #release(transfer: Transfer, { state, progress }: RemoteStatus): Promise<void> {
-    const hasStopped = state === 'paused' || state === 'finished'
-    if (!hasStopped && progress === 0) return
-    if (hasStopped && !transfer.paused) {
-      await this.#api.resume(transfer.infoHash)
-      const status = this.#seen.get(transfer)?.status
-      if (status) this.see(transfer, { ...status, state: 'queued' })
-    }
-    await this.#with.transferStore.update(transfer, { isHeld: false })
+  /** Takes a refused magnet out of the client, with whatever it downloaded. */
+  async #discard(transfer: Transfer, status: RemoteStatus): Promise<void> {
+    const { infoHash } = transfer
+    // One that runs is stopped first, so that it fetches nothing after its counters are read.
+    if (!transfer.isHeld) await this.#api.pause(infoHash)
+    const last = transfer.isHeld ? status : await caughtUp(this.#api, infoHash, isStopped)
+    if (last) await settleOwnership(this.#with.transferStore, this.#api, transfer, last)
+    await this.#api.remove(infoHash, ownsData(transfer))
   }
 
-  async #record(transfer: Transfer, { state, progress, size, uploaded, savePath }: RemoteStatus): Promise<void> {
-    const { transferStore } = this.#with
-    // While it checks, progress is that of the check.
-    if (state === 'checking') return
-    const news = { progress, uploaded, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
-    const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
-    if (isNews) transferStore.note(transfer, news, MINUTE)
-    if (progress < 1 || transfer.finishedAt !== null) return
-    await transferStore.update(transfer, { finishedAt: Date.now() })
-    await this.#watcher.finished(transfer)
+  /** The client may show the files a moment before it stops, and one older than 4.5 never stops. */
+  async #release(transfer: Transfer, status: RemoteStatus): Promise<void> {
+    const hasStopped = isStopped(status)
+    if (!hasStopped && status.progress === 0) return
+    if (hasStopped && !transfer.paused) {
+      await this.#api.resume(transfer.infoHash)
+      this.see(transfer, { ...status, state: 'queued' })
+    }
+    await this.#with.transferStore.update(transfer, { isHeld: false })
   }
 }

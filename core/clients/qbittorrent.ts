@@ -107,6 +107,11 @@ export class Qbittorrent implements RemoteApi {
     return files.map(({ name, size, progress, priority }) => ({ path: name, size, progress, wanted: priority > 0 }))
   }
 
+  async heldUnticked(hash: string): Promise<number> {
+    const unticked = (await this.files(hash)).filter(({ wanted }) => !wanted)
+    return unticked.reduce((sum, { size, progress }) => sum + Math.floor(size * progress), 0)
+  }
+
   async swarm(hash: string): Promise<Pick<TransferDetails, 'peers' | 'trackers'>> {
     const { peers } = await this.#get(`sync/torrentPeers?hash=${this.#idOf(hash)}`, peersSchema)
     const trackers = await this.#get(`torrents/trackers?hash=${this.#idOf(hash)}`, trackersSchema)

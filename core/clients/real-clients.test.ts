@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startCore } from '../../e2e/support/core'
@@ -41,6 +41,9 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     if (kind !== 'transmission') return
     await until(() => swarm.announces.some((announce) => announce.infoHash === infoHash), 'its announce')
     await swarm.dial(infoHash, client.peerPort)
+    // It hangs up while it checks files or restarts a magnet.
+    const redial = setInterval(() => swarm.dial(infoHash, client.peerPort), 2000)
+    onTestFinished(() => clearInterval(redial))
   }
 
   test('downloads the ticked files into the folder, and the engine never starts', async () => {
@@ -127,6 +130,86 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     await until(() => !existsSync(join(client.downloadDir, fake.name)), 'the fake to go')
     if (kind === 'qbittorrent') expect(await swarm.uploaded(fake.infoHash)).toBe(0)
   }, 120_000)
+
+  test('fake magnets whose files are known before their hand-over is confirmed all end refused', async () => {
+    const core = await connect(client)
+    const { history, transferStore, clients } = core.weir.services
+    core.weir.start()
+    // Transmission takes seconds over each announce.
+    const length = kind === 'qbittorrent' ? 20 : 2
+    const fakes = await Promise.all(
+      Array.from({ length }, (_, n) => swarm.seed(`Tide.S01E${10 + n}.${kind}.mkv.lnk`, bytes(2 ** 17, n))),
+    )
+    // Every other confirmation is held back until the refusal is in. The rest race as they will.
+    const remote = clients.destination('box')
+    const track = remote.track.bind(remote)
+    remote.track = async (transfer) => {
+      await track(transfer)
+      if (fakes.findIndex(({ infoHash }) => infoHash === transfer.infoHash) % 2 === 0)
+        await until(() => history.get(transfer.takeId).status === 'refused', 'the refusal')
+    }
+    await core.addRule({ smartFilter: true })
+    await Promise.all([
+      core.addFeed(fakes.map(({ name, magnet }) => ({ title: name.replace('.mkv.lnk', '.1080p'), torrent: magnet }))),
+      ...fakes.map(({ infoHash }) => introduce(infoHash)),
+    ])
+    await until(() => transferStore.all().length === 0, 'the fakes to be dropped')
+    await core.restart()
+    expect((await core.call('history.page', {})).rows).toMatchObject(Array(length).fill({ status: 'refused' }))
+    await until(() => fakes.every(({ name }) => !existsSync(join(client.downloadDir, name))), 'their files to go')
+  }, 120_000)
+
+  test.each(['in the client', 'in the list'])('a refused magnet that a crash left %s is dropped', async (where) => {
+    const core = await connect(client)
+    const { transferStore, taker } = core.weir.services
+    const fake = await swarm.seed(`Moss.S01E01.${kind} ${where}.mkv.lnk`, bytes(2 ** 17, where))
+    await core.addRule({})
+    await core.addFeed([{ title: 'Moss.S01E01.1080p', torrent: fake.magnet }])
+    await introduce(fake.infoHash)
+    await taker.approve(transferStore.get(fake.infoHash), [{ path: fake.name, size: 2 ** 17 }])
+    await core.restart(() => where === 'in the list' && client.forget(fake.infoHash))
+    await until(async () => (await core.list()).length === 0, 'the fake to be dropped')
+    expect((await core.call('history.page', {})).rows).toMatchObject([{ status: 'refused' }])
+    await until(async () => !(await client.look(fake.infoHash)), 'the torrent to go')
+  })
+
+  test('its own download is deleted after a pause and a resume', async () => {
+    const core = await connect(client)
+    const { torrent, infoHash, name } = await swarm.seed(`Paused ${kind}.mkv`, bytes(2 ** 23, 6))
+    await swarm.limitUpload(500_000)
+    onTestFinished(() => swarm.limitUpload(0))
+    await core.send(torrent)
+    await introduce(infoHash)
+    await until(async () => (await core.list())[0].progress > 0.1, 'some of it')
+    await core.call('transfers.pause', { infoHash })
+    await core.call('transfers.resume', { infoHash })
+    await core.restart()
+    await core.reach('downloading')
+    const files = async () => (await readdir(client.downloadDir)).filter((file) => file.startsWith(name))
+    expect(await files()).toHaveLength(1)
+    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toEqual({ note: null })
+    await until(async () => (await files()).length === 0, 'the file to go')
+    expect((await core.call('history.page', {})).rows).toMatchObject([{ delivery: 'removed' }])
+  })
+
+  test.each([
+    ['half of the data', {}],
+    ['an unticked file', { skipFiles: [0] }],
+    ['the data of a torrent that never started', { paused: true }],
+  ])('%s that was there before stays', async (what, choices) => {
+    const core = await connect(client)
+    const content = { 'a.mkv': bytes(2 ** 18, 7), 'b.mkv': bytes(2 ** 18, 8) }
+    const { torrent, infoHash, name } = await swarm.seed(`${what} ${kind}`, content)
+    const path = join(client.downloadDir, name, 'a.mkv')
+    await mkdir(join(client.downloadDir, name))
+    await writeFile(path, content['a.mkv'])
+    await core.send(torrent, choices)
+    if (!choices.paused) await introduce(infoHash)
+    await core.reach(choices.paused ? 'paused' : 'seeding')
+    expect((await core.call('transfers.remove', { infoHash, deleteFiles: true })).note).toContain('stay')
+    await until(async () => !(await client.look(infoHash)), 'the torrent to go')
+    expect((await readFile(path)).equals(content['a.mkv'])).toBe(true)
+  })
 
   test('a take waits for a client that is down, and for the right password', async () => {
     const core = await connect(client)

@@ -17,6 +17,12 @@ export interface RemoteStatus {
   /** The bytes that it has, and those that it got from peers. */
   held: number
   fetched: number
+  /** False once `fetched` may have fallen short, as qBittorrent's does when a torrent is started again. */
+  isFetchedExact: boolean
+}
+
+export function isStopped({ state }: RemoteStatus): boolean {
+  return state === 'paused' || state === 'finished'
 }
 
 export interface Order {
@@ -47,6 +53,8 @@ export interface RemoteApi {
   resume(hash: string): Promise<void>
   remove(hash: string, deleteFiles: boolean): Promise<void>
   files(hash: string): Promise<TransferDetails['files']>
+  /** The bytes that it has of unticked files, if `held` leaves them out. */
+  heldUnticked(hash: string): Promise<number>
   swarm(hash: string): Promise<Pick<TransferDetails, 'peers' | 'trackers'>>
 }
 

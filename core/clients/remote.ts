@@ -8,11 +8,12 @@ import { type Activity, AT_REST, type Destination, NO_DETAILS } from '../transfe
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import type { Client } from './client-store'
-import { Follower, type Needs, ownsData } from './follower'
+import { Follower, type Needs } from './follower'
 import { caughtUp, handOver } from './hand-over'
 import { Line, type Lock } from './line'
+import { ownsData, whyNotOwned } from './ownership'
 import { Qbittorrent } from './qbittorrent'
-import type { RemoteApi } from './remote-api'
+import { isStopped, type RemoteApi, type RemoteStatus } from './remote-api'
 import { Transmission } from './transmission'
 
 const BUSY_POLL_MS = SECOND
@@ -96,23 +97,30 @@ export class Remote implements Destination {
     return this.#setPaused(transfer, false)
   }
 
-  async whyFilesStay(transfer: Transfer): Promise<string | null> {
-    const status = await this.#api.find(transfer.infoHash)
-    if (!status) return `${this.#client.name} no longer has the torrent`
-    return ownsData(transfer, status) ? null : `${this.#client.name} had some of them before`
+  hasLost(transfer: Transfer): boolean {
+    const seen = this.#follower.lastSeen(transfer)
+    return seen !== undefined && !seen.status
   }
 
-  remove({ infoHash }: Transfer, deleteFiles: boolean): Promise<void> {
+  whyFilesStay(transfer: Transfer): Promise<string | null> {
     return this.#turns.run(async () => {
-      if (await this.#api.find(infoHash)) await this.#api.remove(infoHash, deleteFiles)
-      await this.#with.clientStore.setSending(this.#client.name, infoHash, false)
+      const status = await this.#look(transfer)
+      if (!status) return `${this.#client.name} no longer has the torrent`
+      return ownsData(transfer) ? null : whyNotOwned(transfer, status)
+    })
+  }
+
+  remove(transfer: Transfer, deleteFiles: boolean): Promise<void> {
+    return this.#turns.run(async () => {
+      if (await this.#look(transfer)) await this.#api.remove(transfer.infoHash, deleteFiles)
+      await this.#with.clientStore.setSending(this.#client.name, transfer.infoHash, false)
     })
   }
 
   activityOf(transfer: Transfer): Activity {
     const seen = this.#follower.lastSeen(transfer)
     const isFinished = transfer.finishedAt !== null
-    const trouble = this.problem ?? (seen && !seen.status ? `It is no longer in ${this.#client.name}` : null)
+    const trouble = this.problem ?? (this.hasLost(transfer) ? `It is no longer in ${this.#client.name}` : null)
     if (trouble) return { ...AT_REST, state: isFinished ? 'finished' : 'error', message: trouble }
     if (!seen?.status) return { ...AT_REST, state: isFinished ? 'finished' : transfer.paused ? 'paused' : 'queued' }
     const { state, message, downloadSpeed, uploadSpeed, peers } = seen.status
@@ -133,6 +141,14 @@ export class Remote implements Destination {
 
   #own(): Transfer[] {
     return this.#with.transferStore.all().filter(({ client }) => client === this.#client.name)
+  }
+
+  /** Asks before a command, which may reset the client's counters or be the last chance to hear of a finish. */
+  async #look(transfer: Transfer): Promise<RemoteStatus | undefined> {
+    const status = await this.#api.find(transfer.infoHash)
+    this.#follower.see(transfer, status)
+    if (status) await this.#follower.record(transfer, status)
+    return status
   }
 
   async #ask(): Promise<void> {
@@ -161,12 +177,12 @@ export class Remote implements Destination {
   async #setPaused(transfer: Transfer, paused: boolean): Promise<void> {
     const { infoHash } = transfer
     await this.#turns.run(async () => {
-      if (!(await this.#api.find(infoHash)))
+      if (!(await this.#look(transfer)))
         throw new WeirError(`It is no longer in ${this.#client.name}. Remove it, then use Download again in History.`)
       await (paused ? this.#api.pause(infoHash) : this.#api.resume(infoHash))
       await this.#with.transferStore.update(transfer, { paused })
     })
-    await caughtUp(this.#api, infoHash, ({ state }) => (state === 'paused' || state === 'finished') === paused)
+    await caughtUp(this.#api, infoHash, (status) => isStopped(status) === paused)
     await this.poll()
   }
 }

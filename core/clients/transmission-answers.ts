@@ -64,5 +64,6 @@ export function statusOf(torrent: z.infer<typeof torrentSchema>): RemoteStatus {
     uploaded: torrent.uploadedEver,
     held: torrent.haveValid,
     fetched: torrent.downloadedEver,
+    isFetchedExact: true,
   }
 }

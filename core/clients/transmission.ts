@@ -91,6 +91,10 @@ export class Transmission implements RemoteApi {
     )
   }
 
+  async heldUnticked(): Promise<number> {
+    return 0
+  }
+
   async swarm(hash: string): Promise<Pick<TransferDetails, 'peers' | 'trackers'>> {
     const [{ peers = [], trackerStats = [] } = {}] = await this.#get([hash], swarmSchema)
     return {

@@ -37,8 +37,8 @@ export class Recorder {
   }
 
   async standDown(take: Take, reason: string): Promise<null> {
-    if (take.attempts > 0) this.#logSkip(take.ruleName, take.article.title, reason)
-    await this.#with.history.update(take, { status: 'skipped', reason, dueAt: null })
+    const hasMoved = await this.#with.history.move(take, 'skipped', { reason, dueAt: null })
+    if (hasMoved && take.attempts > 0) this.#logSkip(take.ruleName, take.article.title, reason)
     return null
   }
 
@@ -62,14 +62,17 @@ export class Recorder {
     return isOpen ? this.standDown(earlier, reason) : null
   }
 
-  #save({ article, compiled, earlier }: Decision, state: Pick<Take, 'status' | 'reason' | 'dueAt'>): Promise<Take> {
+  async #save(
+    { article, compiled, earlier }: Decision,
+    { status, ...state }: Pick<Take, 'status' | 'reason' | 'dueAt'>,
+  ): Promise<Take | null> {
     const { history, feeds, settings } = this.#with
     const { rule } = compiled
     const feedName = feeds.find(feedIdOf(article.id))?.name ?? earlier?.feedName ?? null
     const placement = placeByRule(settings.current, rule, article, feedName ?? '')
     const fields = { ...state, article, placement, episode: episodeFor(compiled, article) }
-    if (earlier) return history.update(earlier, fields)
-    return history.add({ ...fields, articleId: article.id, feedName, ruleId: rule.id, ruleName: rule.name })
+    if (earlier) return (await history.move(earlier, status, fields)) ? earlier : null
+    return history.add({ ...fields, status, articleId: article.id, feedName, ruleId: rule.id, ruleName: rule.name })
   }
 
   #logSkip(rule: string | null, title: string, reason: string): void {

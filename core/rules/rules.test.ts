@@ -279,7 +279,7 @@ describe('why', () => {
     await core.call('articles.mark', { ids: [await idOf('E06')], read: true })
 
     expect(reasons(await core.call('rules.preview', { id, rule }))).toEqual({
-      'Reef.S01E02.1080p': expect.stringMatching(/^Already downloaded today/),
+      'Reef.S01E02.1080p': expect.stringMatching(/^Already added today/),
       'Reef.S01E02.1080p-B': 'Skipped: episode 1x02 is already taken',
       'Reef.S01E03.1080p-A': `Will be added, to ${core.profile.downloadDir}`,
       'Reef.S01E03.1080p-B': 'Skipped: episode 1x03 comes from another release',

@@ -4,19 +4,32 @@ import { addTo, groupBy } from '../../shared/collections'
 import { WeirError } from '../../shared/errors'
 import { conflict, offerSameTorrent, steadyTitle } from '../../shared/identity'
 import type { Ledger } from '../../shared/rules/plan'
-import { isDealtWith, isDownloaded, type Take, type TakeView, takeSchema } from '../../shared/take'
+import {
+  type Delivery,
+  isDealtWith,
+  isDownloaded,
+  type Take,
+  type TakeStatus,
+  type TakeView,
+  takeSchema,
+} from '../../shared/take'
 import { isoOrNull } from '../../shared/units'
 import type { Events } from '../events'
 import { newId } from '../ids'
 import type { Stored } from '../storage/format'
 import { Journal } from '../storage/journal'
 import type { Storage } from '../storage/json-file'
+import { historyMigrations } from './history-format'
+import { LEGAL_MOVES } from './moves'
 
 export type NewTake = Pick<
   Take,
   'status' | 'articleId' | 'article' | 'feedName' | 'ruleId' | 'ruleName' | 'episode' | 'placement'
 > &
   Partial<Take>
+
+/** What may change in a take without a move to another status. */
+export type Changes = Partial<Omit<Take, 'id'>> & { status?: never }
 
 const NONE: readonly Take[] = []
 
@@ -34,25 +47,6 @@ export function isWorthShowing({ status, attempts, dueAt }: Take): boolean {
   return attempts > 0 || (status === 'waiting' ? dueAt !== null : status !== 'skipped' && status !== 'handled')
 }
 
-export function takeView(take: Take): TakeView {
-  const { id, status, reason, articleId, ruleId, infoHash } = take
-  return {
-    id,
-    status,
-    reason,
-    articleId,
-    ruleId,
-    infoHash,
-    time: new Date(take.updatedAt).toISOString(),
-    title: take.article.title,
-    rule: take.ruleName,
-    feed: take.feedName,
-    savePath: take.placement.savePath,
-    dueAt: isoOrNull(take.dueAt),
-    finishedAt: isoOrNull(take.finishedAt),
-  }
-}
-
 /** Every take. Each line of its file is a new take or changes to one, and is on the disk before it counts. */
 export class History implements Ledger {
   readonly #journal: Journal
@@ -62,9 +56,11 @@ export class History implements Ledger {
   readonly #byKey = new Map<string, Take[]>()
   readonly #byRule = new Map<string | null, Take[]>()
   readonly #open = new Set<Take>()
+  /** Each take's latest move that is still being written. The next move starts from its status. */
+  readonly #moving = new Map<Take, { status: TakeStatus; written: Promise<void> }>()
 
   constructor({ storage, events }: { storage: Storage; events: Events }) {
-    this.#journal = new Journal(storage, join(storage.configDir, 'rss', 'history.jsonl'))
+    this.#journal = new Journal(storage, join(storage.configDir, 'rss', 'history.jsonl'), historyMigrations)
     this.#events = events
     this.#journal.load((lines) => [...groupBy(lines, ({ id }) => id).values()].flatMap((own) => this.#replay(own)))
   }
@@ -124,6 +120,32 @@ export class History implements Ledger {
     )
   }
 
+  deliveryOf(take: Take): Delivery | null {
+    if (!isDownloaded(take)) return null
+    const { finishedAt, ending } = this.#adderOf(take)
+    return finishedAt === null ? (ending ?? 'unfinished') : 'finished'
+  }
+
+  view(take: Take): TakeView {
+    const { id, status, reason, articleId, ruleId, infoHash } = take
+    return {
+      id,
+      status,
+      reason,
+      articleId,
+      ruleId,
+      infoHash,
+      time: new Date(take.updatedAt).toISOString(),
+      title: take.article.title,
+      rule: take.ruleName,
+      feed: take.feedName,
+      savePath: take.placement.savePath,
+      dueAt: isoOrNull(take.dueAt),
+      finishedAt: isoOrNull(this.#adderOf(take).finishedAt),
+      delivery: this.deliveryOf(take),
+    }
+  }
+
   async add(fields: NewTake): Promise<Take> {
     const now = Date.now()
     const infoHash = fields.article.torrent?.infoHash ?? null
@@ -134,17 +156,39 @@ export class History implements Ledger {
     return take
   }
 
-  async update(take: Take, changes: Partial<Take>): Promise<Take> {
-    const stamped = { ...changes, ...(changes.status && { updatedAt: Date.now() }) }
-    if (changes.article) stamped.article = takeSchema.shape.article.parse(changes.article)
-    await this.#journal.append({ id: take.id, ...stamped })
-    this.#index(Object.assign(take, stamped))
-    this.#events.changed('history', 'articles', 'rules')
-    return take
+  update(take: Take, changes: Changes): Promise<void> {
+    return this.#write(take, changes)
+  }
+
+  /** The only way to change a status. False, with nothing changed, if the move is not legal after those before it. */
+  async move(take: Take, status: TakeStatus, changes: Changes = {}): Promise<boolean> {
+    const earlier = this.#moving.get(take)
+    if (!LEGAL_MOVES[earlier?.status ?? take.status].includes(status)) {
+      // The caller goes on to read the take, which must then show the move that won.
+      await earlier?.written.catch(() => {})
+      return false
+    }
+    const move = { status, written: this.#write(take, { ...changes, status, updatedAt: Date.now() }) }
+    this.#moving.set(take, move)
+    await move.written.finally(() => this.#moving.get(take) === move && this.#moving.delete(take))
+    return true
   }
 
   idle(): Promise<void> {
     return this.#journal.idle()
+  }
+
+  async #write(take: Take, changes: Partial<Take>): Promise<void> {
+    const line = { ...changes, ...(changes.article && { article: takeSchema.shape.article.parse(changes.article) }) }
+    await this.#journal.append({ id: take.id, ...line })
+    this.#index(Object.assign(take, line))
+    this.#events.changed('history', 'articles', 'rules')
+  }
+
+  /** The take that hears what becomes of this one's torrent: for a duplicate, the last to have added it. */
+  #adderOf(take: Take): Take {
+    const addsIt = ({ status, infoHash }: Take): boolean => status === 'added' && infoHash === take.infoHash
+    return (take.status === 'duplicate' && this.withHash(take.infoHash).findLast(addsIt)) || take
   }
 
   /** Makes a take from its lines, and gives those that do not read. One bad change does not cost the whole take. */

@@ -114,25 +114,15 @@ export class Offers {
     if (take.status === 'intended') return take
     if (this.#isListed(take)) throw new WeirError(`${take.article.title} is still in the transfers`)
     if (take.status === 'handled') return this.#take(take.articleId, take.article, {})
-    const isRetry = take.status === 'failed' || take.status === 'waiting'
-    const fresh = {
-      status: 'intended',
-      reason: '',
-      dueAt: null,
-      failingSince: null,
-      finishedAt: null,
-      attempts: 0,
-    } as const
-    const next = isRetry
-      ? await history.update(take, fresh)
-      : await history.add({
-          ...take,
-          ...fresh,
-          id: newId(6),
-          createdAt: Date.now(),
-          updatedAt: Date.now(),
-          insisted: true,
-        })
+    const fresh = { reason: '', dueAt: null, failingSince: null, finishedAt: null, ending: null, attempts: 0 }
+    if (take.status === 'failed' || take.status === 'waiting') {
+      await history.move(take, 'intended', fresh)
+      await taker.start(take)
+      return take
+    }
+    const now = Date.now()
+    const identity = { id: newId(6), createdAt: now, updatedAt: now }
+    const next = await history.add({ ...take, ...fresh, ...identity, status: 'intended', insisted: true })
     await taker.start(next)
     return next
   }
@@ -169,7 +159,10 @@ export class Offers {
     if (this.#with.transferStore.find(infoHash)) return 'This torrent is already in the transfers.'
     const fake = meta && whyFake(article, meta.files)
     if (fake) return `This looks like a fake, and will be refused: ${fake}.`
-    return this.#with.history.withHash(infoHash).some(isDownloaded) ? 'You have downloaded this torrent before.' : null
+    const { history } = this.#with
+    const deliveries = history.withHash(infoHash).flatMap((take) => history.deliveryOf(take) ?? [])
+    if (deliveries.length === 0) return null
+    return `You have ${deliveries.includes('finished') ? 'downloaded' : 'added'} this torrent before.`
   }
 
   #find(id: string): Open {

@@ -1,8 +1,8 @@
 import { feedIdOf, type Head } from '../../shared/article'
-import { messageOf } from '../../shared/errors'
+import { messageOf, WeirError } from '../../shared/errors'
 import { whyNotSize } from '../../shared/rules/conditions'
 import { maskSecrets } from '../../shared/secrets'
-import { isDownloaded, type Take } from '../../shared/take'
+import { isDownloaded, type Take, type TakeStatus } from '../../shared/take'
 import type { TorrentFile } from '../../shared/transfer'
 import { DAY, HOUR, MINUTE } from '../../shared/units'
 import { anonymousSite, type Site } from '../fetch/credentials'
@@ -11,6 +11,7 @@ import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
+import type { Changes } from './history'
 import { ClientDown, NeedsUser, Refusal, whyFake } from './refusals'
 import type { TorrentSource } from './torrent-sources'
 
@@ -60,12 +61,15 @@ export class Taker implements TransferWatcher {
     return take.dueAt !== null && (take.dueAt <= Date.now() || take.updatedAt > Date.now() + MINUTE)
   }
 
-  /** Confirms the takes that got as far as their transfer before a crash. Needs no network. */
+  /** Writes into the history what a crash kept out of it: an add, a finish or a removal. Needs no network. */
   async recover(): Promise<void> {
-    for (const take of this.#with.history.open()) {
-      const transfer = take.infoHash ? this.#with.transferStore.find(take.infoHash) : undefined
-      if (transfer?.takeId === take.id) await this.#confirm(take, transfer.size === null)
+    const { history, log } = this.#with
+    for (const take of history.open()) {
+      const transfer = this.#transferOf(take)
+      if (transfer && (await this.#begin(take))) await this.#confirm(take, transfer)
     }
+    const added = history.all().filter(({ status }) => status === 'added')
+    await Promise.all(added.map((take) => this.#catchUp(take))).catch((error) => log.alert(messageOf(error)))
   }
 
   /** Starts what is due and has no rule to ask first. */
@@ -81,7 +85,8 @@ export class Taker implements TransferWatcher {
     const attempt =
       this.#running.get(take) ??
       this.#attempt(take)
-        .catch((error) => this.#fail(take, error))
+        // A take that closing cuts short stays intended, and is finished at the next start.
+        .catch((error) => (this.#with.fetcher.closed ? undefined : this.#fail(take, error)))
         .then(() => true)
         .catch((error) => this.#with.log.alert(messageOf(error)))
         .then((isRecorded) => {
@@ -107,15 +112,21 @@ export class Taker implements TransferWatcher {
     return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
   }
 
-  async approve({ takeId }: Transfer, files: TorrentFile[]): Promise<boolean> {
-    const take = this.#with.history.find(takeId)
+  async approve({ takeId, infoHash }: Transfer, files: TorrentFile[]): Promise<boolean> {
+    const { history } = this.#with
+    const take = history.find(takeId)
     if (!take) return true
-    if (take.status === 'refused') return false
-    const refusal = this.#refusalOf(take, files)
-    if (refusal) await this.#revoke(take, new Refusal(refusal))
-    else if (take.unverified) await this.#with.history.update(take, { unverified: false })
+    const refusal = take.status === 'refused' ? take.reason : this.#refusalOf(take, files)
+    if (refusal !== null) await this.#revoke(take, new Refusal(refusal))
+    // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
+    else
+      await this.#perTorrent.run(infoHash, async () => take.unverified && history.update(take, { unverified: false }))
     this.#onSettled()
-    return !refusal
+    return refusal === null
+  }
+
+  isRefused({ takeId }: Transfer): boolean {
+    return this.#with.history.find(takeId)?.status === 'refused'
   }
 
   async abandoned({ takeId }: Transfer, reason: string): Promise<void> {
@@ -124,22 +135,50 @@ export class Taker implements TransferWatcher {
     this.#onSettled()
   }
 
-  async removed({ takeId }: Transfer): Promise<void> {
-    const take = this.#with.history.find(takeId)
-    if (take?.unverified) await this.#with.history.update(take, { unverified: false })
+  async removed(transfer: Transfer): Promise<void> {
+    const { history, transfers } = this.#with
+    const take = history.find(transfer.takeId)
+    const ending = transfers.isFollowed(transfer) ? 'removed' : 'handed-over'
+    if (take)
+      await this.#perTorrent.run(transfer.infoHash, () =>
+        history.update(take, { ending, unverified: false, finishedAt: take.finishedAt ?? transfer.finishedAt }),
+      )
     this.#onSettled()
   }
 
-  async finished({ takeId, name }: Transfer): Promise<void> {
+  async finished({ takeId, name, finishedAt }: Transfer): Promise<void> {
     const { history, log, events } = this.#with
     log.info(`Finished ${name}`)
     events.emit({ type: 'notice', notice: { kind: 'finished', title: name } })
     const take = history.find(takeId)
-    if (take) await history.update(take, { finishedAt: Date.now() })
+    if (take) await history.update(take, { finishedAt: finishedAt ?? Date.now() })
+  }
+
+  #transferOf({ id, infoHash }: Take): Transfer | undefined {
+    const transfer = this.#with.transferStore.find(infoHash ?? '')
+    return transfer?.takeId === id ? transfer : undefined
+  }
+
+  /** Makes an added take agree with its transfer, or with the lack of one. */
+  async #catchUp(take: Take): Promise<void> {
+    const { history, transfers } = this.#with
+    const transfer = this.#transferOf(take)
+    if (take.finishedAt !== null || (!transfer && take.ending !== null)) return
+    const isFollowed = transfers.isFollowed(transfer ?? take.placement)
+    const ending = isFollowed ? (transfer ? null : 'removed') : 'handed-over'
+    const finishedAt = transfer?.finishedAt ?? null
+    if (ending !== take.ending || finishedAt !== null)
+      await history.update(take, { ending, finishedAt, unverified: take.unverified && transfer !== undefined })
+  }
+
+  /** Every attempt starts from `intended`. False if the take has been settled meanwhile. */
+  async #begin(take: Take): Promise<boolean> {
+    return take.status === 'intended' || this.#with.history.move(take, 'intended', { dueAt: null })
   }
 
   async #attempt(take: Take): Promise<void> {
     const { history, transfers, transferStore, fetcher } = this.#with
+    if (!(await this.#begin(take))) return
     const source = await this.#sourceOf(take)
     const { infoHash } = source
     const refusal = source.meta && this.#refusalOf(take, source.meta.files)
@@ -151,12 +190,14 @@ export class Taker implements TransferWatcher {
       const before = take.ruleId !== null && !take.insisted ? history.withHash(infoHash) : []
       const wasAdded = before.some(isDownloaded)
       const handled = before.find(({ status }) => status === 'handled')
-      if (handled && !existing) return this.#settle(take, { status: 'handled', reason: handled.reason })
+      if (handled && !existing) return this.#settle(take, 'handled', { reason: handled.reason })
+      if (existing && this.isRefused(existing))
+        throw new WeirError('the same torrent was refused, and is still being removed')
       if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take)
       const site = this.siteOf(take.articleId, take.article)
       const publicOnly = site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site)))
       const transfer = existing ?? (await transfers.add(source, take, publicOnly))
-      await this.#confirm(take, transfer.size === null && transfers.canVerify(transfer))
+      await this.#confirm(take, transfer)
     })
   }
 
@@ -176,33 +217,42 @@ export class Taker implements TransferWatcher {
     return whyFake(take.article, files) ?? (rule && whyNotSize(rule, size)?.replace(/^At/, 'at')) ?? null
   }
 
-  async #confirm(take: Take, unverified: boolean): Promise<void> {
-    await this.#settle(take, { status: 'added', reason: '', unverified })
-    this.#with.log.info(`${subjectOf(take)} added ${objectOf(take)}`)
-    if (take.ruleId) this.#with.events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
+  async #confirm(take: Take, transfer: Transfer): Promise<void> {
+    const { transfers, log, events } = this.#with
+    const isFollowed = transfers.isFollowed(transfer)
+    const unverified = transfer.size === null && isFollowed
+    if (!(await this.#settle(take, 'added', { reason: '', unverified, ending: isFollowed ? null : 'handed-over' })))
+      return
+    log.info(`${subjectOf(take)} added ${objectOf(take)}`)
+    if (take.ruleId) events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
   }
 
   async #confirmDuplicate(take: Take): Promise<void> {
-    await this.#settle(take, { status: 'duplicate', reason: 'The same torrent was already added' })
-    this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the same torrent was already added`)
+    if (await this.#settle(take, 'duplicate', { reason: 'The same torrent was already added' }))
+      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the same torrent was already added`)
   }
 
-  async #settle(take: Take, changes: Partial<Take>): Promise<void> {
+  /** False if the take was refused meanwhile. */
+  async #settle(take: Take, status: TakeStatus, changes: Changes): Promise<boolean> {
     const { history, articles } = this.#with
-    await history.update(take, { ...changes, attempts: take.attempts + 1, dueAt: null, failingSince: null })
-    articles.mark(articles.findAll([take.articleId ?? '']), true)
+    const settled = { ...changes, attempts: take.attempts + 1, dueAt: null, failingSince: null }
+    const hasMoved = await history.move(take, status, settled)
+    if (hasMoved) articles.mark(articles.findAll([take.articleId ?? '']), true)
+    return hasMoved
   }
 
   /** Takes back a magnet that was added, with every take that counted on it, which frees their episodes. */
   async #revoke(take: Take, error: Error): Promise<void> {
-    const duplicates = this.#with.history.withHash(take.infoHash).filter(({ status }) => status === 'duplicate')
-    for (const revoked of [take, ...duplicates]) await this.#fail(revoked, error)
+    await this.#fail(take, error)
+    // In turn with the attempts, so that a duplicate which is being confirmed just now is not missed.
+    await this.#perTorrent.run(take.infoHash ?? '', async () => {
+      const duplicates = this.#with.history.withHash(take.infoHash).filter(({ status }) => status === 'duplicate')
+      for (const duplicate of duplicates) await this.#fail(duplicate, error)
+    })
   }
 
   async #fail(take: Take, error: unknown): Promise<void> {
-    const { history, log, events, fetcher } = this.#with
-    // It stays intended, and is finished at the next start.
-    if (fetcher.closed) return
+    const { history, log, events } = this.#with
     const now = Date.now()
     const reason = maskSecrets(messageOf(error))
     const isNews = reason !== take.reason || take.attempts === 0
@@ -213,7 +263,8 @@ export class Taker implements TransferWatcher {
     const dueAt =
       status === 'refused' || isHopeless ? null : now + Math.min(MINUTE * 2 ** take.attempts, MAX_BACKOFF_MS)
     const isFirst = take.failingSince === null
-    await history.update(take, { status, reason, dueAt, failingSince, attempts: take.attempts + 1, unverified: false })
+    const changes = { reason, dueAt, failingSince, attempts: take.attempts + 1, unverified: false }
+    if (!(await history.move(take, status, changes))) return
 
     const outlook = status === 'refused' ? '' : dueAt ? '. It will be tried again' : '. Given up; History has Retry'
     if (isNews || !dueAt)

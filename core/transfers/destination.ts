@@ -10,8 +10,10 @@ export const NO_DETAILS: TransferDetails = { files: [], peers: [], trackers: [],
 
 /** Where torrents are downloaded: the built-in engine, or another client. */
 export interface Destination {
-  /** Whether it tells which files a magnet turns out to hold. */
+  /** Whether it tells which files a magnet turns out to hold, and when a transfer finishes. */
   readonly seesFiles: boolean
+  /** The torrent has gone from it without Weir, so whether it finished first is not known. */
+  hasLost?(transfer: Transfer): boolean
   /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
   add(transfer: Transfer, source: TorrentSource): Promise<void>
   /** Called once the transfer is stored. */

@@ -45,6 +45,8 @@ const transferSchema = placementSchema.extend({
   seedsOn: z.boolean().default(false),
   /** The other client had it before Weir sent it. */
   wasThere: z.boolean().default(false),
+  /** The other client found some of its data on the disk. Null until that is known. */
+  foundData: z.boolean().nullable().default(null),
   /** The other client stops this magnet once its files are known, for Weir to check them and start it again. */
   isHeld: z.boolean().default(false),
   /** Each file's place on disk; null for an unticked one. */

@@ -1,4 +1,5 @@
-import type { Take } from '../../shared/take'
+import { messageOf } from '../../shared/errors'
+import type { Placement, Take } from '../../shared/take'
 import type { TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
 import type { Services } from '../services'
 import type { TorrentSource } from '../takes/torrent-sources'
@@ -9,8 +10,11 @@ import { newTransfer, type Transfer } from './transfer-store'
 export interface TransferWatcher {
   /** A magnet's files are known. False means that it must be dropped before any payload. */
   approve(transfer: Transfer, files: TorrentFile[]): Promise<boolean>
+  /** Its files were refused, so it is only waiting to be dropped. */
+  isRefused(transfer: Transfer): boolean
   abandoned(transfer: Transfer, reason: string): Promise<void>
   removed(transfer: Transfer): Promise<void>
+  /** Called again if it finishes again, as after a repair. */
   finished(transfer: Transfer): Promise<void>
 }
 
@@ -44,8 +48,10 @@ export class Transfers {
     })
   }
 
-  canVerify(transfer: Transfer): boolean {
-    return this.#destinationOf(transfer).seesFiles
+  /** Whether Weir hears what becomes of a transfer, or of any that is sent to this client. */
+  isFollowed(subject: Transfer | Placement): boolean {
+    const destination = this.#destinationOf(subject)
+    return destination.seesFiles && !('infoHash' in subject && destination.hasLost?.(subject))
   }
 
   async add(source: TorrentSource, take: Take, publicOnly: boolean): Promise<Transfer> {
@@ -85,15 +91,16 @@ export class Transfers {
     const obstacle = deleteFiles ? await destination.whyFilesStay?.(transfer) : null
     const deletes = deleteFiles && !obstacle
     await destination.remove(transfer, deletes)
+    // The history first, since only the transfer knows that it finished. A full disk must not prevent a removal.
+    await this.#watcher?.removed(transfer).catch((error) => log.alert(messageOf(error)))
     await transferStore.remove(transfer)
-    await this.#watcher?.removed(transfer)
     log.info(`Removed ${transfer.name}${deletes ? ' and the files that it made' : ''}`)
     const note = obstacle ? `The files of ${transfer.name} stay: ${obstacle}` : null
     if (note) log.warn(note)
     return { note }
   }
 
-  #destinationOf({ client }: Transfer): Destination {
+  #destinationOf({ client }: Placement): Destination {
     return client === null ? this.#with.engine : this.#with.clients.destination(client)
   }
 }

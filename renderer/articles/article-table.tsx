@@ -20,9 +20,9 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     id: 'title',
     label: 'Title',
     hasGlyph: true,
-    cell: ({ title, read, updated, takeStatus, addedHash }) => (
+    cell: ({ title, read, updated, takeStatus, delivery, addedHash }) => (
       <>
-        <TakeGlyph status={takeStatus} infoHash={addedHash} />
+        <TakeGlyph status={takeStatus} delivery={delivery} infoHash={addedHash} />
         <span className="title clipped" title={title}>
           {title || 'Untitled'}
         </span>

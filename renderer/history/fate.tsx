@@ -31,7 +31,7 @@ export function Fate({ take }: { take: TakeView }): ReactNode {
   const transfer = useTransfer(addedHash)
   return (
     <div className="fate">
-      <TakeGlyph status={take.status} infoHash={addedHash} />
+      <TakeGlyph status={take.status} delivery={take.delivery} infoHash={addedHash} />
       <span className="grow">{withTilde(describeTake(take))}</span>
       {transfer ? (
         <>

@@ -1,7 +1,7 @@
 import { History } from 'lucide-react'
 import { type ReactNode, useCallback, useState } from 'react'
 import { formatShortDate } from '../../shared/dates'
-import { isDownloaded, type TakeView } from '../../shared/take'
+import type { TakeView } from '../../shared/take'
 import { takeLabel } from '../../shared/take-words'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
@@ -21,7 +21,7 @@ const COLUMNS: Column<TakeView>[] = [
     hasGlyph: true,
     cell: (take) => (
       <>
-        <TakeGlyph status={take.status} infoHash={isDownloaded(take) ? take.infoHash : null} />
+        <TakeGlyph status={take.status} delivery={take.delivery} infoHash={take.infoHash} />
         <span className="title clipped" title={take.title}>
           {take.title}
         </span>

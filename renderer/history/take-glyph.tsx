@@ -4,19 +4,30 @@ import {
   CircleArrowDown,
   CircleCheck,
   CircleMinus,
+  CircleX,
   Clock,
   LoaderCircle,
   type LucideIcon,
   RotateCw,
+  Send,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { TakeStatus } from '../../shared/take'
+import type { Delivery, TakeStatus } from '../../shared/take'
+import { DELIVERY_LABELS } from '../../shared/take-words'
 import { useTransfer } from '../transfers/transfers-store'
 import { Glyph } from '../ui/notes'
 
-const GLYPHS: Record<TakeStatus, [icon: LucideIcon, label: string, className: string]> = {
-  added: [CircleCheck, 'Downloaded', 'good'],
-  duplicate: [CircleCheck, 'Downloaded', 'good'],
+type Look = [icon: LucideIcon, label: string, className: string]
+
+const UNFINISHED: Look = [CircleArrowDown, 'Added, not finished', 'accent']
+
+const GLYPHS: Record<TakeStatus | Delivery, Look> = {
+  added: UNFINISHED,
+  duplicate: UNFINISHED,
+  unfinished: UNFINISHED,
+  finished: [CircleCheck, 'Downloaded', 'good'],
+  removed: [CircleX, DELIVERY_LABELS.removed, 'muted'],
+  'handed-over': [Send, DELIVERY_LABELS['handed-over'], 'muted'],
   intended: [LoaderCircle, 'Being added', 'spinning accent'],
   waiting: [Clock, 'Waiting', 'warn'],
   failed: [RotateCw, 'Failed', 'warn'],
@@ -26,11 +37,16 @@ const GLYPHS: Record<TakeStatus, [icon: LucideIcon, label: string, className: st
   notified: [Bell, 'Notified', 'accent'],
 }
 
-export function TakeGlyph({ status, infoHash }: { status: TakeStatus | null; infoHash: string | null }): ReactNode {
-  const transfer = useTransfer(infoHash)
+interface Props {
+  status: TakeStatus | null
+  delivery: Delivery | null
+  infoHash: string | null
+}
+
+export function TakeGlyph({ status, delivery, infoHash }: Props): ReactNode {
+  const transfer = useTransfer(delivery === 'finished' ? infoHash : null)
   if (!status) return <span className="glyph" />
-  if (transfer && transfer.progress < 1 && transfer.state !== 'sent')
-    return <Glyph icon={CircleArrowDown} label="Added, not finished" className="accent" />
-  const [icon, label, className] = GLYPHS[status]
+  // A finished transfer has more to fetch after a repair or a new tick.
+  const [icon, label, className] = transfer && transfer.progress < 1 ? UNFINISHED : GLYPHS[delivery ?? status]
   return <Glyph icon={icon} label={label} className={className} />
 }

@@ -1,4 +1,4 @@
-import { Bell, CircleCheck, CircleMinus, CirclePlus, Clock, type LucideIcon, X } from 'lucide-react'
+import { Bell, CircleMinus, CirclePlus, Clock, History, type LucideIcon, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Outcome, Verdict } from '../../shared/rule'
 import { withTilde } from '../ui/home'
@@ -10,7 +10,7 @@ const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {
   standby: [CircleMinus, 'muted'],
   skip: [CircleMinus, 'muted'],
   'earlier-rule': [CircleMinus, 'warn'],
-  done: [CircleCheck, 'good'],
+  done: [History, 'muted'],
   miss: [X, 'muted'],
 }
 

@@ -3,7 +3,7 @@ import { addTo, remember } from '../collections'
 import { formatMoment } from '../dates'
 import { offerSameTorrent, steadyTitle } from '../identity'
 import type { Episode, Verdict } from '../rule'
-import { isDealtWith, isDownloaded, type Take } from '../take'
+import { type Delivery, isDealtWith, isDownloaded, type Take } from '../take'
 import { DAY, HOUR, plural } from '../units'
 import type { CompiledRule } from './compile'
 import { releaseOf } from './conditions'
@@ -23,6 +23,7 @@ export interface Ledger {
   takesOf(article: Article): Take[]
   /** Oldest first. */
   takesBy(ruleId: string): readonly Take[]
+  deliveryOf(take: Take): Delivery | null
 }
 
 export interface Decision extends Verdict {
@@ -45,6 +46,13 @@ type Ruling = Verdict & { dueAt?: number }
 interface RuleState {
   memory: EpisodeMemory
   lastMatch: { date: number; settled: boolean } | null
+}
+
+const ALREADY_ADDED: Record<Delivery, string> = {
+  unfinished: 'Already added',
+  finished: 'Already downloaded',
+  removed: 'Removed unfinished. Already added',
+  'handed-over': 'Handed over',
 }
 
 const skip = (reason: string): Ruling => ({ outcome: 'skip', reason })
@@ -121,8 +129,9 @@ class Planner {
   }
 
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
-    const downloaded = takes.find(isDownloaded)
-    if (downloaded) return done(`Already downloaded ${formatMoment(downloaded.updatedAt, this.#occasion.now)}`)
+    const added = takes.findLast(isDownloaded)
+    const delivery = added && this.#ledger.deliveryOf(added)
+    if (delivery) return done(`${ALREADY_ADDED[delivery]} ${formatMoment(added.updatedAt, this.#occasion.now)}`)
     const handled = takes.find(({ status }) => status === 'handled')
     if (handled) return done(handled.reason)
     const underWay = takes.filter(({ status }) => status === 'intended')
