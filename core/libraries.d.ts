@@ -48,6 +48,7 @@ declare module 'webtorrent' {
     discovery?: { tracker: TrackerClient | null } | null
     select(start: number, end: number): void
     destroy(done?: () => void): void
+    _verifyPieces(done: (error: Error | null) => void): void
     _startDiscovery(...args: unknown[]): void
     _onWire(...args: unknown[]): void
     _onWireWithMetadata(...args: unknown[]): void

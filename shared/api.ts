@@ -27,7 +27,7 @@ import {
 } from './rule'
 import type { Settings } from './settings'
 import { type Placement, placementSchema, type TakeView } from './take'
-import type { Offer, TransferDetails, TransferView } from './transfer'
+import type { Offer, Recheck, Removal, TransferDetails, TransferView } from './transfer'
 
 const id = z.string()
 const ids = z.array(id)
@@ -136,7 +136,17 @@ export const calls = {
   'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
   'transfers.resume': takes({ infoHash: id }).gives<void>(),
-  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<{ note: string | null }>(),
+  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<Removal>(),
+  /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
+  'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
+  /** Resolves once the files are there. */
+  'transfers.move': takes({ infoHash: id, folder: z.string().min(1) }).gives<void>(),
+  /** Ticks and unticks files, by their places in `transfers.details`. */
+  'transfers.chooseFiles': takes({
+    infoHash: id,
+    want: z.array(count).default([]),
+    skip: z.array(count).default([]),
+  }).gives<void>(),
 
   /** qBittorrent profiles in their usual places. */
   'imports.find': takes({}).gives<string[]>(),

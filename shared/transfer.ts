@@ -2,6 +2,9 @@ export type TransferState =
   | 'queued'
   | 'metadata'
   | 'checking'
+  | 'moving'
+  /** Its folder is away. It goes on by itself when that returns. */
+  | 'waiting'
   | 'downloading'
   | 'seeding'
   | 'paused'
@@ -38,14 +41,37 @@ export interface TorrentFile {
 
 export const GRAPH_SECONDS = 120
 
+/** What has become of a file since it was finished. */
+export type FileFault = 'changed' | 'missing'
+
 export interface TransferDetails {
-  files: (TorrentFile & { wanted: boolean; progress: number })[]
+  files: (TorrentFile & { wanted: boolean; progress: number; fault?: FileFault })[]
   peers: { address: string; client: string; downloadSpeed: number; uploadSpeed: number }[]
   trackers: { url: string; status: string }[]
   /** One pair a second, oldest first. */
   speeds: [download: number, upload: number][]
   /** What Show in Folder reveals. */
   location: string | null
+}
+
+/** What hashing a transfer's files found. */
+export interface Recheck {
+  /** The files that are not what they were, by their paths under the save folder. */
+  differing: { path: string; fault: FileFault }[]
+  /** From 0 to 1: the share of the ticked files that is there and right. */
+  progress: number
+  /** What differs is being fetched again. */
+  isRepairing: boolean
+}
+
+/** What became of one removed transfer's files, by their paths under the save folder. */
+export interface Removal {
+  /** Seen to be there before, and gone after. */
+  deleted: string[]
+  /** `why` completes "It stays because …". A null path stands for all of its files. */
+  stayed: { path: string | null; why: string }[]
+  /** The other client that was asked to delete the files, where Weir cannot see whether it did. */
+  leftTo: string | null
 }
 
 /** A torrent that the Add dialog is looking at. */

@@ -4,6 +4,7 @@ import type { Binding } from '../../core/publish/feed-server'
 import { openOrConnect, type Weir } from '../../core/weir'
 import { WeirError } from '../../shared/errors'
 import { ENGINE_OFF } from '../../shared/settings'
+import type { TransferView } from '../../shared/transfer'
 import { formatPercent, formatSpeed, plural } from '../../shared/units'
 import { EXIT, type Output, printable, warn } from '../output'
 import { openingOf, outputOf } from '../session'
@@ -29,6 +30,10 @@ async function untilDone({ call }: Weir, stop: AbortSignal): Promise<void> {
     await call('rules.settled', {})
   } while (!stop.aborted && (await call('status.get', {})).unfinished > 0)
   await call('pages.settled', {})
+}
+
+function cannotGoOn({ state, progress }: TransferView): boolean {
+  return state === 'error' || (state === 'waiting' && progress < 1)
 }
 
 function narrate(weir: Weir, out: Output): void {
@@ -70,7 +75,7 @@ async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true
     await Promise.race([aborted(stop), ...(flags.untilDone ? [untilDone(weir, stop)] : [])])
 
     const transfers = await weir.call('transfers.list', {})
-    const failed = transfers.filter(({ state }) => state === 'error').length
+    const failed = transfers.filter(cannotGoOn).length
     if (flags.untilDone && failed > failedBefore) process.exitCode = EXIT.failed
     out.print(transfers, () =>
       failed > 0 ? `Stopped. ${plural(failed, 'transfer')} cannot go on: see "weir transfer list".` : 'Stopped.',

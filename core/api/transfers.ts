@@ -12,18 +12,22 @@ export function transferHandlers({
   offers,
   history,
   settings,
+  engine,
   clients,
   clientStore,
 }: Services): Area<'transfers' | 'offers' | 'history'> {
   return {
     async 'transfers.list'() {
-      await clients.catchUp()
+      await Promise.all([clients.catchUp(), engine.catchUp()])
       return transfers.list()
     },
     'transfers.details': ({ infoHash }) => transfers.details(infoHash),
     'transfers.pause': ({ infoHash }) => transfers.pause(infoHash),
     'transfers.resume': ({ infoHash }) => transfers.resume(infoHash),
     'transfers.remove': ({ infoHash, deleteFiles }) => transfers.remove(infoHash, deleteFiles),
+    'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
+    'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),
+    'transfers.chooseFiles': ({ infoHash, want, skip }) => transfers.chooseFiles(infoHash, want, skip),
 
     'offers.open': ({ from }) => offers.open(from),
     'offers.get': ({ id }) => offers.get(id),

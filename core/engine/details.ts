@@ -1,28 +1,28 @@
 import { join } from 'node:path'
 import type { TransferDetails } from '../../shared/transfer'
-import type { Metainfo } from '../transfers/metainfo'
 import type { Transfer } from '../transfers/transfer-store'
-import { rootOf } from './claims'
-import { shareHeld } from './pieces'
+import type { DiskState } from './files/disk-state'
+import { faultOf } from './files/faults'
+import { rootOf, shownPath } from './files/names'
 
 /** What can be told of a transfer without asking the engine's process. */
-export function storedDetails(
-  { claims, savePath, skipFiles, bitfield }: Transfer,
-  meta: Metainfo | null,
-): TransferDetails {
-  const held = Buffer.from(bitfield ?? '', 'base64')
-  const skipped = new Set(skipFiles)
-  const files = meta?.files.map((file, index) => ({
-    path: claims?.[index]?.path ?? file.path,
-    size: file.size,
-    wanted: !skipped.has(index),
-    progress: skipped.has(index) ? 0 : shareHeld([file], held, meta.pieceLength),
-  }))
+export function storedDetails({ savePath, files }: Transfer, disk: DiskState | null): TransferDetails {
+  const listed = disk?.meta.files.map(({ path, size }, index) => {
+    const file = disk.files[index]
+    const progress = size > 0 ? disk.bytesHeld(index) / size : Number(file?.state === 'whole')
+    return {
+      path: file ? shownPath(file) : path,
+      size,
+      wanted: !disk.skipped.has(index),
+      progress,
+      fault: faultOf(file),
+    }
+  })
   return {
-    files: files ?? [],
+    files: listed ?? [],
     peers: [],
     trackers: [],
     speeds: [],
-    location: savePath && join(savePath, rootOf(claims ?? [])),
+    location: savePath && join(savePath, rootOf(files)),
   }
 }

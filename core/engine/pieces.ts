@@ -4,28 +4,45 @@ export interface Stretch {
 }
 
 /** The first and last piece that a stretch of bytes touches. An empty stretch touches none. */
-export function piecesOf({ offset, size }: Stretch, pieceLength: number): [first: number, last: number] {
+export function pieceRange({ offset, size }: Stretch, pieceLength: number): [first: number, last: number] {
   return size === 0 ? [0, -1] : [Math.floor(offset / pieceLength), Math.floor((offset + size - 1) / pieceLength)]
 }
 
-export function hasPiece(bitfield: Uint8Array, piece: number): boolean {
-  return ((bitfield[piece >> 3] ?? 0) & (0x80 >> (piece & 7))) !== 0
+export function piecesOf(stretch: Stretch, pieceLength: number): number[] {
+  const [first, last] = pieceRange(stretch, pieceLength)
+  return Array.from({ length: last - first + 1 }, (_, step) => first + step)
 }
 
-export function dropPiece(bitfield: Uint8Array, piece: number): void {
-  bitfield[piece >> 3] = (bitfield[piece >> 3] ?? 0) & ~(0x80 >> (piece & 7))
-}
+/** A set of pieces, as the bitfield that peers exchange. */
+export class PieceSet {
+  readonly bytes: Buffer
 
-/** The share of these stretches' bytes that lie in verified pieces, from 0 to 1. */
-export function shareHeld(stretches: Stretch[], bitfield: Uint8Array, pieceLength: number): number {
-  let [held, total] = [0, 0]
-  for (const { offset, size } of stretches) {
-    total += size
-    const [first, last] = piecesOf({ offset, size }, pieceLength)
-    for (let piece = first; piece <= last; piece++) {
-      if (!hasPiece(bitfield, piece)) continue
-      held += Math.min(offset + size, (piece + 1) * pieceLength) - Math.max(offset, piece * pieceLength)
-    }
+  constructor(pieceCount: number, base64?: string | null) {
+    this.bytes = Buffer.alloc(Math.ceil(pieceCount / 8))
+    this.bytes.write(base64 ?? '', 'base64')
   }
-  return total === 0 ? 1 : held / total
+
+  has(piece: number): boolean {
+    return ((this.bytes[piece >> 3] ?? 0) & (0x80 >> (piece & 7))) !== 0
+  }
+
+  set(piece: number, isIn: boolean): void {
+    const [byte, bit] = [this.bytes[piece >> 3] ?? 0, 0x80 >> (piece & 7)]
+    this.bytes[piece >> 3] = isIn ? byte | bit : byte & ~bit
+  }
+
+  /** How many of the stretch's bytes lie in these pieces. */
+  bytesOf({ offset, size }: Stretch, pieceLength: number): number {
+    let bytes = 0
+    const [first, last] = pieceRange({ offset, size }, pieceLength)
+    for (let piece = first; piece <= last; piece++) {
+      if (this.has(piece))
+        bytes += Math.min(offset + size, (piece + 1) * pieceLength) - Math.max(offset, piece * pieceLength)
+    }
+    return bytes
+  }
+
+  toString(): string {
+    return this.bytes.toString('base64')
+  }
 }

@@ -1,20 +1,13 @@
 import type { Reply } from '../../shared/reply'
 import type { TransferDetails } from '../../shared/transfer'
+import type { Layout } from './files/layout'
+import type { Checkpoint } from './files/piece-files'
 
 export interface NetworkOptions {
   dht: boolean
   lsd: boolean
   portForwarding: boolean
   torrentPort: number
-}
-
-/** A stretch of the torrent's bytes and where they are kept. Padding has no span. */
-export interface Span {
-  offset: number
-  size: number
-  /** Null for an unticked file. */
-  path: string | null
-  readOnly: boolean
 }
 
 /** Finds a magnet's metadata, and fetches no payload. */
@@ -27,18 +20,17 @@ export interface LookUp {
 export interface Job {
   infoHash: string
   torrentPath: string
-  partsPath: string
   publicOnly: boolean
-  length: number
-  pieceLength: number
-  spans: Span[]
-  bitfield: string | null
+  layout: Layout
+  bitfield: string
+  /** The pieces to fetch, in rounds: none is asked for until the round before it is on the disk. */
+  rounds: number[][]
 }
 
 export interface Progress {
   infoHash: string
-  /** Null while it is checking its files or looking for metadata. */
-  held: { bitfield: string; progress: number } | null
+  /** Null if nothing new has reached the disk. */
+  checkpoint: Checkpoint | null
   /** Payload since the last report. */
   uploaded: number
   downloaded: number
@@ -72,5 +64,7 @@ export type EngineEvent =
   | { type: 'progress'; reports: Progress[] }
   /** A .torrent file, in base 64. */
   | { type: 'metadata'; infoHash: string; torrent: string }
+  /** A file is not as it was left. `differing` is one that holds other data than the torrent's. */
+  | { type: 'disturbed'; infoHash: string; differing: number | null }
   | { type: 'failed'; infoHash: string; reason: string }
   | { type: 'crashed'; reason: string }

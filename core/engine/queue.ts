@@ -15,13 +15,13 @@ export function hasSeededEnough(transfer: Transfer, settings: Settings): boolean
   return !transfer.seedsOn && (byRatio || (minutes !== null && transfer.seedingMs >= minutes * MINUTE))
 }
 
-/** Which of the transfers, given oldest first, should be running now. */
+/** Which of the willing transfers, given oldest first, should be running now. */
 export function chooseActive(
   transfers: Transfer[],
   settings: Settings,
   isStalled: (transfer: Transfer) => boolean,
 ): Set<Transfer> {
-  const willing = settings.engineEnabled ? transfers.filter(({ paused, error }) => !paused && !error) : []
+  const willing = settings.engineEnabled ? transfers : []
   const turnsTaken = ({ lookingMs }: Transfer): number => Math.floor(lookingMs / LOOKING_TURN_MS)
   const looking = willing.filter(({ size }) => size === null).sort((a, b) => turnsTaken(a) - turnsTaken(b))
   const seeding = willing

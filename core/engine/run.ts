@@ -3,9 +3,12 @@ import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
 import { SECOND } from '../../shared/units'
 import type { Activity } from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
+import { taskActivity } from './file-tasks'
+import type { DiskState } from './files/disk-state'
 import type { Progress } from './protocol'
 
 const STALLED_AFTER_MS = 20 * SECOND
+const AT_REST_AFTER_MS = 1.5 * SECOND
 
 /** A transfer's time in the engine, from one start to the next stop. */
 export class Run {
@@ -13,6 +16,12 @@ export class Run {
   /** It is looking for a magnet's metadata. */
   readonly isLookUp: boolean
   readonly speeds: TransferDetails['speeds'] = []
+  /** Stops the checking and copying that come before the start. */
+  readonly preparing = new AbortController()
+  /** What it has on disk, while it is downloading. */
+  disk: DiskState | null = null
+  /** How far the check before the start has got. */
+  checked = 0
   #last: Progress | null = null
   #reportedAt = performance.now()
   #movedAt = performance.now()
@@ -26,25 +35,33 @@ export class Run {
     return this.#reportedAt - this.#movedAt > STALLED_AFTER_MS
   }
 
+  /** Nothing is being written, so its unfinished files should have the stamps that are stored. */
+  get isAtRest(): boolean {
+    return this.#reportedAt - this.#movedAt > AT_REST_AFTER_MS
+  }
+
   /** What the report changes in the stored transfer. */
   record(report: Progress): Partial<Transfer> {
     const { transfer } = this
     const now = performance.now()
-    const elapsed = Math.round(now - this.#reportedAt)
+    const isFirst = this.#last === null
+    const elapsed = isFirst ? 0 : Math.round(now - this.#reportedAt)
     this.#last = report
     this.#reportedAt = now
-    if (report.downloaded > 0 || (!report.held && !this.isLookUp)) this.#movedAt = now
+    if (isFirst || report.downloaded > 0 || report.checkpoint) this.#movedAt = now
     this.speeds.push([report.downloadSpeed, report.uploadSpeed])
     if (this.speeds.length > GRAPH_SECONDS) this.speeds.shift()
     if (this.isLookUp) return { lookingMs: transfer.lookingMs + elapsed }
     const seedingMs = transfer.seedingMs + (transfer.finishedAt === null ? 0 : elapsed)
-    return { ...report.held, uploaded: transfer.uploaded + report.uploaded, seedingMs }
+    if (report.checkpoint) this.disk?.record(report.checkpoint)
+    return { ...(report.checkpoint && this.disk?.toStored()), uploaded: transfer.uploaded + report.uploaded, seedingMs }
   }
 
   get activity(): Activity {
-    const { downloadSpeed = 0, uploadSpeed = 0, peers = 0, held, refusal } = this.#last ?? {}
+    const { downloadSpeed = 0, uploadSpeed = 0, peers = 0, refusal } = this.#last ?? {}
     const isFinished = this.transfer.finishedAt !== null
-    const state = this.isLookUp ? 'metadata' : !held ? 'checking' : isFinished ? 'seeding' : 'downloading'
+    if (!this.#last && !this.isLookUp) return taskActivity('checking', this.checked)
+    const state = this.isLookUp ? 'metadata' : isFinished ? 'seeding' : 'downloading'
     const stall = peers === 0 ? 'No peers found yet' : 'The peers found have nothing to send yet'
     const message = refusal ? `The tracker says: ${maskSecrets(refusal)}` : this.isStalled && !isFinished ? stall : null
     return { state, message, downloadSpeed: isFinished ? 0 : downloadSpeed, uploadSpeed, peers }

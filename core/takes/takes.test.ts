@@ -6,7 +6,7 @@ import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
 import { DAY, HOUR, MIB, MINUTE } from '../../shared/units'
-import { MAX_LOOKING_MS } from '../engine/built-in'
+import { MAX_LOOKING_MS } from '../engine/dispatcher'
 
 const entries = async ({ call }) => (await call('history.page', {})).rows.reverse()
 const failing = (status) => (_, response) => response.writeHead(status).end()

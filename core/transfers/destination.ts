@@ -1,4 +1,4 @@
-import type { TransferDetails, TransferView } from '../../shared/transfer'
+import type { Recheck, Removal, TransferDetails, TransferView } from '../../shared/transfer'
 import type { TorrentSource } from '../takes/torrent-sources'
 import type { Transfer } from './transfer-store'
 
@@ -7,6 +7,8 @@ export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' 
 export const AT_REST = { message: null, downloadSpeed: 0, uploadSpeed: 0, peers: 0 }
 
 export const NO_DETAILS: TransferDetails = { files: [], peers: [], trackers: [], speeds: [], location: null }
+
+export const NOTHING_DELETED: Removal = { deleted: [], stayed: [], leftTo: null }
 
 /** Where torrents are downloaded: the built-in engine, or another client. */
 export interface Destination {
@@ -20,9 +22,11 @@ export interface Destination {
   track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
   resume(transfer: Transfer): Promise<void>
-  /** Asked before files are deleted: why they cannot be, or must not be. */
-  whyFilesStay?(transfer: Transfer): Promise<string | null>
-  remove(transfer: Transfer, deleteFiles: boolean): Promise<void>
+  remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal>
+  recheck(transfer: Transfer, repair: boolean): Promise<Recheck>
+  move(transfer: Transfer, folder: string): Promise<void>
+  /** `skipFiles` is the whole new list of unticked files, and leaves at least one ticked. */
+  chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void>
   activityOf(transfer: Transfer): Activity
   detailsOf(transfer: Transfer): Promise<TransferDetails>
 }

@@ -2,9 +2,8 @@ import { existsSync, readdirSync } from 'node:fs'
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
-import * as z from 'zod'
+import type * as z from 'zod'
 import { WeirError } from '../../shared/errors'
-import { placementSchema } from '../../shared/take'
 import type { Events } from '../events'
 import { backupPath, PRIVATE, setAside } from '../storage/damage'
 import { DeferredSave } from '../storage/deferred-save'
@@ -12,49 +11,9 @@ import { diskCause } from '../storage/disk-errors'
 import { JsonFile, type Storage } from '../storage/json-file'
 import type { WorkerPool } from '../workers/worker-pool'
 import type { Metainfo } from './metainfo'
+import { TRANSFER_MIGRATIONS, type Transfer, transferSchema } from './transfer-format'
 
-const claimSchema = z.object({
-  /** Under the save folder. */
-  path: z.string(),
-  /** Tells the file that Weir made from another put in its place. Null until it is made. */
-  stamp: z.string().nullable(),
-  /** It was there already with the same data, so it is seeded but never written or deleted. */
-  adopted: z.boolean(),
-})
-export type Claim = z.infer<typeof claimSchema>
-
-const transferSchema = placementSchema.extend({
-  infoHash: z.string(),
-  name: z.string(),
-  takeId: z.string(),
-  rule: z.string().nullable(),
-  addedAt: z.number(),
-  magnet: z.string().nullable(),
-  /** It came from a public feed, so its trackers and web seeds may not be at private addresses. */
-  publicOnly: z.boolean(),
-  /** Of the ticked files. Null until a magnet's metadata is in. */
-  size: z.number().nullable(),
-  progress: z.number().default(0),
-  finishedAt: z.number().nullable().default(null),
-  error: z.string().nullable().default(null),
-  uploaded: z.number().default(0),
-  /** Time spent seeding, and looking for a magnet's metadata. */
-  seedingMs: z.number().default(0),
-  lookingMs: z.number().default(0),
-  /** Resumed after its seeding limit was reached. */
-  seedsOn: z.boolean().default(false),
-  /** The other client had it before Weir sent it. */
-  wasThere: z.boolean().default(false),
-  /** The other client found some of its data on the disk. Null until that is known. */
-  foundData: z.boolean().nullable().default(null),
-  /** The other client stops this magnet once its files are known, for Weir to check them and start it again. */
-  isHeld: z.boolean().default(false),
-  /** Each file's place on disk; null for an unticked one. */
-  claims: z.array(claimSchema.nullable()).nullable().default(null),
-  /** Base 64, a bit for each verified piece. */
-  bitfield: z.string().nullable().default(null),
-})
-export type Transfer = z.infer<typeof transferSchema>
+export type { Transfer }
 
 export function newTransfer(fields: z.input<typeof transferSchema>): Transfer {
   return transferSchema.parse(fields)
@@ -173,7 +132,11 @@ export class TransferStore {
   }
 
   #fileOf(infoHash: string): JsonFile<Transfer> {
-    return new JsonFile(this.#storage, this.pathOf(infoHash, 'json'), { schema: transferSchema, compact: true })
+    return new JsonFile(this.#storage, this.pathOf(infoHash, 'json'), {
+      schema: transferSchema,
+      migrations: TRANSFER_MIGRATIONS,
+      compact: true,
+    })
   }
 
   #keep(transfer: Transfer, file: JsonFile<Transfer>): void {

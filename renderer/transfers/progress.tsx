@@ -6,6 +6,8 @@ export const STATE_LABELS: Record<TransferState, string> = {
   queued: 'Queued',
   metadata: 'Finding files',
   checking: 'Checking',
+  moving: 'Moving',
+  waiting: 'Waiting',
   downloading: 'Downloading',
   seeding: 'Seeding',
   paused: 'Paused',

@@ -1,8 +1,9 @@
 import type WebTorrent from 'webtorrent'
 import type { Torrent, Wire } from 'webtorrent'
-import { messageOf } from '../../../shared/errors'
 import { maskSecrets, maskUrl } from '../../../shared/secrets'
-import { hasPiece, piecesOf, shareHeld } from '../pieces'
+import { pieceCount } from '../files/layout'
+import type { Checkpoint } from '../files/piece-files'
+import { PieceSet } from '../pieces'
 import type { EngineCalls, Job, Progress } from '../protocol'
 import { ChunkStore } from './chunk-store'
 import { type Amounts, keepPrivate, superviseTrackers, type TrackerStatus } from './trackers'
@@ -14,7 +15,7 @@ const MAX_REMEMBERED_PEERS = 50
 interface Listener {
   /** It has become ready or complete. */
   onChange(): void
-  onFailure(reason: string): void
+  onFailure(error: unknown): void
 }
 
 /** One torrent in WebTorrent. Without a job it only looks for metadata. */
@@ -28,7 +29,10 @@ export class ActiveTorrent {
   readonly #trackers: Map<string, TrackerStatus>
   /** Payload since it started, and as of the last report. */
   readonly #moved = { uploaded: 0, downloaded: 0 }
+  readonly #listener: Listener
   #reported = { ...this.#moved }
+  #checkpoint: Checkpoint | null = null
+  #flushes = 0
 
   /** Resolves once the trackers of every destroyed torrent have been told. */
   static async goodbyes(): Promise<void> {
@@ -44,8 +48,8 @@ export class ActiveTorrent {
     this.#infoHash = source.infoHash
     this.#job = job
     this.peerAddresses.push(...(source.peerAddresses ?? []))
-    // While it checks its files, a piece that cannot be read is merely one that it does not have.
-    this.#store = new ChunkStore(job, (error) => this.#torrent.ready && listener.onFailure(error.message))
+    this.#listener = listener
+    this.#store = new ChunkStore(job, listener.onFailure)
     const amounts = (): Amounts => ({ ...this.#moved, left: this.#left() })
     const torrent = client.add(source, {
       preloadedStore: this.#store,
@@ -53,14 +57,16 @@ export class ActiveTorrent {
       deselect: true,
       // Its rarest-first picker costs the square of the number of pieces, and made downloads five times slower.
       strategy: 'sequential',
-      bitfield: job?.bitfield ? Buffer.from(job.bitfield, 'base64') : undefined,
+      bitfield: job ? Buffer.from(job.bitfield, 'base64') : undefined,
       getAnnounceOpts: amounts,
     })
     this.#torrent = torrent
+    // The files have just been judged, and the bitfield is the outcome.
+    torrent._verifyPieces = (done) => done(null)
     keepPrivate(torrent)
     this.#trackers = superviseTrackers(torrent, amounts)
 
-    torrent.on('error', (error) => listener.onFailure(messageOf(error)))
+    torrent.on('error', listener.onFailure)
     torrent.on('peer', (peer) => {
       if (typeof peer === 'string' && this.peerAddresses.length < MAX_REMEMBERED_PEERS) this.peerAddresses.push(peer)
     })
@@ -68,34 +74,34 @@ export class ActiveTorrent {
       wire.on('download', (bytes) => (this.#moved.downloaded += bytes))
       wire.on('upload', (bytes) => (this.#moved.uploaded += bytes))
     })
-    if (job) torrent.once('ready', () => this.#fetchWanted(job, listener))
+    if (job) {
+      torrent.once('ready', () => {
+        this.#fetch(job.rounds)
+        listener.onChange()
+      })
+    }
   }
 
   onMetadata(listener: (torrentFile: Uint8Array) => void): void {
     this.#torrent.once('metadata', () => listener(this.#torrent.torrentFile))
   }
 
+  /** Gets what has been written onto the disk, for the next report. A slow disk is not asked twice at once. */
+  async flush(): Promise<void> {
+    if (this.#flushes === 0) await this.#takeCheckpoint()
+  }
+
   report(): Progress {
-    const { ready, bitfield, wires, downloadSpeed, uploadSpeed } = this.#torrent
-    const job = this.#job
-    const bits = ready && job ? bitfield?.buffer : undefined
+    const { wires, downloadSpeed, uploadSpeed } = this.#torrent
+    const checkpoint = this.#checkpoint
+    this.#checkpoint = null
     const before = this.#reported
     this.#reported = { ...this.#moved }
     const statuses = [...this.#trackers.values()]
     const isWelcome = statuses.some(({ status }) => status === 'Working')
     return {
       infoHash: this.#infoHash,
-      held:
-        job && bits
-          ? {
-              bitfield: Buffer.from(bits).toString('base64'),
-              progress: shareHeld(
-                job.spans.filter(({ path }) => path),
-                bits,
-                job.pieceLength,
-              ),
-            }
-          : null,
+      checkpoint,
       uploaded: this.#moved.uploaded - before.uploaded,
       downloaded: this.#moved.downloaded - before.downloaded,
       downloadSpeed,
@@ -124,30 +130,37 @@ export class ActiveTorrent {
       ActiveTorrent.#leaving.add(leaving)
       void leaving.then(() => ActiveTorrent.#leaving.delete(leaving))
     }
-    await this.#store.idle()
+    await this.#takeCheckpoint()
   }
 
-  #fetchWanted({ spans, pieceLength }: Job, listener: Listener): void {
+  async #takeCheckpoint(): Promise<void> {
+    this.#flushes++
+    const taken = await this.#store.checkpoint().catch(this.#listener.onFailure)
+    if (taken) this.#checkpoint = { ...taken, stamps: [...(this.#checkpoint?.stamps ?? []), ...taken.stamps] }
+    this.#flushes--
+  }
+
+  #fetch([round, ...later]: number[][]): void {
+    if (!round) return
     const torrent = this.#torrent
-    const missing = new Set<number>()
-    const ranges: [number, number][] = []
-    for (const span of spans.filter(({ path, size }) => path && size > 0)) {
-      const [first, last] = piecesOf(span, pieceLength)
-      for (let piece = first; piece <= last; piece++)
-        if (!hasPiece(torrent.bitfield?.buffer ?? new Uint8Array(), piece)) missing.add(piece)
-      const previous = ranges.at(-1)
-      if (previous && first <= previous[1] + 1) previous[1] = last
-      else ranges.push([first, last])
+    const missing = new Set(round)
+    for (const first of round.filter((piece) => !missing.has(piece - 1))) {
+      let last = first
+      while (missing.has(last + 1)) last++
+      torrent.select(first, last)
     }
-    if (missing.size > 0) for (const [first, last] of ranges) torrent.select(first, last)
-    torrent.on('verified', (piece: number) => missing.delete(piece) && missing.size === 0 && listener.onChange())
-    listener.onChange()
+    torrent.on('verified', (piece: number) => {
+      if (!missing.delete(piece) || missing.size > 0) return
+      this.#fetch(later)
+      void this.#takeCheckpoint().then(this.#listener.onChange)
+    })
   }
 
   #left(): number {
     const bits = this.#torrent.bitfield?.buffer
     if (!this.#job || !bits) return UNKNOWN_LEFT
-    const { length, pieceLength } = this.#job
-    return Math.round(length * (1 - shareHeld([{ offset: 0, size: length }], bits, pieceLength)))
+    const { layout } = this.#job
+    const held = new PieceSet(pieceCount(layout), Buffer.from(bits).toString('base64'))
+    return layout.length - held.bytesOf({ offset: 0, size: layout.length }, layout.pieceLength)
   }
 }

@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import parseTorrent from 'parse-torrent'
 import WebTorrent from 'webtorrent'
+import { messageOf } from '../../../shared/errors'
 import { magnetParameters } from '../../../shared/magnet'
 import { SECOND } from '../../../shared/units'
+import { FileDisturbed } from '../files/piece-files'
 import type { EngineCalls, EngineEvent, Job, LookUp, NetworkOptions } from '../protocol'
 import { ActiveTorrent } from './active-torrent'
 import { reachable } from './reachable'
@@ -23,7 +25,10 @@ export class Engine implements Async<EngineCalls> {
 
   constructor(emit: (event: EngineEvent) => void) {
     this.#emit = emit
-    setInterval(() => this.#report([...this.#active.values()]), SECOND)
+    setInterval(() => {
+      for (const active of this.#active.values()) void active.flush()
+      this.#report([...this.#active.values()])
+    }, SECOND)
   }
 
   configure({ dht, lsd, portForwarding, torrentPort }: NetworkOptions): void {
@@ -86,7 +91,12 @@ export class Engine implements Async<EngineCalls> {
     const { infoHash } = source
     const active = new ActiveTorrent(this.#client, source, job, {
       onChange: () => this.#report([active]),
-      onFailure: (reason) => this.#emit({ type: 'failed', infoHash, reason }),
+      onFailure: (error) =>
+        this.#emit(
+          error instanceof FileDisturbed
+            ? { type: 'disturbed', infoHash, differing: error.differing }
+            : { type: 'failed', infoHash, reason: messageOf(error) },
+        ),
     })
     this.#active.set(infoHash, active)
     return active

@@ -1,0 +1,46 @@
+import { join } from 'node:path'
+import type { StoredFile, Transfer } from '../../transfers/transfer-format'
+import { statOrNull } from './disk'
+import { isWithin, type KnownFolders } from './known-folders'
+
+export interface Surroundings {
+  folders: KnownFolders
+  transfers: Transfer[]
+  downloadDir: string
+}
+
+function filesOnDisk({ files }: Transfer): StoredFile[] {
+  return (files ?? []).filter((file) => file?.stamp || file?.state === 'missing') as StoredFile[]
+}
+
+async function isAnyThere(folder: string, files: StoredFile[], mustHaveItsSize: boolean): Promise<boolean> {
+  for (const { path, stamp } of files) {
+    const stats = await statOrNull(join(folder, path)).catch(() => null)
+    if (stats && (!mustHaveItsSize || stamp?.startsWith(`${stats.size}:`))) return true
+  }
+  return false
+}
+
+/** A transfer with no files yet goes by the others: a folder that has lost all of theirs is not one to start in. */
+async function findFolderLostToOthers(
+  folder: string,
+  { folders, transfers, downloadDir }: Surroundings,
+): Promise<string | null> {
+  const isDownloadDirGone = isWithin(folder, downloadDir) && !(await statOrNull(downloadDir).catch(() => null))
+  const suspect = (await folders.findEmptyStandIn(folder)) ?? (isDownloadDirGone ? downloadDir : null)
+  const hadFiles = (other: Transfer): boolean =>
+    isWithin(other.savePath ?? '', suspect ?? '') && filesOnDisk(other).length > 0
+  return suspect !== null && transfers.some(hadFiles) ? suspect : null
+}
+
+/** The folder whose absence keeps the transfer waiting, if there is one. */
+export async function findAbsentFolder(transfer: Transfer, surroundings: Surroundings): Promise<string | null> {
+  const { folders } = surroundings
+  const folder = transfer.savePath ?? ''
+  const files = filesOnDisk(transfer)
+  const drive = await folders.findAbsentDrive(folder)
+  if (await isAnyThere(folder, files, drive !== null)) return null
+  if (drive !== null) return drive
+  if (files.length === 0) return findFolderLostToOthers(folder, surroundings)
+  return (await folders.isSame(folder)) ? null : folder
+}

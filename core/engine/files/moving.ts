@@ -1,0 +1,146 @@
+import { createReadStream, createWriteStream } from 'node:fs'
+import { mkdir, rename, rm, stat, utimes } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { WeirError } from '../../../shared/errors'
+import { MIB } from '../../../shared/units'
+import { codeOf } from '../../storage/disk-errors'
+import type { StoredFile } from '../../transfers/transfer-format'
+import { flushFile, flushFolder, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
+import type { Task } from './hashing'
+import { findBlockedFolder } from './names'
+
+const COPY_SUFFIX = '.weir-move'
+const CHUNK = MIB
+
+/** A file to move. Its stamp is kept up to date, so that a move causes no hashing. */
+export type Movable = Pick<StoredFile, 'path' | 'stamp'> & { isOwn?: boolean }
+
+export interface Move {
+  from: string
+  to: string
+  files: Movable[]
+  /** Another transfer uses this file, so it is copied and stays. */
+  isShared(path: string): boolean
+  task: Task
+}
+
+async function holdSameBytes(first: string, second: string, signal: AbortSignal): Promise<boolean> {
+  const [a, b] = await Promise.all([statOrNull(first), statOrNull(second)])
+  if (!a?.isFile() || !b?.isFile() || a.size !== b.size) return false
+  return withFile(second, 'r', async (other) => {
+    for await (const chunk of createReadStream(first, { highWaterMark: CHUNK, signal }) as AsyncIterable<Buffer>) {
+      const { buffer } = await other.read(Buffer.alloc(chunk.length), 0, chunk.length)
+      if (!buffer.equals(chunk)) return false
+    }
+    return true
+  })
+}
+
+async function copy(
+  source: string,
+  target: string,
+  signal: AbortSignal,
+  onBytes?: (count: number) => void,
+): Promise<void> {
+  const { atime, mtime, mode } = await stat(source)
+  await rm(target, { force: true })
+  const reading = createReadStream(source, { highWaterMark: CHUNK })
+  const writing = createWriteStream(target, { flags: 'wx', mode })
+  await Promise.all([pipeline(reading, writing, { signal }), reading.on('data', ({ length }) => onBytes?.(length))])
+  await utimes(target, atime, mtime)
+  await flushFile(target)
+}
+
+/**
+ * The first half of a move, after which it can still be called off: checks that nothing is in the way, and copies what
+ * cannot simply be renamed to temporary names in the new folder.
+ */
+export async function prepareMove({ from, to, files, isShared, task }: Move): Promise<void> {
+  const blocked = await findBlockedFolder(
+    to,
+    files.map(({ path }) => path),
+  )
+  if (blocked) throw new WeirError(`${join(to, blocked)} is in the way`)
+  await mkdir(to, { recursive: true })
+  const { dev } = await stat(to, { bigint: true })
+  const toCopy: { path: string; size: number }[] = []
+  for (const file of files) {
+    const [source, target] = [join(from, file.path), join(to, file.path)]
+    const stats = await statOrNull(source)
+    if (!stats?.isFile()) continue
+    if (await statOrNull(target)) {
+      if (!(await holdSameBytes(source, target, task.signal))) throw new WeirError(`another ${target} is in the way`)
+      file.isOwn &&= false
+    } else if (stats.dev !== dev || isShared(source)) toCopy.push({ path: file.path, size: Number(stats.size) })
+  }
+  const total = toCopy.reduce((sum, { size }) => sum + size, 0)
+  let copied = 0
+  for (const { path } of toCopy) {
+    await mkdir(dirname(join(to, path)), { recursive: true })
+    await copy(join(from, path), join(to, path) + COPY_SUFFIX, task.signal, (count) => {
+      copied += count
+      task.onProgress(copied / total)
+    })
+  }
+}
+
+export async function callOffMove({ to, files }: Move): Promise<void> {
+  for (const { path } of files) await rm(join(to, path) + COPY_SUFFIX, { force: true }).catch(() => {})
+  await pruneFolders(
+    to,
+    files.map(({ path }) => path),
+  )
+}
+
+/** False if the two are on different disks. */
+function tryRename(source: string, target: string): Promise<boolean> {
+  return rename(source, target).then(
+    () => true,
+    (error) => (codeOf(error) === 'EXDEV' ? false : Promise.reject(error)),
+  )
+}
+
+/** False if the file stays where it was, because something has come in its way. */
+async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Movable): Promise<boolean> {
+  const [source, target] = [join(from, file.path), join(to, file.path)]
+  const spare = target + COPY_SUFFIX
+  const [stats, isTaken] = [await statOrNull(source), (await statOrNull(target)) !== null]
+  if (!stats?.isFile()) {
+    if (await statOrNull(spare)) await (isTaken ? rm(spare) : rename(spare, target))
+    return true
+  }
+  const stamp = stampOf(stats)
+  if (isTaken) {
+    await rm(spare, { force: true })
+    if (!(await holdSameBytes(source, target, signal))) return false
+    await flushFile(target)
+  } else {
+    await mkdir(dirname(target), { recursive: true })
+    if (await holdSameBytes(source, spare, signal)) await rename(spare, target)
+    else if (isShared(source) || !(await tryRename(source, target))) {
+      await copy(source, spare, signal)
+      await rename(spare, target)
+    } else await rm(spare, { force: true })
+  }
+  await flushFolder(dirname(target))
+  const left = await stampAt(source)
+  if (left !== null && left !== stamp) return false
+  if (file.stamp === stamp) file.stamp = await stampAt(target)
+  if (left !== null && !isShared(source)) await rm(source)
+  return true
+}
+
+/**
+ * The second half, which can be run again after a crash at any point. An old file is deleted only once the new one has
+ * been compared with it and is on the disk. Gives the paths of the files that had to stay.
+ */
+export async function completeMove(move: Move): Promise<string[]> {
+  const stayed: string[] = []
+  for (const file of move.files) if (!(await moveFile(move, file))) stayed.push(file.path)
+  await pruneFolders(
+    move.from,
+    move.files.map(({ path }) => path),
+  )
+  return stayed
+}

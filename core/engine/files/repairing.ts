@@ -1,0 +1,67 @@
+import { rename, rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { flushFolder, stampAt, statOrNull } from './disk'
+import type { DiskState, PlacedFile } from './disk-state'
+import { nextName } from './names'
+import { type Sources, unmadeFile } from './placing'
+
+// A repair downloads beside the changed file and replaces it in one step, so one that cannot finish costs nothing.
+
+const REPAIR_SUFFIX = '.weir-repair'
+
+/** Sets up new copies of the changed files. Their right pieces can be copied from `Sources`. */
+export function beginRepair(state: DiskState): Sources {
+  const sources: Sources = new Map()
+  for (const placed of state.placed()) {
+    const { index, file, meta } = placed
+    if (state.skipped.has(index) || file.replaces || (file.state !== 'changed' && !isDamaged(state, placed))) continue
+    sources.set(index, file.path)
+    state.files[index] = { ...unmadeFile(file.path + REPAIR_SUFFIX), replaces: { path: file.path, stamp: file.stamp } }
+    state.dropPieces(meta)
+  }
+  return sources
+}
+
+/** An unfinished file with other data in a piece that is its own. */
+export function isDamaged(state: DiskState, { file, meta }: PlacedFile): boolean {
+  const isWrong = (piece: number): boolean =>
+    state.doubtful.has(piece) && !state.held.has(piece) && !state.isShared(piece)
+  return file.state === 'displaced' || (file.state === 'partial' && state.piecesOf(meta).some(isWrong))
+}
+
+export function hasFinishedRepair(state: DiskState): boolean {
+  return state.files.some((file) => file?.replaces && file.state === 'whole')
+}
+
+/** Puts each whole new copy in the changed file's place, or beside it if that was edited again after the request. */
+export async function finishRepairs(state: DiskState): Promise<void> {
+  for (const { file } of state.placed()) {
+    if (!file.replaces || file.state !== 'whole') continue
+    let { path } = file.replaces
+    const copyStamp = await stampAt(state.pathOf(file))
+    // With no copy, a crash came just after the renaming, and judging the file will show that.
+    if (copyStamp !== null) {
+      if (copyStamp !== file.stamp) continue
+      const found = await statOrNull(state.pathOf({ path }))
+      const isAsAsked =
+        !found || (!found.isDirectory() && (await stampAt(state.pathOf({ path }))) === file.replaces.stamp)
+      while (!isAsAsked && (await statOrNull(state.pathOf({ path }))))
+        path = nextName(file.replaces.path, path, new Set())
+      await rename(state.pathOf(file), state.pathOf({ path }))
+      await flushFolder(dirname(state.pathOf(file)))
+      file.stamp = await stampAt(state.pathOf({ path }))
+    } else file.stamp = null
+    Object.assign(file, { path, replaces: undefined })
+  }
+}
+
+/** Gives up the repairs of these files, which are changed files again. */
+export async function abandonRepairs(state: DiskState, isChosen: (index: number) => boolean): Promise<void> {
+  for (const { index, file, meta } of state.placed()) {
+    if (!file.replaces || !isChosen(index)) continue
+    if (file.isOwn && file.state !== 'displaced' && file.state !== 'changed')
+      await rm(state.pathOf(file), { force: true })
+    state.files[index] = { ...file.replaces, state: 'changed', isOwn: true }
+    state.dropPieces(meta)
+  }
+}

@@ -1,0 +1,87 @@
+import * as z from 'zod'
+import { placementSchema } from '../../shared/take'
+import type { Migrations, Stored } from '../storage/format'
+
+const fileSchema = z.object({
+  /** Under the save folder. */
+  path: z.string(),
+  /**
+   * - `partial`: still being downloaded.
+   * - `borrowed`: another transfer's finished file, which is compared with the pieces that arrive and never written.
+   * - `displaced`: unfinished, and what has its name is something else, so it needs another name.
+   * - `whole`, `changed`, `missing`: it was finished, and is never written again.
+   */
+  state: z.enum(['partial', 'borrowed', 'displaced', 'whole', 'changed', 'missing']),
+  /** Its size and times when it was last judged or written. Null while no file is there. */
+  stamp: z.string().nullable(),
+  /** Weir made it, so it may delete it. */
+  isOwn: z.boolean(),
+  /** A hash of a finished file's bytes in the pieces that it shares, so that it can be judged without its neighbours. */
+  edgeHash: z.string().optional(),
+  /** A repair: once whole, this file takes the place of the changed one. */
+  replaces: z.object({ path: z.string(), stamp: z.string().nullable() }).optional(),
+})
+export type StoredFile = z.infer<typeof fileSchema>
+
+export const transferSchema = placementSchema.extend({
+  infoHash: z.string(),
+  name: z.string(),
+  takeId: z.string(),
+  rule: z.string().nullable(),
+  addedAt: z.number(),
+  magnet: z.string().nullable(),
+  /** It came from a public feed, so its trackers and web seeds may not be at private addresses. */
+  publicOnly: z.boolean(),
+  /** Of the ticked files. Null until a magnet's metadata is in. */
+  size: z.number().nullable(),
+  progress: z.number().default(0),
+  finishedAt: z.number().nullable().default(null),
+  error: z.string().nullable().default(null),
+  uploaded: z.number().default(0),
+  /** Time spent seeding, and looking for a magnet's metadata. */
+  seedingMs: z.number().default(0),
+  lookingMs: z.number().default(0),
+  /** Resumed after its seeding limit was reached. */
+  seedsOn: z.boolean().default(false),
+  /** The other client had it before Weir sent it. */
+  wasThere: z.boolean().default(false),
+  /** The other client found some of its data on the disk. Null until that is known. */
+  foundData: z.boolean().nullable().default(null),
+  /** The other client stops this magnet once its files are known, for Weir to check them and start it again. */
+  isHeld: z.boolean().default(false),
+  /** In the torrent's order. The list is null until the first start, and so is a file that has no place on disk. */
+  files: z.array(fileSchema.nullable()).nullable().default(null),
+  /** Base 64, a bit for each piece that is verified and flushed to the disk. */
+  bitfield: z.string().nullable().default(null),
+  /** Base 64, a bit for each piece of an unfinished file whose place holds bytes that could not be verified. */
+  doubtful: z.string().nullable().default(null),
+  /** The pieces in the parts file, in its order. Null means the order of format 1. */
+  partSlots: z.array(z.int()).nullable().default([]),
+  /** Resumed although a file has changed, so that the others are seeded. */
+  seedsTheRest: z.boolean().default(false),
+  /** A move under way: first its copies are made in `moveTo`, then `savePath` changes and `movedFrom` is emptied. */
+  moveTo: z.string().nullable().default(null),
+  movedFrom: z.string().nullable().default(null),
+})
+export type Transfer = z.infer<typeof transferSchema>
+
+/** Format 1 kept no times. A stamp that starts with this holds the time by which the file was finished. */
+export const FINISHED_BY = 'finished by '
+
+/** Format 1 knew a file by its inode, and could not tell whether its pieces had reached the disk. */
+function judgeFilesByContent({ claims, ...transfer }: Stored): Stored {
+  const { finishedAt } = transfer
+  const files = (claims as ({ path: string; stamp: string | null; adopted: boolean } | null)[] | null)?.map(
+    (claim) =>
+      claim && {
+        path: claim.path,
+        isOwn: !claim.adopted,
+        ...(finishedAt
+          ? { state: 'whole', stamp: `${FINISHED_BY}${finishedAt}` }
+          : { state: claim.adopted ? 'borrowed' : 'partial', stamp: claim.stamp && 'unknown' }),
+      },
+  )
+  return { ...transfer, files: files ?? null, partSlots: files?.includes(null) ? null : [] }
+}
+
+export const TRANSFER_MIGRATIONS: Migrations = [judgeFilesByContent]
