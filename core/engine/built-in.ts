@@ -70,8 +70,9 @@ export class BuiltIn implements Destination {
   }
 
   /** After a stop for its files, this fetches the missing ones again and seeds around the changed ones. */
-  async resume(transfer: Transfer): Promise<void> {
+  async resume(transfer: Transfer, { anyway = false } = {}): Promise<void> {
     const { transferStore, settings } = this.#with
+    if (anyway) await this.#keeper.acceptFolder(transfer)
     const hasFaults = isStoppedByFaults(transfer)
     const isSpent = transfer.finishedAt !== null && !hasFaults && hasSeededEnough(transfer, settings.current)
     await transferStore.update(transfer, { paused: false, error: null, seedsOn: transfer.seedsOn || isSpent })

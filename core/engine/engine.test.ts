@@ -1,47 +1,19 @@
 import { execFileSync, fork } from 'node:child_process'
+import { webcrypto } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdir, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import bencode from 'bencode'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { startCore } from '../../e2e/support/core'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { startEngine } from '../../e2e/support/engine'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
-import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
+import { bytes, makeTorrent } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
 import { projectDir } from '../../scripts/setup/commands'
 import { MIB } from '../../shared/units'
 
 const SLOW = 400_000
-
-async function startEngine({ swarm: given, settings = {} } = {}) {
-  const [core, swarm] = await Promise.all([startCore(), given ?? startSwarm()])
-  if (!given) onTestFinished(swarm.close)
-  await core.call('settings.set', { changes: settings })
-  core.weir.start()
-  const { call, profile } = core
-  const find = async ({ infoHash }) =>
-    (await call('transfers.list', {})).find((transfer) => transfer.infoHash === infoHash)
-  return {
-    core,
-    swarm,
-    call,
-    find,
-    saved: (...path) => join(profile.downloadDir, ...path),
-    listing: async () => (await readdir(profile.downloadDir, { recursive: true })).sort(),
-    reaches: (torrent, holds) =>
-      until(async () => holds(await find(torrent)) && find(torrent), `${torrent.name} to be ${holds}`),
-    async add({ torrent, magnet }, choices = {}) {
-      if (torrent) core.site.serve('/next.torrent', torrent)
-      const { id } = await call('offers.open', { from: { source: torrent ? core.site.url('/next.torrent') : magnet } })
-      return call('offers.accept', { id, placement: await call('offers.place', { choices }) })
-    },
-    async restart(between?) {
-      await core.restart(between)
-      core.weir.start()
-    },
-  }
-}
 
 const complete = ({ progress }) => progress === 1
 const begun = ({ progress }) => progress > 0.1
@@ -94,13 +66,15 @@ describe('carrying on', () => {
     expect(swarm.announces.find(({ event }) => event === 'stopped').downloaded).toBeGreaterThan(0)
   })
 
-  test('a restart trusts its saved pieces instead of hashing them all', async () => {
-    const { film, restart, finish, reaches, saved } = await halfway()
+  test('a restart trusts its saved pieces instead of hashing them', async () => {
+    const { film, restart, finish, reaches } = await halfway()
+    const digest = vi.spyOn(webcrypto.subtle, 'digest')
+    onTestFinished(() => digest.mockRestore())
+    await restart()
     await finish()
-    const marked = Buffer.from(content).fill(1, 3 * MIB, 3 * MIB + 8)
-    await restart(() => writeFile(saved('film.mkv'), marked))
+    await restart()
     await reaches(film, ({ state }) => state === 'seeding')
-    expect((await readFile(saved('film.mkv'))).equals(marked)).toBe(true)
+    expect(digest).not.toHaveBeenCalled()
   })
 
   test('a file deleted halfway is noticed and fetched again', async () => {
@@ -132,16 +106,6 @@ describe('carrying on', () => {
     await reaches(film, complete)
     expect(await readFile(saved('film.mkv'), 'utf8')).toBe('mine')
     expect((await readFile(saved('film (2).mkv'))).equals(content)).toBe(true)
-  })
-
-  test('a missing drive stops it with the reason, and it carries on when the drive is back', async () => {
-    const { core, call, film, restart, finish, reaches } = await halfway()
-    const [here, away] = [core.profile.downloadDir, join(core.profile.dir, 'away')]
-    await restart(() => rename(here, away))
-    expect((await reaches(film, stopped)).message).toMatch(/Is its drive connected/)
-    await rename(away, here)
-    await call('transfers.resume', film)
-    await finish()
   })
 
   test('an engine that dies is restarted', async () => {

@@ -88,7 +88,7 @@ export class FileKeeper {
     const folder = await this.files.findAbsentFolder(transfer)
     const away = folder ? new FolderAway(folder) : failure instanceof FolderAway ? failure : null
     if (!away) return false
-    const message = `${away.message} Weir goes on when it is back. If it is gone for good, use Move, even to the same folder.`
+    const message = `${away.message} Weir goes on when it is back.`
     const isTold = this.#own().some((other) => this.#waiting.get(other)?.message === message)
     if (!isTold && this.#isStarted) this.#with.log.warn(`${away.message} Its transfers wait.`)
     this.#setWaiting(transfer, { ...AT_REST, state: 'waiting', message })
@@ -137,6 +137,14 @@ export class FileKeeper {
 
   chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void> {
     return this.#work(transfer, 'checking', () => this.files.chooseFiles(transfer, skipFiles))
+  }
+
+  /** The user says that the drive is gone for good, and that the folder is to be used as it is now. */
+  async acceptFolder(transfer: Transfer): Promise<void> {
+    await this.#work(transfer, 'checking', async (task) => {
+      await this.files.acceptFolder(transfer)
+      if (transfer.files) await this.files.examine(transfer, task)
+    })
   }
 
   acceptFaults(transfer: Transfer): Promise<void> {

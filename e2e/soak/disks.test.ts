@@ -108,3 +108,25 @@ test('a full or read-only config folder gives a clear error, and loses and doubl
   )
   expect((await weir('transfer', 'list')).value).toHaveLength(items.length)
 }, 180_000)
+
+test('nothing is written under the mount point of a drive that is away, even by a transfer that is new', async () => {
+  const [{ profile, site, dir, sh, weirOn, read }, swarm] = await Promise.all([smallDisk(), startSwarm()])
+  onTestFinished(swarm.close)
+  const weir = weirOn(profile.configDir)
+  async function add(name) {
+    const { torrent, infoHash } = await swarm.seed(name, bytes(100_000, name))
+    site.serve(`/${name}`, torrent)
+    await weir('transfer', 'add', site.url(`/${name}`), '--save-to', join(dir, name))
+    return infoHash
+  }
+  const first = await add('first')
+  await weir('serve', '--until-done')
+  await weir('transfer', 'remove', first)
+
+  await sh('mkdir "$DISK.away" && mount --move "$DISK" "$DISK.away" && touch "$DISK/stray"')
+  await add('second')
+  expect(await weir('serve', '--until-done')).toMatchObject({ code: 1, value: [{ state: 'waiting' }] })
+  await sh('test "$(ls "$DISK")" = stray && mount --move "$DISK.away" "$DISK"')
+  expect(await weir('serve', '--until-done')).toMatchObject({ code: 0, value: [{ progress: 1 }] })
+  expect((await read('second/second')).equals(bytes(100_000, 'second'))).toBe(true)
+})

@@ -1,4 +1,4 @@
-import { mkdir, realpath } from 'node:fs/promises'
+import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { WeirError } from '../../../shared/errors'
 import { diskCause } from '../../storage/disk-errors'
@@ -25,19 +25,10 @@ export class Mover {
 
   async move(transfer: Transfer, folder: string, task: Task): Promise<void> {
     const { transferStore } = this.#with
-    const { folders } = this.#files
     await this.finish(transfer, task)
     const from = transfer.savePath ?? ''
-    if (await isOneFolder(from, folder)) {
-      // This is how the user says that a folder which looks away is the one to use.
-      await mkdir(folder, { recursive: true })
-      await folders.remember(folder)
-      return transferStore.update(transfer, { savePath: folder, error: null })
-    }
-    const absentDrive = await folders.findAbsentDrive(folder)
-    if (absentDrive) throw new FolderAway(absentDrive)
-    const absent = await this.#files.findAbsentFolder(transfer)
-    if (absent && !(await this.#hasNothingToBring(transfer, folder))) throw new FolderAway(absent)
+    await this.#requireFolders(transfer, folder)
+    if (await isOneFolder(from, folder)) return transferStore.update(transfer, { savePath: folder })
     await transferStore.update(transfer, { moveTo: folder })
     await this.finish(transfer, task)
   }
@@ -57,6 +48,13 @@ export class Mover {
     await this.#with.transferStore.update(transfer, { moveTo: null })
   }
 
+  async #requireFolders(transfer: Transfer, to: string): Promise<void> {
+    const absentTarget = await this.#files.findAbsentFolder({ ...transfer, savePath: to, files: null })
+    if (absentTarget) throw new FolderAway(absentTarget)
+    const absent = await this.#files.findAbsentFolder(transfer)
+    if (absent && !(await this.#hasNothingToBring(transfer, to))) throw new FolderAway(absent)
+  }
+
   /** It has no files yet, or they are in the new folder already, as when a drive is mounted somewhere else. */
   async #hasNothingToBring({ files }: Transfer, folder: string): Promise<boolean> {
     const paths = (files ?? []).flatMap((file) => (file?.stamp ? file.path : []))
@@ -67,11 +65,9 @@ export class Mover {
   async #prepare(transfer: Transfer, move: Move): Promise<void> {
     const { from, to, task } = move
     try {
-      const { folders } = this.#files
-      const absent = (await folders.findAbsentDrive(to)) ?? (await this.#files.findAbsentFolder(transfer))
-      if (absent && !(await this.#hasNothingToBring(transfer, to))) throw new FolderAway(absent)
+      await this.#requireFolders(transfer, to)
       await prepareMove(move)
-      await folders.remember(to)
+      await this.#files.folders.remember(to)
     } catch (error) {
       task.signal.throwIfAborted()
       await this.callOff(transfer, task)

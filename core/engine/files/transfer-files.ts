@@ -63,6 +63,14 @@ export class TransferFiles {
     return findAbsentFolder(transfer, { folders: this.folders, transfers: transferStore.all(), downloadDir })
   }
 
+  async acceptFolder({ savePath }: Transfer): Promise<void> {
+    const folder = savePath ?? ''
+    await mkdir(folder, { recursive: true }).catch((error) => {
+      throw new WeirError(`Cannot write to ${folder}: ${diskCause(error)}`)
+    })
+    await this.folders.remember(folder)
+  }
+
   /** Whether the files have their stored stamps. It hashes nothing, and does not read the .torrent file. */
   async areAsStored({ files, savePath }: Transfer, { finishedOnly }: { finishedOnly: boolean }): Promise<boolean> {
     for (const file of files ?? []) {
