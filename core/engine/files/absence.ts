@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { StoredFile, Transfer } from '../../transfers/transfer-format'
-import { statOrNull } from './disk'
+import { hasSize, statOrNull } from './disk'
 import { isWithin, type KnownFolders } from './known-folders'
 
 export interface Surroundings {
@@ -16,7 +16,7 @@ function filesOnDisk({ files }: Transfer): StoredFile[] {
 async function isAnyThere(folder: string, files: StoredFile[], mustHaveItsSize: boolean): Promise<boolean> {
   for (const { path, stamp } of files) {
     const stats = await statOrNull(join(folder, path)).catch(() => null)
-    if (stats && (!mustHaveItsSize || stamp?.startsWith(`${stats.size}:`))) return true
+    if (stats && (!mustHaveItsSize || hasSize(stamp, stats.size))) return true
   }
   return false
 }

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises'
 import type { Removal } from '../../../shared/transfer'
 import { diskCause } from '../../storage/disk-errors'
-import { pruneFolders, stampAt } from './disk'
+import { hasSize, pruneFolders, stampAt } from './disk'
 import type { DiskState, PlacedFile } from './disk-state'
 import type { FileUsers } from './other-transfers'
 
@@ -42,7 +42,7 @@ export async function deleteFiles(state: DiskState, users: FileUsers): Promise<R
 export async function deleteUnticked(state: DiskState): Promise<void> {
   const empty = state
     .placed()
-    .filter(({ index, file }) => state.skipped.has(index) && file.isOwn && file.stamp?.startsWith('0:'))
+    .filter(({ index, file }) => state.skipped.has(index) && file.isOwn && hasSize(file.stamp, 0))
   for (const { index, file } of empty) {
     if ((await stampAt(state.pathOf(file))) === file.stamp) await rm(state.pathOf(file))
     state.files[index] = null

@@ -127,7 +127,7 @@ export class DiskState {
   /** The bytes of a file that are there and right. An unfinished file never counts in full. */
   bytesHeld(index: number): number {
     const [file, meta] = [this.files[index], this.meta.files[index] as MetaFile]
-    if (!file) return 0
+    if (!file || !isInUse(file)) return 0
     if (file.state === 'whole' && !file.replaces) return meta.size
     return Math.min(this.#held.bytesOf(meta, this.meta.pieceLength), Math.max(meta.size - 1, 0))
   }

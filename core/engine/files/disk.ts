@@ -21,6 +21,10 @@ export function stampOf({ size, mtimeNs, ctimeNs }: BigIntStats): string {
   return `${size}:${mtimeNs}:${ctimeNs}`
 }
 
+export function hasSize(stamp: string | null, size: number | bigint): boolean {
+  return stamp?.startsWith(`${size}:`) ?? false
+}
+
 export async function stampAt(path: string): Promise<string | null> {
   const stats = await statOrNull(path)
   return stats && stampOf(stats)

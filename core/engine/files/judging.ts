@@ -1,6 +1,6 @@
 import type { BigIntStats } from 'node:fs'
 import { FINISHED_BY, type StoredFile } from '../../transfers/transfer-format'
-import { flushFile, isBlank, stampAt, stampOf, statOrNull } from './disk'
+import { flushFile, hasSize, isBlank, stampAt, stampOf, statOrNull } from './disk'
 import { type DiskState, type PlacedFile, wasFinished } from './disk-state'
 import { hashEdges, hashPieces, type Task } from './hashing'
 import type { FileUsers } from './other-transfers'
@@ -144,8 +144,13 @@ export async function judgeFiles(state: DiskState, options: JudgingOptions): Pro
 export async function markWholeFiles(state: DiskState): Promise<void> {
   for (const placed of state.placed()) {
     const { file, meta } = placed
-    const isUnfinished = file.stamp !== null && (file.state === 'partial' || file.state === 'borrowed')
-    if (!isUnfinished || state.held.bytesOf(meta, state.meta.pieceLength) < meta.size) continue
+    const isUnfinished = file.state === 'partial' || file.state === 'borrowed'
+    if (
+      !isUnfinished ||
+      !hasSize(file.stamp, meta.size) ||
+      state.held.bytesOf(meta, state.meta.pieceLength) < meta.size
+    )
+      continue
     const edgeHash = await hashEdges(state, placed)
     if ((await stampAt(state.pathOf(file))) === file.stamp) Object.assign(file, { state: 'whole', edgeHash })
   }

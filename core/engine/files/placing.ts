@@ -70,8 +70,10 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
   )
   if (blocked) throw new WeirError(`Cannot write to ${state.pathOf({ path: blocked })}: a file or link is in the way`)
   let areAllMade = true
-  for (const { file } of unmade) {
+  for (const { file, meta } of unmade) {
     const path = state.pathOf(file)
+    // A piece that was held by way of the parts file is not in the new file.
+    state.dropPieces(meta)
     if (users.usageAt(path) === 'unfinished') file.state = 'displaced'
     else {
       await mkdir(dirname(path), { recursive: true })
