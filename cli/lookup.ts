@@ -39,11 +39,16 @@ export async function findRule({ call }: Pick<Session, 'call'>, typed: string): 
   return pickOne<RuleView>('rule', typed, await call('rules.list', {}), byIdOrName)
 }
 
+const byHashOrName: Named<TransferView> = { id: ({ infoHash }) => infoHash, name: ({ name }) => name }
+
 export async function findTransfer({ call }: Session, typed: string): Promise<TransferView> {
-  return pickOne('transfer', typed, await call('transfers.list', {}), {
-    id: ({ infoHash }) => infoHash,
-    name: ({ name }) => name,
-  })
+  return pickOne('transfer', typed, await call('transfers.list', {}), byHashOrName)
+}
+
+/** All of them or none, and each once however often it is named. */
+export async function findTransfers({ call }: Session, typed: string[]): Promise<TransferView[]> {
+  const transfers = await call('transfers.list', {})
+  return [...new Set(typed.map((one) => pickOne('transfer', one, transfers, byHashOrName)))]
 }
 
 /** By id, by its whole title, or by words that only one title has. */

@@ -29,6 +29,14 @@ export function asCount(text: string): number {
   return count
 }
 
+/** Files' numbers, counted from 1 and parted by commas, as indexes. The flag may be repeated. */
+export function asFileIndexes(text: string, earlier: number[] = []): number[] {
+  const numbers = text.split(',').map((part) => part.trim())
+  if (!numbers.every((part) => /^[1-9]\d{0,8}$/.test(part)))
+    throw new InvalidArgumentError('Type the numbers of files, counted from 1, such as 2,3.')
+  return [...earlier, ...numbers.map((part) => Number(part) - 1)]
+}
+
 export function asSize(text: string): number {
   return asArgument(() => readSize(text))
 }

@@ -83,6 +83,13 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
     if (grid === 'Transfers') await inspectDialog('Delete', 'keep files')
   }
 
+  const [pack] = await call('articles.list', {})
+  await call('articles.download', { ids: [pack?.id ?? ''] })
+  await page.keyboard.press('ControlOrMeta+1')
+  await rowsOf(page, 'Transfers').filter({ hasText: 'Salt' }).click()
+  await rowsOf(page, 'Files').first().click()
+  await inspect('files')
+
   await button(page, 'Rules').click()
   await page.keyboard.press('Enter')
   await expect(page.getByRole('list', { name: 'Near misses' })).toBeVisible()

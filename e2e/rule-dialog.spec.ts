@@ -31,7 +31,7 @@ test('the dialog shows what a draft would take, and downloads nothing', async ({
   await test.step('words', async () => {
     await expect(field('Must contain')).toHaveValue('Amber Harbor')
     await expect(matches).toHaveCount(5)
-    await expect(matches.first()).toContainText(/S01E03.*downloaded/i)
+    await expect(matches.first()).toContainText(/S01E03.*Already added/)
     await page.keyboard.type(' 1080P')
     await expect(matches).toHaveCount(4)
     await expect(matches.first().locator('mark')).toHaveText(['Amber', 'Harbor', '1080p'])

@@ -135,7 +135,8 @@ export const calls = {
   'transfers.list': takes({}).gives<TransferView[]>(),
   'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
-  'transfers.resume': takes({ infoHash: id }).gives<void>(),
+  /** With `anyway`, a folder that is away is used as it is now. */
+  'transfers.resume': takes({ infoHash: id, anyway: z.boolean().default(false) }).gives<void>(),
   'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<Removal>(),
   /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
   'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),

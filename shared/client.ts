@@ -26,3 +26,8 @@ export interface ClientView extends Omit<ClientDraft, 'password'> {
   /** Why it was last found unusable. */
   problem: string | null
 }
+
+/** Whether a client's address is this computer's own, so that its paths are likely to be this computer's too. */
+export function isOnThisComputer({ url }: { url: string }): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)
+}

@@ -55,6 +55,9 @@ const table = {
   pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },
   resume: { label: 'Resume', keys: ['R'], menu: 'Transfer', view: 'transfers' },
   showInFolder: { label: 'Show in Folder', keys: ['Enter'], menu: 'Transfer', view: 'transfers' },
+  recheck: { label: 'Recheck', keys: ['C'], menu: 'Transfer', view: 'transfers', startsGroup: true },
+  repair: { label: 'Repair…', menu: 'Transfer' },
+  moveTransfer: { label: 'Move to Another Folder…', keys: ['M'], menu: 'Transfer', view: 'transfers' },
   removeTransfer: {
     label: 'Remove Transfer…',
     keys: ['Delete'],

@@ -1,12 +1,13 @@
 import type { Command } from 'commander'
 import { BUILT_IN, ENGINE_OFF } from '../../shared/settings'
-import type { TransferView } from '../../shared/transfer'
-import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
 import { findTransfer } from '../lookup'
 import { table, warn } from '../output'
 import { action, type Session } from '../session'
-import { asAddress, asNumber, asPath, given } from '../values'
+import { asAddress, asFileIndexes, asPath, given } from '../values'
 import { printTakes } from './records'
+import { pause, remove, resume } from './transfer-changes'
+import { files, move, recheck } from './transfer-files'
+import { listFiles, listTransfers } from './transfer-tables'
 
 interface AddFlags {
   paused?: true
@@ -14,19 +15,6 @@ interface AddFlags {
   saveTo?: string
   client?: string
   skip?: number[]
-}
-
-function listing(transfers: TransferView[]): string {
-  const rows = transfers.map(({ infoHash, state, progress, size, downloadSpeed, name, message }) => [
-    infoHash.slice(0, 8),
-    state,
-    formatPercent(progress),
-    size === null ? '' : formatSize(size),
-    downloadSpeed > 0 ? formatSpeed(downloadSpeed) : '',
-    name,
-    message,
-  ])
-  return table(['HASH', 'STATE', 'DONE', 'SIZE', 'SPEED', 'NAME', 'NOTE'], rows, 'No transfers')
 }
 
 async function add(
@@ -40,7 +28,7 @@ async function add(
     const { engineEnabled, defaultClient } = await call('settings.get', {})
     if (!engineEnabled && (client ?? defaultClient ?? BUILT_IN) === BUILT_IN) warn(ENGINE_OFF)
     const savePath = saveTo && (client ?? BUILT_IN) === BUILT_IN ? asPath(saveTo) : saveTo
-    const choices = given({ paused, category, savePath, client, skipFiles: skip?.map((number) => number - 1) })
+    const choices = given({ paused, category, savePath, client, skipFiles: skip })
     printTakes(session, [
       await call('offers.accept', { id: offer.id, placement: await call('offers.place', { choices }) }),
     ])
@@ -53,15 +41,9 @@ async function show(session: Session, typed: string): Promise<void> {
   const transfer = await findTransfer(session, typed)
   const details = await session.call('transfers.details', { infoHash: transfer.infoHash })
   session.out.print({ ...transfer, details }, () => {
-    const files = details.files.map((file, index) => [
-      index + 1,
-      file.wanted ? formatPercent(file.progress) : 'skipped',
-      formatSize(file.size),
-      file.path,
-    ])
     return [
-      listing([transfer]),
-      table(['FILE', 'DONE', 'SIZE', 'PATH'], files, 'Its files are not known yet'),
+      listTransfers([transfer]),
+      listFiles(details.files),
       table(
         ['TRACKER', 'STATUS'],
         details.trackers.map(({ url, status }) => [url, status]),
@@ -78,25 +60,6 @@ async function show(session: Session, typed: string): Promise<void> {
   })
 }
 
-function changing(name: 'transfers.pause' | 'transfers.resume'): (session: Session, typed: string) => Promise<void> {
-  return async (session, typed) => {
-    const { infoHash } = await findTransfer(session, typed)
-    await session.call(name, { infoHash })
-    session.out.print(await findTransfer(session, infoHash), (transfer) => listing([transfer]))
-  }
-}
-
-async function remove(session: Session, typed: string, { deleteFiles = false }): Promise<void> {
-  const transfer = await findTransfer(session, typed)
-  if (deleteFiles) await session.out.confirm(`Delete the files of ${transfer.name}?`)
-  const { note } = await session.call('transfers.remove', { infoHash: transfer.infoHash, deleteFiles })
-  if (note) warn(note)
-  session.out.print(
-    transfer,
-    ({ name }) => `Removed ${name}${deleteFiles && !note ? ' and the files that it made' : '; its files stay'}`,
-  )
-}
-
 export function addTransferCommands(program: Command): void {
   const transfer = program
     .command('transfer')
@@ -108,26 +71,34 @@ export function addTransferCommands(program: Command): void {
     .option('--category <name>', 'the category, whose folder is then the save path')
     .option('--save-to <dir>', 'a folder of its own')
     .option('--client <name>', `send it to this client, or to "${BUILT_IN}"`)
-    .option('--skip <numbers>', 'files not to fetch, counted from 1, such as 2,3', (text) =>
-      text.split(',').map(asNumber),
-    )
+    .option('--skip <numbers>', 'files not to fetch, counted from 1, such as 2,3', asFileIndexes)
     .action(action(add))
   transfer
     .command('list')
     .description('list the transfers')
-    .action(action(async ({ call, out }) => out.print(await call('transfers.list', {}), listing)))
+    .action(action(async ({ call, out }) => out.print(await call('transfers.list', {}), listTransfers)))
   transfer.command('show <hash>').description('its files, trackers and peers').action(action(show))
+  transfer.command('pause <hash...>').description('stop bytes both ways').action(action(pause))
   transfer
-    .command('pause <hash>')
-    .description('stop bytes both ways')
-    .action(action(changing('transfers.pause')))
-  transfer
-    .command('resume <hash>')
+    .command('resume <hash...>')
     .description('carry on, or try again after an error')
-    .action(action(changing('transfers.resume')))
+    .option('--anyway', 'if its folder is away, use the folder as it is now')
+    .action(action(resume))
   transfer
-    .command('remove <hash>')
+    .command('remove <hash...>')
     .description('remove it and keep its data')
     .option('--delete-files', 'delete its files too')
     .action(action(remove))
+  transfer
+    .command('recheck <hash>')
+    .description('hash its files and say what differs')
+    .option('--repair', 'fetch what differs again, and replace the changed files')
+    .action(action(recheck))
+  transfer.command('move <hash> <dir>').description('move its files to another folder').action(action(move))
+  transfer
+    .command('files <hash>')
+    .description('list its files, or tick and untick them')
+    .option('--want <numbers>', 'files to fetch, counted from 1, such as 2,3', asFileIndexes)
+    .option('--skip <numbers>', 'files not to fetch', asFileIndexes)
+    .action(action(files))
 }

@@ -23,7 +23,7 @@ export function transferHandlers({
     },
     'transfers.details': ({ infoHash }) => transfers.details(infoHash),
     'transfers.pause': ({ infoHash }) => transfers.pause(infoHash),
-    'transfers.resume': ({ infoHash }) => transfers.resume(infoHash),
+    'transfers.resume': ({ infoHash, anyway }) => transfers.resume(infoHash, anyway),
     'transfers.remove': ({ infoHash, deleteFiles }) => transfers.remove(infoHash, deleteFiles),
     'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
     'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),

@@ -135,6 +135,28 @@ test('a watch folder that is missing is waited for, and nothing in it is overwri
   expect(await core.call('transfers.list', {})).toMatchObject([{ state: 'sent' }, { state: 'sent' }])
 })
 
+test('a watch folder and a client that is gone refuse what they cannot do, and delete nothing', async () => {
+  const core = await startCore()
+  await core.call('clients.add', { client: { name: 'drop', type: 'folder', url: core.profile.downloadDir } })
+  await core.addRule({ client: 'drop' })
+  await core.addFeed(['Amber', 'Reef'])
+  const [dropped, orphan] = core.weir.services.transferStore.all()
+  orphan.client = 'gone'
+  for (const [{ infoHash }, refusal] of [
+    [dropped, 'watch folder'],
+    [orphan, 'no client named'],
+  ]) {
+    await expect(core.call('transfers.recheck', { infoHash })).rejects.toThrow(refusal)
+    await expect(core.call('transfers.move', { infoHash, folder: core.profile.dir })).rejects.toThrow(refusal)
+    await expect(core.call('transfers.chooseFiles', { infoHash, want: [0] })).rejects.toThrow(refusal)
+    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toMatchObject({
+      deleted: [],
+      stayed: [{ path: null }],
+    })
+  }
+  expect(await readdir(core.profile.downloadDir)).toHaveLength(2)
+})
+
 test('the command keeps the password to one private file, and uses no proxy', async () => {
   const [profile, box, proxy] = await Promise.all([makeProfile(), startStandIn('5.2'), startSite()])
   onTestFinished(async () => {

@@ -5,9 +5,9 @@ import { MINUTE, SECOND } from '../../shared/units'
 import type { Services } from '../services'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
-import { caughtUp } from './hand-over'
 import { ownsData, settleOwnership } from './ownership'
-import { isStopped, type RemoteApi, type RemoteStatus } from './remote-api'
+import type { RemoteApi, RemoteStatus } from './remote-api'
+import { caughtUp } from './waiting'
 
 export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'log' | 'events'>
 
@@ -70,6 +70,9 @@ export class Follower {
     const news = { progress, uploaded, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
     const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
     if (isNews) transferStore.note(transfer, news, MINUTE)
+    // Started from the client's own window, it is fetching the faulty files again.
+    if (transfer.clientFaults.length > 0 && state === 'downloading')
+      await transferStore.update(transfer, { clientFaults: [], finishedAt: null, paused: false })
     if (progress < 1 || transfer.finishedAt !== null) return
     await transferStore.update(transfer, { finishedAt: Date.now() })
     await this.#watcher.finished(transfer)
@@ -87,7 +90,7 @@ export class Follower {
       return false
     }
     const skipped = wasThere ? [] : skipFiles.filter((index) => files[index])
-    if (skipped.length > 0) await this.#api.skip(infoHash, skipped)
+    if (skipped.length > 0) await this.#api.setWanted(infoHash, skipped, false)
     await transferStore.update(transfer, { name: status.name || transfer.name, size: status.size })
     return true
   }
@@ -97,18 +100,18 @@ export class Follower {
     const { infoHash } = transfer
     // One that runs is stopped first, so that it fetches nothing after its counters are read.
     if (!transfer.isHeld) await this.#api.pause(infoHash)
-    const last = transfer.isHeld ? status : await caughtUp(this.#api, infoHash, isStopped)
+    const last = transfer.isHeld ? status : await caughtUp(this.#api, infoHash, ({ isStopped }) => isStopped)
     if (last) await settleOwnership(this.#with.transferStore, this.#api, transfer, last)
     await this.#api.remove(infoHash, ownsData(transfer))
   }
 
   /** The client may show the files a moment before it stops, and one older than 4.5 never stops. */
   async #release(transfer: Transfer, status: RemoteStatus): Promise<void> {
-    const hasStopped = isStopped(status)
+    const hasStopped = status.isStopped
     if (!hasStopped && status.progress === 0) return
     if (hasStopped && !transfer.paused) {
       await this.#api.resume(transfer.infoHash)
-      this.see(transfer, { ...status, state: 'queued' })
+      this.see(transfer, { ...status, state: 'queued', isStopped: false })
     }
     await this.#with.transferStore.update(transfer, { isHeld: false })
   }

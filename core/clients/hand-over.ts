@@ -1,34 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { isOnThisComputer } from '../../shared/client'
 import { WeirError } from '../../shared/errors'
-import { SECOND } from '../../shared/units'
 import { expandHome } from '../paths'
 import type { Services } from '../services'
 import type { TorrentSource } from '../takes/torrent-sources'
 import type { Transfer } from '../transfers/transfer-store'
 import type { Client } from './client-store'
 import type { Order, RemoteApi, RemoteStatus } from './remote-api'
-
-const CATCH_UP_MS = 4 * SECOND
-const CATCH_UP_STEP_MS = 200
-
-/** A client answers before it has acted. Gives the torrent's status once it shows the change, or after a while. */
-export async function caughtUp(
-  api: RemoteApi,
-  hash: string,
-  shows: (status: RemoteStatus) => boolean,
-): Promise<RemoteStatus | undefined> {
-  const deadline = performance.now() + CATCH_UP_MS
-  for (;;) {
-    const status = await api.find(hash)
-    if ((status && shows(status)) || performance.now() > deadline) return status
-    await sleep(CATCH_UP_STEP_MS)
-  }
-}
+import { caughtUp } from './waiting'
 
 /** This computer's home folder means nothing on another, where the rest goes under the client's own folder. */
-function folderFor({ url }: Client, path: string): string {
-  const isHere = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname)
-  return isHere ? expandHome(path) : path.replace(/^~([\\/]|$)/, '')
+function folderFor(client: Client, path: string): string {
+  return isOnThisComputer(client) ? expandHome(path) : path.replace(/^~([\\/]|$)/, '')
 }
 
 interface Parcel {
@@ -78,7 +60,7 @@ export async function handOver(
   if (!transfer.wasThere) {
     transfer.isHeld = order.hold
     await api.adjust(infoHash, order)
-    if (skipped.length > 0) await api.skip(infoHash, skipped)
+    if (skipped.length > 0) await api.setWanted(infoHash, skipped, false)
     if (order.paused && !paused) await api.resume(infoHash)
   }
   return status

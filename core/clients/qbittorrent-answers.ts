@@ -28,6 +28,9 @@ export const torrentsSchema = z.array(
 export type Listed = z.infer<typeof torrentsSchema>[number]
 
 export const filesSchema = z.array(z.object({ name: z.string(), size: amount, progress: amount, priority: amount }))
+export const spansSchema = z.array(z.object({ size: amount, piece_range: z.tuple([z.int(), z.int()]) }))
+export const pieceStatesSchema = z.array(z.number())
+export const preferencesSchema = z.object({ refresh_interval: z.number().catch(1500) })
 export const trackersSchema = z.array(z.object({ url: z.string(), status: amount, msg: text }))
 export const peersSchema = z.object({
   peers: z.record(z.string(), z.object({ client: text, dl_speed: amount, up_speed: amount })).default({}),
@@ -39,7 +42,8 @@ const STATES: [RegExp, TransferState][] = [
   [/^(error|missingFiles)$/, 'error'],
   [/^(paused|stopped)UP$/, 'finished'],
   [/^(paused|stopped)DL$/, 'paused'],
-  [/^(checking|moving|allocating)/, 'checking'],
+  [/^(checking|allocating)/, 'checking'],
+  [/^moving$/, 'moving'],
   [/metaDL$/i, 'metadata'],
   [/^queuedUP$/, 'finished'],
   [/^uploading$|UP$/, 'seeding'],
@@ -55,6 +59,7 @@ export function statusOf(listed: Listed): RemoteStatus {
   return {
     name: listed.name,
     state: STATES.find(([pattern]) => pattern.test(listed.state))?.[1] ?? 'queued',
+    isStopped: /^(paused|stopped)/.test(listed.state),
     message: MESSAGES.get(listed.state) ?? null,
     progress: listed.progress,
     size: listed.size > 0 || listed.total_size > 0 ? listed.size : null,

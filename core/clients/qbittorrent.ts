@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import { WeirError } from '../../shared/errors'
 import type { TransferDetails } from '../../shared/transfer'
 import type { Answer } from '../fetch/transport'
 import { ClientDown, Refusal } from '../takes/refusals'
@@ -8,14 +9,20 @@ import {
   filesSchema,
   type Listed,
   peersSchema,
+  pieceStatesSchema,
+  preferencesSchema,
+  spansSchema,
   statusOf,
   TRACKER_STATES,
   torrentsSchema,
   trackersSchema,
 } from './qbittorrent-answers'
-import { type Order, onOneLine, type RemoteApi, type RemoteStatus } from './remote-api'
+import { type Order, onOneLine, type PieceMap, type RemoteApi, type RemoteStatus } from './remote-api'
+import { CATCH_UP_MS } from './waiting'
 
 type Fields = Record<string, string>
+
+const PIECE_HELD = 2
 
 /** qBittorrent's Web API, from 4.1 to 5.2. */
 export class Qbittorrent implements RemoteApi {
@@ -85,8 +92,8 @@ export class Qbittorrent implements RemoteApi {
 
   async adjust(): Promise<void> {}
 
-  async skip(hash: string, fileIndexes: number[]): Promise<void> {
-    const fields = { hash: this.#idOf(hash), id: fileIndexes.join('|'), priority: '0' }
+  async setWanted(hash: string, fileIndexes: number[], isWanted: boolean): Promise<void> {
+    const fields = { hash: this.#idOf(hash), id: fileIndexes.join('|'), priority: isWanted ? '1' : '0' }
     this.#accepted(await this.#ask('torrents/filePrio', fields))
   }
 
@@ -100,6 +107,32 @@ export class Qbittorrent implements RemoteApi {
 
   async remove(hash: string, deleteFiles: boolean): Promise<void> {
     this.#accepted(await this.#ask('torrents/delete', { hashes: this.#idOf(hash), deleteFiles: String(deleteFiles) }))
+  }
+
+  async recheck(hash: string): Promise<void> {
+    this.#accepted(await this.#ask('torrents/recheck', { hashes: this.#idOf(hash) }))
+  }
+
+  async move(hash: string, folder: string): Promise<void> {
+    const answer = await this.#ask('torrents/setLocation', { hashes: this.#idOf(hash), location: folder })
+    if (answer.status === 403 || answer.status === 409)
+      throw new WeirError(`${this.#line.client.name} cannot make or write to ${folder}`)
+    this.#accepted(answer)
+  }
+
+  /** It updates what it tells of its torrents only at an interval, which its user sets. */
+  async lagMs(): Promise<number> {
+    const { refresh_interval } = await this.#get('app/preferences', preferencesSchema)
+    return Math.max(CATCH_UP_MS, 3 * refresh_interval)
+  }
+
+  async pieces(hash: string): Promise<PieceMap> {
+    const states = await this.#get(`torrents/pieceStates?hash=${this.#idOf(hash)}`, pieceStatesSchema)
+    const files = await this.#get(`torrents/files?hash=${this.#idOf(hash)}`, spansSchema)
+    return {
+      held: states.map((state) => state === PIECE_HELD),
+      spans: files.map(({ size, piece_range }) => (size > 0 ? piece_range : [0, -1])),
+    }
   }
 
   async files(hash: string): Promise<TransferDetails['files']> {

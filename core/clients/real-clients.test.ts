@@ -1,18 +1,19 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startCore } from '../../e2e/support/core'
 import { startRealClient } from '../../e2e/support/real-clients'
 import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
 
+// A swarm for each test: a seeder keeps calling about its earlier torrents, and Transmission takes one call at a time.
 let swarm
-beforeAll(async () => {
+beforeEach(async () => {
   swarm = await startSwarm()
+  return swarm.close
 })
-afterAll(() => swarm.close())
 
 async function connect(client) {
   const core = await startCore()
@@ -41,9 +42,6 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     if (kind !== 'transmission') return
     await until(() => swarm.announces.some((announce) => announce.infoHash === infoHash), 'its announce')
     await swarm.dial(infoHash, client.peerPort)
-    // It hangs up while it checks files or restarts a magnet.
-    const redial = setInterval(() => swarm.dial(infoHash, client.peerPort), 2000)
-    onTestFinished(() => clearInterval(redial))
   }
 
   test('downloads the ticked files into the folder, and the engine never starts', async () => {
@@ -102,8 +100,11 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
       await first.send(torrent)
       await first.reach('seeding')
       if (remover === second) expect(await second.send(torrent)).toMatchObject({ status: 'added' })
-      const { note } = await remover.call('transfers.remove', { infoHash, deleteFiles: true })
-      expect(note).toBe('The files of Old.mkv stay: box had some of them before')
+      expect(await remover.call('transfers.remove', { infoHash, deleteFiles: true })).toEqual({
+        deleted: [],
+        stayed: [{ path: null, why: 'box had some of them before' }],
+        leftTo: null,
+      })
       await until(async () => !(await client.look(infoHash)), 'the torrent to go')
     }
     expect(await readFile(path)).toEqual(data)
@@ -177,7 +178,6 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     const core = await connect(client)
     const { torrent, infoHash, name } = await swarm.seed(`Paused ${kind}.mkv`, bytes(2 ** 23, 6))
     await swarm.limitUpload(500_000)
-    onTestFinished(() => swarm.limitUpload(0))
     await core.send(torrent)
     await introduce(infoHash)
     await until(async () => (await core.list())[0].progress > 0.1, 'some of it')
@@ -187,8 +187,12 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     await core.reach('downloading')
     const files = async () => (await readdir(client.downloadDir)).filter((file) => file.startsWith(name))
     expect(await files()).toHaveLength(1)
-    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toEqual({ note: null })
-    await until(async () => (await files()).length === 0, 'the file to go')
+    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toEqual({
+      deleted: [name],
+      stayed: [],
+      leftTo: null,
+    })
+    expect(await files()).toEqual([])
     expect((await core.call('history.page', {})).rows).toMatchObject([{ delivery: 'removed' }])
   })
 
@@ -206,10 +210,117 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     await core.send(torrent, choices)
     if (!choices.paused) await introduce(infoHash)
     await core.reach(choices.paused ? 'paused' : 'seeding')
-    expect((await core.call('transfers.remove', { infoHash, deleteFiles: true })).note).toContain('stay')
+    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toMatchObject({
+      deleted: [],
+      stayed: [{ path: null }],
+    })
     await until(async () => !(await client.look(infoHash)), 'the torrent to go')
     expect((await readFile(path)).equals(content['a.mkv'])).toBe(true)
   })
+
+  /** A finished pack of three files, each sharing a piece with the next. */
+  async function downloadPack(title, choices = {}) {
+    const core = await connect(client)
+    const content = Object.fromEntries(['a', 'b', 'c'].map((file) => [file, bytes(200_000, title + file)]))
+    const { torrent, infoHash, name } = await swarm.seed(`${title} ${kind}`, content)
+    await core.send(torrent, choices)
+    await introduce(infoHash)
+    await core.reach('seeding')
+    const at = (file, folder = client.downloadDir) => join(folder, name, file)
+    const holds = async (file, folder) => (await readFile(at(file, folder))).equals(content[file])
+    await until(() => holds('c'), 'the files')
+    /** The first seeder and the client have parted as two seeds, and wait a minute before they speak again. */
+    async function seedAgain() {
+      const other = await startSwarm()
+      onTestFinished(other.close)
+      await other.seed(name, content)
+      await other.dial(infoHash, client.peerPort)
+    }
+    return { core, content, infoHash, name, at, holds, seedAgain }
+  }
+
+  test('a recheck names only the changed file, and nothing replaces it but a repair', async () => {
+    const { core, content, infoHash, name, at, holds, seedAgain } = await downloadPack('Edited')
+    expect(await core.call('transfers.recheck', { infoHash })).toEqual({
+      differing: [],
+      progress: 1,
+      isRepairing: false,
+    })
+    await core.reach('seeding')
+
+    const edited = Buffer.concat([Buffer.from('TAG'), content.b.subarray(0, -3)])
+    await writeFile(at('b'), edited)
+    const differing = [{ path: `${name}/b`, fault: 'changed' }]
+    expect(await core.call('transfers.recheck', { infoHash })).toMatchObject({ differing, isRepairing: false })
+    await core.restart()
+    expect(await core.list()).toMatchObject([{ state: 'error', message: expect.stringContaining(`${name}/b differs`) }])
+    const { files } = await core.call('transfers.details', { infoHash })
+    expect(files.map(({ fault }) => fault)).toEqual([undefined, 'changed', undefined])
+    await expect(core.call('transfers.resume', { infoHash })).rejects.toThrow('only Repair')
+    expect((await readFile(at('b'))).equals(edited)).toBe(true)
+
+    expect(await core.call('transfers.recheck', { infoHash, repair: true })).toMatchObject({
+      differing,
+      isRepairing: true,
+    })
+    await seedAgain()
+    await core.reach('seeding')
+    await until(() => holds('b'), 'the repaired file')
+    expect((await core.call('log.list', {})).filter(({ message }) => message.startsWith('Finished'))).toHaveLength(2)
+  }, 150_000)
+
+  test('a recheck tells a missing file from a changed one, and a changed one is not deleted', async () => {
+    const { core, infoHash, name, at } = await downloadPack('Damaged')
+    await rm(at('a'))
+    await writeFile(at('c'), 'mine')
+    expect((await core.call('transfers.recheck', { infoHash })).differing).toEqual([
+      { path: `${name}/a`, fault: 'missing' },
+      { path: `${name}/c`, fault: 'changed' },
+    ])
+    expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toMatchObject({
+      deleted: [],
+      stayed: [{ why: `${name}/c changed after the download` }],
+    })
+    expect(await readFile(at('c'), 'utf8')).toBe('mine')
+  }, 120_000)
+
+  test('a file is ticked later, the pack is moved but never over a file, and then deleted', async () => {
+    const { core, infoHash, name, at, holds, seedAgain } = await downloadPack('Moved', { skipFiles: [1] })
+    await expect(core.call('transfers.chooseFiles', { infoHash, skip: [0, 2] })).rejects.toThrow('must stay ticked')
+    await core.call('transfers.chooseFiles', { infoHash, want: [1] })
+    await seedAgain()
+    await until(async () => (await core.list())[0].progress === 1 && holds('b'), 'the ticked file')
+
+    const [taken, free] = ['taken', 'free'].map((folder) => join(core.profile.dir, folder))
+    await mkdir(join(taken, name), { recursive: true })
+    await writeFile(at('b', taken), 'mine')
+    const move = (folder) => core.call('transfers.move', { infoHash, folder })
+    await expect(move(taken)).rejects.toThrow(`already has ${name}/b`)
+    await expect(move(at('b/below', taken))).rejects.toThrow(/cannot make|did not move/)
+    await expect(move('relative')).rejects.toThrow('full path')
+    expect([await readFile(at('b', taken), 'utf8'), await holds('b')]).toEqual(['mine', true])
+
+    await move(`${free}/`)
+    expect([await holds('b', free), existsSync(at('b'))]).toEqual([true, false])
+    expect((await core.list())[0].savePath).toContain(free)
+    const { deleted } = await core.call('transfers.remove', { infoHash, deleteFiles: true })
+    expect(deleted).toEqual(['a', 'b', 'c'].map((file) => `${name}/${file}`))
+    expect(existsSync(at('a', free))).toBe(false)
+  }, 150_000)
+
+  test('files that another transfer uses stay, and files out of sight are left to the client', async () => {
+    const { core, content, infoHash, name, at, holds } = await downloadPack('Shared')
+    await core.send(makeTorrent(name, { ...content, d: bytes(1000) }).torrent, { paused: true })
+    expect((await core.call('transfers.remove', { infoHash, deleteFiles: true })).stayed).toEqual([
+      { path: null, why: 'another transfer uses some of them too' },
+    ])
+    expect([await holds('a'), existsSync(at('b'))]).toEqual([true, true])
+
+    const unseen = await downloadPack('Unseen')
+    await rm(unseen.at(''), { recursive: true })
+    const removal = await unseen.core.call('transfers.remove', { infoHash: unseen.infoHash, deleteFiles: true })
+    expect(removal).toEqual({ deleted: [], stayed: [], leftTo: 'box' })
+  }, 120_000)
 
   test('a take waits for a client that is down, and for the right password', async () => {
     const core = await connect(client)
@@ -232,6 +343,23 @@ describe.each(['qbittorrent', 'transmission'] as const)('%s', (kind) => {
     expect(await take()).toMatchObject({ status: 'added' })
     expect((await core.call('clients.test', { name: 'box' })).message).toMatch(/^Connected to \w+ \d/)
   })
+})
+
+test('a download that was paused and resumed in qBittorrent before Weir looked is still deleted', async () => {
+  const client = await startRealClient('qbittorrent')
+  onTestFinished(client.close)
+  const core = await connect(client)
+  const { torrent, infoHash, name } = await swarm.seed('Unwatched.mkv', bytes(2 ** 23, 9))
+  await swarm.limitUpload(500_000)
+  await core.send(torrent)
+  await until(async () => (await client.look(infoHash)).downloaded > 0, 'some of it')
+  // Another Weir stands in for the client's own window.
+  const other = await connect(client)
+  await other.send(torrent)
+  await other.call('transfers.pause', { infoHash })
+  await other.call('transfers.resume', { infoHash })
+  expect(await core.call('transfers.remove', { infoHash, deleteFiles: true })).toMatchObject({ deleted: [name] })
+  expect(existsSync(join(client.downloadDir, name))).toBe(false)
 })
 
 const MAKE_TORRENT = `

@@ -1,10 +1,14 @@
+import { WeirError } from '../../shared/errors'
 import type { TransferDetails, TransferState } from '../../shared/transfer'
 import type { TorrentSource } from '../takes/torrent-sources'
+import type { Transfer } from '../transfers/transfer-store'
 
 /** What a client says of one torrent. */
 export interface RemoteStatus {
   name: string
   state: TransferState
+  /** It will not run until it is started. One that waits in the client's queue is not stopped. */
+  isStopped: boolean
   message: string | null
   progress: number
   /** Of the ticked files. Null until a magnet's metadata is in. */
@@ -21,8 +25,13 @@ export interface RemoteStatus {
   isFetchedExact: boolean
 }
 
-export function isStopped({ state }: RemoteStatus): boolean {
-  return state === 'paused' || state === 'finished'
+export type RemoteFile = TransferDetails['files'][number]
+
+export interface PieceMap {
+  /** For each piece, whether the client has it. */
+  held: boolean[]
+  /** Each file's first and last piece. An empty file ends before it starts. */
+  spans: [first: number, last: number][]
 }
 
 export interface Order {
@@ -48,14 +57,25 @@ export interface RemoteApi {
   add(source: TorrentSource, order: Order): Promise<boolean>
   /** Sets what `add` could not. */
   adjust(hash: string, order: Order): Promise<void>
-  skip(hash: string, fileIndexes: number[]): Promise<void>
+  setWanted(hash: string, fileIndexes: number[], isWanted: boolean): Promise<void>
   pause(hash: string): Promise<void>
   resume(hash: string): Promise<void>
   remove(hash: string, deleteFiles: boolean): Promise<void>
-  files(hash: string): Promise<TransferDetails['files']>
+  /** These two only set the work going. */
+  recheck(hash: string): Promise<void>
+  move(hash: string, folder: string): Promise<void>
+  /** The longest that a status may take to show a command. */
+  lagMs(): Promise<number>
+  files(hash: string): Promise<RemoteFile[]>
+  pieces(hash: string): Promise<PieceMap>
   /** The bytes that it has of unticked files, if `held` leaves them out. */
   heldUnticked(hash: string): Promise<number>
   swarm(hash: string): Promise<Pick<TransferDetails, 'peers' | 'trackers'>>
+}
+
+export function stillThere({ client }: Transfer, status: RemoteStatus | undefined): RemoteStatus {
+  if (!status) throw new WeirError(`It is no longer in ${client}. Remove it, then use Download again in History.`)
+  return status
 }
 
 /** Clients read a second line as a second link. */

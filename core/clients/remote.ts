@@ -1,24 +1,35 @@
 import { messageOf, WeirError } from '../../shared/errors'
 import { maskSecrets, maskUrl } from '../../shared/secrets'
-import type { TransferDetails, TransferState } from '../../shared/transfer'
+import type { Recheck, Removal, TransferDetails, TransferState } from '../../shared/transfer'
+import { describeDiffering } from '../../shared/transfer-words'
 import { SECOND } from '../../shared/units'
-import { Serial } from '../serial'
+import { KeyedSerial, Serial } from '../serial'
 import type { TorrentSource } from '../takes/torrent-sources'
-import { type Activity, AT_REST, type Destination, NO_DETAILS } from '../transfers/destination'
+import {
+  type Activity,
+  AT_REST,
+  allStay,
+  type Destination,
+  NO_DETAILS,
+  NOTHING_DELETED,
+} from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import type { Client } from './client-store'
 import { Follower, type Needs } from './follower'
-import { caughtUp, handOver } from './hand-over'
+import { handOver } from './hand-over'
 import { Line, type Lock } from './line'
-import { ownsData, whyNotOwned } from './ownership'
 import { Qbittorrent } from './qbittorrent'
-import { isStopped, type RemoteApi, type RemoteStatus } from './remote-api'
+import { type RemoteApi, type RemoteStatus, stillThere } from './remote-api'
+import { moveInClient } from './remote-move'
+import { findFaults } from './remote-recheck'
+import { removeWithFiles } from './remote-removal'
 import { Transmission } from './transmission'
+import { caughtUp } from './waiting'
 
 const BUSY_POLL_MS = SECOND
 const CALM_POLL_MS = 5 * SECOND
-const UNDER_WAY: TransferState[] = ['queued', 'metadata', 'checking', 'downloading']
+const UNDER_WAY: TransferState[] = ['queued', 'metadata', 'checking', 'moving', 'downloading']
 
 export function apiFor(line: Line): RemoteApi {
   return line.client.type === 'qbittorrent' ? new Qbittorrent(line) : new Transmission(line)
@@ -36,6 +47,8 @@ export class Remote implements Destination {
   readonly #follower: Follower
   /** Polls and commands take turns, so that an old answer never undoes a newer one. */
   readonly #turns = new Serial()
+  /** A transfer's commands take turns too, so that nothing starts it during a check. Polls go on meanwhile. */
+  readonly #commands = new KeyedSerial()
   #poll: Promise<void> | null = null
   #timer: NodeJS.Timeout | undefined
   #phase: 'open' | 'started' | 'closed' = 'open'
@@ -90,11 +103,58 @@ export class Remote implements Destination {
   }
 
   pause(transfer: Transfer): Promise<void> {
-    return this.#setPaused(transfer, true)
+    return this.#command(transfer, () => this.#setPaused(transfer, true))
   }
 
   resume(transfer: Transfer): Promise<void> {
-    return this.#setPaused(transfer, false)
+    return this.#command(transfer, async () => {
+      const changed = transfer.clientFaults.filter(({ fault }) => fault === 'changed')
+      if (changed.length > 0)
+        throw new WeirError(
+          `${describeDiffering(changed)} ${this.#client.name} would download over that, so only Repair resumes it.`,
+        )
+      await this.#setPaused(transfer, false)
+    })
+  }
+
+  recheck(transfer: Transfer, repair: boolean): Promise<Recheck> {
+    return this.#command(transfer, async ({ isStopped }) => {
+      if (transfer.isHeld) throw new WeirError('It has not started yet')
+      const { faults, progress } = await findFaults(this.#api, transfer)
+      const isRepairing = repair && faults.length > 0
+      await this.#turns.run(() => this.#with.transferStore.update(transfer, { clientFaults: faults }))
+      if (isRepairing || (faults.length === 0 && !isStopped)) await this.#setPaused(transfer, false)
+      return { differing: faults.map(({ path, fault }) => ({ path, fault })), progress, isRepairing }
+    })
+  }
+
+  move(transfer: Transfer, folder: string): Promise<void> {
+    return this.#command(transfer, async (status) => {
+      const { transferStore } = this.#with
+      const savePath = await moveInClient(
+        { transferStore, client: this.#client, api: this.#api },
+        transfer,
+        status,
+        folder,
+      )
+      await this.#turns.run(() => transferStore.update(transfer, { savePath }))
+    })
+  }
+
+  chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void> {
+    return this.#command(transfer, async () => {
+      const { infoHash } = transfer
+      const skipped = new Set(skipFiles)
+      const files = await this.#api.files(infoHash)
+      // Only those that change are named: an empty list means every file to Transmission, and a tick resets a priority.
+      const flipped = (to: boolean): number[] =>
+        files.flatMap(({ wanted }, index) => (wanted !== to && skipped.has(index) !== to ? index : []))
+      for (const to of [true, false]) if (flipped(to).length > 0) await this.#api.setWanted(infoHash, flipped(to), to)
+      const hasMoreToFetch = flipped(true).some((index) => files[index]?.progress !== 1)
+      const status = hasMoreToFetch ? await caughtUp(this.#api, infoHash, ({ progress }) => progress < 1) : undefined
+      const finishedAt = status && status.progress < 1 ? { finishedAt: null } : {}
+      await this.#turns.run(() => this.#with.transferStore.update(transfer, { skipFiles, ...finishedAt }))
+    })
   }
 
   hasLost(transfer: Transfer): boolean {
@@ -102,18 +162,17 @@ export class Remote implements Destination {
     return seen !== undefined && !seen.status
   }
 
-  whyFilesStay(transfer: Transfer): Promise<string | null> {
+  async remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal> {
+    const { transferStore, clientStore } = this.#with
+    const { name } = this.#client
     return this.#turns.run(async () => {
       const status = await this.#look(transfer)
-      if (!status) return `${this.#client.name} no longer has the torrent`
-      return ownsData(transfer) ? null : whyNotOwned(transfer, status)
-    })
-  }
-
-  remove(transfer: Transfer, deleteFiles: boolean): Promise<void> {
-    return this.#turns.run(async () => {
-      if (await this.#look(transfer)) await this.#api.remove(transfer.infoHash, deleteFiles)
-      await this.#with.clientStore.setSending(this.#client.name, transfer.infoHash, false)
+      let removal = deleteFiles ? allStay(`${name} no longer has the torrent`) : NOTHING_DELETED
+      if (status && deleteFiles)
+        removal = await removeWithFiles({ transferStore, client: this.#client, api: this.#api }, transfer, status)
+      else if (status) await this.#api.remove(transfer.infoHash, false)
+      await clientStore.setSending(name, transfer.infoHash, false)
+      return removal
     })
   }
 
@@ -124,6 +183,12 @@ export class Remote implements Destination {
     if (trouble) return { ...AT_REST, state: isFinished ? 'finished' : 'error', message: trouble }
     if (!seen?.status) return { ...AT_REST, state: isFinished ? 'finished' : transfer.paused ? 'paused' : 'queued' }
     const { state, message, downloadSpeed, uploadSpeed, peers } = seen.status
+    if (seen.status.isStopped && transfer.clientFaults.length > 0)
+      return {
+        ...AT_REST,
+        state: 'error',
+        message: `${describeDiffering(transfer.clientFaults)} It stays stopped until you repair it.`,
+      }
     if (state === 'paused' && transfer.isHeld && !transfer.paused) return { ...AT_REST, state: 'checking' }
     return { state, message: message && maskSecrets(message), downloadSpeed, uploadSpeed, peers }
   }
@@ -135,6 +200,7 @@ export class Remote implements Destination {
       this.#api.files(transfer.infoHash),
       this.#api.swarm(transfer.infoHash),
     ])
+    for (const { index, fault } of transfer.clientFaults) Object.assign(files[index] ?? {}, { fault })
     const masked = trackers.map(({ url, status }) => ({ url: maskUrl(url), status: maskSecrets(status) }))
     return { files, peers, trackers: masked, speeds: seen.speeds, location: seen.status.savePath }
   }
@@ -174,15 +240,24 @@ export class Remote implements Destination {
     this.#with.events.changed('transfers', 'clients')
   }
 
+  /** Runs a command in its turn, with a fresh status, and brings the list up to date however it ends. */
+  #command<Result>(transfer: Transfer, work: (status: RemoteStatus) => Promise<Result>): Promise<Result> {
+    return this.#commands.run(transfer.infoHash, async () => {
+      const status = stillThere(transfer, await this.#turns.run(() => this.#look(transfer)))
+      return work(status).finally(() => this.poll())
+    })
+  }
+
   async #setPaused(transfer: Transfer, paused: boolean): Promise<void> {
     const { infoHash } = transfer
     await this.#turns.run(async () => {
-      if (!(await this.#look(transfer)))
-        throw new WeirError(`It is no longer in ${this.#client.name}. Remove it, then use Download again in History.`)
       await (paused ? this.#api.pause(infoHash) : this.#api.resume(infoHash))
-      await this.#with.transferStore.update(transfer, { paused })
+      const refetches = !paused && transfer.clientFaults.length > 0
+      await this.#with.transferStore.update(transfer, {
+        paused,
+        ...(refetches && { clientFaults: [], finishedAt: null }),
+      })
     })
-    await caughtUp(this.#api, infoHash, (status) => isStopped(status) === paused)
-    await this.poll()
+    await caughtUp(this.#api, infoHash, ({ isStopped }) => isStopped === paused)
   }
 }

@@ -6,8 +6,9 @@ import type { Answer } from '../fetch/transport'
 import { ClientDown, Refusal } from '../takes/refusals'
 import type { TorrentSource } from '../takes/torrent-sources'
 import type { Headers, Line } from './line'
-import { type Order, onOneLine, type RemoteApi, type RemoteStatus } from './remote-api'
-import { filesSchema, statusOf, swarmSchema, torrentSchema } from './transmission-answers'
+import { type Order, onOneLine, type PieceMap, type RemoteApi, type RemoteStatus } from './remote-api'
+import { filesSchema, pieceMapOf, piecesSchema, statusOf, swarmSchema, torrentSchema } from './transmission-answers'
+import { CATCH_UP_MS } from './waiting'
 
 const SESSION_HEADER = 'x-transmission-session-id'
 const OWN_RATIO_LIMIT = 1
@@ -64,8 +65,8 @@ export class Transmission implements RemoteApi {
     if (Object.keys(fields).length > 0) await this.#command('torrent-set', hash, fields)
   }
 
-  skip(hash: string, fileIndexes: number[]): Promise<void> {
-    return this.#command('torrent-set', hash, { 'files-unwanted': fileIndexes })
+  setWanted(hash: string, fileIndexes: number[], isWanted: boolean): Promise<void> {
+    return this.#command('torrent-set', hash, { [isWanted ? 'files-wanted' : 'files-unwanted']: fileIndexes })
   }
 
   pause(hash: string): Promise<void> {
@@ -78,6 +79,23 @@ export class Transmission implements RemoteApi {
 
   remove(hash: string, deleteFiles: boolean): Promise<void> {
     return this.#command('torrent-remove', hash, { 'delete-local-data': deleteFiles })
+  }
+
+  recheck(hash: string): Promise<void> {
+    return this.#command('torrent-verify', hash)
+  }
+
+  move(hash: string, folder: string): Promise<void> {
+    return this.#command('torrent-set-location', hash, { location: folder, move: true })
+  }
+
+  async lagMs(): Promise<number> {
+    return CATCH_UP_MS
+  }
+
+  async pieces(hash: string): Promise<PieceMap> {
+    const [torrent] = await this.#get([hash], piecesSchema)
+    return torrent ? pieceMapOf(torrent) : { held: [], spans: [] }
   }
 
   async files(hash: string): Promise<TransferDetails['files']> {

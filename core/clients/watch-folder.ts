@@ -3,7 +3,7 @@ import { access, lstat, readFile, rename, rm, writeFile } from 'node:fs/promises
 import { join, sep } from 'node:path'
 import type { ClientDraft } from '../../shared/client'
 import { WeirError } from '../../shared/errors'
-import type { TransferDetails } from '../../shared/transfer'
+import type { Removal, TransferDetails } from '../../shared/transfer'
 import { newId } from '../ids'
 import { portableName } from '../paths'
 import { Serial } from '../serial'
@@ -11,11 +11,22 @@ import type { Services } from '../services'
 import { diskCause } from '../storage/disk-errors'
 import { ClientDown } from '../takes/refusals'
 import type { TorrentSource } from '../takes/torrent-sources'
-import { type Activity, AT_REST, type Destination, NO_DETAILS } from '../transfers/destination'
+import {
+  type Activity,
+  AT_REST,
+  allStay,
+  type Destination,
+  NO_DETAILS,
+  NOTHING_DELETED,
+} from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
 import { onOneLine } from './remote-api'
 
 type Needs = Pick<Services, 'transferStore'>
+
+function refuse(what: string): Promise<never> {
+  return Promise.reject(new WeirError(`It was left in a watch folder: ${what} in the client that took it`))
+}
 
 /** A folder that some client watches. Files go in, and nothing comes back. */
 export class WatchFolder implements Destination {
@@ -44,19 +55,29 @@ export class WatchFolder implements Destination {
 
   track(): void {}
 
-  async pause(): Promise<void> {
-    throw new WeirError('It was left in a watch folder: pause or resume it in the client that took it')
+  pause(): Promise<never> {
+    return refuse('pause it')
   }
 
-  resume(): Promise<void> {
-    return this.pause()
+  resume(): Promise<never> {
+    return refuse('resume it')
   }
 
-  async whyFilesStay(): Promise<string> {
-    return 'only the client that took it can delete them'
+  recheck(): Promise<never> {
+    return refuse('check it')
   }
 
-  async remove(): Promise<void> {}
+  move(): Promise<never> {
+    return refuse('move it')
+  }
+
+  chooseFiles(): Promise<never> {
+    return refuse('choose its files')
+  }
+
+  async remove(_transfer: Transfer, deleteFiles: boolean): Promise<Removal> {
+    return deleteFiles ? allStay('only the client that took it can delete them') : NOTHING_DELETED
+  }
 
   activityOf(): Activity {
     return { ...AT_REST, state: 'sent' }

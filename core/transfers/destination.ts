@@ -10,6 +10,10 @@ export const NO_DETAILS: TransferDetails = { files: [], peers: [], trackers: [],
 
 export const NOTHING_DELETED: Removal = { deleted: [], stayed: [], leftTo: null }
 
+export function allStay(why: string): Removal {
+  return { ...NOTHING_DELETED, stayed: [{ path: null, why }] }
+}
+
 /** Where torrents are downloaded: the built-in engine, or another client. */
 export interface Destination {
   /** Whether it tells which files a magnet turns out to hold, and when a transfer finishes. */
@@ -21,7 +25,8 @@ export interface Destination {
   /** Called once the transfer is stored. */
   track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
-  resume(transfer: Transfer): Promise<void>
+  /** With `anyway`, the built-in engine uses a folder that is away as it is now. */
+  resume(transfer: Transfer, options?: { anyway?: boolean }): Promise<void>
   remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal>
   recheck(transfer: Transfer, repair: boolean): Promise<Recheck>
   move(transfer: Transfer, folder: string): Promise<void>

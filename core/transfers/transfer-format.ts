@@ -47,6 +47,10 @@ export const transferSchema = placementSchema.extend({
   wasThere: z.boolean().default(false),
   /** The other client found some of its data on the disk. Null until that is known. */
   foundData: z.boolean().nullable().default(null),
+  /** The files that the last recheck in the other client found faulty, by their places in its list. */
+  clientFaults: z
+    .array(z.object({ index: z.int(), path: z.string(), fault: z.enum(['changed', 'missing']) }))
+    .default([]),
   /** The other client stops this magnet once its files are known, for Weir to check them and start it again. */
   isHeld: z.boolean().default(false),
   /** In the torrent's order. The list is null until the first start, and so is a file that has no place on disk. */

@@ -1,6 +1,9 @@
-import { messageOf } from '../../shared/errors'
+import { InputError, messageOf, WeirError } from '../../shared/errors'
 import type { Placement, Take } from '../../shared/take'
-import type { TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
+import type { Recheck, Removal, TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
+import { describeRecheck, describeRemoval } from '../../shared/transfer-words'
+import { plural } from '../../shared/units'
+import { KeyedSerial, Serial } from '../serial'
 import type { Services } from '../services'
 import type { TorrentSource } from '../takes/torrent-sources'
 import type { Destination } from './destination'
@@ -20,9 +23,28 @@ export interface TransferWatcher {
 
 type Needs = Pick<Services, 'transferStore' | 'engine' | 'clients' | 'log'>
 
+const FILES_UNKNOWN = 'Its files are not known yet'
+
+/** The whole list of unticked files after a change. Messages count files from 1, as the command does. */
+function skipListAfter(files: TransferDetails['files'], want: number[], skip: number[]): number[] {
+  const [wanted, skipped] = [new Set(want), new Set(skip)]
+  const unknown = [...want, ...skip].find((index) => index >= files.length)
+  if (unknown !== undefined)
+    throw new InputError(`There is no file ${unknown + 1}: it has ${plural(files.length, 'file')}`)
+  const both = want.find((index) => skipped.has(index))
+  if (both !== undefined) throw new InputError(`File ${both + 1} cannot be both wanted and skipped`)
+  const list = files.flatMap((file, index) => (skipped.has(index) || (!file.wanted && !wanted.has(index)) ? index : []))
+  if (list.length === files.length) throw new InputError('At least one file must stay ticked')
+  return list
+}
+
 /** The transfers list: one face for every destination. */
 export class Transfers {
   readonly #with: Needs
+  /** One at a time, so that the last of the transfers that share a file knows that it is the last. */
+  readonly #removals = new Serial()
+  /** Each change of ticks starts from the list that the one before it left. */
+  readonly #choices = new KeyedSerial()
   #watcher: TransferWatcher | null = null
 
   constructor(needs: Needs) {
@@ -78,26 +100,54 @@ export class Transfers {
     return this.#destinationOf(transfer).pause(transfer)
   }
 
-  resume(infoHash: string): Promise<void> {
+  resume(infoHash: string, anyway: boolean): Promise<void> {
     const transfer = this.#with.transferStore.get(infoHash)
-    return this.#destinationOf(transfer).resume(transfer)
+    return this.#destinationOf(transfer).resume(transfer, { anyway })
   }
 
-  /** The note says why files that were to be deleted stay. */
-  async remove(infoHash: string, deleteFiles: boolean): Promise<{ note: string | null }> {
+  remove(infoHash: string, deleteFiles: boolean): Promise<Removal> {
     const { transferStore, log } = this.#with
-    const transfer = transferStore.get(infoHash)
-    const destination = this.#destinationOf(transfer)
-    const obstacle = deleteFiles ? await destination.whyFilesStay?.(transfer) : null
-    const deletes = deleteFiles && !obstacle
-    await destination.remove(transfer, deletes)
-    // The history first, since only the transfer knows that it finished. A full disk must not prevent a removal.
-    await this.#watcher?.removed(transfer).catch((error) => log.alert(messageOf(error)))
-    await transferStore.remove(transfer)
-    log.info(`Removed ${transfer.name}${deletes ? ' and the files that it made' : ''}`)
-    const note = obstacle ? `The files of ${transfer.name} stay: ${obstacle}` : null
-    if (note) log.warn(note)
-    return { note }
+    return this.#removals.run(async () => {
+      const transfer = transferStore.get(infoHash)
+      const removal = await this.#destinationOf(transfer).remove(transfer, deleteFiles)
+      // The history first, since only the transfer knows that it finished. A full disk must not prevent a removal.
+      await this.#watcher?.removed(transfer).catch((error) => log.alert(messageOf(error)))
+      await transferStore.remove(transfer)
+      log[removal.stayed.length > 0 ? 'warn' : 'info'](describeRemoval(transfer.name, removal, deleteFiles))
+      return removal
+    })
+  }
+
+  async recheck(infoHash: string, repair: boolean): Promise<Recheck> {
+    const transfer = this.#withKnownFiles(infoHash)
+    const found = await this.#destinationOf(transfer).recheck(transfer, repair)
+    this.#with.log[found.differing.length > 0 ? 'warn' : 'info'](describeRecheck(transfer.name, found))
+    return found
+  }
+
+  async move(infoHash: string, folder: string): Promise<void> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    const from = transfer.savePath
+    await this.#destinationOf(transfer).move(transfer, folder)
+    if (transfer.savePath !== from) this.#with.log.info(`Moved ${transfer.name} to ${transfer.savePath}`)
+  }
+
+  chooseFiles(infoHash: string, want: number[], skip: number[]): Promise<void> {
+    return this.#choices.run(infoHash, async () => {
+      const transfer = this.#withKnownFiles(infoHash)
+      const destination = this.#destinationOf(transfer)
+      // One that cannot see files refuses whatever is asked, in its own words.
+      if (!destination.seesFiles) return destination.chooseFiles(transfer, skip)
+      const { files } = await destination.detailsOf(transfer)
+      if (files.length === 0) throw new WeirError(destination.activityOf(transfer).message ?? FILES_UNKNOWN)
+      await destination.chooseFiles(transfer, skipListAfter(files, want, skip))
+    })
+  }
+
+  #withKnownFiles(infoHash: string): Transfer {
+    const transfer = this.#with.transferStore.get(infoHash)
+    if (transfer.size === null && this.#destinationOf(transfer).seesFiles) throw new WeirError(FILES_UNKNOWN)
+    return transfer
   }
 
   #destinationOf({ client }: Placement): Destination {

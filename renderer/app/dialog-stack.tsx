@@ -7,6 +7,8 @@ import { FeedDialog } from '../feeds/feed-dialog'
 import { ImportDialog } from '../importing/import-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
 import { RuleDialog } from '../rules/rule-dialog'
+import { MoveDialog } from '../transfers/move-dialog'
+import { RepairDialog } from '../transfers/repair-dialog'
 import { Button } from '../ui/button'
 import { CloseDialog, Dialog, useCloseDialog } from '../ui/dialog'
 import { closeDialog, type OpenDialog, useDialogs } from './dialogs'
@@ -54,6 +56,10 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <LinkDialog />
     case 'why':
       return <WhyDialog articleId={dialog.articleId} title={dialog.title} />
+    case 'repair':
+      return <RepairDialog damage={dialog.damage} />
+    case 'move':
+      return <MoveDialog transfers={dialog.transfers} />
     case 'palette':
       return <Palette />
     case 'shortcuts':

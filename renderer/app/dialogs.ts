@@ -4,6 +4,8 @@ import type { InputOf } from '../../shared/contract'
 import type { WindowCalls } from '../../shared/desktop'
 import type { FeedDraft } from '../../shared/feed'
 import type { RuleDraft } from '../../shared/rule'
+import type { TransferView } from '../../shared/transfer'
+import type { Damage } from '../transfers/file-actions'
 
 export interface Question {
   title: string
@@ -21,6 +23,8 @@ export type OpenDialog =
   | { kind: 'link' }
   | { kind: 'import'; profile?: string }
   | { kind: 'why'; articleId: string; title: string }
+  | { kind: 'repair'; damage: Damage[] }
+  | { kind: 'move'; transfers: TransferView[] }
   | { kind: 'palette' }
   | { kind: 'shortcuts' }
   | { kind: 'question'; question: Question; answer(index: number | null): void }

@@ -29,7 +29,7 @@ export function stateInWords(transfer: TransferView): string {
 export function ProgressBar({ transfer: { name, progress, state } }: { transfer: TransferView }): ReactNode {
   return (
     <progress
-      className={progress === 1 && state !== 'error' ? 'complete' : state}
+      className={progress === 1 && state !== 'error' && state !== 'waiting' ? 'complete' : state}
       aria-label={`Progress of ${name}`}
       value={progress}
     />

@@ -1,10 +1,12 @@
 import type { TransferView } from '../../shared/transfer'
+import { describeRemoval } from '../../shared/transfer-words'
 import { plural } from '../../shared/units'
 import type { Action } from '../app/actions'
 import { call } from '../app/bridge'
 import { ask } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
-import { showToast } from '../app/toasts'
+import { askToMove, askToRepair, recheck } from './file-actions'
+import { firstFew, nameOrCount, type Outcomes, onMany, showSummary } from './on-many'
 import { chosenTransfers } from './transfers-store'
 
 /** Acts on those of the chosen transfers that it suits. */
@@ -16,26 +18,65 @@ function onChosen(suits: (transfer: TransferView) => boolean, run: (transfers: T
   }
 }
 
-function each(name: 'transfers.pause' | 'transfers.resume'): (transfers: TransferView[]) => Promise<unknown> {
-  return (transfers) => Promise.all(transfers.map(({ infoHash }) => call(name, { infoHash })))
+/** One transfer's row shows the change, so only several get a count. */
+function showChanged(verb: string, didVerb: string, { done, failed }: Outcomes<void>): void {
+  const isWorthCounting = done.length > 0 && done.length + failed.length > 1
+  showSummary(isWorthCounting ? [`${didVerb} ${plural(done.length, 'transfer')}.`] : [], verb, failed)
+}
+
+async function pause(transfers: TransferView[]): Promise<void> {
+  showChanged('pause', 'Paused', await onMany(transfers, ({ infoHash }) => call('transfers.pause', { infoHash })))
+}
+
+const isWaiting = ({ state }: TransferView): boolean => state === 'waiting'
+
+async function givesUpWaiting(waiting: TransferView[]): Promise<boolean | null> {
+  const answer = await ask({
+    title: `The folder of ${nameOrCount(waiting)} is away`,
+    text: 'Weir goes on by itself when the drive is back. If it is gone for good, Weir can use the folder as it is now, and the files that are not in it count as missing.',
+    answers: [{ label: 'Keep waiting' }, { label: 'Use the folder as it is', isDangerous: true }],
+  })
+  return answer === null ? null : answer === 1
+}
+
+async function resume(chosen: TransferView[]): Promise<void> {
+  const anyway = chosen.some(isWaiting) && (await givesUpWaiting(chosen.filter(isWaiting)))
+  if (anyway === null) return
+  const transfers = chosen.filter((transfer) => anyway || !isWaiting(transfer))
+  const outcomes = await onMany(transfers, (one) =>
+    call('transfers.resume', { infoHash: one.infoHash, anyway: isWaiting(one) }),
+  )
+  showChanged('resume', 'Resumed', outcomes)
 }
 
 async function remove(transfers: TransferView[]): Promise<void> {
   const answer = await ask({
-    title: `Remove ${transfers.length === 1 ? transfers[0]?.name : plural(transfers.length, 'transfer')}?`,
+    title: `Remove ${nameOrCount(transfers)}?`,
     text: 'The history remembers it either way, so no rule will add it again. Files that were there before it was added are never deleted.',
     answers: [{ label: 'Remove, keep files' }, { label: 'Remove and delete files', isDangerous: true }],
   })
   if (answer === null) return
-  const removals = transfers.map(({ infoHash }) => call('transfers.remove', { infoHash, deleteFiles: answer === 1 }))
-  for (const { note } of await Promise.all(removals)) if (note) showToast(note)
+  const deleteFiles = answer === 1
+  const { done, failed } = await onMany(transfers, ({ infoHash }) =>
+    call('transfers.remove', { infoHash, deleteFiles }),
+  )
+  const told = done.length === 1 ? done : done.filter(({ result }) => result.stayed.length > 0 || result.leftTo)
+  const deleted = done.reduce((sum, { result }) => sum + result.deleted.length, 0)
+  const total = `Removed ${plural(done.length, 'transfer')}${deleteFiles ? ` and deleted ${plural(deleted, 'file')}` : ' without deleting any file'}.`
+  const lines = firstFew(told.map(({ transfer, result }) => describeRemoval(transfer.name, result, deleteFiles)))
+  showSummary(done.length > 1 ? [total, ...lines] : lines, 'remove', failed)
 }
 
+const isFollowed = ({ state }: TransferView): boolean => state !== 'sent'
+const hasFiles = (transfer: TransferView): boolean => isFollowed(transfer) && transfer.size !== null
 const isStopped = ({ state }: TransferView): boolean => ['paused', 'error', 'finished'].includes(state)
 
 export const transferActions = {
-  pause: onChosen((transfer) => !isStopped(transfer) && transfer.state !== 'sent', each('transfers.pause')),
-  resume: onChosen(isStopped, each('transfers.resume')),
+  pause: onChosen((transfer) => !isStopped(transfer) && isFollowed(transfer), pause),
+  resume: onChosen((transfer) => isStopped(transfer) || isWaiting(transfer), resume),
+  recheck: onChosen(hasFiles, recheck),
+  repair: onChosen(hasFiles, askToRepair),
+  moveTransfer: onChosen(isFollowed, askToMove),
   showInFolder: {
     ...onChosen(
       () => true,

@@ -1,10 +1,15 @@
+import { TriangleAlert, Wrench } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { TransferDetails, TransferView } from '../../shared/transfer'
-import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
+import { formatSpeed } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
+import { attempt } from '../app/toasts'
+import { Button } from '../ui/button'
 import { withTilde } from '../ui/home'
-import { Problem } from '../ui/notes'
+import { Banner } from '../ui/notes'
+import { askToRepair } from './file-actions'
+import { FilesPage } from './files-page'
 import { SpeedGraph } from './speed-graph'
 
 const PAGES = ['Files', 'Peers', 'Trackers', 'Speed'] as const
@@ -41,7 +46,7 @@ function Table({ headings, rows, whenEmpty }: { headings: string[]; rows: string
 
 function Page({
   page,
-  details: { files, peers, trackers, speeds },
+  details: { peers, trackers, speeds },
 }: {
   page: (typeof PAGES)[number]
   details: TransferDetails
@@ -64,21 +69,17 @@ function Page({
     ])
     return <Table headings={['Peer', 'Client', 'Down', 'Up']} rows={rows} whenEmpty="No peer is connected just now." />
   }
-  const rows = files.map(({ path, size, wanted, progress }) => [
-    path,
-    formatSize(size),
-    wanted ? formatPercent(progress) : 'Not fetched',
-  ])
-  return <Table headings={['File', 'Size', 'Done']} rows={rows} whenEmpty="Its files are not known yet." />
+  return <p className="placeholder">Its files are not known yet.</p>
 }
 
-export function TransferDetailsPane({
-  transfer: { infoHash, savePath, message },
-}: {
-  transfer: TransferView
-}): ReactNode {
+export function TransferDetailsPane({ transfer }: { transfer: TransferView }): ReactNode {
+  const { infoHash, savePath, state, message } = transfer
   const [page, setPage] = useState<(typeof PAGES)[number]>('Files')
-  const { value, error } = useLive(['transfers'], infoHash, () => call('transfers.details', { infoHash }))
+  const answer = useLive(['transfers'], infoHash, () => call('transfers.details', { infoHash }))
+  // The last transfer's files must not be ticked in this one's name.
+  const value = answer.isCurrent ? answer.value : undefined
+  const problem = message ?? (answer.isCurrent ? answer.error : undefined)
+  const canRepair = value?.files.some(({ wanted, fault }) => wanted && fault)
   return (
     <>
       <div className="toolbar">
@@ -90,10 +91,28 @@ export function TransferDetailsPane({
         <span className="grow" />
         <span className="muted clipped selectable">{withTilde(savePath ?? '')}</span>
       </div>
-      <div className="details" tabIndex={0}>
-        {(message ?? error) && <Problem>{message ?? error}</Problem>}
-        {value && <Page page={page} details={value} />}
-      </div>
+      {problem && (
+        <Banner
+          icon={TriangleAlert}
+          tone={state === 'error' || !message ? 'bad' : 'warn'}
+          action={
+            canRepair && (
+              <Button icon={Wrench} onClick={() => attempt(askToRepair([transfer]))}>
+                Repair…
+              </Button>
+            )
+          }
+        >
+          {withTilde(problem)}
+        </Banner>
+      )}
+      {page === 'Files' && value?.files.length ? (
+        <FilesPage key={infoHash} infoHash={infoHash} files={value.files} />
+      ) : (
+        <div className="details" tabIndex={0}>
+          {value && <Page page={page} details={value} />}
+        </div>
+      )}
     </>
   )
 }

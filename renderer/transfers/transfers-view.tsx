@@ -1,4 +1,15 @@
-import { ArrowDownUp, FilePlus, FolderOpen, type LucideIcon, Magnet, Pause, Play, Trash2 } from 'lucide-react'
+import {
+  ArrowDownUp,
+  FileCheck,
+  FilePlus,
+  FolderInput,
+  FolderOpen,
+  type LucideIcon,
+  Magnet,
+  Pause,
+  Play,
+  Trash2,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { CommandId } from '../../shared/commands'
 import type { TransferView } from '../../shared/transfer'
@@ -49,7 +60,7 @@ const COLUMNS: Column<TransferView>[] = [
     width: 150,
     cell: ({ state, message }) => (
       <span className={`clipped ${state === 'error' ? 'bad' : message ? 'warn' : ''}`} title={message ?? undefined}>
-        {message ?? STATE_LABELS[state]}
+        {message && state !== 'waiting' ? message : STATE_LABELS[state]}
       </span>
     ),
   },
@@ -102,6 +113,12 @@ export function TransfersView(): ReactNode {
         </CommandButton>
         <CommandButton id="resume" icon={Play}>
           Resume
+        </CommandButton>
+        <CommandButton id="recheck" icon={FileCheck}>
+          Recheck
+        </CommandButton>
+        <CommandButton id="moveTransfer" icon={FolderInput}>
+          Move…
         </CommandButton>
         <CommandButton id="showInFolder" icon={FolderOpen}>
           Show in folder

@@ -1,0 +1,73 @@
+import { messageOf } from '../../shared/errors'
+import type { Removal, TransferView } from '../../shared/transfer'
+import { describeRemoval, NAMED_FILES } from '../../shared/transfer-words'
+import { plural } from '../../shared/units'
+import { findTransfers } from '../lookup'
+import { EXIT, table, warn } from '../output'
+import type { Session } from '../session'
+import { listTransfers } from './transfer-tables'
+
+type Outcome<Result> = TransferView & (Result | { error: string })
+
+/** Does the work to each in turn. With several, a failure is reported, and the rest are still done. */
+async function forEach<Result extends object>(
+  transfers: TransferView[],
+  isSeveral: boolean,
+  work: (transfer: TransferView) => Promise<Result>,
+): Promise<Outcome<Result>[]> {
+  const outcomes: Outcome<Result>[] = []
+  for (const transfer of transfers) {
+    try {
+      outcomes.push({ ...transfer, ...(await work(transfer)) })
+    } catch (error) {
+      if (!isSeveral) throw error
+      warn(`${transfer.name}: ${messageOf(error)}`)
+      process.exitCode = EXIT.failed
+      outcomes.push({ ...transfer, error: messageOf(error) })
+    }
+  }
+  return outcomes
+}
+
+async function change(session: Session, typed: string[], work: (infoHash: string) => Promise<void>): Promise<void> {
+  const isSeveral = typed.length > 1
+  const outcomes = await forEach(await findTransfers(session, typed), isSeveral, async ({ infoHash }) => {
+    await work(infoHash)
+    return {}
+  })
+  const now = new Map((await session.call('transfers.list', {})).map((transfer) => [transfer.infoHash, transfer]))
+  const changed = outcomes.map((outcome) => ({ ...outcome, ...now.get(outcome.infoHash) }))
+  session.out.print(isSeveral ? changed : changed[0], () => listTransfers(changed))
+}
+
+export function pause(session: Session, typed: string[]): Promise<void> {
+  return change(session, typed, (infoHash) => session.call('transfers.pause', { infoHash }))
+}
+
+export function resume(session: Session, typed: string[], { anyway = false }): Promise<void> {
+  return change(session, typed, (infoHash) => session.call('transfers.resume', { infoHash, anyway }))
+}
+
+function describe(removed: TransferView & Removal, deleteFiles: boolean): string {
+  const { name, deleted, stayed } = removed
+  const sentence = describeRemoval(name, removed, deleteFiles)
+  const rows = [...deleted.map((path) => ['deleted', path]), ...stayed.map(({ path }) => ['stays', path])]
+  return rows.length > NAMED_FILES ? `${sentence}\n${table(['OUTCOME', 'PATH'], rows, '')}` : sentence
+}
+
+export async function remove(session: Session, typed: string[], { deleteFiles = false }): Promise<void> {
+  const { call, out } = session
+  const isSeveral = typed.length > 1
+  const transfers = await findTransfers(session, typed)
+  if (deleteFiles)
+    await out.confirm(`Delete the files of ${isSeveral ? plural(transfers.length, 'transfer') : transfers[0]?.name}?`)
+  const outcomes = await forEach(transfers, isSeveral, ({ infoHash }) =>
+    call('transfers.remove', { infoHash, deleteFiles }),
+  )
+  const removed = outcomes.filter((outcome) => 'deleted' in outcome)
+  if (out.json) for (const one of removed) if (one.stayed.length > 0) warn(describeRemoval(one.name, one, deleteFiles))
+  out.print(
+    isSeveral ? outcomes : outcomes[0],
+    () => removed.map((one) => describe(one, deleteFiles)).join('\n') || 'Nothing was removed',
+  )
+}
