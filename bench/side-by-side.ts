@@ -5,6 +5,7 @@ import { MIB } from '../shared/units'
 import type { Course } from './contestant'
 import { medianOf } from './measure'
 import { downloadWithQbittorrent, measureQbittorrent } from './qbittorrent'
+import { figure, type Row, table } from './table'
 import { downloadWithWeir, measureWeir } from './weir'
 import { measureWindow, type WindowFigures } from './window'
 import { type BenchRule, makeRules, serveFeeds } from './workload'
@@ -12,10 +13,6 @@ import { type BenchRule, makeRules, serveFeeds } from './workload'
 export async function courseOf(feeds: number, ruleCount: number): Promise<Course> {
   const rules = makeRules(ruleCount)
   return { workload: await serveFeeds(feeds), rules, wordRule: rules[0] as BenchRule, regexRule: rules[2] as BenchRule }
-}
-
-export function figure(value: number): string {
-  return value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 1 ? 3 : 2)
 }
 
 export function windowLines({ start, memory, idleCpu, mainStall, rendererStall }: WindowFigures): string[] {
@@ -44,7 +41,7 @@ export async function sideBySide(share: number): Promise<void> {
     const theirs = await measureQbittorrent(course, share)
     const ours = await measureWeir(profile, course)
     const window = await measureWindow(profile, course)
-    const rows: [work: string, weir: number, qbittorrent: number, target: number][] = [
+    const rows: Row[] = [
       ['First refresh, until stored (s)', ours.firstRefresh, theirs.firstRefresh, 0.5],
       ['Unchanged refresh (s)', ours.unchangedRefresh, theirs.unchangedRefresh, 0.25],
       ['Start, until articles can be listed (s)', ours.start, theirs.start, 0.5],
@@ -60,10 +57,6 @@ export async function sideBySide(share: number): Promise<void> {
       ['Memory at rest (MiB)', ours.memory, theirs.memory, 0.6],
       ['A 512 MiB download (s)', ...(await downloads()), 1.5],
     ]
-    const lines = rows.map(([work, weir, qbittorrent, target]) => {
-      const verdict = weir / qbittorrent <= target ? '' : ', missed'
-      return `| ${work} | ${figure(weir)} | ${figure(qbittorrent)} | ${figure(weir / qbittorrent)} | ≤ ${target}${verdict} |`
-    })
     const scaled =
       share < 1 ? `qBittorrent ran ${share * 200} of the rules, and its time is multiplied by ${1 / share}. ` : ''
     const notes = [
@@ -71,9 +64,7 @@ export async function sideBySide(share: number): Promise<void> {
       `weir serve: first matches after a start ${figure(ours.firstMatches)} s, idle CPU ${(ours.idleCpu * 100).toFixed(1)}%`,
       ...windowLines(window),
     ]
-    console.log(
-      ['| Work | Weir | qBittorrent | Ratio | Target |', '|---|---|---|---|---|', ...lines, '', ...notes].join('\n'),
-    )
+    console.log([...table('qBittorrent', rows), '', ...notes].join('\n'))
   } finally {
     await Promise.all([course.workload.close(), profile.close()])
   }

@@ -1,9 +1,28 @@
+import { readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { build } from 'esbuild'
 import { projectDir } from './setup/commands.js'
 
 /** @type {import('esbuild').BuildOptions} */
 const common = { absWorkingDir: projectDir, bundle: true, outdir: 'dist', logLevel: 'warning', minifyWhitespace: true }
+
+/**
+ * Empties the parts of WebTorrent that Weir replaces, as its own build for browsers does. None can then open a socket.
+ * @type {import('esbuild').Plugin}
+ */
+const leaveOutOfWebTorrent = {
+  name: 'left-out',
+  setup({ onResolve, onLoad }) {
+    const leftOut = JSON.parse(readFileSync(join(projectDir, 'core/engine/process/webtorrent/left-out.json'), 'utf8'))
+    onResolve({ filter: /./ }, ({ path, importer }) =>
+      leftOut.includes(path) && /node_modules[\\/](webtorrent|parse-torrent)[\\/]/.test(importer)
+        ? { path, namespace: 'left-out' }
+        : null,
+    )
+    onLoad({ filter: /./, namespace: 'left-out' }, () => ({ contents: 'module.exports = {}' }))
+  },
+}
 
 /**
  * Everything is bundled, WebTorrent too, so an installed Weir has no dependencies and no native modules.
@@ -15,10 +34,7 @@ const node = {
   format: 'esm',
   target: 'node20.19',
   splitting: true,
-  alias: {
-    'webrtc-polyfill': './core/engine/process/no-webrtc.ts',
-    'cross-fetch-ponyfill': './core/engine/process/guarded-fetch.ts',
-  },
+  plugins: [leaveOutOfWebTorrent],
   // Optional native speed-ups, which their users do without.
   external: ['electron', 'utp-native', 'bufferutil', 'utf-8-validate', 'fs-native-extensions'],
   banner: {

@@ -30,6 +30,11 @@ export function magnetParameters(magnet: string): URLSearchParams {
   return new URLSearchParams(magnet.slice(magnet.indexOf('?')))
 }
 
+export function trackersOfMagnet(magnet: string): string[] {
+  const trackers = [...magnetParameters(magnet)].flatMap(([name, value]) => (/^tr(\.\d+)?$/.test(name) ? value : []))
+  return [...new Set(trackers)]
+}
+
 export function buildMagnet(infoHash: string, name: string): string {
   const readable = name.replace(/\p{Surrogate}/gu, '')
   return `magnet:?xt=urn:btih:${infoHash}${readable && `&dn=${encodeURIComponent(readable)}`}`

@@ -43,6 +43,8 @@ export const machineSchema = z.object({
   dht: z.boolean().default(true),
   lsd: z.boolean().default(true),
   portForwarding: z.boolean().default(true),
+  /** Peers that will not encrypt are refused. */
+  requireEncryption: z.boolean().default(false),
   /** 0 lets the system choose. */
   torrentPort: port.default(0),
   /** In KiB a second; 0 is no limit. */

@@ -14,7 +14,7 @@ import { markWholeFiles } from './files/judging'
 import { hasFinishedRepair } from './files/repairing'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive } from './queue'
-import { Run } from './run'
+import { describeBans, Run } from './run'
 import { Supervisor } from './supervisor'
 
 export const MAX_LOOKING_MS = DAY
@@ -172,6 +172,8 @@ export class Dispatcher implements Running {
       infoHash,
       publicOnly,
       torrentPath: transferStore.pathOf(infoHash, 'torrent'),
+      inOrder: transfer.inOrder,
+      listsNamedPadding: transfer.listsNamedPadding,
       layout: disk.layout(),
       bitfield: disk.held.toString(),
       rounds: rounds.filter((round) => round.length > 0),
@@ -224,6 +226,7 @@ export class Dispatcher implements Running {
     const run = this.#runs.get(report.infoHash)
     if (!run) return
     const { transfer } = run
+    for (const name of run.newBans(report)) this.#with.log.warn(`${transfer.name}: ${describeBans([name])}`)
     this.#with.transferStore.note(transfer, run.record(report), report.checkpoint ? 3 * SECOND : MINUTE)
     if (report.checkpoint) {
       this.#step(run, async () => {
@@ -250,7 +253,7 @@ export class Dispatcher implements Running {
   async #onMetadata(run: Run, torrent: Uint8Array): Promise<void> {
     const { transferStore, workers } = this.#with
     const { transfer } = run
-    const { files, name } = await workers.run('readMetainfo', torrent)
+    const { files, name } = await workers.run('readMetainfo', { torrent })
     if ((await this.#watcher?.approve(transfer, files)) === false) return this.#drop(run)
     await transferStore.writeTorrent(transfer.infoHash, torrent)
     await transferStore.update(transfer, { name, size: files.reduce((sum, file) => sum + file.size, 0) })

@@ -8,6 +8,7 @@ export interface NetworkOptions {
   lsd: boolean
   portForwarding: boolean
   torrentPort: number
+  requireEncryption: boolean
 }
 
 /** Finds a magnet's metadata, and fetches no payload. */
@@ -25,6 +26,8 @@ export interface Job {
   bitfield: string
   /** The pieces to fetch, in rounds: none is asked for until the round before it is on the disk. */
   rounds: number[][]
+  inOrder: boolean
+  listsNamedPadding: boolean
 }
 
 export interface Progress {
@@ -37,8 +40,10 @@ export interface Progress {
   downloadSpeed: number
   uploadSpeed: number
   peers: number
-  /** A tracker's refusal, in its own words. */
-  refusal: string | null
+  /** Why no tracker works, as a sentence. */
+  problem: string | null
+  /** The sources that have been banned for damaged data, oldest first. */
+  banned: string[]
 }
 
 /** What the engine's process can be asked. */
@@ -49,6 +54,8 @@ export interface EngineCalls {
   run(job: Job): void
   /** Its last progress is reported first. */
   stop(infoHash: string): void
+  announce(infoHash: string): void
+  order(choice: { infoHash: string; inOrder: boolean }): void
   swarm(infoHash: string): Pick<TransferDetails, 'peers' | 'trackers'>
   quit(nothing: null): void
 }

@@ -1,6 +1,5 @@
-import { maskSecrets } from '../../shared/secrets'
 import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
-import { SECOND } from '../../shared/units'
+import { plural, SECOND } from '../../shared/units'
 import type { Activity } from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
 import { taskActivity } from './file-tasks'
@@ -9,6 +8,11 @@ import type { Progress } from './protocol'
 
 const STALLED_AFTER_MS = 20 * SECOND
 const AT_REST_AFTER_MS = 1.5 * SECOND
+
+export function describeBans(banned: string[]): string | null {
+  if (banned.length === 0) return null
+  return `Banned ${banned.length === 1 ? banned[0] : plural(banned.length, 'source')} for sending damaged data`
+}
 
 /** A transfer's time in the engine, from one start to the next stop. */
 export class Run {
@@ -40,6 +44,10 @@ export class Run {
     return this.#reportedAt - this.#movedAt > AT_REST_AFTER_MS
   }
 
+  newBans({ banned }: Progress): string[] {
+    return banned.slice((this.#last ?? { banned }).banned.length)
+  }
+
   /** What the report changes in the stored transfer. */
   record(report: Progress): Partial<Transfer> {
     const { transfer } = this
@@ -58,12 +66,13 @@ export class Run {
   }
 
   get activity(): Activity {
-    const { downloadSpeed = 0, uploadSpeed = 0, peers = 0, refusal } = this.#last ?? {}
+    const { downloadSpeed = 0, uploadSpeed = 0, peers = 0, problem, banned = [] } = this.#last ?? {}
     const isFinished = this.transfer.finishedAt !== null
     if (!this.#last && !this.isLookUp) return taskActivity('checking', this.checked)
     const state = this.isLookUp ? 'metadata' : isFinished ? 'seeding' : 'downloading'
     const stall = peers === 0 ? 'No peers found yet' : 'The peers found have nothing to send yet'
-    const message = refusal ? `The tracker says: ${maskSecrets(refusal)}` : this.isStalled && !isFinished ? stall : null
+    const trouble = problem ?? (this.isStalled && !isFinished ? stall : null)
+    const message = [describeBans(banned), trouble].filter(Boolean).join('. ') || null
     return { state, message, downloadSpeed: isFinished ? 0 : downloadSpeed, uploadSpeed, peers }
   }
 }

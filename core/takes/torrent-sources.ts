@@ -45,7 +45,7 @@ export class TorrentSources {
   }
 
   async fromBytes(bytes: Uint8Array): Promise<TorrentSource> {
-    const meta = await this.#with.workers.run('readMetainfo', bytes)
+    const meta = await this.#with.workers.run('readMetainfo', { torrent: bytes })
     return { infoHash: meta.infoHash, name: meta.name, v2Only: meta.v2Only, bytes, meta }
   }
 

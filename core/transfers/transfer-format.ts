@@ -63,6 +63,9 @@ export const transferSchema = placementSchema.extend({
   partSlots: z.array(z.int()).nullable().default([]),
   /** Resumed although a file has changed, so that the others are seeded. */
   seedsTheRest: z.boolean().default(false),
+  /** Its pieces are fetched first to last instead of rarest first. */
+  inOrder: z.boolean().default(false),
+  listsNamedPadding: z.boolean().default(false),
   /** A move under way: first its copies are made in `moveTo`, then `savePath` changes and `movedFrom` is emptied. */
   moveTo: z.string().nullable().default(null),
   movedFrom: z.string().nullable().default(null),
@@ -85,7 +88,12 @@ function judgeFilesByContent({ claims, ...transfer }: Stored): Stored {
           : { state: claim.adopted ? 'borrowed' : 'partial', stamp: claim.stamp && 'unknown' }),
       },
   )
-  return { ...transfer, files: files ?? null, partSlots: files?.includes(null) ? null : [] }
+  return {
+    ...transfer,
+    listsNamedPadding: transfer.size !== null,
+    files: files ?? null,
+    partSlots: files?.includes(null) ? null : [],
+  }
 }
 
 export const TRANSFER_MIGRATIONS: Migrations = [judgeFilesByContent]

@@ -99,9 +99,11 @@ export class TransferStore {
   /** The stored .torrent, restored from its second copy if need be. Null if no sound copy is there. */
   async loadTorrent(infoHash: string): Promise<{ bytes: Buffer; meta: Metainfo } | null> {
     const path = this.pathOf(infoHash, 'torrent')
+    const { listsNamedPadding } = this.find(infoHash) ?? {}
     for (const copy of [path, backupPath(path)]) {
       const bytes = await readFile(copy).catch(() => null)
-      const meta = bytes && (await this.#workers.run('readMetainfo', bytes).catch(() => null))
+      const meta =
+        bytes && (await this.#workers.run('readMetainfo', { torrent: bytes, listsNamedPadding }).catch(() => null))
       if (!bytes || meta?.infoHash !== infoHash) continue
       if (copy !== path) {
         this.#storage.alert(`${setAside(path)}. The last good copy is restored.`)

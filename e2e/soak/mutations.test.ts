@@ -51,7 +51,10 @@ const PARSERS = {
     (input) => [discoverFeeds({ bytes: input, url }), parseHtml(input.toString(), url)],
     '<html><base href="/a"><link type="application/rss+xml" href="f"><table><tr><td><a href="rss">x</a></table>',
   ],
-  torrent: [readMetainfo, makeTorrent('set', { a: bytes(9), 'b/c': bytes(9) }, { tracker: url }).torrent],
+  torrent: [
+    (torrent) => readMetainfo({ torrent }),
+    makeTorrent('set', { a: bytes(9), 'b/c': bytes(9) }, { tracker: url }).torrent,
+  ],
   title: [asText(parseRelease), '[Group] Amber.Harbor.2019.S01E02-E03 - 05v2 (1920x1080) 2030.03.04 REPACK-GRP'],
   words: [
     asText((text) => [parseWanted(text)?.highlights('amber harbor x265'), parseUnwanted(text)?.find('amber')]),

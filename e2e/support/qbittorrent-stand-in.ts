@@ -37,7 +37,7 @@ export async function startStandIn(version: '5.0' | '5.2'): Promise<StandIn> {
     const file = form.get('torrents')
     const hash =
       file instanceof Blob
-        ? readMetainfo(Buffer.from(await file.arrayBuffer())).infoHash
+        ? readMetainfo({ torrent: Buffer.from(await file.arrayBuffer()) }).infoHash
         : infoHashOfMagnet(String(form.get('urls')))
     if (!hash || torrents.has(hash)) return isNew ? [409] : [200, 'Fails.']
     torrents.set(hash, { hash, state: form.get('stopped') === 'true' ? 'stoppedDL' : 'stalledDL' })

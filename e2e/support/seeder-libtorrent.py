@@ -1,4 +1,4 @@
-"""A seeder on 127.0.0.1 that shares no code with Weir. seeder.ts describes the protocol."""
+"""A peer on 127.0.0.1 that shares no code with Weir. seeder.ts describes the protocol."""
 
 import json
 import sys
@@ -23,6 +23,7 @@ session = lt.session({
     "listen_queue_size": 512,
     "unchoke_slots_limit": -1,
     "tick_interval": 100,
+    **json.loads(sys.argv[1]),
 })
 handles = {}
 
@@ -33,13 +34,32 @@ def port():
     return session.listen_port()
 
 
-def seed(torrent_file, data_dir):
+def add(torrent_file, data_dir, flags):
     params = lt.add_torrent_params()
     params.ti = lt.torrent_info(torrent_file)
     params.save_path = data_dir
     # Replaces the default flags, under which all but a few torrents would wait in a queue.
-    params.flags = lt.torrent_flags.seed_mode | lt.torrent_flags.disable_pex
+    params.flags = flags
     handles[str(params.ti.info_hash())] = session.add_torrent(params)
+
+
+def seed(torrent_file, data_dir):
+    add(torrent_file, data_dir, lt.torrent_flags.seed_mode | lt.torrent_flags.disable_pex)
+
+
+def fetch(torrent_file, data_dir):
+    add(torrent_file, data_dir, lt.torrent_flags.update_subscribe)
+
+
+def fetch_magnet(magnet, data_dir):
+    params = lt.parse_magnet_uri(magnet)
+    params.save_path = data_dir
+    params.flags = lt.torrent_flags.update_subscribe
+    handles[str(params.info_hash)] = session.add_torrent(params)
+
+
+def is_whole(info_hash):
+    return handles[info_hash].status().is_seeding
 
 
 def limit_upload(bytes_per_second):
@@ -57,7 +77,16 @@ def dial(info_hash, peer_port):
     handles[info_hash].connect_peer(("127.0.0.1", peer_port))
 
 
-calls = {"port": port, "dial": dial, "seed": seed, "limitUpload": limit_upload, "uploaded": uploaded}
+calls = {
+    "port": port,
+    "dial": dial,
+    "seed": seed,
+    "fetch": fetch,
+    "fetchMagnet": fetch_magnet,
+    "isWhole": is_whole,
+    "limitUpload": limit_upload,
+    "uploaded": uploaded,
+}
 
 for line in sys.stdin.buffer:
     name, *args = json.loads(line)

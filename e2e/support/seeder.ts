@@ -14,6 +14,10 @@ export type SeederKind = keyof typeof PROGRAMS
 interface Calls {
   port(): number
   seed(torrentFile: string, dataDir: string): null
+  /** Only libtorrent downloads. */
+  fetch(torrentFile: string, dataDir: string): null
+  fetchMagnet(magnet: string, dataDir: string): null
+  isWhole(infoHash: string): boolean
   dial(infoHash: string, peerPort: number): null
   limitUpload(bytesPerSecond: number): null
   uploaded(infoHash: string): number
@@ -25,9 +29,12 @@ export interface Seeder {
 }
 
 /** Both programs read a JSON array a line, answer each in order with `{result}` or `{error}`, and end with stdin. */
-export function startSeeder(kind: SeederKind): Seeder {
+export function startSeeder(kind: SeederKind, libtorrentSettings: object = {}): Seeder {
   const { interpreter, script } = PROGRAMS[kind]
-  const child = spawn(interpreter, [fileURLToPath(new URL(script, import.meta.url))])
+  const child = spawn(interpreter, [
+    fileURLToPath(new URL(script, import.meta.url)),
+    JSON.stringify(libtorrentSettings),
+  ])
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]()
   let complaints = ''
   const note = (complaint: unknown): void => {

@@ -24,7 +24,7 @@ export interface Swarm {
   close(): Promise<void>
 }
 
-async function writeContent(path: string, content: Content): Promise<void> {
+export async function writeContent(path: string, content: Content): Promise<void> {
   if (Buffer.isBuffer(content)) {
     await mkdir(dirname(path), { recursive: true })
     return writeFile(path, content)

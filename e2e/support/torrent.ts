@@ -9,6 +9,8 @@ export interface TorrentOptions {
   pieceLength?: number
   /** The announce URL. Without it the torrent names no tracker. */
   tracker?: string
+  /** More fields beside `info`, such as `url-list`. */
+  fields?: object
 }
 
 export interface Torrent {
@@ -54,7 +56,7 @@ export function makeTorrent(name: string, content: Content, options: TorrentOpti
   return {
     infoHash,
     name,
-    torrent: Buffer.from(bencode.encode({ info, ...(tracker && { announce: tracker }) })),
+    torrent: Buffer.from(bencode.encode({ info, ...(tracker && { announce: tracker }), ...options.fields })),
     magnet: `magnet:?xt=urn:btih:${infoHash}&dn=${encodeURIComponent(name)}${trackerParameter}`,
   }
 }

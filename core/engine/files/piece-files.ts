@@ -1,5 +1,4 @@
 import { constants } from 'node:fs'
-import type { FileHandle } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { groupBy } from '../../../shared/collections'
 import { WeirError } from '../../../shared/errors'
@@ -7,6 +6,7 @@ import { Serial } from '../../serial'
 import { diskCause } from '../../storage/disk-errors'
 import { PieceSet } from '../pieces'
 import { flushFile, isAbsence, isBlank, stampOf, withFile } from './disk'
+import { type Extent, extentsOf, writeExtents } from './extents'
 import { type Layout, pieceCount, type Segment, type Span, segmenter } from './layout'
 
 const FLUSHES_AT_ONCE = 3
@@ -31,7 +31,7 @@ export interface Checkpoint {
 
 /** Whether writing `wanted` over `found` would change nothing but zeros, as after a write that was cut short. */
 function fills(found: Buffer, wanted: Uint8Array): boolean {
-  return isBlank(found) || found.equals(wanted) || found.every((byte, at) => byte === 0 || byte === wanted[at])
+  return found.every((byte, at) => byte === 0 || byte === wanted[at])
 }
 
 function explain(verb: string, path: string | null, error: unknown): WeirError {
@@ -135,37 +135,30 @@ export class PieceFiles {
     const { index, inParts } = segments[0] as Segment
     if (inParts) {
       this.#unflushed.set(path, null)
-      return withFile(path, constants.O_WRONLY | constants.O_CREAT, (file) => writeSegments(file, segments))
+      return withFile(path, constants.O_WRONLY | constants.O_CREAT, (file) => writeExtents(file, extentsOf(segments)))
     }
     const span = this.#spans[index] as Span
     return withFile(path, span.readOnly ? 'r' : 'r+', async (file) => {
       const stats = await file.stat({ bigint: true })
       if (stampOf(stats) !== span.stamp) throw new FileDisturbed(path)
-      const due: Segment[] = []
-      for (const segment of segments) {
-        const { bytes, position } = segment
-        const found = Buffer.allocUnsafe(Math.min(bytes.length, Math.max(Number(stats.size) - position, 0)))
-        if (found.length > 0) await file.read(found, 0, found.length, position)
-        if (found.equals(bytes)) continue
-        if (span.readOnly || !fills(found, bytes)) throw new FileDisturbed(path, index)
-        due.push(segment)
+      const due: Extent[] = []
+      for (const extent of extentsOf(segments)) {
+        const found = Buffer.allocUnsafeSlow(Math.min(extent.length, Math.max(Number(stats.size) - extent.position, 0)))
+        if (found.length > 0) await file.read(found, 0, found.length, extent.position)
+        if (span.readOnly || !isBlank(found)) {
+          const wanted = Buffer.concat(extent.parts)
+          if (found.equals(wanted)) continue
+          if (span.readOnly || !fills(found, wanted)) throw new FileDisturbed(path, index)
+        }
+        due.push(extent)
       }
       if (due.length === 0) return
       try {
-        await writeSegments(file, due)
+        await writeExtents(file, due)
       } finally {
         span.stamp = stampOf(await file.stat({ bigint: true }))
         this.#unflushed.set(path, index)
       }
     })
-  }
-}
-
-async function writeSegments(file: FileHandle, segments: Segment[]): Promise<void> {
-  for (const { bytes, position } of segments) {
-    // A full disk first shows as a short write.
-    for (let done = 0; done < bytes.length; ) {
-      done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten
-    }
   }
 }

@@ -1,166 +1,189 @@
-import type WebTorrent from 'webtorrent'
-import type { Torrent, Wire } from 'webtorrent'
-import { maskSecrets, maskUrl } from '../../../shared/secrets'
-import { pieceCount } from '../files/layout'
-import type { Checkpoint } from '../files/piece-files'
-import { PieceSet } from '../pieces'
-import type { EngineCalls, Job, Progress } from '../protocol'
-import { ChunkStore } from './chunk-store'
-import { type Amounts, keepPrivate, superviseTrackers, type TrackerStatus } from './trackers'
+import { maskUrl } from '../../../shared/secrets'
+import type { EngineCalls, Progress } from '../protocol'
+import type { Discovery, PeerSearch, PeerSource } from './discovery/discovery'
+import type { Network } from './network/network'
+import type { Bans } from './swarm/bans'
+import { Dialer } from './swarm/dialer'
+import { Payload, type PayloadOptions } from './swarm/payload'
+import { Peers } from './swarm/peers'
+import type { SwarmClient } from './webtorrent/client'
+import type { SwarmPeer } from './webtorrent/peer'
+import type { SwarmTorrent, TorrentIdentity } from './webtorrent/torrent'
 
 /** What a client that has no metadata yet tells trackers is left, so that it is not taken for a seed. */
 const UNKNOWN_LEFT = 16_384
-const MAX_REMEMBERED_PEERS = 50
+const RECHOKE_TICKS = 10
+/** A seed that nothing happens to reports every tick for a while, and then only now and again. */
+const ALERT_TICKS = 10
+const QUIET_TICKS = 30
 
-interface Listener {
-  /** It has become ready or complete. */
+/** What all torrents share. */
+export interface Surroundings extends Pick<PayloadOptions, 'network' | 'limits'> {
+  client: SwarmClient
+  network: Network
+  discovery: Discovery
+}
+
+export interface ActiveOptions extends TorrentIdentity {
+  tiers: string[][]
+  publicOnly: boolean
+  /** As `host:port`, to be called first. */
+  peerAddresses: string[]
+  bans: Bans
+  /** Without it, the torrent only looks for its metadata. */
+  work: Pick<PayloadOptions, 'job' | 'meta'> | null
+  onMetadata(info: Uint8Array): void
   onChange(): void
   onFailure(error: unknown): void
 }
 
-/** One torrent in WebTorrent. Without a job it only looks for metadata. */
+/** One torrent in the engine: finds peers, connects to them, and trades its payload. */
 export class ActiveTorrent {
-  static readonly #leaving = new Set<Promise<void>>()
-  readonly peerAddresses: string[] = []
-  readonly #infoHash: string
-  readonly #job: Job | null
-  readonly #torrent: Torrent
-  readonly #store: ChunkStore
-  readonly #trackers: Map<string, TrackerStatus>
-  /** Payload since it started, and as of the last report. */
-  readonly #moved = { uploaded: 0, downloaded: 0 }
-  readonly #listener: Listener
-  #reported = { ...this.#moved }
-  #checkpoint: Checkpoint | null = null
-  #flushes = 0
+  readonly search: PeerSearch
+  readonly payload: Payload | null
+  readonly #options: ActiveOptions
+  readonly #discovery: Discovery
+  readonly #torrent: SwarmTorrent
+  readonly #peers: Peers
+  readonly #dialer: Dialer
+  #reported = { uploaded: 0, downloaded: 0 }
+  #ticks = 0
+  #quietTicks = 0
 
-  /** Resolves once the trackers of every destroyed torrent have been told. */
-  static async goodbyes(): Promise<void> {
-    await Promise.all(ActiveTorrent.#leaving)
-  }
-
-  constructor(
-    client: WebTorrent,
-    source: { infoHash: string; peerAddresses?: string[] },
-    job: Job | null,
-    listener: Listener,
-  ) {
-    this.#infoHash = source.infoHash
-    this.#job = job
-    this.peerAddresses.push(...(source.peerAddresses ?? []))
-    this.#listener = listener
-    this.#store = new ChunkStore(job, listener.onFailure)
-    const amounts = (): Amounts => ({ ...this.#moved, left: this.#left() })
-    const torrent = client.add(source, {
-      preloadedStore: this.#store,
-      storeCacheSlots: 0,
-      deselect: true,
-      // Its rarest-first picker costs the square of the number of pieces, and made downloads five times slower.
-      strategy: 'sequential',
-      bitfield: job ? Buffer.from(job.bitfield, 'base64') : undefined,
-      getAnnounceOpts: amounts,
-    })
-    this.#torrent = torrent
-    // The files have just been judged, and the bitfield is the outcome.
-    torrent._verifyPieces = (done) => done(null)
-    keepPrivate(torrent)
-    this.#trackers = superviseTrackers(torrent, amounts)
-
-    torrent.on('error', listener.onFailure)
-    torrent.on('peer', (peer) => {
-      if (typeof peer === 'string' && this.peerAddresses.length < MAX_REMEMBERED_PEERS) this.peerAddresses.push(peer)
-    })
-    torrent.on('wire', (wire: Wire) => {
-      wire.on('download', (bytes) => (this.#moved.downloaded += bytes))
-      wire.on('upload', (bytes) => (this.#moved.uploaded += bytes))
-    })
-    if (job) {
-      torrent.once('ready', () => {
-        this.#fetch(job.rounds)
-        listener.onChange()
-      })
+  constructor({ client, network, discovery, limits }: Surroundings, options: ActiveOptions) {
+    const { infoHash, tiers, isPrivate, publicOnly, bans, work, onChange, onFailure } = options
+    const peers = new Peers(client.peerId, bans)
+    this.#options = options
+    this.#discovery = discovery
+    this.#peers = peers
+    const onDone = (isWhole: boolean): void => {
+      if (isWhole) this.search.completed()
+      onChange()
     }
+    this.payload = work && new Payload({ ...work, network, limits, peers, bans, onDone, onChange, onFailure })
+    this.#torrent = client.join(options, {
+      admits: (peer) => peers.admit(peer),
+      onJoined: (peer) => this.#onJoined(peer),
+      onPeerHeardOf: (address) => this.#addAddress(address, 'pex'),
+      onMetadata: options.onMetadata,
+    })
+    this.#dialer = new Dialer({
+      client,
+      network,
+      torrent: this.#torrent,
+      isBanned: (address) => bans.has(address),
+      room: () => peers.room,
+      isSeeding: () => this.#isSeeding,
+    })
+    this.search = discovery.search({
+      infoHash,
+      tiers,
+      isPrivate,
+      publicOnly,
+      amounts: () => ({ uploaded: 0, downloaded: 0, ...this.payload?.moved, left: this.payload?.left ?? UNKNOWN_LEFT }),
+      isStarved: () => !this.#isSeeding && peers.size === 0,
+      onPeer: (host, port, source) => this.#addPeer(host, port, source),
+      onTrackerSwitch: () => {
+        this.#dialer.forgetAll()
+        for (const peer of peers.all()) peer.destroy()
+      },
+      onChange,
+    })
+    for (const address of options.peerAddresses) this.#addAddress(address, 'magnet')
   }
 
-  onMetadata(listener: (torrentFile: Uint8Array) => void): void {
-    this.#torrent.once('metadata', () => listener(this.#torrent.torrentFile))
+  /** The peers that Weir has reached, who are worth calling first another time. */
+  get peerAddresses(): string[] {
+    return this.#peers.all().flatMap(({ isOutgoing, addr }) => (isOutgoing && addr) || [])
   }
 
-  /** Gets what has been written onto the disk, for the next report. A slow disk is not asked twice at once. */
-  async flush(): Promise<void> {
-    if (this.#flushes === 0) await this.#takeCheckpoint()
+  /** Called every second. Gives whether there is anything to report. */
+  tick(): boolean {
+    this.payload?.tick()
+    this.#peers.tick()
+    this.#dialer.tick()
+    if (++this.#ticks % RECHOKE_TICKS === 0) {
+      this.#torrent.rechoke()
+      if (this.#peers.room <= 0 && this.#dialer.hasWaiting) this.#peers.dropUseless()
+    }
+    const isQuiet =
+      this.#isSeeding && this.#peers.size === 0 && this.payload?.moved.uploaded === this.#reported.uploaded
+    this.#quietTicks = isQuiet ? this.#quietTicks + 1 : 0
+    return this.#quietTicks < ALERT_TICKS || this.#quietTicks % QUIET_TICKS === 0
   }
 
   report(): Progress {
-    const { wires, downloadSpeed, uploadSpeed } = this.#torrent
-    const checkpoint = this.#checkpoint
-    this.#checkpoint = null
+    const { payload } = this
     const before = this.#reported
-    this.#reported = { ...this.#moved }
-    const statuses = [...this.#trackers.values()]
-    const isWelcome = statuses.some(({ status }) => status === 'Working')
+    this.#reported = { ...(payload?.moved ?? before) }
     return {
-      infoHash: this.#infoHash,
-      checkpoint,
-      uploaded: this.#moved.uploaded - before.uploaded,
-      downloaded: this.#moved.downloaded - before.downloaded,
-      downloadSpeed,
-      uploadSpeed,
-      peers: wires.length,
-      refusal: (!isWelcome && statuses.find(({ refused }) => refused)?.status) || null,
+      infoHash: this.#options.infoHash,
+      checkpoint: payload?.takeCheckpoint() ?? null,
+      uploaded: this.#reported.uploaded - before.uploaded,
+      downloaded: this.#reported.downloaded - before.downloaded,
+      downloadSpeed: payload?.meters.download.speed ?? 0,
+      uploadSpeed: payload?.meters.upload.speed ?? 0,
+      peers: this.#peers.size + (payload?.webSeeds.filter(({ meter }) => meter.speed > 0).length ?? 0),
+      problem: this.search.problem,
+      banned: this.#options.bans.names,
     }
   }
 
   swarm(): ReturnType<EngineCalls['swarm']> {
-    return {
-      peers: this.#torrent.wires.map((wire) => ({
-        address: wire.remoteAddress ? `${wire.remoteAddress.replace('::ffff:', '')}:${wire.remotePort}` : 'Web seed',
-        client: Buffer.from(wire.peerExtendedHandshake?.v ?? '').toString(),
-        downloadSpeed: wire.downloadSpeed(),
-        uploadSpeed: wire.uploadSpeed(),
-      })),
-      trackers: [...this.#trackers].map(([url, { status }]) => ({ url: maskUrl(url), status: maskSecrets(status) })),
-    }
-  }
-
-  /** Resolves once nothing more will be written. The trackers are told in the background. */
-  async destroy(): Promise<void> {
-    if (!this.#torrent.destroyed) {
-      const leaving = new Promise<void>((done) => this.#torrent.destroy(() => done()))
-      ActiveTorrent.#leaving.add(leaving)
-      void leaving.then(() => ActiveTorrent.#leaving.delete(leaving))
-    }
-    await this.#takeCheckpoint()
-  }
-
-  async #takeCheckpoint(): Promise<void> {
-    this.#flushes++
-    const taken = await this.#store.checkpoint().catch(this.#listener.onFailure)
-    if (taken) this.#checkpoint = { ...taken, stamps: [...(this.#checkpoint?.stamps ?? []), ...taken.stamps] }
-    this.#flushes--
-  }
-
-  #fetch([round, ...later]: number[][]): void {
-    if (!round) return
-    const torrent = this.#torrent
-    const missing = new Set(round)
-    for (const first of round.filter((piece) => !missing.has(piece - 1))) {
-      let last = first
-      while (missing.has(last + 1)) last++
-      torrent.select(first, last)
-    }
-    torrent.on('verified', (piece: number) => {
-      if (!missing.delete(piece) || missing.size > 0) return
-      this.#fetch(later)
-      void this.#takeCheckpoint().then(this.#listener.onChange)
+    const webSeeds = this.payload?.webSeeds ?? []
+    const peers = this.#peers.all().map(({ addr, socketWire: wire, connection }) => {
+      const { v } = wire.peerExtendedHandshake
+      const ways = [connection.transport === 'utp' && 'µTP', wire.isEncrypted && 'encrypted'].filter(Boolean).join(', ')
+      const name = v instanceof Uint8Array ? Buffer.from(v.subarray(0, 60)).toString() : ''
+      const client = ways ? `${name} (${ways})`.trim() : name
+      return { address: addr ?? '', client, downloadSpeed: wire.downloadSpeed(), uploadSpeed: wire.uploadSpeed() }
     })
+    const servers = webSeeds
+      .filter(({ meter }) => meter.speed > 0)
+      .map(({ url, meter }) => ({
+        address: maskUrl(url),
+        client: 'Web seed',
+        downloadSpeed: meter.speed,
+        uploadSpeed: 0,
+      }))
+    return {
+      peers: [...peers, ...servers],
+      trackers: [
+        ...this.search.trackers(),
+        ...webSeeds.map(({ url, status }) => ({ url: `Web seed ${maskUrl(url)}`, status })),
+      ],
+    }
   }
 
-  #left(): number {
-    const bits = this.#torrent.bitfield?.buffer
-    if (!this.#job || !bits) return UNKNOWN_LEFT
-    const { layout } = this.#job
-    const held = new PieceSet(pieceCount(layout), Buffer.from(bits).toString('base64'))
-    return layout.length - held.bytesOf({ offset: 0, size: layout.length }, layout.pieceLength)
+  /** Resolves once nothing more will be written. The trackers have yet to be told. */
+  async stop(): Promise<void> {
+    this.#dialer.stop()
+    const flushed = this.payload?.stop()
+    this.#torrent.destroy()
+    await flushed
+  }
+
+  get #isSeeding(): boolean {
+    return this.payload?.downloader.isDone ?? false
+  }
+
+  #addAddress(address: string, source: PeerSource): void {
+    const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? []
+    if (host) this.#addPeer(host, Number(port), source)
+  }
+
+  /** Local discovery finds private addresses by its nature, and no feed has a say in them. */
+  #addPeer(host: string, port: number, source: PeerSource): void {
+    this.#dialer.add(host, port, this.#options.publicOnly && source !== 'lsd')
+  }
+
+  #onJoined(peer: SwarmPeer): void {
+    const wire = peer.socketWire
+    if (this.payload) this.payload.trade(peer)
+    else if (wire.hasFast) wire.haveNone()
+    const { dhtPort } = this.#discovery
+    if (dhtPort === null || this.#options.isPrivate) return
+    if (wire.peerExtensions.dht) wire.port(dhtPort)
+    wire.once('port', (port: number) => port > 0 && this.#discovery.addDhtNode(peer.connection.host, port))
   }
 }

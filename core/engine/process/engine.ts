@@ -1,13 +1,21 @@
 import { readFile } from 'node:fs/promises'
-import parseTorrent from 'parse-torrent'
-import WebTorrent from 'webtorrent'
+import { LRUCache } from 'lru-cache'
 import { messageOf } from '../../../shared/errors'
-import { magnetParameters } from '../../../shared/magnet'
+import { magnetParameters, trackersOfMagnet } from '../../../shared/magnet'
 import { SECOND } from '../../../shared/units'
+import { readMetainfo } from '../../transfers/metainfo'
+import { buildTorrent } from '../../transfers/torrent-file'
 import { FileDisturbed } from '../files/piece-files'
 import type { EngineCalls, EngineEvent, Job, LookUp, NetworkOptions } from '../protocol'
-import { ActiveTorrent } from './active-torrent'
-import { reachable } from './reachable'
+import { type ActiveOptions, ActiveTorrent, type Surroundings } from './active-torrent'
+import { openDiscovery } from './discovery/open-discovery'
+import { openNetwork } from './network/open-network'
+import { Bans } from './swarm/bans'
+import { RateLimit } from './swarm/rate-limit'
+import { newPeerId, SwarmClient } from './webtorrent/client'
+
+const GOODBYE_MS = 2 * SECOND
+const REMEMBERED_TORRENTS = 500
 
 type Async<Calls> = {
   [Name in keyof Calls]: Calls[Name] extends (input: infer Input) => infer Output
@@ -19,60 +27,61 @@ type Async<Calls> = {
 export class Engine implements Async<EngineCalls> {
   readonly #emit: (event: EngineEvent) => void
   readonly #active = new Map<string, ActiveTorrent>()
-  /** Peers that sent a magnet's metadata, who are asked first for its payload. */
-  readonly #knownPeers = new Map<string, string[]>()
-  #client!: WebTorrent
+  readonly #limits = { download: new RateLimit(), upload: new RateLimit() }
+  /** What outlasts a stop, such as the one between a magnet's metadata and its payload. */
+  readonly #lastPeers = new LRUCache<string, string[]>({ max: REMEMBERED_TORRENTS })
+  readonly #bans = new LRUCache<string, Bans>({ max: REMEMBERED_TORRENTS })
+  /** Trackers that are being told of a stop. */
+  readonly #goodbyes = new Set<Promise<void>>()
+  #surroundings!: Promise<Surroundings>
 
   constructor(emit: (event: EngineEvent) => void) {
     this.#emit = emit
-    setInterval(() => {
-      for (const active of this.#active.values()) void active.flush()
-      this.#report([...this.#active.values()])
-    }, SECOND)
+    setInterval(() => this.#report([...this.#active.values()].filter((active) => active.tick())), SECOND)
   }
 
-  configure({ dht, lsd, portForwarding, torrentPort }: NetworkOptions): void {
-    const forwarding = { natUpnp: portForwarding, natPmp: portForwarding }
-    // µTP and WebRTC need native modules that crash or will not package, and WebRTC would call on STUN servers.
-    this.#client = new WebTorrent({ dht, lsd, torrentPort, ...forwarding, utp: false, tracker: { wrtc: false } })
-    this.#client.on('error', (error) => process.emit('uncaughtException', error))
+  async configure(options: NetworkOptions): Promise<void> {
+    this.#surroundings = this.#open(options)
+    await this.#surroundings
   }
 
   limit({ download, upload }: { download: number; upload: number }): void {
-    this.#client.throttleDownload(download || -1)
-    this.#client.throttleUpload(upload || -1)
+    this.#limits.download.set(download)
+    this.#limits.upload.set(upload)
   }
 
+  /** Only the trackers and peers are used: a magnet's other parameters name addresses to fetch. */
   async lookUp({ infoHash, magnet, publicOnly }: LookUp): Promise<void> {
-    // Only the trackers and peers are passed on: a magnet's other parameters name addresses to fetch.
-    const parameters = magnetParameters(magnet)
-    const announce = [...parameters].flatMap(([name, value]) => (/^tr(\.\d+)?$/.test(name) ? value : []))
-    const source = await reachable(
-      { infoHash, announce, urlList: [], peerAddresses: parameters.getAll('x.pe') },
-      publicOnly,
-    )
-    await this.stop(infoHash)
-    const active = this.#add(source, null)
-    active.onMetadata((torrent) => {
-      this.#knownPeers.set(infoHash, active.peerAddresses)
-      this.#emit({ type: 'metadata', infoHash, torrent: Buffer.from(torrent).toString('base64') })
-    })
+    const tiers = trackersOfMagnet(magnet).map((tracker) => [tracker])
+    const peerAddresses = magnetParameters(magnet).getAll('x.pe')
+    await this.#add({ infoHash, isPrivate: false, info: null, tiers, publicOnly, peerAddresses, work: null })
   }
 
   async run(job: Job): Promise<void> {
-    const source = await reachable(await parseTorrent(await readFile(job.torrentPath)), job.publicOnly)
-    await this.stop(job.infoHash)
-    this.#add({ ...source, peerAddresses: this.#knownPeers.get(job.infoHash) ?? [] }, job)
-    this.#knownPeers.delete(job.infoHash)
+    const { infoHash, publicOnly } = job
+    const meta = readMetainfo({ torrent: await readFile(job.torrentPath), listsNamedPadding: job.listsNamedPadding })
+    const { isPrivate, info, tiers } = meta
+    await this.#add({ infoHash, isPrivate, info, tiers, publicOnly, peerAddresses: [], work: { job, meta } })
   }
 
-  /** Pausing in WebTorrent leaves connections open and bytes flowing, so a stopped torrent is taken out altogether. */
   async stop(infoHash: string): Promise<void> {
     const active = this.#active.get(infoHash)
     if (!active) return
     this.#active.delete(infoHash)
-    await active.destroy()
+    this.#lastPeers.set(infoHash, active.peerAddresses)
+    await active.stop()
+    const goodbye = active.search.stop().finally(() => this.#goodbyes.delete(goodbye))
+    this.#goodbyes.add(goodbye)
     this.#report([active])
+  }
+
+  announce(infoHash: string): void {
+    this.#active.get(infoHash)?.search.announceNow()
+  }
+
+  order({ infoHash, inOrder }: { infoHash: string; inOrder: boolean }): void {
+    const downloader = this.#active.get(infoHash)?.payload?.downloader
+    if (downloader) downloader.inOrder = inOrder
   }
 
   swarm(infoHash: string): ReturnType<EngineCalls['swarm']> {
@@ -81,16 +90,41 @@ export class Engine implements Async<EngineCalls> {
 
   async quit(): Promise<void> {
     await Promise.all([...this.#active.keys()].map((infoHash) => this.stop(infoHash)))
-    await Promise.race([
-      Promise.all([ActiveTorrent.goodbyes(), new Promise<void>((done) => this.#client.destroy(done))]),
-      new Promise((done) => setTimeout(done, 2 * SECOND)),
-    ])
+    const { discovery, network } = await this.#surroundings
+    const closed = Promise.all(this.#goodbyes)
+      .then(() => discovery.close())
+      .then(() => network.close())
+    await Promise.race([closed, new Promise((done) => setTimeout(done, GOODBYE_MS))])
   }
 
-  #add(source: { infoHash: string; peerAddresses?: string[] }, job: Job | null): ActiveTorrent {
-    const { infoHash } = source
-    const active = new ActiveTorrent(this.#client, source, job, {
-      onChange: () => this.#report([active]),
+  async #open(options: NetworkOptions): Promise<Surroundings> {
+    const peerId = newPeerId()
+    const network = await openNetwork(options)
+    const discovery = openDiscovery(network, options, peerId)
+    const { requireEncryption } = options
+    const client = new SwarmClient(peerId, {
+      port: network.port,
+      hasDht: discovery.dhtPort !== null,
+      requireEncryption,
+    })
+    network.onConnection((connection) => client.accept(connection))
+    return { client, network, discovery, limits: this.#limits }
+  }
+
+  async #add(options: Omit<ActiveOptions, 'bans' | 'onMetadata' | 'onChange' | 'onFailure'>): Promise<void> {
+    const { infoHash, tiers, isPrivate } = options
+    const surroundings = await this.#surroundings
+    await this.stop(infoHash)
+    const bans = this.#bans.get(infoHash) ?? new Bans()
+    this.#bans.set(infoHash, bans)
+    const active: ActiveTorrent = new ActiveTorrent(surroundings, {
+      ...options,
+      // A private torrent's peers come from its tracker alone.
+      peerAddresses: [...options.peerAddresses, ...((!isPrivate && this.#lastPeers.get(infoHash)) || [])],
+      bans,
+      onMetadata: (info) =>
+        this.#emit({ type: 'metadata', infoHash, torrent: buildTorrent(info, tiers, []).toString('base64') }),
+      onChange: () => this.#active.get(infoHash) === active && this.#report([active]),
       onFailure: (error) =>
         this.#emit(
           error instanceof FileDisturbed
@@ -99,7 +133,7 @@ export class Engine implements Async<EngineCalls> {
         ),
     })
     this.#active.set(infoHash, active)
-    return active
+    this.#report([active])
   }
 
   #report(torrents: ActiveTorrent[]): void {

@@ -29,6 +29,10 @@ process.on('disconnect', () => process.exit(0))
 if (!parentPort && !process.connected) process.exit(0)
 // Ctrl+C reaches the whole process group, and the parent wants to say goodbye to the trackers first.
 process.on('SIGINT', () => {})
+// ut_metadata checks what peers send in promises that nobody awaits. One that fails harms only that peer's exchange.
+process.on('unhandledRejection', (error) =>
+  emit({ type: 'warning', message: `The torrent engine passed over an error: ${messageOf(error)}` }),
+)
 process.on('uncaughtException', (error) => {
   emit({ type: 'crashed', reason: messageOf(error) })
   setTimeout(() => process.exit(1), 20)
