@@ -142,6 +142,9 @@ export const calls = {
   'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
   /** Resolves once the files are there. */
   'transfers.move': takes({ infoHash: id, folder: z.string().min(1) }).gives<void>(),
+  /** Asks its trackers for peers now. */
+  'transfers.announce': takes({ infoHash: id }).gives<void>(),
+  'transfers.setInOrder': takes({ infoHash: id, inOrder: z.boolean() }).gives<void>(),
   /** Ticks and unticks files, by their places in `transfers.details`. */
   'transfers.chooseFiles': takes({
     infoHash: id,

@@ -32,6 +32,8 @@ export interface TransferView {
   uploadSpeed: number
   peers: number
   ratio: number
+  /** Its pieces are fetched first to last instead of rarest first. */
+  inOrder: boolean
 }
 
 export interface TorrentFile {

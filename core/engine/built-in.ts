@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path'
-import { InputError } from '../../shared/errors'
+import { InputError, WeirError } from '../../shared/errors'
 import { ENGINE_OFF } from '../../shared/settings'
 import type { Recheck, Removal, TransferDetails } from '../../shared/transfer'
 import { expandHome } from '../paths'
@@ -98,6 +98,17 @@ export class BuiltIn implements Destination {
     return this.#keeper.chooseFiles(transfer, skipFiles)
   }
 
+  async announce(transfer: Transfer): Promise<void> {
+    const link = this.#dispatcher.linkOf(transfer)
+    if (!link) throw new WeirError('It is not running, so it has nothing to announce')
+    await link.call('announce', transfer.infoHash)
+  }
+
+  async setInOrder(transfer: Transfer, inOrder: boolean): Promise<void> {
+    await this.#with.transferStore.update(transfer, { inOrder })
+    this.#dispatcher.linkOf(transfer)?.tell('order', { infoHash: transfer.infoHash, inOrder })
+  }
+
   activityOf(transfer: Transfer): Activity {
     const held = this.#keeper.activityOf(transfer)
     if (held) return held
@@ -113,7 +124,7 @@ export class BuiltIn implements Destination {
 
   async detailsOf(transfer: Transfer): Promise<TransferDetails> {
     const speeds = this.#dispatcher.runOf(transfer)?.speeds ?? []
-    const swarm = await this.#dispatcher.swarmOf(transfer)
+    const swarm = await this.#dispatcher.linkOf(transfer)?.call('swarm', transfer.infoHash)
     return { ...storedDetails(transfer, await this.#keeper.files.stateOf(transfer)), ...swarm, speeds }
   }
 

@@ -1,6 +1,5 @@
 import { messageOf, WeirError } from '../../shared/errors'
 import { buildMagnet } from '../../shared/magnet'
-import type { TransferDetails } from '../../shared/transfer'
 import { DAY, MINUTE, SECOND } from '../../shared/units'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
@@ -76,8 +75,9 @@ export class Dispatcher implements Running {
     return this.#runs.get(infoHash)
   }
 
-  async swarmOf({ infoHash }: Transfer): Promise<Pick<TransferDetails, 'peers' | 'trackers'> | undefined> {
-    return this.#runs.has(infoHash) ? this.#supervisor.running?.call('swarm', infoHash) : undefined
+  /** The engine's process, if the transfer runs in it. */
+  linkOf(transfer: Transfer): EngineLink | null {
+    return this.runOf(transfer) ? this.#supervisor.running : null
   }
 
   /** Looks a magnet's metadata up for the Add dialog. Gives the function that stops looking, or null if it cannot look. */

@@ -32,6 +32,8 @@ export interface Destination {
   move(transfer: Transfer, folder: string): Promise<void>
   /** `skipFiles` is the whole new list of unticked files, and leaves at least one ticked. */
   chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void>
+  announce?(transfer: Transfer): Promise<void>
+  setInOrder?(transfer: Transfer, inOrder: boolean): Promise<void>
   activityOf(transfer: Transfer): Activity
   detailsOf(transfer: Transfer): Promise<TransferDetails>
 }

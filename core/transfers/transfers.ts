@@ -64,6 +64,7 @@ export class Transfers {
       const stored = { infoHash, name, progress, size, savePath: savePath ?? '', category, client, rule, ratio }
       return {
         ...stored,
+        inOrder: transfer.inOrder,
         addedAt: new Date(addedAt).toISOString(),
         ...this.#destinationOf(transfer).activityOf(transfer),
       }
@@ -142,6 +143,20 @@ export class Transfers {
       if (files.length === 0) throw new WeirError(destination.activityOf(transfer).message ?? FILES_UNKNOWN)
       await destination.chooseFiles(transfer, skipListAfter(files, want, skip))
     })
+  }
+
+  async announce(infoHash: string): Promise<void> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    const destination = this.#destinationOf(transfer)
+    if (!destination.announce) throw new WeirError(`Weir cannot have ${transfer.client} announce`)
+    await destination.announce(transfer)
+  }
+
+  async setInOrder(infoHash: string, inOrder: boolean): Promise<void> {
+    const transfer = this.#with.transferStore.get(infoHash)
+    const destination = this.#destinationOf(transfer)
+    if (!destination.setInOrder) throw new WeirError(`Weir cannot set the order of pieces in ${transfer.client}`)
+    await destination.setInOrder(transfer, inOrder)
   }
 
   #withKnownFiles(infoHash: string): Transfer {
