@@ -7,7 +7,9 @@ files:
   - dist/**
   - assets/*.png
 icon: assets/icon.png
-# Everything is bundled, so there is no native module to rebuild.
+# The system can load a binary only from a real file.
+asarUnpack: dist/utp/**
+# Everything is bundled and µTP comes prebuilt, so there is no native module to rebuild.
 npmRebuild: false
 publish: null
 artifactName: weir-${version}-${os}-${arch}.${ext}

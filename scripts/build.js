@@ -1,11 +1,15 @@
-import { readFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { existsSync, readFileSync } from 'node:fs'
+import { cp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import { projectDir } from './setup/commands.js'
 
 /** @type {import('esbuild').BuildOptions} */
 const common = { absWorkingDir: projectDir, bundle: true, outdir: 'dist', logLevel: 'warning', minifyWhitespace: true }
+
+// An optional dependency of WebTorrent, which npm leaves out where it has no binary and cannot compile one.
+const utpBinaries = new URL('../node_modules/utp-native/prebuilds', import.meta.url)
+const hasUtp = existsSync(utpBinaries)
 
 /**
  * Empties the parts of WebTorrent that Weir replaces, as its own build for browsers does. None can then open a socket.
@@ -25,7 +29,21 @@ const leaveOutOfWebTorrent = {
 }
 
 /**
- * Everything is bundled, WebTorrent too, so an installed Weir has no dependencies and no native modules.
+ * Makes µTP's library load the binary for this platform from `dist/utp`. Where there is none, importing it fails.
+ * @type {import('esbuild').Plugin}
+ */
+const shippedUtp = {
+  name: 'shipped-utp',
+  setup(bundler) {
+    bundler.onLoad({ filter: /utp-native[\\/]lib[\\/]binding\.js$/ }, () => ({
+      contents:
+        "module.exports = require(['./utp', process.platform + '-' + process.arch, 'node.napi.node'].join('/'))",
+    }))
+  },
+}
+
+/**
+ * Everything is bundled, WebTorrent too, so an installed Weir has no dependencies and needs no compiler.
  * @type {import('esbuild').BuildOptions}
  */
 const node = {
@@ -34,9 +52,9 @@ const node = {
   format: 'esm',
   target: 'node20.19',
   splitting: true,
-  plugins: [leaveOutOfWebTorrent],
+  plugins: [leaveOutOfWebTorrent, shippedUtp],
   // Optional native speed-ups, which their users do without.
-  external: ['electron', 'utp-native', 'bufferutil', 'utf-8-validate', 'fs-native-extensions'],
+  external: ['electron', 'bufferutil', 'utf-8-validate', 'fs-native-extensions', ...(hasUtp ? [] : ['utp-native'])],
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
@@ -44,6 +62,7 @@ const node = {
 
 await rm(new URL('../dist', import.meta.url), { recursive: true, force: true })
 await Promise.all([
+  hasUtp && cp(utpBinaries, new URL('../dist/utp', import.meta.url), { recursive: true }),
   build({
     ...node,
     entryPoints: {

@@ -47,6 +47,10 @@ export const machineSchema = z.object({
   requireEncryption: z.boolean().default(false),
   /** 0 lets the system choose. */
   torrentPort: port.default(0),
+  /** The only interface that the built-in engine may use. Blank is any. It need not exist now. */
+  networkInterface: z.string().trim().default(''),
+  /** A SOCKS5 proxy for all of the built-in engine's traffic. Blank is none. */
+  torrentProxy: z.string().trim().default(''),
   /** In KiB a second; 0 is no limit. */
   downloadLimit: limit.default(0),
   uploadLimit: limit.default(0),

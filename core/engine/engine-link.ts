@@ -1,9 +1,8 @@
 import { join } from 'node:path'
 import { fromReply, type Reply } from '../../shared/reply'
-import type { Settings } from '../../shared/settings'
 import { SECOND } from '../../shared/units'
 import type { EngineProcess, Host } from '../host'
-import type { EngineCalls, EngineEvent } from './protocol'
+import type { EngineCalls, EngineEvent, NetworkOptions } from './protocol'
 
 const QUIT_DEADLINE_MS = 5 * SECOND
 
@@ -23,7 +22,7 @@ export class EngineLink {
   #nextId = 0
   #state: 'running' | 'quitting' | 'gone' = 'running'
 
-  constructor(host: Host, { dht, lsd, portForwarding, torrentPort }: Settings, listener: EngineListener) {
+  constructor(host: Host, options: NetworkOptions, listener: EngineListener) {
     this.#process = host.startEngine(join(host.bundleDir, 'engine.js'))
     this.#process.onEvent((event) =>
       event.type === 'reply' ? this.#waiting.get(event.id)?.(event.reply) : listener.onEvent(event),
@@ -37,7 +36,7 @@ export class EngineLink {
         resolve()
       })
     })
-    this.tell('configure', { dht, lsd, portForwarding, torrentPort })
+    this.tell('configure', options)
   }
 
   async call<Name extends keyof EngineCalls>(

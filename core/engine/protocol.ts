@@ -3,8 +3,28 @@ import type { TransferDetails } from '../../shared/transfer'
 import type { Layout } from './files/layout'
 import type { Checkpoint } from './files/piece-files'
 
+/** One address of the chosen interface. */
+export interface BoundAddress {
+  address: string
+  /** The destinations that the system sends through the interface from this address. */
+  reaches: [first: string, last: string][]
+}
+
+/** The interface that all traffic must use, with at most one address of each family. */
+export interface Binding {
+  name: string
+  addresses: BoundAddress[]
+}
+
 export interface NetworkOptions {
+  binding: Binding | null
+  /** A SOCKS5 address. Blank is none. */
+  proxy: string
   dht: boolean
+  /** The nodes to join the DHT through, as `host:port`. */
+  dhtBootstrap: string[]
+  /** Where the DHT's nodes are kept between runs. */
+  dhtNodesPath: string
   lsd: boolean
   portForwarding: boolean
   torrentPort: number

@@ -2,12 +2,13 @@ import type { Settings } from '../../shared/settings'
 import { MINUTE, SECOND } from '../../shared/units'
 import type { Services } from '../services'
 import { EngineLink } from './engine-link'
+import { networkOptions } from './network-options'
 import type { EngineEvent } from './protocol'
 
 const IDLE_MS = 10 * SECOND
 const NETWORK_KEYS = ['dht', 'lsd', 'portForwarding', 'torrentPort', 'engineEnabled'] as const
 
-type Needs = Pick<Services, 'host' | 'settings' | 'log'>
+type Needs = Pick<Services, 'host' | 'settings' | 'storage' | 'log'>
 
 export interface SupervisorListener {
   onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'crashed' }>): void
@@ -47,7 +48,7 @@ export class Supervisor {
   link(): EngineLink | null {
     const { host, settings } = this.#with
     if (this.#link || this.#isHeld || !settings.current.engineEnabled) return this.#link
-    this.#link = new EngineLink(host, settings.current, {
+    this.#link = new EngineLink(host, networkOptions(settings.current, null, this.#with.storage.configDir), {
       onEvent: (event) => {
         if (event.type === 'crashed') this.#lastWords = event.reason
         else this.#listener.onEvent(event)

@@ -1,0 +1,36 @@
+import { Duplex } from 'node:stream'
+import type { Connection } from 'utp-native'
+import { MIB } from '../../../../shared/units'
+
+/** The library cannot slow a sender down, so one that sends far more than is read is dropped. */
+const MAX_UNREAD = 32 * MIB
+
+/** A µTP connection as a stream of today's Node. The library's own reports `close` only once the peer has agreed. */
+export function utpStream(connection: Connection): Duplex {
+  const stream = new Duplex({
+    allowHalfOpen: false,
+    read() {},
+    // One write at a time, since the library loses all but the first of several that wait for the connection.
+    writev: (chunks, done) => void connection.write(Buffer.concat(chunks.map(({ chunk }) => chunk)), done),
+    final(done) {
+      connection.end()
+      done()
+    },
+    destroy(error, done) {
+      connection.destroy()
+      done(error)
+    },
+  })
+  connection.on('data', (data: Buffer) => {
+    if (stream.readableLength > MAX_UNREAD) stream.destroy(new Error('The peer sends more than was asked for'))
+    else stream.push(data)
+  })
+  let hasEnded = false
+  connection.on('end', () => {
+    hasEnded = true
+    stream.push(null)
+  })
+  connection.on('error', (error) => stream.destroy(error))
+  connection.on('close', () => (hasEnded && stream.writableLength === 0) || stream.destroy())
+  return stream.on('error', () => {})
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events'
+import type { Duplex } from 'node:stream'
+import type { Connection, default as Utp } from 'utp-native'
+import { SECOND } from '../../../../shared/units'
+import { withDeadline } from '../deadline'
+import type { DatagramListener, UdpSocket } from './udp'
+import { utpStream } from './utp-stream'
+
+const CONNECT_MS = 10 * SECOND
+/** Each takes 128 KiB as soon as one datagram asks for it. */
+const MAX_CONNECTIONS = 1000
+
+/** An IPv4 socket that carries µTP, and hands on the datagrams that are not µTP. */
+export interface UtpSocket extends UdpSocket {
+  connect(address: string, port: number, signal: AbortSignal): Promise<Duplex>
+}
+
+export interface UtpListener {
+  onDatagram: DatagramListener
+  onStream(stream: Duplex, address: string, port: number): void
+}
+
+/** Null on a platform for which no binary is shipped. */
+export async function loadUtp(): Promise<typeof Utp | null> {
+  return import('utp-native').then(
+    (library) => library.default,
+    () => null,
+  )
+}
+
+async function established(connection: Connection, outer: AbortSignal): Promise<Duplex> {
+  const stream = utpStream(connection)
+  try {
+    await withDeadline(CONNECT_MS, outer, (signal) => once(connection, 'connect', { signal }))
+    return stream
+  } catch (error) {
+    stream.destroy()
+    throw error
+  }
+}
+
+export async function openUtp(
+  Socket: typeof Utp,
+  host: string,
+  port: number,
+  listener: UtpListener,
+): Promise<UtpSocket> {
+  const socket = new Socket({ allowHalfOpen: false })
+  socket.maxConnections = MAX_CONNECTIONS
+  socket.on('error', () => {})
+  socket.on('message', (data, from) => listener.onDatagram(data, from.address, from.port))
+  // An incoming connection counts once it has sent data, which one from a forged address cannot.
+  socket.on('connection', (connection: Connection) =>
+    established(connection, new AbortController().signal).then(
+      (stream) => listener.onStream(stream, connection.remoteAddress, connection.remotePort),
+      () => {},
+    ),
+  )
+  socket.listen(port, host)
+  await once(socket, 'listening').catch((error) => {
+    socket.close()
+    throw error
+  })
+  return {
+    connect: (address, to, signal) => established(socket.connect(to, address), signal),
+    send: (data, address, to) => socket.send(data, 0, data.length, to, address),
+    async close() {
+      for (const connection of [...socket.connections]) connection.destroy()
+      socket.close()
+    },
+  }
+}
