@@ -7,7 +7,7 @@ const DHT_BOOTSTRAP = ['dht.libtorrent.org:25401', 'dht.transmissionbt.com:6881'
 
 /** What the engine's process is started with. */
 export function networkOptions(settings: Settings, binding: Binding | null, configDir: string): NetworkOptions {
-  const { dht, lsd, portForwarding, torrentPort, torrentProxy } = settings
+  const { dht, lsd, portForwarding, torrentPort, torrentProxy, requireEncryption } = settings
   return {
     binding,
     proxy: torrentProxy,
@@ -17,5 +17,6 @@ export function networkOptions(settings: Settings, binding: Binding | null, conf
     lsd,
     portForwarding,
     torrentPort,
+    requireEncryption,
   }
 }

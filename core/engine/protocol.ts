@@ -94,4 +94,6 @@ export type EngineEvent =
   /** A file is not as it was left. `differing` is one that holds other data than the torrent's. */
   | { type: 'disturbed'; infoHash: string; differing: number | null }
   | { type: 'failed'; infoHash: string; reason: string }
+  /** For the Event Log. */
+  | { type: 'warning'; message: string }
   | { type: 'crashed'; reason: string }

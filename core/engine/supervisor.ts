@@ -6,12 +6,12 @@ import { networkOptions } from './network-options'
 import type { EngineEvent } from './protocol'
 
 const IDLE_MS = 10 * SECOND
-const NETWORK_KEYS = ['dht', 'lsd', 'portForwarding', 'torrentPort', 'engineEnabled'] as const
+const NETWORK_KEYS = ['dht', 'lsd', 'portForwarding', 'torrentPort', 'requireEncryption', 'engineEnabled'] as const
 
 type Needs = Pick<Services, 'host' | 'settings' | 'storage' | 'log'>
 
 export interface SupervisorListener {
-  onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'crashed' }>): void
+  onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void
   /** Whatever ran in the process runs no more. */
   onLost(): void
   /** A new process may be started. */
@@ -51,6 +51,7 @@ export class Supervisor {
     this.#link = new EngineLink(host, networkOptions(settings.current, null, this.#with.storage.configDir), {
       onEvent: (event) => {
         if (event.type === 'crashed') this.#lastWords = event.reason
+        else if (event.type === 'warning') this.#with.log.warn(event.message)
         else this.#listener.onEvent(event)
       },
       onDeath: () => this.#onDeath(),

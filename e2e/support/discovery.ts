@@ -15,6 +15,7 @@ export const QUIET: NetworkOptions = {
   dhtBootstrap: [],
   dhtNodesPath: '',
   lsd: false,
+  requireEncryption: false,
   portForwarding: false,
   torrentPort: 0,
 }

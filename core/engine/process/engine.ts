@@ -99,7 +99,7 @@ export class Engine implements Async<EngineCalls> {
 
   async #open(options: NetworkOptions): Promise<Surroundings> {
     const peerId = newPeerId()
-    const network = await openNetwork(options)
+    const network = await openNetwork(options, (message) => this.#emit({ type: 'warning', message }))
     const discovery = openDiscovery(network, options, peerId)
     const { requireEncryption } = options
     const client = new SwarmClient(peerId, {
