@@ -5,8 +5,8 @@ import { WeirError } from '../../../shared/errors'
 import { Serial } from '../../serial'
 import { diskCause } from '../../storage/disk-errors'
 import { PieceSet } from '../pieces'
-import { flushFile, isAbsence, isBlank, stampOf, withFile } from './disk'
-import { type Extent, extentsOf, writeExtents } from './extents'
+import { flushFile, isAbsence, stampOf, withFile } from './disk'
+import { type Extent, extentsOf, isUnwritten, writeExtents } from './extents'
 import { type Layout, pieceCount, type Segment, type Span, segmenter } from './layout'
 
 const FLUSHES_AT_ONCE = 3
@@ -143,12 +143,11 @@ export class PieceFiles {
       if (stampOf(stats) !== span.stamp) throw new FileDisturbed(path)
       const due: Extent[] = []
       for (const extent of extentsOf(segments)) {
-        const found = Buffer.allocUnsafeSlow(Math.min(extent.length, Math.max(Number(stats.size) - extent.position, 0)))
-        if (found.length > 0) await file.read(found, 0, found.length, extent.position)
-        if (span.readOnly || !isBlank(found)) {
+        if (span.readOnly || !(await isUnwritten(file, extent, Number(stats.size)))) {
           const wanted = Buffer.concat(extent.parts)
-          if (found.equals(wanted)) continue
-          if (span.readOnly || !fills(found, wanted)) throw new FileDisturbed(path, index)
+          const { buffer, bytesRead } = await file.read(Buffer.alloc(wanted.length), 0, wanted.length, extent.position)
+          if (bytesRead === wanted.length && buffer.equals(wanted)) continue
+          if (span.readOnly || !fills(buffer, wanted)) throw new FileDisturbed(path, index)
         }
         due.push(extent)
       }

@@ -1,5 +1,6 @@
 import { MIB, SECOND } from '../../../../shared/units'
 import { HASH_LENGTH } from '../../../transfers/metainfo'
+import { returnBuffer } from '../../buffer-pool'
 import type { Layout } from '../../files/layout'
 import { type Asker, BlockChooser, type Choice } from './block-chooser'
 import type { PieceDownload } from './piece-download'
@@ -215,6 +216,7 @@ export class Downloader {
     write(piece, data).then(() => {
       const wasHeldUp = this.#unwrittenBytes > MAX_UNWRITTEN_BYTES
       this.#unwrittenBytes -= data.length
+      returnBuffer(data)
       picker.finish(piece)
       onPiece(piece)
       const isRoundOver = picker.wantedCount === 0

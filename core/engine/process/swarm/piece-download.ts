@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { borrowBuffer } from '../../buffer-pool'
 import { BLOCK_BYTES, type Block, type Source } from './source'
 
 /** What a source sent for a block of a piece that failed its hash. */
@@ -50,7 +51,7 @@ export class PieceDownload {
   }
 
   get data(): Buffer {
-    this.#data ??= this.#senders.includes('padding') ? Buffer.alloc(this.size) : Buffer.allocUnsafeSlow(this.size)
+    this.#data ??= this.#senders.includes('padding') ? Buffer.alloc(this.size) : borrowBuffer(this.size)
     return this.#data
   }
 
