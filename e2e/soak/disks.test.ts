@@ -130,3 +130,23 @@ test('nothing is written under the mount point of a drive that is away, even by 
   expect(await weir('serve', '--until-done')).toMatchObject({ code: 0, value: [{ progress: 1 }] })
   expect((await read('second/second')).equals(bytes(100_000, 'second'))).toBe(true)
 })
+
+/** A finished pack on the small disk. */
+async function packOnDisk() {
+  const [disk, swarm] = await Promise.all([smallDisk(), startSwarm()])
+  onTestFinished(swarm.close)
+  const weir = disk.weirOn(disk.profile.configDir)
+  const { torrent, infoHash } = await swarm.seed('Pack', { a: bytes(100_000, 'a'), b: bytes(900, 'b') })
+  disk.site.serve('/pack.torrent', torrent)
+  await weir('transfer', 'add', disk.site.url('/pack.torrent'), '--save-to', disk.dir)
+  await weir('serve', '--until-done')
+  return { ...disk, weir, infoHash }
+}
+
+test('a move to a second mount of the same folder deletes nothing', async () => {
+  const { dir, sh, weir, infoHash } = await packOnDisk()
+  await sh('mkdir "$DISK.again" && mount --bind "$DISK" "$DISK.again"')
+  expect(await weir('transfer', 'move', infoHash, `${dir}.again`)).toMatchObject({ code: 0 })
+  expect(await weir('transfer', 'recheck', infoHash)).toMatchObject({ code: 0, value: { progress: 1 } })
+  await sh('test "$(ls -A "$DISK/Pack" | xargs)" = "a b"')
+})

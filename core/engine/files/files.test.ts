@@ -1,5 +1,18 @@
 import { execFileSync } from 'node:child_process'
-import { chmod, mkdir, mkdtemp, open, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
+import {
+  chmod,
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  stat,
+  symlink,
+  utimes,
+  writeFile,
+} from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { startEngine } from '../../../e2e/support/engine'
@@ -386,6 +399,17 @@ describe('moving', () => {
     await call('transfers.move', { ...torrent, folder: saved('library') })
     expect(await reaches(torrent, is('seeding'))).toMatchObject({ progress: 1 })
     expect(await sent()).toBe(before)
+  })
+
+  test('files that the user has moved, leaving a link to their folder, are not deleted as copies', async () => {
+    const { call, torrent, reaches, saved } = await finished('B', PACK)
+    await mkdir(saved('library'))
+    await rename(saved('B'), saved('library/B'))
+    await symlink(saved('library/B'), saved('B'))
+    await call('transfers.move', { ...torrent, folder: saved('library') })
+    expect((await readdir(saved('library'), { recursive: true })).sort()).toEqual(PACK_LISTING)
+    await reaches(torrent, is('seeding'))
+    expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toHaveLength(4)
   })
 
   test('a file that another transfer uses is copied', async () => {

@@ -6,6 +6,7 @@ import { WeirError } from '../../../shared/errors'
 import { MIB } from '../../../shared/units'
 import { codeOf } from '../../storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
+import { mayBeOneFolder } from './aliases'
 import { flushFile, flushFolder, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
 import type { Task } from './hashing'
 import { findBlockedFolder } from './names'
@@ -35,6 +36,11 @@ async function holdSameBytes(first: string, second: string, signal: AbortSignal)
     }
     return true
   })
+}
+
+/** The old and the new path name one file, which would pass for a copy of itself and be deleted. */
+function isInPlace(source: string, target: string): Promise<boolean> {
+  return mayBeOneFolder(dirname(source), dirname(target))
 }
 
 async function copy(
@@ -70,6 +76,7 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
     const stats = await statOrNull(source)
     if (!stats?.isFile()) continue
     if (await statOrNull(target)) {
+      if (await isInPlace(source, target)) continue
       if (!(await holdSameBytes(source, target, task.signal))) throw new WeirError(`another ${target} is in the way`)
       file.isOwn &&= false
     } else if (stats.dev !== dev || isShared(source)) toCopy.push({ path: file.path, size: Number(stats.size) })
@@ -112,6 +119,7 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
   }
   const stamp = stampOf(stats)
   if (isTaken) {
+    if (await isInPlace(source, target)) return true
     await rm(spare, { force: true })
     if (!(await holdSameBytes(source, target, signal))) return false
     await flushFile(target)
