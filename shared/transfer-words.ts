@@ -11,7 +11,7 @@ export function nameFiles(paths: string[]): string {
   return new Intl.ListFormat('en-GB').format(names)
 }
 
-function describeStayed(stayed: Removal['stayed']): string[] {
+export function describeStayed(stayed: Removal['stayed']): string[] {
   return Array.from(
     groupBy(stayed, ({ why }) => why),
     ([why, files]) => {

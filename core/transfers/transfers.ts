@@ -130,7 +130,9 @@ export class Transfers {
     const transfer = this.#with.transferStore.get(infoHash)
     const from = transfer.savePath
     await this.#destinationOf(transfer).move(transfer, folder)
-    if (transfer.savePath !== from) this.#with.log.info(`Moved ${transfer.name} to ${transfer.savePath}`)
+    // The built-in engine logs its own moves, since it may finish one at a later start.
+    if (transfer.client !== null && transfer.savePath !== from)
+      this.#with.log.info(`Moved ${transfer.name} to ${transfer.savePath}`)
   }
 
   chooseFiles(infoHash: string, want: number[], skip: number[]): Promise<void> {

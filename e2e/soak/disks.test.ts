@@ -150,3 +150,20 @@ test('a move to a second mount of the same folder deletes nothing', async () => 
   expect(await weir('transfer', 'recheck', infoHash)).toMatchObject({ code: 0, value: { progress: 1 } })
   await sh('test "$(ls -A "$DISK/Pack" | xargs)" = "a b"')
 })
+
+test('a move off a read-only disk is finished, and says that the old files stay', async () => {
+  const { profile, sh, weir, infoHash } = await packOnDisk()
+  await sh('mount -o remount,ro "$DISK"')
+  expect(await weir('transfer', 'move', infoHash, profile.downloadDir)).toMatchObject({
+    value: { savePath: profile.downloadDir, state: 'finished' },
+    stderr: expect.stringMatching(/disk.Pack.a stays because it could not be deleted: the disk is read-only/),
+  })
+  expect(await weir('transfer', 'recheck', infoHash)).toMatchObject({ code: 0, value: { progress: 1 } })
+})
+
+test('a move to a read-only folder on the same disk is refused before it starts', async () => {
+  const { dir, sh, weir, infoHash } = await packOnDisk()
+  await sh('mkdir -p "$DISK/shut/Pack" && mount --bind -o ro "$DISK/shut" "$DISK/shut"')
+  expect((await weir('transfer', 'move', infoHash, join(dir, 'shut'))).stderr).toMatch(/Nothing was moved.*read-only/)
+  expect((await weir('transfer', 'list')).value).toMatchObject([{ savePath: dir, state: 'finished' }])
+})

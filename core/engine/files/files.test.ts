@@ -381,13 +381,15 @@ describe('moving', () => {
     const { call, torrent, reaches, saved, listing } = await finished('B', PACK)
     const far = await otherDisk(saved())
     await mkdir(join(far, 'B'))
+    await writeFile(join(far, 'B/e1.srt'), PACK['e1.srt'])
     await writeFile(join(far, 'B/e2.srt'), 'mine')
     await expect(call('transfers.move', { ...torrent, folder: far })).rejects.toThrow(
       /Nothing was moved.*e2.srt is in the way/,
     )
     expect(await reaches(torrent, is('seeding'))).toMatchObject({ savePath: saved() })
     expect(await listing()).toEqual(PACK_LISTING)
-    expect(await readdir(join(far, 'B'))).toEqual(['e2.srt'])
+    expect(await readdir(join(far, 'B'))).toEqual(['e1.srt', 'e2.srt'])
+    expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toHaveLength(4)
   })
 
   test('files that the user has moved are found there', async () => {

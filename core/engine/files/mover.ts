@@ -1,11 +1,12 @@
 import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { WeirError } from '../../../shared/errors'
+import { describeStayed } from '../../../shared/transfer-words'
 import { diskCause } from '../../storage/disk-errors'
 import type { Transfer } from '../../transfers/transfer-format'
 import { statOrNull } from './disk'
 import type { Task } from './hashing'
-import { callOffMove, completeMove, type Move, prepareMove } from './moving'
+import { callOffMove, completeMove, type Movable, type Move, prepareMove } from './moving'
 import { FolderAway, type Needs, type TransferFiles } from './transfer-files'
 
 async function isOneFolder(first: string, second: string): Promise<boolean> {
@@ -64,9 +65,10 @@ export class Mover {
 
   async #prepare(transfer: Transfer, move: Move): Promise<void> {
     const { from, to, task } = move
+    let alreadyThere: Movable[]
     try {
       await this.#requireFolders(transfer, to)
-      await prepareMove(move)
+      alreadyThere = await prepareMove(move)
       await this.#files.folders.remember(to)
     } catch (error) {
       task.signal.throwIfAborted()
@@ -74,6 +76,7 @@ export class Mover {
       throw new WeirError(`Nothing was moved to ${to}: ${diskCause(error)}`)
     }
     await this.#files.passOnOwnership(transfer)
+    for (const file of alreadyThere) file.isOwn &&= false
     await this.#with.transferStore.update(transfer, { savePath: to, moveTo: null, movedFrom: from })
   }
 
@@ -89,8 +92,7 @@ export class Mover {
       )
     })
     await transferStore.update(transfer, { movedFrom: null, error: null })
-    if (stayed.length > 0)
-      log.alert(`${transfer.name} is moved to ${to}, but ${stayed.join(', ')} changed meanwhile and stays in ${from}`)
+    if (stayed.length > 0) log.alert(`Moved ${transfer.name} to ${to}. ${describeStayed(stayed).join(' ')}`)
     else log.info(`Moved ${transfer.name} to ${to}`)
   }
 

@@ -1,10 +1,11 @@
-import { createReadStream, createWriteStream } from 'node:fs'
-import { mkdir, rename, rm, stat, utimes } from 'node:fs/promises'
+import { constants, createReadStream, createWriteStream } from 'node:fs'
+import { access, mkdir, rename, rm, stat, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { WeirError } from '../../../shared/errors'
+import type { Removal } from '../../../shared/transfer'
 import { MIB } from '../../../shared/units'
-import { codeOf } from '../../storage/disk-errors'
+import { codeOf, diskCause } from '../../storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
 import { mayBeOneFolder } from './aliases'
 import { flushFile, flushFolder, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
@@ -60,9 +61,9 @@ async function copy(
 
 /**
  * The first half of a move, after which it can still be called off: checks that nothing is in the way, and copies what
- * cannot simply be renamed to temporary names in the new folder.
+ * cannot simply be renamed to temporary names in the new folder. Gives the files of which it found a copy there.
  */
-export async function prepareMove({ from, to, files, isShared, task }: Move): Promise<void> {
+export async function prepareMove({ from, to, files, isShared, task }: Move): Promise<Movable[]> {
   const blocked = await findBlockedFolder(
     to,
     files.map(({ path }) => path),
@@ -71,6 +72,8 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
   await mkdir(to, { recursive: true })
   const { dev } = await stat(to, { bigint: true })
   const toCopy: { path: string; size: number }[] = []
+  const alreadyThere: Movable[] = []
+  const foldersToFill = new Set<string>()
   for (const file of files) {
     const [source, target] = [join(from, file.path), join(to, file.path)]
     const stats = await statOrNull(source)
@@ -78,18 +81,25 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
     if (await statOrNull(target)) {
       if (await isInPlace(source, target)) continue
       if (!(await holdSameBytes(source, target, task.signal))) throw new WeirError(`another ${target} is in the way`)
-      file.isOwn &&= false
-    } else if (stats.dev !== dev || isShared(source)) toCopy.push({ path: file.path, size: Number(stats.size) })
+      alreadyThere.push(file)
+    } else {
+      foldersToFill.add(dirname(target))
+      if (stats.dev !== dev || isShared(source)) toCopy.push({ path: file.path, size: Number(stats.size) })
+    }
+  }
+  for (const folder of foldersToFill) {
+    await mkdir(folder, { recursive: true })
+    await access(folder, constants.W_OK)
   }
   const total = toCopy.reduce((sum, { size }) => sum + size, 0)
   let copied = 0
   for (const { path } of toCopy) {
-    await mkdir(dirname(join(to, path)), { recursive: true })
     await copy(join(from, path), join(to, path) + COPY_SUFFIX, task.signal, (count) => {
       copied += count
       task.onProgress(copied / total)
     })
   }
+  return alreadyThere
 }
 
 export async function callOffMove({ to, files }: Move): Promise<void> {
@@ -100,28 +110,28 @@ export async function callOffMove({ to, files }: Move): Promise<void> {
   )
 }
 
-/** False if the two are on different disks. */
+/** False if the two are on different disks, or the file may not be taken out of its folder. */
 function tryRename(source: string, target: string): Promise<boolean> {
   return rename(source, target).then(
     () => true,
-    (error) => (codeOf(error) === 'EXDEV' ? false : Promise.reject(error)),
+    (error) => (/^(EXDEV|EACCES|EPERM|EROFS)$/.test(codeOf(error) ?? '') ? false : Promise.reject(error)),
   )
 }
 
-/** False if the file stays where it was, because something has come in its way. */
-async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Movable): Promise<boolean> {
+/** Gives the reason if the old file has to stay. */
+async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Movable): Promise<string | null> {
   const [source, target] = [join(from, file.path), join(to, file.path)]
   const spare = target + COPY_SUFFIX
   const [stats, isTaken] = [await statOrNull(source), (await statOrNull(target)) !== null]
   if (!stats?.isFile()) {
     if (await statOrNull(spare)) await (isTaken ? rm(spare) : rename(spare, target))
-    return true
+    return stats && 'it is a link or a folder'
   }
   const stamp = stampOf(stats)
   if (isTaken) {
-    if (await isInPlace(source, target)) return true
+    if (await isInPlace(source, target)) return null
     await rm(spare, { force: true })
-    if (!(await holdSameBytes(source, target, signal))) return false
+    if (!(await holdSameBytes(source, target, signal))) return 'another file has come in its way'
     await flushFile(target)
   } else {
     await mkdir(dirname(target), { recursive: true })
@@ -133,19 +143,25 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
   }
   await flushFolder(dirname(target))
   const left = await stampAt(source)
-  if (left !== null && left !== stamp) return false
+  if (left !== null && left !== stamp) return 'it changed during the move'
   if (file.stamp === stamp) file.stamp = await stampAt(target)
-  if (left !== null && !isShared(source)) await rm(source)
-  return true
+  if (left === null || isShared(source)) return null
+  return rm(source).then(
+    () => null,
+    (error) => `it could not be deleted: ${diskCause(error)}`,
+  )
 }
 
 /**
  * The second half, which can be run again after a crash at any point. An old file is deleted only once the new one has
- * been compared with it and is on the disk. Gives the paths of the files that had to stay.
+ * been compared with it and is on the disk. Gives the old files that had to stay.
  */
-export async function completeMove(move: Move): Promise<string[]> {
-  const stayed: string[] = []
-  for (const file of move.files) if (!(await moveFile(move, file))) stayed.push(file.path)
+export async function completeMove(move: Move): Promise<Removal['stayed']> {
+  const stayed: Removal['stayed'] = []
+  for (const file of move.files) {
+    const why = await moveFile(move, file)
+    if (why) stayed.push({ path: join(move.from, file.path), why })
+  }
   await pruneFolders(
     move.from,
     move.files.map(({ path }) => path),
