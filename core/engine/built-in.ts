@@ -76,6 +76,7 @@ export class BuiltIn implements Destination {
     const hasFaults = isStoppedByFaults(transfer)
     const isSpent = transfer.finishedAt !== null && !hasFaults && hasSeededEnough(transfer, settings.current)
     await transferStore.update(transfer, { paused: false, error: null, seedsOn: transfer.seedsOn || isSpent })
+    await this.#keeper.finishMove(transfer)
     if (hasFaults) await this.#keeper.acceptFaults(transfer)
     this.#dispatcher.arrange()
   }

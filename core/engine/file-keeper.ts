@@ -15,6 +15,15 @@ import type { Run } from './run'
 /** The most that a one-off command hashes unasked, so that listing the transfers stays quick. */
 const UNASKED_HASHING = 256 * MIB
 const UNCHECKED = 'Its files may have changed. They are checked when Weir next runs, or by a recheck.'
+const MOVE_DUE: Activity = {
+  ...AT_REST,
+  state: 'moving',
+  message: 'Its move was cut short. It is finished when Weir next runs, or by Resume.',
+}
+
+function isMoveDue({ moveTo, movedFrom }: Transfer): boolean {
+  return (moveTo ?? movedFrom) !== null
+}
 
 /** What the keeper needs of whatever runs the transfers. */
 export interface Running {
@@ -71,7 +80,11 @@ export class FileKeeper {
   activityOf(transfer: Transfer): Activity | null {
     const waiting = this.#waiting.get(transfer)
     const shown = waiting?.state === 'waiting' && transfer.paused ? { ...waiting, state: 'paused' as const } : waiting
-    return this.#tasks.activityOf(transfer.infoHash) ?? shown ?? null
+    return (
+      this.#tasks.activityOf(transfer.infoHash) ??
+      shown ??
+      (isMoveDue(transfer) && transfer.error === null ? MOVE_DUE : null)
+    )
   }
 
   isWaiting(transfer: Transfer): boolean {
@@ -79,8 +92,8 @@ export class FileKeeper {
   }
 
   /** Its files are being worked on, or a move has yet to be finished. */
-  isBusy({ infoHash, moveTo, movedFrom }: Transfer): boolean {
-    return this.#tasks.activityOf(infoHash) !== null || (moveTo ?? movedFrom) !== null
+  isBusy(transfer: Transfer): boolean {
+    return this.#tasks.activityOf(transfer.infoHash) !== null || isMoveDue(transfer)
   }
 
   /** Has the transfer wait if its folder is away, which explains any failure. False if the folder is there. */
@@ -133,6 +146,11 @@ export class FileKeeper {
       await this.#mover.move(transfer, folder, task)
       if (transfer.files) await this.files.examine(transfer, task)
     })
+  }
+
+  /** Goes on with a move that was cut short, unless that is under way. */
+  async finishMove(transfer: Transfer): Promise<void> {
+    if (isMoveDue(transfer) && !this.#tasks.activityOf(transfer.infoHash)) await this.examine(transfer)
   }
 
   chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void> {
@@ -195,7 +213,7 @@ export class FileKeeper {
     work: (task: Task) => Promise<Result>,
   ): Promise<Result> {
     const { infoHash } = transfer
-    const done = this.#tasks.track(infoHash, (transfer.moveTo ?? transfer.movedFrom) ? 'moving' : state, (task) =>
+    const done = this.#tasks.track(infoHash, isMoveDue(transfer) ? 'moving' : state, (task) =>
       this.#running.whileStopped(transfer, async () => {
         task.signal.throwIfAborted()
         if (this.#with.transferStore.find(infoHash) !== transfer) throw new Interrupted('The transfer was removed')

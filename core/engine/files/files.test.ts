@@ -377,6 +377,21 @@ describe('moving', () => {
     expect(await sent()).toBeLessThan(2.5 * MIB)
   })
 
+  test('one that was cut short says so to a one-off command, and Resume finishes it', async () => {
+    const { core, call, find, torrent, saved, listing } = await finished('B', PACK)
+    await core.restart(async () => {
+      const path = join(core.profile.configDir, 'transfers', `${torrent.infoHash}.json`)
+      const stored = JSON.parse(await readFile(path, 'utf8'))
+      await writeFile(path, JSON.stringify({ ...stored, savePath: saved('near'), movedFrom: saved() }))
+      await mkdir(saved('near/B'), { recursive: true })
+      await rename(saved('B/e1.mkv'), saved('near/B/e1.mkv'))
+    })
+    expect(await find(torrent)).toMatchObject({ state: 'moving', message: expect.stringMatching(/cut short/) })
+    await call('transfers.resume', torrent)
+    expect(await find(torrent)).toMatchObject({ state: 'finished', progress: 1 })
+    expect(await listing()).toEqual(['near', ...PACK_LISTING.map((path) => `near/${path}`)])
+  })
+
   test('nothing is moved if another file is in the way', async () => {
     const { call, torrent, reaches, saved, listing } = await finished('B', PACK)
     const far = await otherDisk(saved())
