@@ -233,6 +233,19 @@ describe('a pack that is reissued', () => {
     expect(await listing()).toEqual([])
   })
 
+  test('while the first still has empty files to fill gives those other names', async () => {
+    const { swarm, add, reaches, saved } = await startEngine()
+    await mkdir(saved('B'))
+    await writeFile(saved('B/e1.mkv'), PACK['e1.mkv'])
+    const [first, reissue] = [makeTorrent('B', PACK), await swarm.seed('B', { ...PACK, ...third })]
+    await add(first)
+    await reaches(first, is('downloading'))
+    await add(reissue)
+    await reaches(reissue, is('seeding'))
+    await holds(saved('B/e2 (2).mkv'), PACK['e2.mkv'])
+    await holds(saved('B/e2.mkv'), Buffer.alloc(0))
+  })
+
   test('with a corrected subtitle gives that one file another name', async () => {
     const { swarm, add, reaches, saved, listing } = await finished('B', PACK)
     const corrected = bytes(900, 'corrected')

@@ -219,17 +219,20 @@ export class TransferFiles {
   /** The names are stored before the files are made, so a crash between the two does not leave strays in the way. */
   async #place(transfer: Transfer, state: DiskState, sources: Sources, task: Task): Promise<void> {
     try {
-      for (let areAllMade = false; !areAllMade; ) {
+      for (;;) {
         while (nameFiles(state, sources)) await judgeFiles(state, this.#judging(transfer, task))
         if (!state.files.some((file) => file?.state === 'partial' && file.stamp === null)) break
         await this.save(transfer, state)
         await this.#requireFolder(transfer)
-        areAllMade = await this.#making.run(async () => {
+        const areAllMade = await this.#making.run(async () => {
           await mkdir(state.folder, { recursive: true })
           await this.folders.remember(state.folder)
           return makeFiles(state, this.usersBesides(transfer)).finally(() => this.save(transfer, state))
         })
-        if (!areAllMade) await judgeFiles(state, this.#judging(transfer, task))
+        if (areAllMade) break
+        // Named first: judging takes an empty file for free, even one that was just found to be another transfer's.
+        nameFiles(state, sources)
+        await judgeFiles(state, this.#judging(transfer, task))
       }
     } catch (error) {
       throw error instanceof WeirError ? error : new WeirError(`Cannot write to ${state.folder}: ${diskCause(error)}`)
