@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import {
   chmod,
+  link,
   mkdir,
   mkdtemp,
   open,
@@ -318,6 +319,18 @@ describe('removing says what was deleted and what stayed', () => {
     })
   })
 
+  test('with a hard link that another transfer seeds from, which is a file of its own', async () => {
+    const { swarm, call, add, torrent, reaches, saved } = await finished()
+    await mkdir(saved('mine'))
+    await link(saved('film.mkv'), saved('mine/film.mkv'))
+    const twin = await swarm.seed('film.mkv', FILM, { pieceLength: 2 * PIECE })
+    await add(twin, { savePath: saved('mine') })
+    await reaches(twin, is('seeding'))
+    expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toEqual(['film.mkv'])
+    expect((await call('transfers.remove', { ...twin, deleteFiles: true })).deleted).toEqual([])
+    await holds(saved('mine/film.mkv'), FILM)
+  })
+
   test('after adding it again, and after an edit', async () => {
     const { call, add, torrent, reaches, saved, listing } = await finished('B', PACK)
     await writeFile(saved('B/e1.srt'), 'mine')
@@ -440,6 +453,17 @@ describe('moving', () => {
     expect((await readdir(saved('library'), { recursive: true })).sort()).toEqual(PACK_LISTING)
     await reaches(torrent, is('seeding'))
     expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toHaveLength(4)
+  })
+
+  test('a file that another transfer uses through a linked folder is copied', async () => {
+    const { core, swarm, call, add, torrent, reaches, saved } = await finished()
+    const alias = join(core.profile.dir, 'alias')
+    await symlink(saved(), alias)
+    const twin = await swarm.seed('film.mkv', FILM, { pieceLength: 2 * PIECE })
+    await add(twin, { savePath: alias })
+    await reaches(twin, is('seeding'))
+    await call('transfers.move', { ...torrent, folder: saved('near') })
+    for (const path of ['film.mkv', 'near/film.mkv']) await holds(saved(path), FILM)
   })
 
   test('a file that another transfer uses is copied', async () => {

@@ -101,6 +101,6 @@ export class Mover {
     const users = this.#files.usersBesides(transfer)
     const inUse = (transfer.files ?? []).filter((file) => file && file.state !== 'displaced')
     const files = inUse.flatMap((file) => (file ? [file, ...(file.replaces ? [file.replaces] : [])] : []))
-    return { from, to, files, isShared: (path) => users.usageAt(path) !== null, task }
+    return { from, to, files, isShared: (path, stamp) => users.usageAt(path, stamp) !== null, task }
   }
 }

@@ -23,7 +23,7 @@ export interface Move {
   to: string
   files: Movable[]
   /** Another transfer uses this file, so it is copied and stays. */
-  isShared(path: string): boolean
+  isShared(path: string, stamp: string): boolean
   task: Task
 }
 
@@ -84,7 +84,8 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
       alreadyThere.push(file)
     } else {
       foldersToFill.add(dirname(target))
-      if (stats.dev !== dev || isShared(source)) toCopy.push({ path: file.path, size: Number(stats.size) })
+      if (stats.dev !== dev || isShared(source, stampOf(stats)))
+        toCopy.push({ path: file.path, size: Number(stats.size) })
     }
   }
   for (const folder of foldersToFill) {
@@ -136,7 +137,7 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
   } else {
     await mkdir(dirname(target), { recursive: true })
     if (await holdSameBytes(source, spare, signal)) await rename(spare, target)
-    else if (isShared(source) || !(await tryRename(source, target))) {
+    else if (isShared(source, stamp) || !(await tryRename(source, target))) {
       await copy(source, spare, signal)
       await rename(spare, target)
     } else await rm(spare, { force: true })
@@ -145,7 +146,7 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
   const left = await stampAt(source)
   if (left !== null && left !== stamp) return 'it changed during the move'
   if (file.stamp === stamp) file.stamp = await stampAt(target)
-  if (left === null || isShared(source)) return null
+  if (left === null || isShared(source, stamp)) return null
   return rm(source).then(
     () => null,
     (error) => `it could not be deleted: ${diskCause(error)}`,
