@@ -18,8 +18,10 @@ const fileSchema = z.object({
   isOwn: z.boolean(),
   /** A hash of a finished file's bytes in the pieces that it shares, so that it can be judged without its neighbours. */
   edgeHash: z.string().optional(),
+  /** The file that it goes on from, until the pieces that are right have been copied out of that. */
+  source: z.string().optional(),
   /** A repair: once whole, this file takes the place of the changed one. */
-  replaces: z.object({ path: z.string(), stamp: z.string().nullable() }).optional(),
+  replaces: z.object({ path: z.string(), stamp: z.string().nullable(), isOwn: z.boolean().default(false) }).optional(),
 })
 export type StoredFile = z.infer<typeof fileSchema>
 

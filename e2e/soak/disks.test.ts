@@ -140,7 +140,7 @@ async function packOnDisk() {
   disk.site.serve('/pack.torrent', torrent)
   await weir('transfer', 'add', disk.site.url('/pack.torrent'), '--save-to', disk.dir)
   await weir('serve', '--until-done')
-  return { ...disk, weir, infoHash }
+  return { ...disk, swarm, weir, infoHash }
 }
 
 test('a move to a second mount of the same folder deletes nothing', async () => {
@@ -166,4 +166,15 @@ test('a move to a read-only folder on the same disk is refused before it starts'
   await sh('mkdir -p "$DISK/shut/Pack" && mount --bind -o ro "$DISK/shut" "$DISK/shut"')
   expect((await weir('transfer', 'move', infoHash, join(dir, 'shut'))).stderr).toMatch(/Nothing was moved.*read-only/)
   expect((await weir('transfer', 'list')).value).toMatchObject([{ savePath: dir, state: 'finished' }])
+})
+
+test('a repair that a full disk cuts short still copies what is right instead of fetching it', async () => {
+  const { sh, swarm, weir, infoHash } = await packOnDisk()
+  await sh('printf mine | dd of="$DISK/Pack/a" bs=1 seek=99000 conv=notrunc status=none')
+  await sh('(cat /dev/zero >"$DISK/filler") 2>/dev/null; true')
+  expect((await weir('transfer', 'recheck', infoHash, '--repair')).stderr).toMatch(/the disk is full/)
+  await sh('rm "$DISK/filler"')
+  const before = await swarm.uploaded(infoHash)
+  expect(await weir('serve', '--until-done')).toMatchObject({ code: 0, value: [{ progress: 1 }] })
+  expect((await swarm.uploaded(infoHash)) - before).toBeLessThan(2 ** 16)
 })

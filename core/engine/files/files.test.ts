@@ -133,6 +133,20 @@ describe('a finished file is never written again', () => {
     expect((await sent()) - before).toBeLessThanOrEqual(3 * PIECE)
   })
 
+  test('a repair that is given up does not make the user’s file Weir’s to delete', async () => {
+    const { call, add, reaches, saved } = await startEngine()
+    const torrent = makeTorrent('B', PACK)
+    await mkdir(saved('B'))
+    for (const [name, content] of Object.entries(PACK)) await writeFile(saved('B', name), content)
+    await add(torrent)
+    await reaches(torrent, is('seeding'))
+    await overwrite(saved('B/e1.mkv'), 5, Buffer.from('mine'))
+    await call('transfers.recheck', { ...torrent, repair: true })
+    await call('transfers.chooseFiles', { ...torrent, skip: [0] })
+    await writeFile(saved('B/e1.mkv'), PACK['e1.mkv'])
+    expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toEqual([])
+  })
+
   test('a repair that finds no peer costs the changed file nothing', async () => {
     const { call, add, reaches, saved, listing } = await startEngine()
     const torrent = makeTorrent('film.mkv', FILM)

@@ -54,7 +54,7 @@ export function nameFiles(state: DiskState, sources: Sources): boolean {
     const [old, plain = '', metaFile] = [files[index], plainPaths[index], meta.files[index]]
     if (!sources.has(index)) sources.set(index, old?.path ?? null)
     const file = unmadeFile(old ? nextName(plain, old.path, taken) : plain)
-    files[index] = file
+    files[index] = { ...file, source: sources.get(index) ?? undefined }
     taken.add(file.path.toLowerCase())
     if (metaFile) state.dropPieces(metaFile)
   }
@@ -90,6 +90,11 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
   return areAllMade
 }
 
+/** The copying that a pause, a full disk or a crash left undone. */
+export function uncopiedSources(state: DiskState): Sources {
+  return new Map(state.placed().flatMap(({ index, file }) => (file.source ? [[index, file.source] as const] : [])))
+}
+
 /** Copies the pieces that are right from where the files were to where they are now. */
 export async function copyRightPieces(state: DiskState, sources: Sources, task: Task): Promise<void> {
   const needed = new Set(state.neededPieces())
@@ -109,4 +114,5 @@ export async function copyRightPieces(state: DiskState, sources: Sources, task: 
   )
   const checkpoint = await target.checkpoint()
   if (checkpoint) state.record(checkpoint)
+  for (const { file } of state.placed()) file.source = undefined
 }

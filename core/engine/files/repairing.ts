@@ -3,23 +3,22 @@ import { dirname } from 'node:path'
 import { flushFolder, stampAt, statOrNull } from './disk'
 import type { DiskState, PlacedFile } from './disk-state'
 import { nextName } from './names'
-import { type Sources, unmadeFile } from './placing'
+import { unmadeFile } from './placing'
 
 // A repair downloads beside the changed file and replaces it in one step, so one that cannot finish costs nothing.
 
 const REPAIR_SUFFIX = '.weir-repair'
 
-/** Sets up new copies of the changed files. Their right pieces can be copied from `Sources`. */
-export function beginRepair(state: DiskState): Sources {
-  const sources: Sources = new Map()
+/** Sets up new copies of the changed files. */
+export function beginRepair(state: DiskState): void {
   for (const placed of state.placed()) {
     const { index, file, meta } = placed
     if (state.skipped.has(index) || file.replaces || (file.state !== 'changed' && !isDamaged(state, placed))) continue
-    sources.set(index, file.path)
-    state.files[index] = { ...unmadeFile(file.path + REPAIR_SUFFIX), replaces: { path: file.path, stamp: file.stamp } }
+    const { path, stamp } = file
+    const isOwn = file.isOwn && file.state !== 'displaced'
+    state.files[index] = { ...unmadeFile(path + REPAIR_SUFFIX), source: path, replaces: { path, stamp, isOwn } }
     state.dropPieces(meta)
   }
-  return sources
 }
 
 /** An unfinished file with other data in a piece that is its own. */
@@ -61,7 +60,7 @@ export async function abandonRepairs(state: DiskState, isChosen: (index: number)
     if (!file.replaces || !isChosen(index)) continue
     if (file.isOwn && file.state !== 'displaced' && file.state !== 'changed')
       await rm(state.pathOf(file), { force: true })
-    state.files[index] = { ...file.replaces, state: 'changed', isOwn: true }
+    state.files[index] = { ...file.replaces, state: 'changed' }
     state.dropPieces(meta)
   }
 }

@@ -19,7 +19,7 @@ import { type JudgingOptions, judgeFiles, markWholeFiles } from './judging'
 import { KnownFolders } from './known-folders'
 import { rootOf, shownPath } from './names'
 import { FileUsers } from './other-transfers'
-import { chooseRoot, copyRightPieces, makeFiles, nameFiles, type Sources } from './placing'
+import { chooseRoot, copyRightPieces, makeFiles, nameFiles, uncopiedSources } from './placing'
 import { abandonRepairs, beginRepair, finishRepairs, isDamaged } from './repairing'
 
 export type Needs = Pick<Services, 'transferStore' | 'storage' | 'settings' | 'log'>
@@ -99,7 +99,7 @@ export class TransferFiles {
   async prepare(transfer: Transfer, task: Task): Promise<DiskState> {
     const examined = await this.examine(transfer, task)
     const state = transfer.files ? examined : await this.#chooseRoot(transfer, examined.meta, task)
-    await this.#place(transfer, state, new Map(), task)
+    await this.#place(transfer, state, task)
     await hashPieces(state.meta, state.layout(), state.piecesInParts(), task, ({ piece, verdict }) =>
       state.held.set(piece, verdict === 'right'),
     )
@@ -126,9 +126,9 @@ export class TransferFiles {
     const outcome = { differing, progress: transfer.progress, isRepairing: repair && differing.length > 0 }
     if (!outcome.isRepairing) return outcome
     for (const { file } of state.placed()) if (file.state === 'missing') file.state = 'partial'
-    const sources = beginRepair(state)
+    beginRepair(state)
     await this.save(transfer, state, { paused: false, error: null })
-    await this.#place(transfer, state, sources, task)
+    await this.#place(transfer, state, task)
     return outcome
   }
 
@@ -217,7 +217,8 @@ export class TransferFiles {
   }
 
   /** The names are stored before the files are made, so a crash between the two does not leave strays in the way. */
-  async #place(transfer: Transfer, state: DiskState, sources: Sources, task: Task): Promise<void> {
+  async #place(transfer: Transfer, state: DiskState, task: Task): Promise<void> {
+    const sources = uncopiedSources(state)
     try {
       for (;;) {
         while (nameFiles(state, sources)) await judgeFiles(state, this.#judging(transfer, task))
