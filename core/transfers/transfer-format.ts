@@ -77,21 +77,28 @@ export type Transfer = z.infer<typeof transferSchema>
 /** Format 1 kept no times. A stamp that starts with this holds the time by which the file was finished. */
 export const FINISHED_BY = 'finished by '
 
+interface Claim {
+  path: string
+  stamp: string | null
+  adopted: boolean
+}
+
 /** Format 1 knew a file by its inode, and could not tell whether its pieces had reached the disk. */
 function judgeFilesByContent({ claims, ...transfer }: Stored): Stored {
-  const { finishedAt } = transfer
-  const files = (claims as ({ path: string; stamp: string | null; adopted: boolean } | null)[] | null)?.map(
-    (claim) =>
-      claim && {
-        path: claim.path,
-        isOwn: !claim.adopted,
-        ...(finishedAt
-          ? { state: 'whole', stamp: `${FINISHED_BY}${finishedAt}` }
-          : { state: claim.adopted ? 'borrowed' : 'partial', stamp: claim.stamp && 'unknown' }),
-      },
+  const { finishedAt, addedAt, error } = transfer
+  // Format 1 forgot that a transfer had finished once it missed a file, even if only the drive was away.
+  const wasFinished = Boolean(claims) && /^Files are missing .* Resume downloads them again\.$/.test(String(error))
+  const fileOf = ({ stamp, adopted }: Claim): Pick<StoredFile, 'state' | 'stamp'> => {
+    if (finishedAt) return { state: 'whole', stamp: `${FINISHED_BY}${finishedAt}` }
+    if (wasFinished) return { state: stamp ? 'whole' : 'missing', stamp: 'unknown' }
+    return { state: adopted ? 'borrowed' : 'partial', stamp: stamp && 'unknown' }
+  }
+  const files = (claims as (Claim | null)[] | null)?.map(
+    (claim) => claim && { path: claim.path, isOwn: !claim.adopted, ...fileOf(claim) },
   )
   return {
     ...transfer,
+    ...(wasFinished && { finishedAt: addedAt, error: null }),
     listsNamedPadding: transfer.size !== null,
     files: files ?? null,
     partSlots: files?.includes(null) ? null : [],

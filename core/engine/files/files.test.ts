@@ -302,6 +302,27 @@ describe('a folder that is away', () => {
     expect(await sent()).toBeLessThan(FILM.length * 1.15)
   })
 
+  test('and that made 0.1 forget a finished transfer is waited for, and the transfer is whole again', async () => {
+    const { core, torrent, reaches, restart, saved, listing, sent } = await finished()
+    const [away, before] = [join(core.profile.dir, 'away'), await sent()]
+    await restart(async () => {
+      const path = join(core.profile.configDir, 'transfers', `${torrent.infoHash}.json`)
+      const { files, ...stored } = JSON.parse(await readFile(path, 'utf8'))
+      const claims = files.map(({ path }) => ({ path, stamp: null, adopted: false }))
+      const error = 'Files are missing (film.mkv). Resume downloads them again.'
+      const forgotten = { version: 1, claims, error, finishedAt: null, progress: 0, bitfield: 'AAAAAAAAAA==' }
+      await writeFile(path, JSON.stringify({ ...stored, ...forgotten }))
+      for (const name of ['folders.json', 'folders.json.bak']) await rm(join(core.profile.configDir, name))
+      await rename(saved(), away)
+      await mkdir(saved())
+    })
+    await reaches(torrent, is('waiting'))
+    expect(await listing()).toEqual([])
+    await rename(away, saved())
+    expect(await reaches(torrent, is('seeding'))).toMatchObject({ progress: 1 })
+    expect(await sent()).toBe(before)
+  })
+
   test('is not mistaken for one whose files the user deleted', async () => {
     const { swarm, add, torrent, reaches, saved } = await finished()
     await rm(saved('film.mkv'))
