@@ -8,7 +8,7 @@ import { MIB } from '../../../shared/units'
 import { codeOf, diskCause } from '../../storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
 import { mayBeOneFolder } from './aliases'
-import { flushFile, flushFolder, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
+import { flushFile, flushFolder, foldersOf, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
 import type { Task } from './hashing'
 import { findBlockedFolder } from './names'
 
@@ -142,11 +142,11 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
       await rename(spare, target)
     } else await rm(spare, { force: true })
   }
-  await flushFolder(dirname(target))
   const left = await stampAt(source)
   if (left !== null && left !== stamp) return 'it changed during the move'
   if (file.stamp === stamp) file.stamp = await stampAt(target)
   if (left === null || isShared(source, stamp)) return null
+  await flushFolder(dirname(target))
   return rm(source).then(
     () => null,
     (error) => `it could not be deleted: ${diskCause(error)}`,
@@ -163,9 +163,9 @@ export async function completeMove(move: Move): Promise<Removal['stayed']> {
     const why = await moveFile(move, file)
     if (why) stayed.push({ path: join(move.from, file.path), why })
   }
-  await pruneFolders(
-    move.from,
-    move.files.map(({ path }) => path),
-  )
+  // Once for each folder, since a file that was renamed is under one name or the other whatever happens.
+  const paths = move.files.map(({ path }) => path)
+  for (const folder of [...foldersOf(paths), '.']) await flushFolder(join(move.to, folder))
+  await pruneFolders(move.from, paths)
   return stayed
 }
