@@ -366,6 +366,15 @@ describe('removing says what was deleted and what stayed', () => {
     await holds(saved('mine/film.mkv'), FILM)
   })
 
+  test('with two of its files made into hard links of one another', async () => {
+    const { call, torrent, saved, listing } = await finished('B', { a: PACK['e1.mkv'], b: PACK['e1.mkv'] })
+    await call('transfers.pause', torrent)
+    await rm(saved('B/b'))
+    await link(saved('B/a'), saved('B/b'))
+    expect((await call('transfers.remove', { ...torrent, deleteFiles: true })).deleted).toEqual(['B/a', 'B/b'])
+    expect(await listing()).toEqual([])
+  })
+
   test('after adding it again, and after an edit', async () => {
     const { call, add, torrent, reaches, saved, listing } = await finished('B', PACK)
     await writeFile(saved('B/e1.srt'), 'mine')
