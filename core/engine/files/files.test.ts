@@ -20,6 +20,7 @@ import { startEngine } from '../../../e2e/support/engine'
 import { bytes, makeTorrent } from '../../../e2e/support/swarm'
 import { until } from '../../../e2e/support/until'
 import { MIB } from '../../../shared/units'
+import { TransferFiles } from './transfer-files'
 
 const SLOW = 600_000
 const PIECE = 64 * 1024
@@ -187,6 +188,20 @@ describe('an unfinished file', () => {
     await holds(saved('film.mkv'), edited)
     await holds(saved('film (2).mkv'), FILM)
     expect(await sent()).toBeLessThan(FILM.length * 1.15)
+  })
+
+  test('an empty file in the place of one that has gone is not checked over and over', async () => {
+    const { core, call, add, reaches, saved } = await startEngine()
+    const torrent = makeTorrent('film.mkv', FILM)
+    await add(torrent)
+    await reaches(torrent, is('downloading'))
+    await call('transfers.pause', torrent)
+    await rm(saved('film.mkv'))
+    await call('transfers.recheck', torrent)
+    await writeFile(saved('film.mkv'), '')
+    const { services } = core.weir
+    const transfer = services.transferStore.get(torrent.infoHash)
+    expect(await new TransferFiles(services).areAsStored(transfer, { finishedOnly: false })).toBe(true)
   })
 
   test('data that a power cut lost is not vouched for', async () => {

@@ -34,6 +34,11 @@ function isUnchanged({ file: { stamp }, meta }: PlacedFile, stats: BigIntStats):
   return Number(stats.size) === meta.size && stats.ctimeMs <= Number(stamp.slice(FINISHED_BY.length)) + CLOCK_SLACK_MS
 }
 
+/** An empty file in the place of one that Weir has not made counts as no file. */
+export function isYetToBeMade(file: StoredFile, stats: BigIntStats): boolean {
+  return file.stamp === null && !wasFinished(file) && stats.isFile() && stats.size === 0n
+}
+
 function noteAbsence(state: DiskState, { index, file, meta }: PlacedFile, isTransferFinished: boolean): void {
   if (file.stamp !== null) state.dropPieces(meta)
   file.stamp = null
@@ -78,8 +83,7 @@ async function findSuspects(state: DiskState, options: JudgingOptions): Promise<
   for (const placed of state.placed()) {
     options.task.signal.throwIfAborted()
     const stats = await statOrNull(state.pathOf(placed.file))
-    const isYetToBeMade = placed.file.stamp === null && !wasFinished(placed.file) && stats?.isFile() && !stats.size
-    if (!stats || isYetToBeMade) noteAbsence(state, placed, options.isTransferFinished)
+    if (!stats || isYetToBeMade(placed.file, stats)) noteAbsence(state, placed, options.isTransferFinished)
     else if (!options.hashAll && isUnchanged(placed, stats)) placed.file.stamp = stampOf(stats)
     else {
       const nothingSeen = { hasRightData: false, hasWrongData: false, hasWrongSharedPiece: false, doubtful: [] }

@@ -11,11 +11,11 @@ import type { Metainfo } from '../../transfers/metainfo'
 import type { Transfer } from '../../transfers/transfer-format'
 import { findAbsentFolder } from './absence'
 import { deleteFiles, deleteUnticked } from './deleting'
-import { stampAt } from './disk'
+import { stampOf, statOrNull } from './disk'
 import { DiskState, wasFinished } from './disk-state'
 import { describeFaults, faultOf, faultyFiles } from './faults'
 import { hashPieces, type Task } from './hashing'
-import { type JudgingOptions, judgeFiles, markWholeFiles } from './judging'
+import { isYetToBeMade, type JudgingOptions, judgeFiles, markWholeFiles } from './judging'
 import { KnownFolders } from './known-folders'
 import { rootOf, shownPath } from './names'
 import { FileUsers } from './other-transfers'
@@ -75,7 +75,9 @@ export class TransferFiles {
   async areAsStored({ files, savePath }: Transfer, { finishedOnly }: { finishedOnly: boolean }): Promise<boolean> {
     for (const file of files ?? []) {
       if (!file || (finishedOnly && !wasFinished(file))) continue
-      if ((await stampAt(join(savePath ?? '', file.path)).catch(() => undefined)) !== file.stamp) return false
+      const stats = await statOrNull(join(savePath ?? '', file.path)).catch(() => undefined)
+      if (stats === undefined || (stats && !isYetToBeMade(file, stats) ? stampOf(stats) : null) !== file.stamp)
+        return false
     }
     return true
   }
