@@ -7,7 +7,7 @@ const fileSchema = z.object({
   path: z.string(),
   /**
    * - `partial`: still being downloaded.
-   * - `borrowed`: another transfer's finished file, which is compared with the pieces that arrive and never written.
+   * - `borrowed`: another transfer's or a read-only file, which is compared with the pieces that arrive, never written.
    * - `displaced`: unfinished, and what has its name is something else, so it needs another name.
    * - `whole`, `changed`, `missing`: it was finished, and is never written again.
    */

@@ -1,5 +1,5 @@
-import type { BigIntStats } from 'node:fs'
-import { type FileHandle, lstat, open, rmdir } from 'node:fs/promises'
+import { type BigIntStats, constants } from 'node:fs'
+import { access, type FileHandle, lstat, open, rmdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { codeOf } from '../../storage/disk-errors'
 
@@ -28,6 +28,14 @@ export function hasSize(stamp: string | null, size: number | bigint): boolean {
 export async function stampAt(path: string): Promise<string | null> {
   const stats = await statOrNull(path)
   return stats && stampOf(stats)
+}
+
+/** The mode counts too, since the system lets root write to a file that the user has made read-only. */
+export function isReadOnly(path: string, { mode }: BigIntStats): Promise<boolean> {
+  return access(path, constants.W_OK).then(
+    () => (mode & 0o222n) === 0n,
+    () => true,
+  )
 }
 
 export async function withFile<Result>(

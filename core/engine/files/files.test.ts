@@ -276,6 +276,20 @@ describe('a pack that is reissued', () => {
     await holds(saved('B/e2.mkv'), Buffer.alloc(0))
   })
 
+  test('over read-only files uses them, and writes to none', async () => {
+    const { swarm, add, reaches, saved, listing } = await startEngine()
+    const holed = Buffer.concat([PACK['e1.mkv'].subarray(0, MIB), Buffer.alloc(101)])
+    await mkdir(saved('B'))
+    for (const [name, content] of Object.entries({ ...PACK, 'e1.mkv': holed }))
+      await writeFile(saved('B', name), content, { mode: 0o444 })
+    const reissue = await swarm.seed('B', { ...PACK, ...third })
+    await add(reissue)
+    await reaches(reissue, is('seeding'))
+    expect(await listing()).toEqual([...PACK_LISTING, 'B/e1 (2).mkv', 'B/e3.mkv', 'B/e3.srt'].sort())
+    await holds(saved('B/e1.mkv'), holed)
+    expect(await swarm.uploaded(reissue.infoHash)).toBeLessThan(MIB + 4 * PIECE)
+  })
+
   test('with a corrected subtitle gives that one file another name', async () => {
     const { swarm, add, reaches, saved, listing } = await finished('B', PACK)
     const corrected = bytes(900, 'corrected')

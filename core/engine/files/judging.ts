@@ -1,6 +1,6 @@
 import type { BigIntStats } from 'node:fs'
 import { FINISHED_BY, type StoredFile } from '../../transfers/transfer-format'
-import { flushFile, hasSize, isBlank, stampAt, stampOf, statOrNull } from './disk'
+import { flushFile, hasSize, isBlank, isReadOnly, stampAt, stampOf, statOrNull } from './disk'
 import { type DiskState, type PlacedFile, wasFinished } from './disk-state'
 import { hashEdges, hashPieces, type Task } from './hashing'
 import type { FileUsers } from './other-transfers'
@@ -11,6 +11,7 @@ const CLOCK_SLACK_MS = 20
 /** A file whose stamp is not the stored one, and what hashing it showed. */
 interface Suspect extends PlacedFile {
   stats: BigIntStats
+  isReadOnly: boolean
   /** A piece is right and not just zeros, so the file is this torrent's at least in part. */
   hasRightData: boolean
   /** A piece that is this file's alone holds other data. */
@@ -72,9 +73,11 @@ function judgeUnfinished(state: DiskState, suspect: Suspect, users: FileUsers): 
   const isItsOwn = file.state === 'partial' && file.stamp !== null
   const use = isItsOwn ? null : users.usageAt(state.pathOf(file))
   if (!stats.isFile() || size > meta.size || use === 'unfinished') return 'displaced'
-  if (use === 'finished') return size === meta.size && hasOwnPieces(state, suspect) ? 'borrowed' : 'displaced'
+  const mayBeWhole = size === meta.size && hasOwnPieces(state, suspect)
+  if (use === 'finished') return mayBeWhole ? 'borrowed' : 'displaced'
   const mayBeRight = !hasWrongData && (file.isOwn || (size === meta.size && doubtful.length > 0))
-  return hasRightData || mayBeRight || size === 0 ? 'partial' : 'displaced'
+  if (!hasRightData && !mayBeRight && size > 0) return 'displaced'
+  return mayBeWhole && suspect.isReadOnly && !isItsOwn ? 'borrowed' : 'partial'
 }
 
 /** Looks at every file. Those that are gone are noted, and those that may have changed are returned. */
@@ -87,7 +90,12 @@ async function findSuspects(state: DiskState, options: JudgingOptions): Promise<
     else if (!options.hashAll && isUnchanged(placed, stats)) placed.file.stamp = stampOf(stats)
     else {
       const nothingSeen = { hasRightData: false, hasWrongData: false, hasWrongSharedPiece: false, doubtful: [] }
-      suspects.push({ ...placed, stats, ...nothingSeen })
+      suspects.push({
+        ...placed,
+        stats,
+        isReadOnly: await isReadOnly(state.pathOf(placed.file), stats),
+        ...nothingSeen,
+      })
     }
   }
   return suspects
