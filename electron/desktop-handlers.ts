@@ -44,7 +44,7 @@ export function desktopHandlers({ call }: Api, window: () => BrowserWindow, mail
       shell.showItemInFolder(location)
     },
     'desktop.copy': ({ text }) => clipboard.writeText(text),
-    'desktop.enableCommands': ({ ids }) => enableCommands(ids),
+    'desktop.enableCommands': ({ ids, ticked }) => enableCommands(ids, ticked),
     'desktop.collect': () => ({ sources: mail.sources.splice(0), alerts: mail.alerts.splice(0) }),
     'desktop.handleMagnets': () => app.setAsDefaultProtocolClient('magnet', process.execPath, launchArguments()),
     'desktop.quit': () => app.quit(),

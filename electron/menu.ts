@@ -5,11 +5,22 @@ import { belongsToTyping } from '../shared/keys'
 const isMac = process.platform === 'darwin'
 
 function itemsFor(id: CommandId, run: (id: CommandId) => void): MenuItemConstructorOptions[] {
-  const { label, keys: [keys] = [], startsGroup } = commands[id]
+  const { label, keys: [keys] = [], startsGroup, isToggle } = commands[id]
   // The page handles every key. macOS cannot show a shortcut without also taking it, so there plain keys are left out.
   const isShown = keys !== undefined && !(isMac && belongsToTyping(keys))
   const accelerator = isShown ? keys.replace('Mod', 'CmdOrCtrl') : undefined
-  const item = { id, label, accelerator, registerAccelerator: false, click: () => run(id) }
+  const item: MenuItemConstructorOptions = {
+    id,
+    label,
+    type: isToggle ? 'checkbox' : 'normal',
+    accelerator,
+    registerAccelerator: false,
+    click(clicked) {
+      // Electron flips the tick by itself, but only the page knows whether the command worked.
+      if (isToggle) clicked.checked = !clicked.checked
+      run(id)
+    },
+  }
   return startsGroup ? [{ type: 'separator' }, item] : [item]
 }
 
@@ -24,9 +35,10 @@ export function installMenu(run: (id: CommandId) => void): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? [{ role: 'appMenu' }, ...menus] : menus))
 }
 
-export function enableCommands(enabled: string[]): void {
+export function enableCommands(enabled: string[], ticked: string[]): void {
   for (const id of commandIds) {
     const item = Menu.getApplicationMenu()?.getMenuItemById(id)
     if (item) item.enabled = enabled.includes(id)
+    if (item && commands[id].isToggle) item.checked = ticked.includes(id)
   }
 }

@@ -28,6 +28,7 @@ import {
 import type { Settings } from './settings'
 import { type Placement, placementSchema, type TakeView } from './take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from './transfer'
+import { QUEUE_MOVES } from './transfer'
 
 const id = z.string()
 const ids = z.array(id)
@@ -143,6 +144,8 @@ export const calls = {
   /** Resolves once the files are there. */
   'transfers.move': takes({ infoHash: id, folder: z.string().min(1) }).gives<void>(),
   /** Asks its trackers for peers now. */
+  /** Moves unfinished downloads in their clients' queues. They keep their order among themselves. */
+  'transfers.queue': takes({ infoHashes: z.array(id), to: z.enum(QUEUE_MOVES) }).gives<void>(),
   'transfers.announce': takes({ infoHash: id }).gives<void>(),
   'transfers.setInOrder': takes({ infoHash: id, inOrder: z.boolean() }).gives<void>(),
   /** Ticks and unticks files, by their places in `transfers.details`. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Release } from './release/release'
+import { type Duty, dutySchema } from './seeding-duty'
 import type { TakeView } from './take'
 
 export const MAX_ARTICLES_PER_FEED = 500
@@ -24,6 +25,8 @@ export const headSchema = z.object({
   torrent: torrentRefSchema.nullable(),
   /** No torrent is named, but the link may turn out to be one. */
   linkMayBeTorrent: z.boolean().optional(),
+  /** The seeding that the feed asks for. */
+  duty: dutySchema.optional(),
   /** In a filtered feed, the source that it came from. */
   via: z.string().optional(),
   /** What it is recognised by, where a pipe filter has rewritten it. */
@@ -84,6 +87,7 @@ export interface ItemView extends Pick<Head, 'guid' | 'title' | 'link' | 'catego
   published: string | null
   text: string
   release: Release
+  duty: Duty | null
 }
 
 export interface ArticleView extends ItemView {

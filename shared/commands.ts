@@ -10,6 +10,8 @@ export interface Command {
   view?: View
   /** A separator comes before it. */
   startsGroup?: true
+  /** Menus show a tick beside it while it is on. */
+  isToggle?: true
 }
 
 /** Every command. The menu bar, the context menus, the palette, the shortcuts sheet and the keys all read this. */
@@ -55,6 +57,12 @@ const table = {
   pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },
   resume: { label: 'Resume', keys: ['R'], menu: 'Transfer', view: 'transfers' },
   showInFolder: { label: 'Show in Folder', keys: ['Enter'], menu: 'Transfer', view: 'transfers' },
+  queueTop: { label: 'Move to Top of Queue', keys: ['T'], menu: 'Transfer', view: 'transfers', startsGroup: true },
+  queueUp: { label: 'Move Up in Queue', keys: ['U'], menu: 'Transfer', view: 'transfers' },
+  queueDown: { label: 'Move Down in Queue', keys: ['D'], menu: 'Transfer', view: 'transfers' },
+  queueBottom: { label: 'Move to Bottom of Queue', keys: ['B'], menu: 'Transfer', view: 'transfers' },
+  announce: { label: 'Announce Now', keys: ['A'], menu: 'Transfer', view: 'transfers', startsGroup: true },
+  toggleInOrder: { label: 'Download in Order', menu: 'Transfer', isToggle: true },
   recheck: { label: 'Recheck', keys: ['C'], menu: 'Transfer', view: 'transfers', startsGroup: true },
   repair: { label: 'Repair…', menu: 'Transfer' },
   moveTransfer: { label: 'Move to Another Folder…', keys: ['M'], menu: 'Transfer', view: 'transfers' },

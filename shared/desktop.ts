@@ -12,7 +12,7 @@ export const desktopCalls = {
   'desktop.openLink': takes({ url: z.string() }).gives<void>(),
   'desktop.showInFolder': takes({ infoHash: z.string() }).gives<void>(),
   'desktop.copy': takes({ text: z.string() }).gives<void>(),
-  'desktop.enableCommands': takes({ ids: z.array(z.string()) }).gives<void>(),
+  'desktop.enableCommands': takes({ ids: z.array(z.string()), ticked: z.array(z.string()) }).gives<void>(),
   /** What has come for the user since this was last asked: torrents to open, and alerts. */
   'desktop.collect': takes({}).gives<{ sources: string[]; alerts: string[] }>(),
   'desktop.handleMagnets': takes({}).gives<boolean>(),

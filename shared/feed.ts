@@ -6,6 +6,7 @@ import { ruleSetSchema } from './filtered-feed'
 import { detailsPagesSchema, fullTextSettingsSchema } from './full-text'
 import { pageSourceSchema } from './page-feed'
 import { feedPipesSchema } from './pipe-filter'
+import { dutySchema } from './seeding-duty'
 
 export const MIN_REFRESH_MINUTES = 5
 export const MAX_REFRESH_MINUTES = 1440
@@ -55,6 +56,8 @@ export const feedDraftSchema = z.object({
   fullText: fullTextSettingsSchema.prefault({}),
   detailsPages: detailsPagesSchema.default('releases'),
   collect: collectingSchema.nullable().default(null),
+  /** Each minimum that is set replaces the one that its articles state. */
+  duty: dutySchema.prefault({}),
 })
 export type FeedDraft = z.infer<typeof feedDraftSchema>
 

@@ -39,3 +39,7 @@ export function buildMagnet(infoHash: string, name: string): string {
   const readable = name.replace(/\p{Surrogate}/gu, '')
   return `magnet:?xt=urn:btih:${infoHash}${readable && `&dn=${encodeURIComponent(readable)}`}`
 }
+
+export function withTrackers(magnet: string, trackers: string[]): string {
+  return magnet + trackers.map((tracker) => `&${new URLSearchParams({ tr: tracker })}`).join('')
+}

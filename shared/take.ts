@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { headSchema } from './article'
+import { type Article, headSchema } from './article'
+import { isMagnet } from './magnet'
 import { episodeSchema } from './rule'
 
 /** Where a torrent goes and how it starts. */
@@ -14,6 +15,8 @@ export const placementSchema = z.object({
   seedMinutes: z.number().nullable().default(null),
   /** Indexes of the unticked files. */
   skipFiles: z.array(z.int()).default([]),
+  /** Its pieces are fetched first to last instead of rarest first. */
+  inOrder: z.boolean().default(false),
 })
 export type Placement = z.infer<typeof placementSchema>
 
@@ -86,4 +89,11 @@ export function isDealtWith(take: Pick<Take, 'status'>): boolean {
 /** Its torrent has been added, by this take or by an earlier one. It need not have finished: see `Delivery`. */
 export function isDownloaded({ status }: Pick<Take, 'status'>): boolean {
   return status === 'added' || status === 'duplicate'
+}
+
+/** Whether the article links to the .torrent of a magnet that one of these takes added, and that has no files yet. */
+export function completesMagnet({ torrent }: Article, takes: readonly Take[]): boolean {
+  if (!torrent?.infoHash || isMagnet(torrent.url)) return false
+  const same = takes.filter((take) => isDownloaded(take) && take.infoHash === torrent.infoHash)
+  return same.some(({ unverified }) => unverified) && !same.some(({ article }) => article.torrent?.url === torrent.url)
 }

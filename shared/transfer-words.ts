@@ -1,5 +1,6 @@
 import { groupBy } from './collections'
-import type { Recheck, Removal } from './transfer'
+import { describeOwed } from './seeding-duty'
+import type { Recheck, Removal, TransferView } from './transfer'
 import { formatPercent, plural } from './units'
 
 /** The most files that a sentence names. The rest are counted. */
@@ -51,4 +52,15 @@ export function describeRecheck(name: string, { differing, progress, isRepairing
   if (differing.length === 0)
     return `Checked ${name}: nothing differs${progress < 1 ? `, and ${formatPercent(progress)} of it is there` : ''}.`
   return `Checked ${name}: ${describeDiffering(differing)} ${isRepairing ? 'The repair has begun.' : 'No file was touched.'}`
+}
+
+/** The warning for a removal before the seeding duty is met. One that has downloaded nothing owes nothing yet. */
+export function describeEarlyRemoval(transfers: Pick<TransferView, 'name' | 'owed' | 'progress'>[]): string | null {
+  const debts = transfers.flatMap(({ name, owed, progress }) =>
+    owed && progress > 0 ? `${name} still owes ${describeOwed(owed)}.` : [],
+  )
+  if (debts.length === 0) return null
+  const others = debts.length - NAMED_FILES
+  const rest = others > 0 ? [`${plural(others, 'other still owes', 'others still owe')} seeding too.`] : []
+  return [...debts.slice(0, NAMED_FILES), ...rest, 'A tracker may count an early removal as a hit and run.'].join(' ')
 }

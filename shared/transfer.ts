@@ -1,3 +1,6 @@
+import type { Duty, Owed } from './seeding-duty'
+import { SECOND } from './units'
+
 export type TransferState =
   | 'queued'
   | 'metadata'
@@ -34,6 +37,15 @@ export interface TransferView {
   ratio: number
   /** Its pieces are fetched first to last instead of rarest first. */
   inOrder: boolean
+  /** Null until its metadata has been read. */
+  isPrivate: boolean | null
+  duty: Duty | null
+  /** Null once its duty is met, and where Weir cannot follow it. */
+  owed: Owed | null
+  /** From 1, among the unfinished downloads of its client. Null if it is in no queue. */
+  queuePosition: number | null
+  /** Since when it has been trying to download and has received nothing. */
+  stalledSince: string | null
 }
 
 export interface TorrentFile {
@@ -91,4 +103,15 @@ export interface Offer {
 
 export function secondsLeft({ size, progress, downloadSpeed, state }: TransferView): number | null {
   return state === 'downloading' && size && downloadSpeed > 0 ? (size * (1 - progress)) / downloadSpeed : null
+}
+
+export const QUEUE_MOVES = ['top', 'up', 'down', 'bottom'] as const
+export type QueueMove = (typeof QUEUE_MOVES)[number]
+
+export const STUCK_AFTER_MS = 20 * SECOND
+
+/** For how many milliseconds it has been stuck. Null if it is not. */
+export function stuckFor({ stalledSince }: TransferView, now: number): number | null {
+  const duration = stalledSince === null ? 0 : now - Date.parse(stalledSince)
+  return duration >= STUCK_AFTER_MS ? duration : null
 }

@@ -5,6 +5,7 @@ import { messageOf, WeirError } from '../../shared/errors'
 import type { FeedView } from '../../shared/feed'
 import type { PipeFilter } from '../../shared/pipe-filter'
 import { maskUrl } from '../../shared/secrets'
+import { type Duty, NO_DUTY } from '../../shared/seeding-duty'
 import { formatSize, plural } from '../../shared/units'
 import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
 import { findFeed } from '../lookup'
@@ -14,7 +15,7 @@ import { filterFrom } from '../pipe-flags'
 import { action, outputOf, type Session } from '../session'
 import { type StageFlags, stagesFrom, withStageFlags } from '../stage-flags'
 import { readFeed } from '../standalone'
-import { asAddress, asMinutes, asPath, given, orDefaultWord, repeated } from '../values'
+import { asAddress, asMinutes, asNumber, asPath, given, orDefaultWord, repeated } from '../values'
 
 interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
@@ -22,6 +23,8 @@ interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   filter?: string
   pipe?: string[]
   every?: number | 'default'
+  minRatio?: number | 'default'
+  minSeedMinutes?: number | 'default'
   enable?: true
   disable?: true
 }
@@ -30,6 +33,12 @@ function withFeedFlags(command: Command): Command {
   command
     .option('--name <name>', 'blank takes the feed’s own title')
     .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', orDefaultWord(asMinutes))
+    .option(
+      '--min-ratio <ratio>',
+      'the ratio its torrents must reach; 0 for none, "default" for what it states',
+      orDefaultWord(asNumber),
+    )
+    .option('--min-seed-minutes <minutes>', 'the time they must seed, likewise', orDefaultWord(asMinutes))
     .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
   return withPageFlags(withStageFlags(withAccessFlags(command)))
 }
@@ -40,6 +49,12 @@ function filtersOf({ pipe }: FeedFlags): PipeFilter[] | undefined {
 
 function intervalOf({ every }: FeedFlags): number | null | undefined {
   return every === 'default' ? null : every
+}
+
+function dutyOf({ minRatio, minSeedMinutes }: FeedFlags, before: Duty = NO_DUTY): Duty {
+  const read = (typed: FeedFlags['minRatio'], old: number | null): number | null =>
+    typed === 'default' ? null : (typed ?? old)
+  return { ratio: read(minRatio, before.ratio), minutes: read(minSeedMinutes, before.minutes) }
 }
 
 function statusOf({ enabled, error, checkedAt }: FeedView): string {
@@ -65,7 +80,7 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
   const source = pageSourceFrom(flags, url)
   const added = await call('feeds.add', {
-    feed: { ...feed, ...stagesFrom(flags), source, pipes: { filters: filtersOf(flags) } },
+    feed: { ...feed, ...stagesFrom(flags), source, duty: dutyOf(flags), pipes: { filters: filtersOf(flags) } },
   }).catch((error) => {
     const isPage = messageOf(error).endsWith('a web page, not a feed')
     throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
@@ -95,6 +110,7 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     refreshMinutes: intervalOf(flags),
     enabled,
     access,
+    duty: dutyOf(flags, before.duty),
     pipes: { ...before.pipes, ...given({ filters: filtersOf(flags) }) },
   })
   out.print(await call('feeds.edit', { id, changes }), ({ name }) => `Saved ${name}`)

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors'
-import type { Removal, TransferView } from '../../shared/transfer'
-import { describeRemoval, NAMED_FILES } from '../../shared/transfer-words'
+import type { QueueMove, Removal, TransferView } from '../../shared/transfer'
+import { describeEarlyRemoval, describeRemoval, NAMED_FILES } from '../../shared/transfer-words'
 import { plural } from '../../shared/units'
 import { findTransfers } from '../lookup'
 import { EXIT, table, warn } from '../output'
@@ -48,6 +48,19 @@ export function resume(session: Session, typed: string[], { anyway = false }): P
   return change(session, typed, (infoHash) => session.call('transfers.resume', { infoHash, anyway }))
 }
 
+export function announce(session: Session, typed: string[]): Promise<void> {
+  return change(session, typed, (infoHash) => session.call('transfers.announce', { infoHash }))
+}
+
+export function order(session: Session, typed: string, how: string): Promise<void> {
+  const inOrder = how === 'in-order'
+  return change(session, [typed], (infoHash) => session.call('transfers.setInOrder', { infoHash, inOrder }))
+}
+
+export function queue(session: Session, typed: string, to: QueueMove): Promise<void> {
+  return change(session, [typed], (infoHash) => session.call('transfers.queue', { infoHashes: [infoHash], to }))
+}
+
 function describe(removed: TransferView & Removal, deleteFiles: boolean): string {
   const { name, deleted, stayed } = removed
   const sentence = describeRemoval(name, removed, deleteFiles)
@@ -59,6 +72,9 @@ export async function remove(session: Session, typed: string[], { deleteFiles = 
   const { call, out } = session
   const isSeveral = typed.length > 1
   const transfers = await findTransfers(session, typed)
+  const warning = describeEarlyRemoval(transfers)
+  if (warning) warn(warning)
+  if (warning && !deleteFiles) await out.confirm('Remove all the same?')
   if (deleteFiles)
     await out.confirm(`Delete the files of ${isSeveral ? plural(transfers.length, 'transfer') : transfers[0]?.name}?`)
   const outcomes = await forEach(transfers, isSeveral, ({ infoHash }) =>

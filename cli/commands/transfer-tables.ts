@@ -1,18 +1,33 @@
-import type { TransferDetails, TransferView } from '../../shared/transfer'
-import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
+import { describeOwed } from '../../shared/seeding-duty'
+import { stuckFor, type TransferDetails, type TransferView } from '../../shared/transfer'
+import { formatDuration, formatPercent, formatSize, formatSpeed } from '../../shared/units'
 import { table } from '../output'
 
+function noteOn(transfer: TransferView, now: number): string {
+  const { message, owed, inOrder, progress } = transfer
+  const stuck = stuckFor(transfer, now)
+  const notes = [
+    stuck !== null && `Stuck for ${formatDuration(stuck)}`,
+    message?.replace(/\.$/, ''),
+    owed && `Owes ${describeOwed(owed)}`,
+    inOrder && progress < 1 && 'In order',
+  ]
+  return notes.filter(Boolean).join('. ')
+}
+
 export function listTransfers(transfers: TransferView[]): string {
-  const rows = transfers.map(({ infoHash, state, progress, size, downloadSpeed, name, message }) => [
-    infoHash.slice(0, 8),
-    state,
-    formatPercent(progress),
-    size === null ? '' : formatSize(size),
-    downloadSpeed > 0 ? formatSpeed(downloadSpeed) : '',
-    name,
-    message,
+  const now = Date.now()
+  const rows = transfers.map((transfer) => [
+    transfer.infoHash.slice(0, 8),
+    transfer.state,
+    formatPercent(transfer.progress),
+    transfer.size === null ? '' : formatSize(transfer.size),
+    transfer.downloadSpeed > 0 ? formatSpeed(transfer.downloadSpeed) : '',
+    transfer.queuePosition,
+    transfer.name,
+    noteOn(transfer, now),
   ])
-  return table(['HASH', 'STATE', 'DONE', 'SIZE', 'SPEED', 'NAME', 'NOTE'], rows, 'No transfers')
+  return table(['HASH', 'STATE', 'DONE', 'SIZE', 'SPEED', 'QUEUE', 'NAME', 'NOTE'], rows, 'No transfers')
 }
 
 export function listFiles(files: TransferDetails['files']): string {

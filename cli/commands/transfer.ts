@@ -1,11 +1,13 @@
-import type { Command } from 'commander'
+import { Argument, type Command, Option } from 'commander'
 import { BUILT_IN, ENGINE_OFF } from '../../shared/settings'
+import { QUEUE_MOVES } from '../../shared/transfer'
+import { byQueuePosition, filterTransfers, STATE_FILTER_IDS, type TransferFilter } from '../../shared/transfer-filter'
 import { findTransfer } from '../lookup'
 import { table, warn } from '../output'
 import { action, type Session } from '../session'
 import { asAddress, asFileIndexes, asPath, given } from '../values'
 import { printTakes } from './records'
-import { pause, remove, resume } from './transfer-changes'
+import { announce, order, pause, queue, remove, resume } from './transfer-changes'
 import { files, move, recheck } from './transfer-files'
 import { listFiles, listTransfers } from './transfer-tables'
 
@@ -15,12 +17,13 @@ interface AddFlags {
   saveTo?: string
   client?: string
   skip?: number[]
+  inOrder?: true
 }
 
 async function add(
   session: Session,
   source: string,
-  { paused, category, saveTo, client, skip }: AddFlags,
+  { paused, category, saveTo, client, skip, inOrder }: AddFlags,
 ): Promise<void> {
   const { call } = session
   const offer = await call('offers.open', { from: { source: asAddress(source) } })
@@ -28,13 +31,23 @@ async function add(
     const { engineEnabled, defaultClient } = await call('settings.get', {})
     if (!engineEnabled && (client ?? defaultClient ?? BUILT_IN) === BUILT_IN) warn(ENGINE_OFF)
     const savePath = saveTo && (client ?? BUILT_IN) === BUILT_IN ? asPath(saveTo) : saveTo
-    const choices = given({ paused, category, savePath, client, skipFiles: skip })
+    const choices = given({ paused, category, savePath, client, skipFiles: skip, inOrder })
     printTakes(session, [
       await call('offers.accept', { id: offer.id, placement: await call('offers.place', { choices }) }),
     ])
   } finally {
     await call('offers.close', { id: offer.id })
   }
+}
+
+type ListFlags = Omit<TransferFilter, 'words'> & { filter?: string; byQueue?: true }
+
+async function list({ call, out }: Session, { filter, byQueue, ...others }: ListFlags): Promise<void> {
+  const all = await call('transfers.list', {})
+  const found = filterTransfers(all, { ...others, words: filter }, Date.now())
+  out.print(byQueue ? found.sort(byQueuePosition) : found, () =>
+    found.length === 0 && all.length > 0 ? 'No transfer matches' : listTransfers(found),
+  )
 }
 
 async function show(session: Session, typed: string): Promise<void> {
@@ -72,11 +85,17 @@ export function addTransferCommands(program: Command): void {
     .option('--save-to <dir>', 'a folder of its own')
     .option('--client <name>', `send it to this client, or to "${BUILT_IN}"`)
     .option('--skip <numbers>', 'files not to fetch, counted from 1, such as 2,3', asFileIndexes)
+    .option('--in-order', 'fetch its pieces first to last instead of rarest first')
     .action(action(add))
   transfer
     .command('list')
     .description('list the transfers')
-    .action(action(async ({ call, out }) => out.print(await call('transfers.list', {}), listTransfers)))
+    .option('--filter <words>', 'only those with these words, or whose hash starts so')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(STATE_FILTER_IDS))
+    .option('--category <name>', 'only this category; "" for none')
+    .option('--rule <name>', 'only what this rule added; "" for what you added')
+    .option('--by-queue', 'in the order of the queue instead of oldest first')
+    .action(action(list))
   transfer.command('show <hash>').description('its files, trackers and peers').action(action(show))
   transfer.command('pause <hash...>').description('stop bytes both ways').action(action(pause))
   transfer
@@ -94,6 +113,17 @@ export function addTransferCommands(program: Command): void {
     .description('hash its files and say what differs')
     .option('--repair', 'fetch what differs again, and replace the changed files')
     .action(action(recheck))
+  transfer
+    .command('queue <hash>')
+    .description('move a download in the queue')
+    .addArgument(new Argument('<to>', 'where to').choices(QUEUE_MOVES))
+    .action(action(queue))
+  transfer
+    .command('order <hash>')
+    .description('choose the order in which its pieces are fetched')
+    .addArgument(new Argument('<order>', 'the order').choices(['in-order', 'rarest-first']))
+    .action(action(order))
+  transfer.command('announce <hash...>').description('ask its trackers for peers now').action(action(announce))
   transfer.command('move <hash> <dir>').description('move its files to another folder').action(action(move))
   transfer
     .command('files <hash>')

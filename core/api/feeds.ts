@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Item } from '../../shared/article'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../shared/feed'
 import { plan } from '../../shared/rules/plan'
@@ -61,7 +62,12 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       previewed = null
       return view(await subscriptions.add(feed, found))
     },
-    'feeds.edit': ({ id, changes }) => subscriptions.edit(id, changes).then(view),
+    async 'feeds.edit'({ id, changes }) {
+      const before = feeds.get(id).duty
+      const feed = await subscriptions.edit(id, changes)
+      if (!isDeepStrictEqual(before, feed.duty)) await services.taker.applyDutyOf(feed)
+      return view(feed)
+    },
     'feeds.remove': ({ id }) => subscriptions.remove(id),
 
     'feeds.propose': ({ url, access }) => pageFeeds.propose({ url: readAddress(url), access }),

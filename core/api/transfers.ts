@@ -27,6 +27,7 @@ export function transferHandlers({
     'transfers.remove': ({ infoHash, deleteFiles }) => transfers.remove(infoHash, deleteFiles),
     'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
     'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),
+    'transfers.queue': ({ infoHashes, to }) => transfers.moveInQueue(infoHashes, to),
     'transfers.announce': ({ infoHash }) => transfers.announce(infoHash),
     'transfers.setInOrder': ({ infoHash, inOrder }) => transfers.setInOrder(infoHash, inOrder),
     'transfers.chooseFiles': ({ infoHash, want, skip }) => transfers.chooseFiles(infoHash, want, skip),

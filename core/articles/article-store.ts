@@ -8,7 +8,7 @@ import type { Events } from '../events'
 import { DeferredSave } from '../storage/deferred-save'
 import { JsonFile, type Storage } from '../storage/json-file'
 import type { Merge } from './merge'
-import { type PackedShelf, packedShelfSchema, packShelf } from './shelf-format'
+import { type PackedShelf, packedShelfSchema, packShelf, SHELF_MIGRATIONS } from './shelf-format'
 import { StoredShelf } from './stored-shelf'
 
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
@@ -132,7 +132,11 @@ export class ArticleStore {
     return remember(this.#loaded, feedId, () => {
       const storage = this.#storage
       const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
-      const file = new JsonFile(storage, pathIn('articles'), { schema: packedShelfSchema, compact: true })
+      const file = new JsonFile(storage, pathIn('articles'), {
+        schema: packedShelfSchema,
+        migrations: SHELF_MIGRATIONS,
+        compact: true,
+      })
       const packed = file.load(() => this.#onDamage(feedId))
       const loaded: Loaded = {
         shelf: new StoredShelf(packed ?? { articles: [], dropped: [] }),

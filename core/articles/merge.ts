@@ -40,13 +40,14 @@ export interface Merge extends Required<Shelf> {
   bodies: Map<string, Body>
 }
 
-function headOf({ guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered }: Head): Head {
-  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered }
+function headOf(head: Head): Head {
+  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = head
+  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered }
 }
 
 /** Spelt out, because a spread object takes twice the memory and there are very many. */
 function newArticle(item: Head, id: string, date: number, isUpdated: boolean): Article {
-  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, via, unfiltered } = item
+  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = item
   return {
     guid,
     title,
@@ -55,6 +56,7 @@ function newArticle(item: Head, id: string, date: number, isUpdated: boolean): A
     categories,
     torrent,
     linkMayBeTorrent,
+    duty,
     via,
     unfiltered,
     id,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type Article, articleSchema } from '../../shared/article'
+import type { Migrations, Stored } from '../storage/format'
 import type { Shelf } from './merge'
 
 // A feed's articles are stored by column, each text field of all of them as one string. Reading a few long strings is
@@ -18,6 +19,7 @@ const othersSchema = articleSchema.omit({
   title: true,
   link: true,
   torrent: true,
+  duty: true,
   published: true,
   date: true,
   read: true,
@@ -35,6 +37,8 @@ const columnsSchema = z.object({
   date: numbers,
   size: numbers,
   seeders: numbers,
+  dutyRatio: numbers,
+  dutyMinutes: numbers,
   read: z.array(z.boolean()),
   /** The fields that most articles lack, by the article's index. */
   others: z.record(z.string(), othersSchema),
@@ -60,6 +64,14 @@ export const packedShelfSchema = z.compile(
   }),
 )
 export type PackedShelf = z.infer<typeof packedShelfSchema>
+
+function addDutyColumns(shelf: Stored): Stored {
+  const columns = shelf.articles as { read: unknown[] }
+  const unstated = columns.read.map(() => null)
+  return { ...shelf, articles: { dutyRatio: unstated, dutyMinutes: unstated, ...columns } }
+}
+
+export const SHELF_MIGRATIONS: Migrations = [addDutyColumns]
 
 function packTexts(texts: (string | null | undefined)[]): TextColumn {
   return { joined: texts.join(''), lengths: texts.map((text) => text?.length ?? NO_TEXT) }
@@ -92,6 +104,8 @@ export function packShelf({ articles, dropped, removed }: Shelf): PackedShelf {
       date: articles.map(({ date, published }) => (date === published ? null : date)),
       size: articles.map(({ torrent }) => torrent?.size ?? null),
       seeders: articles.map(({ torrent }) => torrent?.seeders ?? null),
+      dutyRatio: articles.map(({ duty }) => duty?.ratio ?? null),
+      dutyMinutes: articles.map(({ duty }) => duty?.minutes ?? null),
       read: articles.map(({ read }) => read),
       others,
     },
@@ -111,7 +125,7 @@ export function unpackShelf(packed: PackedShelf): Shelf {
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
   const articles = columns.read.map((read, index): Article => {
     const [url, published] = [urls?.[index], columns.published[index] ?? null]
-    const article = {
+    const article: Article = {
       guid: guids?.[index] ?? '',
       title: titles?.[index] ?? '',
       link: links?.[index] ?? null,
@@ -129,6 +143,8 @@ export function unpackShelf(packed: PackedShelf): Shelf {
       date: dates[index] ?? 0,
       read,
     }
+    const [ratio, minutes] = [columns.dutyRatio[index] ?? null, columns.dutyMinutes[index] ?? null]
+    if (ratio !== null || minutes !== null) article.duty = { ratio, minutes }
     return index in columns.others ? Object.assign(article, columns.others[index]) : article
   })
   return { articles, dropped, removed }

@@ -3,7 +3,17 @@ import { parseRelease } from '../../shared/release/release'
 import { isoOrNull } from '../../shared/units'
 import { htmlToText } from '../parse/html-text'
 
-export function itemView({ guid, title, link, published, categories, torrent }: Head, body: Body): ItemView {
+export function itemView({ guid, title, link, published, categories, torrent, duty }: Head, body: Body): ItemView {
   const text = htmlToText(body.html)
-  return { guid, title, link, published: isoOrNull(published), text, categories, torrent, release: parseRelease(title) }
+  return {
+    guid,
+    title,
+    link,
+    published: isoOrNull(published),
+    text,
+    categories,
+    torrent,
+    release: parseRelease(title),
+    duty: duty ?? null,
+  }
 }

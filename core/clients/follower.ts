@@ -7,6 +7,7 @@ import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import { ownsData, settleOwnership } from './ownership'
 import type { RemoteApi, RemoteStatus } from './remote-api'
+import { upholdDuty } from './remote-duty'
 import { caughtUp } from './waiting'
 
 export type Needs = Pick<Services, 'transferStore' | 'clientStore' | 'settings' | 'log' | 'events'>
@@ -17,12 +18,19 @@ interface Seen {
   speeds: TransferDetails['speeds']
 }
 
+/** A seed's clock moves with every poll, and is worth a repaint only once a minute. */
+function asShown(status: RemoteStatus | undefined): RemoteStatus | undefined {
+  return status && { ...status, seedingMs: Math.floor(status.seedingMs / MINUTE) }
+}
+
 /** Keeps what a client last said of each transfer, and acts on it: checks a magnet's files, and tells of a finish. */
 export class Follower {
   readonly #with: Needs
   readonly #api: RemoteApi
   readonly #watcher: TransferWatcher
   readonly #seen = new WeakMap<Transfer, Seen>()
+  /** An older client never says whether a torrent is private, so each is asked about once. */
+  readonly #askedIfPrivate = new WeakSet<Transfer>()
 
   constructor(needs: Needs, api: RemoteApi, watcher: TransferWatcher) {
     this.#with = needs
@@ -43,7 +51,7 @@ export class Follower {
     if (status && (speeds.length > 0 || status.peers > 0))
       speeds.push(...Array(seconds).fill([status.downloadSpeed, status.uploadSpeed]))
     this.#seen.set(transfer, { status, at: now, speeds: speeds.slice(-GRAPH_SECONDS) })
-    if (!before || !isDeepStrictEqual(before.status, status)) this.#with.events.changed('transfers')
+    if (!before || !isDeepStrictEqual(asShown(before.status), asShown(status))) this.#with.events.changed('transfers')
   }
 
   async follow(transfer: Transfer, status: RemoteStatus | undefined): Promise<void> {
@@ -52,9 +60,12 @@ export class Follower {
       // A crash came between dropping a refused magnet from the client and from the list.
       if (!status && this.#watcher.isRefused(transfer)) await this.#with.transferStore.remove(transfer)
       if (!status) return
+      this.#noteStall(transfer, status)
       if (transfer.size === null && (status.size === null || !(await this.#checkFiles(transfer, status)))) return
       if (transfer.isHeld) await this.#release(transfer, status)
+      await this.#learnIfPrivate(transfer)
       await this.record(transfer, status)
+      await upholdDuty(this.#with, this.#api, transfer, status)
     } catch (error) {
       this.#with.log.warn(`${transfer.name}: ${messageOf(error)}`)
     }
@@ -63,19 +74,35 @@ export class Follower {
   /** Stores what a status tells, and reports a finish. */
   async record(transfer: Transfer, status: RemoteStatus): Promise<void> {
     const { transferStore } = this.#with
-    const { state, progress, size, uploaded, savePath } = status
+    const { state, progress, size, uploaded, savePath, inOrder, seedingMs } = status
     // While it checks, progress is that of the check.
     if (state === 'checking' || transfer.size === null) return
     await settleOwnership(transferStore, this.#api, transfer, status)
-    const news = { progress, uploaded, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
+    const news = { progress, uploaded, inOrder, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
     const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
     if (isNews) transferStore.note(transfer, news, MINUTE)
+    // The client keeps this count, so it need not cause a save of its own.
+    transfer.seedingMs = seedingMs
     // Started from the client's own window, it is fetching the faulty files again.
     if (transfer.clientFaults.length > 0 && state === 'downloading')
       await transferStore.update(transfer, { clientFaults: [], finishedAt: null, paused: false })
     if (progress < 1 || transfer.finishedAt !== null) return
     await transferStore.update(transfer, { finishedAt: Date.now() })
     await this.#watcher.finished(transfer)
+  }
+
+  #noteStall(transfer: Transfer, { state, downloadSpeed, progress }: RemoteStatus): void {
+    const isTrying = state === 'downloading' || state === 'metadata'
+    const isStalled = isTrying && downloadSpeed === 0 && progress <= transfer.progress
+    if (isStalled !== (transfer.stalledSince !== null))
+      this.#with.transferStore.note(transfer, { stalledSince: isStalled ? Date.now() : null }, MINUTE)
+  }
+
+  async #learnIfPrivate(transfer: Transfer): Promise<void> {
+    if (transfer.isPrivate !== null || this.#askedIfPrivate.has(transfer)) return
+    const isPrivate = await this.#api.isPrivate(transfer.infoHash)
+    this.#askedIfPrivate.add(transfer)
+    if (isPrivate !== null) this.#with.transferStore.note(transfer, { isPrivate }, MINUTE)
   }
 
   /** False if the magnet is dropped, or its files are not known after all. */

@@ -3,9 +3,10 @@ import { WeirError } from '../../shared/errors'
 import { expandHome } from '../paths'
 import type { Services } from '../services'
 import type { TorrentSource } from '../takes/torrent-sources'
+import { owedBy } from '../transfers/seeding'
 import type { Transfer } from '../transfers/transfer-store'
 import type { Client } from './client-store'
-import type { Order, RemoteApi, RemoteStatus } from './remote-api'
+import { CLIENT_LIMIT, NO_LIMITS, type Order, type RemoteApi, type RemoteStatus } from './remote-api'
 import { caughtUp } from './waiting'
 
 /** This computer's home folder means nothing on another, where the rest goes under the client's own folder. */
@@ -41,13 +42,19 @@ export async function handOver(
     const file = source.meta?.files[position]
     return file ? (api.countsPadding ? file.index : position) : []
   })
+  const limits = {
+    ratio: transfer.seedRatio ?? settings.current.seedRatio ?? CLIENT_LIMIT,
+    minutes: transfer.seedMinutes ?? settings.current.seedMinutes ?? CLIENT_LIMIT,
+    idleMinutes: CLIENT_LIMIT,
+  }
+  const owes = owedBy(transfer) !== null
   const order: Order = {
     savePath: savePath && folderFor(client, savePath),
     category,
-    // Unticked files can be named only once the torrent is there.
-    paused: paused || skipped.length > 0,
-    seedRatio: transfer.seedRatio ?? settings.current.seedRatio,
-    seedMinutes: transfer.seedMinutes ?? settings.current.seedMinutes,
+    // Unticked files, and in some clients the limits, can be set only once the torrent is there.
+    paused: paused || skipped.length > 0 || (owes && !api.addsWithLimits),
+    limits: owes ? NO_LIMITS : limits,
+    inOrder: transfer.inOrder,
     hold: api.canHold && mayHold && !source.meta && !paused,
   }
   if (!status) {
@@ -59,6 +66,7 @@ export async function handOver(
   }
   if (!transfer.wasThere) {
     transfer.isHeld = order.hold
+    transfer.limitsAfterDuty = owes ? limits : null
     await api.adjust(infoHash, order)
     if (skipped.length > 0) await api.setWanted(infoHash, skipped, false)
     if (order.paused && !paused) await api.resume(infoHash)

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import type { TransferState } from '../../shared/transfer'
-import type { RemoteStatus } from './remote-api'
+import { SECOND } from '../../shared/units'
+import { NO_LIMIT, type RemoteStatus } from './remote-api'
 
 const amount = z.number().catch(0)
+const limit = z.number().catch(NO_LIMIT)
 const text = z.string().catch('')
 
 export const torrentsSchema = z.array(
@@ -23,6 +25,12 @@ export const torrentsSchema = z.array(
     completed: amount,
     downloaded: amount,
     downloaded_session: amount,
+    seeding_time: amount,
+    ratio_limit: limit,
+    seeding_time_limit: limit,
+    inactive_seeding_time_limit: limit,
+    priority: amount,
+    seq_dl: z.boolean().catch(false),
   }),
 )
 export type Listed = z.infer<typeof torrentsSchema>[number]
@@ -31,6 +39,7 @@ export const filesSchema = z.array(z.object({ name: z.string(), size: amount, pr
 export const spansSchema = z.array(z.object({ size: amount, piece_range: z.tuple([z.int(), z.int()]) }))
 export const pieceStatesSchema = z.array(z.number())
 export const preferencesSchema = z.object({ refresh_interval: z.number().catch(1500) })
+export const propertiesSchema = z.object({ is_private: z.boolean().nullable().catch(null) })
 export const trackersSchema = z.array(z.object({ url: z.string(), status: amount, msg: text }))
 export const peersSchema = z.object({
   peers: z.record(z.string(), z.object({ client: text, dl_speed: amount, up_speed: amount })).default({}),
@@ -72,5 +81,15 @@ export function statusOf(listed: Listed): RemoteStatus {
     fetched: Math.max(listed.downloaded, listed.downloaded_session),
     // The session's count is exact but restarts with the torrent. The total lags, and keeps its lag at a stop.
     isFetchedExact: listed.downloaded <= listed.downloaded_session,
+    seedingMs: listed.seeding_time * SECOND,
+    limits: {
+      ratio: listed.ratio_limit,
+      minutes: listed.seeding_time_limit,
+      idleMinutes: listed.inactive_seeding_time_limit,
+    },
+    isQueuedSeed: listed.state === 'queuedUP',
+    isForced: listed.state.startsWith('forced'),
+    queuePosition: listed.priority > 0 ? listed.priority : null,
+    inOrder: listed.seq_dl,
   }
 }

@@ -1,9 +1,10 @@
 import type * as z from 'zod'
 import { WeirError } from '../../shared/errors'
-import type { TransferDetails } from '../../shared/transfer'
+import type { QueueMove, TransferDetails } from '../../shared/transfer'
 import type { Answer } from '../fetch/transport'
 import { ClientDown, Refusal } from '../takes/refusals'
 import type { TorrentSource } from '../takes/torrent-sources'
+import type { SeedLimits } from '../transfers/transfer-format'
 import type { Headers, Line } from './line'
 import {
   filesSchema,
@@ -11,6 +12,7 @@ import {
   peersSchema,
   pieceStatesSchema,
   preferencesSchema,
+  propertiesSchema,
   spansSchema,
   statusOf,
   TRACKER_STATES,
@@ -23,10 +25,25 @@ import { CATCH_UP_MS } from './waiting'
 type Fields = Record<string, string>
 
 const PIECE_HELD = 2
+const QUEUE_CALLS: Record<QueueMove, string> = {
+  top: 'topPrio',
+  up: 'increasePrio',
+  down: 'decreasePrio',
+  bottom: 'bottomPrio',
+}
+
+function limitFields({ ratio, minutes, idleMinutes }: SeedLimits): Fields {
+  return {
+    ratioLimit: String(ratio),
+    seedingTimeLimit: String(Math.ceil(minutes)),
+    inactiveSeedingTimeLimit: String(Math.ceil(idleMinutes)),
+  }
+}
 
 /** qBittorrent's Web API, from 4.1 to 5.2. */
 export class Qbittorrent implements RemoteApi {
   readonly canHold = true
+  readonly addsWithLimits = true
   readonly countsPadding = false
   readonly #line: Line
   /** It knows a hybrid torrent by its v2 hash, and Weir by its v1 hash. */
@@ -67,7 +84,7 @@ export class Qbittorrent implements RemoteApi {
   }
 
   async add(source: TorrentSource, order: Order): Promise<boolean> {
-    const { savePath, category, paused, seedRatio, seedMinutes, hold } = order
+    const { savePath, category, paused, limits, inOrder, hold } = order
     const form = new FormData()
     const fields = {
       // 4.x reads the first and 5.x the second.
@@ -75,8 +92,8 @@ export class Qbittorrent implements RemoteApi {
       stopped: paused,
       ...(savePath && { savepath: savePath, autoTMM: false }),
       ...(category && { category }),
-      ...(seedRatio !== null && { ratioLimit: seedRatio }),
-      ...(seedMinutes !== null && { seedingTimeLimit: Math.ceil(seedMinutes) }),
+      ...limitFields(limits),
+      ...(inOrder && { sequentialDownload: true }),
       ...(hold && { stopCondition: 'MetadataReceived' }),
     }
     for (const [name, value] of Object.entries(fields)) form.set(name, String(value))
@@ -107,6 +124,44 @@ export class Qbittorrent implements RemoteApi {
 
   async remove(hash: string, deleteFiles: boolean): Promise<void> {
     this.#accepted(await this.#ask('torrents/delete', { hashes: this.#idOf(hash), deleteFiles: String(deleteFiles) }))
+  }
+
+  async setLimits(hash: string, limits: SeedLimits): Promise<void> {
+    // Versions from 5.2 also want to be told what to do at the limit.
+    const fields = { hashes: this.#idOf(hash), ...limitFields(limits), shareLimitAction: 'Default' }
+    this.#accepted(await this.#ask('torrents/setShareLimits', fields))
+  }
+
+  async setForced(hash: string, isForced: boolean): Promise<void> {
+    this.#accepted(await this.#ask('torrents/setForceStart', { hashes: this.#idOf(hash), value: String(isForced) }))
+  }
+
+  /** It can only be told to switch to the other way. */
+  async setInOrder(hash: string, inOrder: boolean): Promise<void> {
+    if ((await this.find(hash))?.inOrder === inOrder) return
+    this.#accepted(await this.#ask('torrents/toggleSequentialDownload', { hashes: this.#idOf(hash) }))
+  }
+
+  async moveInQueue(hashes: string[], to: QueueMove): Promise<void> {
+    const answer = await this.#ask(`torrents/${QUEUE_CALLS[to]}`, {
+      hashes: hashes.map((hash) => this.#idOf(hash)).join('|'),
+    })
+    if (answer.status === 409) throw new WeirError(`${this.#line.client.name} has its queue switched off`)
+    this.#accepted(answer)
+  }
+
+  async announce(hash: string): Promise<void> {
+    this.#accepted(await this.#ask('torrents/reannounce', { hashes: this.#idOf(hash) }))
+  }
+
+  async addTrackers(hash: string, urls: string[]): Promise<void> {
+    this.#accepted(
+      await this.#ask('torrents/addTrackers', { hash: this.#idOf(hash), urls: urls.map(onOneLine).join('\n') }),
+    )
+  }
+
+  async isPrivate(hash: string): Promise<boolean | null> {
+    return (await this.#get(`torrents/properties?hash=${this.#idOf(hash)}`, propertiesSchema)).is_private
   }
 
   async recheck(hash: string): Promise<void> {

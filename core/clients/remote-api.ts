@@ -1,7 +1,13 @@
 import { WeirError } from '../../shared/errors'
-import type { TransferDetails, TransferState } from '../../shared/transfer'
+import type { QueueMove, TransferDetails, TransferState } from '../../shared/transfer'
 import type { TorrentSource } from '../takes/torrent-sources'
+import type { SeedLimits } from '../transfers/transfer-format'
 import type { Transfer } from '../transfers/transfer-store'
+
+/** In `SeedLimits`: the client's global limit applies, or none does. These are qBittorrent's numbers. */
+export const CLIENT_LIMIT = -2
+export const NO_LIMIT = -1
+export const NO_LIMITS: SeedLimits = { ratio: NO_LIMIT, minutes: NO_LIMIT, idleMinutes: NO_LIMIT }
 
 /** What a client says of one torrent. */
 export interface RemoteStatus {
@@ -23,6 +29,14 @@ export interface RemoteStatus {
   fetched: number
   /** False once `fetched` may have fallen short, as qBittorrent's does when a torrent is started again. */
   isFetchedExact: boolean
+  seedingMs: number
+  limits: SeedLimits
+  /** The client's seed queue keeps it from seeding. */
+  isQueuedSeed: boolean
+  /** It runs regardless of the client's queue and limits. */
+  isForced: boolean
+  queuePosition: number | null
+  inOrder: boolean
 }
 
 export type RemoteFile = TransferDetails['files'][number]
@@ -38,8 +52,8 @@ export interface Order {
   savePath: string | null
   category: string
   paused: boolean
-  seedRatio: number | null
-  seedMinutes: number | null
+  limits: SeedLimits
+  inOrder: boolean
   /** A magnet is to stop once its files are known, until they have been checked. */
   hold: boolean
 }
@@ -47,6 +61,8 @@ export interface Order {
 /** One kind of client's protocol. */
 export interface RemoteApi {
   readonly canHold: boolean
+  /** Whether `add` sets the seeding limits, so that the client's own never apply in between. */
+  readonly addsWithLimits: boolean
   /** Whether padding counts when it numbers a torrent's files. */
   readonly countsPadding: boolean
   version(): Promise<string>
@@ -61,6 +77,14 @@ export interface RemoteApi {
   pause(hash: string): Promise<void>
   resume(hash: string): Promise<void>
   remove(hash: string, deleteFiles: boolean): Promise<void>
+  setLimits(hash: string, limits: SeedLimits): Promise<void>
+  setForced(hash: string, isForced: boolean): Promise<void>
+  setInOrder(hash: string, inOrder: boolean): Promise<void>
+  moveInQueue(hashes: string[], to: QueueMove): Promise<void>
+  announce(hash: string): Promise<void>
+  addTrackers(hash: string, urls: string[]): Promise<void>
+  /** Only for a torrent whose metadata it has. Null if this version does not say. */
+  isPrivate(hash: string): Promise<boolean | null>
   /** These two only set the work going. */
   recheck(hash: string): Promise<void>
   move(hash: string, folder: string): Promise<void>

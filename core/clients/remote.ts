@@ -1,6 +1,6 @@
 import { messageOf, WeirError } from '../../shared/errors'
 import { maskSecrets, maskUrl } from '../../shared/secrets'
-import type { Recheck, Removal, TransferDetails, TransferState } from '../../shared/transfer'
+import type { QueueMove, Recheck, Removal, TransferDetails, TransferState } from '../../shared/transfer'
 import { describeDiffering } from '../../shared/transfer-words'
 import { SECOND } from '../../shared/units'
 import { KeyedSerial, Serial } from '../serial'
@@ -13,6 +13,7 @@ import {
   NO_DETAILS,
   NOTHING_DELETED,
 } from '../transfers/destination'
+import type { Gain, SecondSource } from '../transfers/second-source'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import type { Client } from './client-store'
@@ -21,9 +22,11 @@ import { handOver } from './hand-over'
 import { Line, type Lock } from './line'
 import { Qbittorrent } from './qbittorrent'
 import { type RemoteApi, type RemoteStatus, stillThere } from './remote-api'
+import { upholdDuty } from './remote-duty'
 import { moveInClient } from './remote-move'
 import { findFaults } from './remote-recheck'
 import { removeWithFiles } from './remote-removal'
+import { supplementInClient } from './remote-supplement'
 import { Transmission } from './transmission'
 import { caughtUp } from './waiting'
 
@@ -45,6 +48,7 @@ export class Remote implements Destination {
   readonly #line: Line
   readonly #api: RemoteApi
   readonly #follower: Follower
+  readonly #watcher: TransferWatcher
   /** Polls and commands take turns, so that an old answer never undoes a newer one. */
   readonly #turns = new Serial()
   /** A transfer's commands take turns too, so that nothing starts it during a check. Polls go on meanwhile. */
@@ -56,6 +60,7 @@ export class Remote implements Destination {
   constructor(needs: Needs, client: Client, lock: Lock, watcher: TransferWatcher) {
     this.#with = needs
     this.#client = client
+    this.#watcher = watcher
     this.#line = new Line(client, lock)
     this.#api = apiFor(this.#line)
     this.#follower = new Follower(needs, this.#api, watcher)
@@ -93,7 +98,15 @@ export class Remote implements Destination {
   async add(transfer: Transfer, source: TorrentSource): Promise<void> {
     // Whoever runs rules from one-off commands runs them again, but a magnet added by hand would stay stopped.
     const mayHold = this.#phase === 'started' || transfer.rule !== null
-    this.#follower.see(transfer, await handOver(this.#with, this.#client, this.#api, { transfer, source, mayHold }))
+    const status = await handOver(this.#with, this.#client, this.#api, { transfer, source, mayHold })
+    this.#follower.see(transfer, status)
+    if (!status) return
+    if (transfer.wasThere) await upholdDuty(this.#with, this.#api, transfer, status)
+    else if (transfer.inOrder && !status.inOrder)
+      await this.#api.setInOrder(transfer.infoHash, true).catch((error) => {
+        transfer.inOrder = false
+        this.#with.log.warn(`${transfer.name}: ${messageOf(error)}`)
+      })
   }
 
   async track({ infoHash }: Transfer): Promise<void> {
@@ -155,6 +168,42 @@ export class Remote implements Destination {
       const finishedAt = status && status.progress < 1 ? { finishedAt: null } : {}
       await this.#turns.run(() => this.#with.transferStore.update(transfer, { skipFiles, ...finishedAt }))
     })
+  }
+
+  announce(transfer: Transfer): Promise<void> {
+    return this.#command(transfer, async ({ isStopped }) => {
+      if (isStopped) throw new WeirError('It is not running, so it has nothing to announce')
+      await this.#api.announce(transfer.infoHash)
+    })
+  }
+
+  setInOrder(transfer: Transfer, inOrder: boolean): Promise<void> {
+    return this.#command(transfer, () =>
+      this.#turns.run(async () => {
+        await this.#api.setInOrder(transfer.infoHash, inOrder)
+        await this.#with.transferStore.update(transfer, { inOrder })
+      }),
+    )
+  }
+
+  queuePositionOf(transfer: Transfer): number | null {
+    return this.#follower.lastSeen(transfer)?.status?.queuePosition ?? null
+  }
+
+  async moveInQueue(transfers: Transfer[], to: QueueMove): Promise<void> {
+    await this.#turns.run(() =>
+      this.#api.moveInQueue(
+        transfers.map(({ infoHash }) => infoHash),
+        to,
+      ),
+    )
+    await this.poll()
+  }
+
+  supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    const { transferStore, clientStore, settings } = this.#with
+    const needs = { transferStore, clientStore, settings, client: this.#client, api: this.#api, watcher: this.#watcher }
+    return this.#turns.run(async () => supplementInClient(needs, transfer, second, await this.#look(transfer)))
   }
 
   hasLost(transfer: Transfer): boolean {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { TransferState } from '../../shared/transfer'
-import type { PieceMap, RemoteStatus } from './remote-api'
+import { SECOND } from '../../shared/units'
+import { CLIENT_LIMIT, NO_LIMIT, type PieceMap, type RemoteStatus } from './remote-api'
 
 const amount = z.number().catch(0)
 const text = z.string().catch('')
@@ -21,7 +22,24 @@ export const torrentSchema = z.object({
   uploadedEver: amount,
   downloadedEver: amount,
   haveValid: amount,
+  secondsSeeding: amount,
+  seedRatioMode: amount,
+  seedRatioLimit: amount,
+  seedIdleMode: amount,
+  seedIdleLimit: amount,
+  queuePosition: amount,
+  sequential_download: z.boolean().catch(false),
 })
+
+export const announceTimesSchema = z.object({ trackerStats: z.array(z.object({ lastAnnounceStartTime: amount })) })
+export const privacySchema = z.object({ isPrivate: z.boolean().nullable().catch(null) })
+
+/** Whose limit applies to a torrent. */
+export const LIMIT_MODES = { client: 0, own: 1, none: 2 }
+
+function limitOf(mode: number, limit: number): number {
+  return mode === LIMIT_MODES.own ? limit : mode === LIMIT_MODES.none ? NO_LIMIT : CLIENT_LIMIT
+}
 
 export const filesSchema = z.object({
   files: z.array(z.object({ name: z.string(), length: amount, bytesCompleted: amount })),
@@ -44,6 +62,7 @@ export const swarmSchema = z.object({
 const STATES: TransferState[] = ['paused', 'checking', 'checking', 'queued', 'downloading', 'finished', 'seeding']
 /** The lower numbers are a tracker's complaints, which do not stop the torrent. */
 const LOCAL_ERROR = 3
+const WAITING_TO_SEED = 5
 
 function stateOf({
   status,
@@ -75,6 +94,16 @@ export function statusOf(torrent: z.infer<typeof torrentSchema>): RemoteStatus {
     held: torrent.haveValid,
     fetched: torrent.downloadedEver,
     isFetchedExact: true,
+    seedingMs: torrent.secondsSeeding * SECOND,
+    limits: {
+      ratio: limitOf(torrent.seedRatioMode, torrent.seedRatioLimit),
+      minutes: NO_LIMIT,
+      idleMinutes: limitOf(torrent.seedIdleMode, torrent.seedIdleLimit),
+    },
+    isQueuedSeed: torrent.status === WAITING_TO_SEED,
+    isForced: false,
+    queuePosition: torrent.queuePosition + 1,
+    inOrder: torrent.sequential_download,
   }
 }
 

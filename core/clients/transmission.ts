@@ -1,17 +1,35 @@
 import { win32 } from 'node:path'
 import * as z from 'zod'
 import { WeirError } from '../../shared/errors'
-import type { TransferDetails } from '../../shared/transfer'
+import type { QueueMove, TransferDetails } from '../../shared/transfer'
 import type { Answer } from '../fetch/transport'
 import { ClientDown, Refusal } from '../takes/refusals'
 import type { TorrentSource } from '../takes/torrent-sources'
+import type { SeedLimits } from '../transfers/transfer-format'
 import type { Headers, Line } from './line'
-import { type Order, onOneLine, type PieceMap, type RemoteApi, type RemoteStatus } from './remote-api'
-import { filesSchema, pieceMapOf, piecesSchema, statusOf, swarmSchema, torrentSchema } from './transmission-answers'
-import { CATCH_UP_MS } from './waiting'
+import {
+  CLIENT_LIMIT,
+  NO_LIMIT,
+  type Order,
+  onOneLine,
+  type PieceMap,
+  type RemoteApi,
+  type RemoteStatus,
+} from './remote-api'
+import {
+  announceTimesSchema,
+  filesSchema,
+  LIMIT_MODES,
+  pieceMapOf,
+  piecesSchema,
+  privacySchema,
+  statusOf,
+  swarmSchema,
+  torrentSchema,
+} from './transmission-answers'
+import { askUntil, CATCH_UP_MS } from './waiting'
 
 const SESSION_HEADER = 'x-transmission-session-id'
-const OWN_RATIO_LIMIT = 1
 const sessionSchema = z.object({ version: z.string(), 'download-dir': z.string().default('') })
 
 /** People give the bare host, or the address of the web interface. */
@@ -20,9 +38,22 @@ function rpcAddress(url: string): string {
   return new URL(url).pathname === '/' ? `${url}/transmission/rpc` : `${url.replace(/\/web$/, '')}/rpc`
 }
 
+/** It has no limit on the time spent seeding. */
+function limitFields({ ratio, idleMinutes }: SeedLimits): object {
+  const modeOf = (limit: number): number =>
+    limit === CLIENT_LIMIT ? LIMIT_MODES.client : limit === NO_LIMIT ? LIMIT_MODES.none : LIMIT_MODES.own
+  return {
+    seedRatioMode: modeOf(ratio),
+    seedIdleMode: modeOf(idleMinutes),
+    ...(ratio >= 0 && { seedRatioLimit: ratio }),
+    ...(idleMinutes >= 0 && { seedIdleLimit: idleMinutes }),
+  }
+}
+
 /** Transmission's RPC. */
 export class Transmission implements RemoteApi {
   readonly canHold = false
+  readonly addsWithLimits = false
   readonly countsPadding = true
   readonly #line: Line
 
@@ -56,13 +87,50 @@ export class Transmission implements RemoteApi {
     return added['torrent-added'] !== undefined
   }
 
-  async adjust(hash: string, { category, seedRatio }: Order): Promise<void> {
-    const fields = {
+  adjust(hash: string, { category, limits, inOrder }: Order): Promise<void> {
+    return this.#command('torrent-set', hash, {
       // A label may not hold a comma.
       ...(category && { labels: [category.replaceAll(',', ' ')] }),
-      ...(seedRatio !== null && { seedRatioLimit: seedRatio, seedRatioMode: OWN_RATIO_LIMIT }),
-    }
-    if (Object.keys(fields).length > 0) await this.#command('torrent-set', hash, fields)
+      ...(inOrder && { sequential_download: true }),
+      ...limitFields(limits),
+    })
+  }
+
+  setLimits(hash: string, limits: SeedLimits): Promise<void> {
+    return this.#command('torrent-set', hash, limitFields(limits))
+  }
+
+  /** It starts a torrent past its queue, and keeps no mark that would have to be taken off. */
+  async setForced(hash: string, isForced: boolean): Promise<void> {
+    if (isForced) await this.#command('torrent-start-now', hash)
+  }
+
+  /** A version that does not know the field ignores it, so the outcome is read back. */
+  async setInOrder(hash: string, inOrder: boolean): Promise<void> {
+    await this.#command('torrent-set', hash, { sequential_download: inOrder })
+    if ((await this.find(hash))?.inOrder !== inOrder)
+      throw new WeirError(`${this.#line.client.name} cannot download in order. That takes Transmission 4.1 or later`)
+  }
+
+  async moveInQueue(ids: string[], to: QueueMove): Promise<void> {
+    await this.#call(`queue-move-${to}`, { ids }, z.unknown())
+  }
+
+  /** It ignores the request without a word until the tracker's shortest interval has passed, so the outcome is read back. */
+  async announce(hash: string): Promise<void> {
+    const times = async (): Promise<string> => JSON.stringify(await this.#get([hash], announceTimesSchema))
+    const before = await times()
+    await this.#command('torrent-reannounce', hash)
+    if ((await askUntil(times, (now) => now !== before, CATCH_UP_MS)) === before)
+      throw new WeirError(`${this.#line.client.name} did not announce. It waits a few minutes between announces`)
+  }
+
+  addTrackers(hash: string, urls: string[]): Promise<void> {
+    return this.#command('torrent-set', hash, { trackerAdd: urls })
+  }
+
+  async isPrivate(hash: string): Promise<boolean | null> {
+    return (await this.#get([hash], privacySchema))[0]?.isPrivate ?? null
   }
 
   setWanted(hash: string, fileIndexes: number[], isWanted: boolean): Promise<void> {

@@ -1,18 +1,20 @@
 import { isAbsolute, resolve } from 'node:path'
 import { InputError, WeirError } from '../../shared/errors'
 import { ENGINE_OFF } from '../../shared/settings'
-import type { Recheck, Removal, TransferDetails } from '../../shared/transfer'
+import type { QueueMove, Recheck, Removal, TransferDetails } from '../../shared/transfer'
 import { expandHome } from '../paths'
 import { Refusal } from '../takes/refusals'
 import type { TorrentSource } from '../takes/torrent-sources'
 import { type Activity, AT_REST, type Destination } from '../transfers/destination'
+import type { Gain, SecondSource } from '../transfers/second-source'
+import { hasSeededEnough } from '../transfers/seeding'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import { storedDetails } from './details'
 import { Dispatcher, type Needs } from './dispatcher'
 import type { FileKeeper } from './file-keeper'
 import { describeFaults, isStoppedByFaults } from './files/faults'
-import { hasSeededEnough } from './queue'
+import { inQueueOrder, ranksAfterMove } from './queue-order'
 
 const V2_ONLY =
   'it is a BitTorrent v2 torrent, which the built-in engine cannot download. Send it to qBittorrent (Settings → Clients)'
@@ -23,6 +25,8 @@ export class BuiltIn implements Destination {
   readonly #with: Needs
   readonly #keeper: FileKeeper
   readonly #dispatcher: Dispatcher
+  /** Kept until the end of the turn, since a list asks for every transfer's position. */
+  #positions: Map<Transfer, number> | null = null
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -75,7 +79,12 @@ export class BuiltIn implements Destination {
     if (anyway) await this.#keeper.acceptFolder(transfer)
     const hasFaults = isStoppedByFaults(transfer)
     const isSpent = transfer.finishedAt !== null && !hasFaults && hasSeededEnough(transfer, settings.current)
-    await transferStore.update(transfer, { paused: false, error: null, seedsOn: transfer.seedsOn || isSpent })
+    await transferStore.update(transfer, {
+      paused: false,
+      error: null,
+      stalledSince: null,
+      seedsOn: transfer.seedsOn || isSpent,
+    })
     await this.#keeper.finishMove(transfer)
     if (hasFaults) await this.#keeper.acceptFaults(transfer)
     this.#dispatcher.arrange()
@@ -99,6 +108,27 @@ export class BuiltIn implements Destination {
     return this.#keeper.chooseFiles(transfer, skipFiles)
   }
 
+  supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    return this.#dispatcher.supplement(transfer, second)
+  }
+
+  queuePositionOf(transfer: Transfer): number | null {
+    if (!this.#positions) {
+      this.#positions = new Map(this.#queue().map((queued, index) => [queued, index + 1]))
+      queueMicrotask(() => {
+        this.#positions = null
+      })
+    }
+    return this.#positions.get(transfer) ?? null
+  }
+
+  async moveInQueue(transfers: Transfer[], to: QueueMove): Promise<void> {
+    const ranks = ranksAfterMove(this.#queue(), new Set(transfers), to)
+    const saves = ranks.map(([transfer, queueRank]) => this.#with.transferStore.update(transfer, { queueRank }))
+    this.#dispatcher.followOrder()
+    await Promise.all(saves)
+  }
+
   async announce(transfer: Transfer): Promise<void> {
     const link = this.#dispatcher.linkOf(transfer)
     if (!link) throw new WeirError('It is not running, so it has nothing to announce')
@@ -120,7 +150,12 @@ export class BuiltIn implements Destination {
     const activity = this.#dispatcher.runOf(transfer)?.activity
     if (activity) return { ...activity, message: activity.message ?? faults }
     if (transfer.finishedAt !== null) return { ...AT_REST, state: 'finished', message: faults }
-    return { ...AT_REST, state: 'queued', message: this.#with.settings.current.engineEnabled ? faults : ENGINE_OFF }
+    const rest = transfer.stalledSince === null ? null : 'It got nothing last time, and waits for its next turn'
+    return {
+      ...AT_REST,
+      state: 'queued',
+      message: this.#with.settings.current.engineEnabled ? (faults ?? rest) : ENGINE_OFF,
+    }
   }
 
   async detailsOf(transfer: Transfer): Promise<TransferDetails> {
@@ -131,5 +166,9 @@ export class BuiltIn implements Destination {
 
   peek(...args: Parameters<Dispatcher['peek']>): ReturnType<Dispatcher['peek']> {
     return this.#dispatcher.peek(...args)
+  }
+
+  #queue(): Transfer[] {
+    return inQueueOrder(this.#with.transferStore.all().filter(({ client }) => client === null))
   }
 }

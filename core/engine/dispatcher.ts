@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util'
 import { messageOf, WeirError } from '../../shared/errors'
-import { buildMagnet } from '../../shared/magnet'
+import { buildMagnet, withTrackers } from '../../shared/magnet'
 import { DAY, MINUTE, SECOND } from '../../shared/units'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
+import { addressesOfMagnet, type Gain, NO_GAIN, type SecondSource } from '../transfers/second-source'
+import { hasSeededEnough, skipsSeedQueue } from '../transfers/seeding'
+import { buildTorrent } from '../transfers/torrent-file'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
 import { EngineGone, type EngineLink } from './engine-link'
@@ -12,11 +16,18 @@ import { isStoppedByFaults } from './files/faults'
 import { markWholeFiles } from './files/judging'
 import { hasFinishedRepair } from './files/repairing'
 import type { EngineEvent, Progress } from './protocol'
-import { chooseActive } from './queue'
+import { chooseActive, type Standing } from './queue'
 import { describeBans, Run } from './run'
 import { Supervisor } from './supervisor'
+import { planSupplement } from './supplementing'
 
 export const MAX_LOOKING_MS = DAY
+
+/** Seeds start a few at a time, so that hundreds of them do not keep the downloads and the window waiting. */
+const SEEDS_STARTING = 16
+/** A crash loses this much of an idle seed's time, which only makes it seed for longer. */
+const IDLE_SAVE_MS = 30 * MINUTE
+const IDLE_SHOW_MS = 30 * SECOND
 
 export type Needs = Pick<Services, 'host' | 'transferStore' | 'storage' | 'settings' | 'workers' | 'log' | 'events'>
 
@@ -30,6 +41,11 @@ export class Dispatcher implements Running {
   readonly #peeks = new Map<string, (torrent: Uint8Array) => Promise<void>>()
   /** Everything that is done to one torrent is done in order. */
   readonly #steps = new KeyedSerial()
+  /** When each transfer last left the engine. */
+  readonly #stoppedAt = new WeakMap<Transfer, number>()
+  /** These must not start with the trackers, or the lack of metadata, that they are about to lose. */
+  readonly #supplementing = new Set<Transfer>()
+  #idleShownAt = 0
   #watcher: TransferWatcher | null = null
   #isStarted = false
   #isArranging = false
@@ -55,6 +71,7 @@ export class Dispatcher implements Running {
   start(): void {
     this.#isStarted = true
     this.arrange()
+    void this.#readPrivateFlags()
   }
 
   async close(): Promise<void> {
@@ -107,6 +124,33 @@ export class Dispatcher implements Running {
     })
   }
 
+  /** After the user has changed the order, that alone decides which downloads run. */
+  followOrder(): void {
+    for (const run of this.#runs.values()) run.hasWoken = false
+    this.arrange()
+  }
+
+  async supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    const { transferStore } = this.#with
+    const { gain } = await planSupplement(this.#with, transfer, second)
+    if (!gain.metadata && gain.trackers + gain.webSeeds === 0) return gain
+    this.#supplementing.add(transfer)
+    return this.whileStopped(transfer, async () => {
+      if (transferStore.find(transfer.infoHash) !== transfer) return NO_GAIN
+      // Planned again, since peers may have sent the metadata meanwhile.
+      const { gain, changes, torrent } = await planSupplement(this.#with, transfer, second)
+      await transferStore.update(transfer, changes)
+      if (torrent && !gain.metadata) await transferStore.writeTorrent(transfer.infoHash, torrent)
+      else if (torrent && !(await this.#takeMetadata(transfer, torrent))) return NO_GAIN
+      // New trackers earn a stalled one its turn at once.
+      this.#stoppedAt.delete(transfer)
+      return gain
+    }).finally(() => {
+      this.#supplementing.delete(transfer)
+      this.arrange()
+    })
+  }
+
   async stop(transfer: Transfer): Promise<void> {
     if (this.runOf(transfer)) await this.whileStopped(transfer, async () => {})
   }
@@ -119,7 +163,7 @@ export class Dispatcher implements Running {
 
   async finishIfComplete(transfer: Transfer): Promise<void> {
     if (transfer.finishedAt !== null || !isComplete(transfer.files, new Set(transfer.skipFiles))) return
-    await this.#with.transferStore.update(transfer, { finishedAt: Date.now() })
+    await this.#with.transferStore.update(transfer, { finishedAt: Date.now(), stalledSince: null })
     await this.#watcher?.finished(transfer).catch((error) => this.#with.log.alert(messageOf(error)))
     this.arrange()
   }
@@ -131,23 +175,42 @@ export class Dispatcher implements Running {
     events.emit({ type: 'notice', notice: { kind: 'failed', title: transfer.name } })
   }
 
+  #standingOf(transfer: Transfer, now: number): Standing {
+    const run = this.runOf(transfer)
+    if (run?.preparing.signal.aborted) return { isRunning: false, forMs: 0, hasWoken: false }
+    if (run) return { isRunning: true, forMs: now - run.startedAt, hasWoken: run.hasWoken }
+    const stoppedAt = this.#stoppedAt.get(transfer)
+    return { isRunning: false, forMs: stoppedAt === undefined ? Number.MAX_VALUE : now - stoppedAt, hasWoken: false }
+  }
+
   #followQueue(): void {
-    const isStalled = (transfer: Transfer): boolean => this.runOf(transfer)?.isStalled ?? false
-    const active = chooseActive(this.willing(), this.#with.settings.current, isStalled)
-    for (const { transfer } of this.#runs.values()) if (!active.has(transfer)) void this.stop(transfer)
-    for (const transfer of active) if (!this.runOf(transfer) && !this.keeper.isBusy(transfer)) this.#start(transfer)
+    const now = performance.now()
+    const active = chooseActive(this.willing(), this.#with.settings.current, (one) => this.#standingOf(one, now))
+    let seedsStarting = 0
+    for (const { transfer, hasReported, checked } of this.#runs.values()) {
+      if (!active.has(transfer)) void this.stop(transfer)
+      else if (transfer.finishedAt !== null && !hasReported && checked === 0) seedsStarting++
+    }
+    for (const transfer of active) {
+      if (this.runOf(transfer) || this.keeper.isBusy(transfer) || this.#supplementing.has(transfer)) continue
+      if (transfer.finishedAt === null || seedsStarting++ < SEEDS_STARTING) this.#start(transfer)
+    }
     this.#supervisor.setIdle(active.size === 0 && this.#peeks.size === 0)
   }
 
   #start(transfer: Transfer): void {
     const link = this.#supervisor.link()
     if (!link) return
-    const { infoHash, magnet, publicOnly, name } = transfer
+    const { infoHash, magnet, publicOnly, name, laterTrackers } = transfer
     const run = new Run(transfer)
     this.#runs.set(infoHash, run)
     this.#step(run, () =>
       run.isLookUp
-        ? link.call('lookUp', { infoHash, magnet: magnet ?? buildMagnet(infoHash, name), publicOnly })
+        ? link.call('lookUp', {
+            infoHash,
+            magnet: withTrackers(magnet ?? buildMagnet(infoHash, name), laterTrackers),
+            publicOnly,
+          })
         : this.#prepareAndRun(run, link),
     )
   }
@@ -158,7 +221,8 @@ export class Dispatcher implements Running {
     const { infoHash, publicOnly } = transfer
     const disk = await this.keeper.files.prepare(transfer, {
       signal: run.preparing.signal,
-      onProgress(share) {
+      onProgress: (share) => {
+        if (run.checked === 0) this.arrange()
         run.checked = share
         events.changed('transfers')
       },
@@ -185,6 +249,7 @@ export class Dispatcher implements Running {
     const { transfer } = run
     await this.#supervisor.running?.call('stop', transfer.infoHash).catch(() => {})
     this.#runs.delete(transfer.infoHash)
+    this.#stoppedAt.set(transfer, performance.now())
     await this.#recordWholeFiles(run).catch(() => {})
     this.#with.transferStore.note(transfer, {}, 0)
     this.arrange()
@@ -207,7 +272,6 @@ export class Dispatcher implements Running {
   #onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void {
     if (event.type === 'progress') {
       for (const report of event.reports) this.#onProgress(report)
-      this.arrange()
       return
     }
     const run = this.#runs.get(event.infoHash)
@@ -227,7 +291,7 @@ export class Dispatcher implements Running {
     if (!run) return
     const { transfer } = run
     for (const name of run.newBans(report)) this.#with.log.warn(`${transfer.name}: ${describeBans([name])}`)
-    this.#with.transferStore.note(transfer, run.record(report), report.checkpoint ? 3 * SECOND : MINUTE)
+    this.#record(run, report)
     if (report.checkpoint) {
       this.#step(run, async () => {
         await this.#recordWholeFiles(run)
@@ -237,6 +301,40 @@ export class Dispatcher implements Running {
       this.#step(run, async () => {
         await this.#watcher?.abandoned(transfer, 'no peer sent the magnet’s metadata in a day of trying')
         await this.#drop(run)
+      })
+    }
+  }
+
+  /** A seed whose clock alone has moved costs no look at the queue, and seldom a save or a repaint. */
+  #record(run: Run, report: Progress): void {
+    const { transferStore, settings, events } = this.#with
+    const { transfer, activity, hasReported } = run
+    const skippedQueue = skipsSeedQueue(transfer)
+    const changes = run.record(report)
+    const isSteadySeed = hasReported && transfer.finishedAt !== null && !report.checkpoint
+    if (isSteadySeed && report.uploaded === 0) {
+      transferStore.noteUnseen(transfer, changes, IDLE_SAVE_MS)
+      const now = performance.now()
+      if (now - this.#idleShownAt > IDLE_SHOW_MS || !isDeepStrictEqual(activity, run.activity)) {
+        this.#idleShownAt = now
+        events.changed('transfers')
+      }
+    } else transferStore.note(transfer, changes, report.checkpoint ? 3 * SECOND : MINUTE)
+    if (!isSteadySeed || hasSeededEnough(transfer, settings.current) || skippedQueue !== skipsSeedQueue(transfer))
+      this.arrange()
+  }
+
+  /** Format 1 did not store which torrents are private. Each is read once, and then that is stored. */
+  async #readPrivateFlags(): Promise<void> {
+    const { transferStore } = this.#with
+    for (const transfer of transferStore.all()) {
+      if (!this.#isStarted || transfer.client !== null || transfer.isPrivate !== null || transfer.size === null)
+        continue
+      // Under a key of its own, so that closing waits for it and a long check of the transfer does not hold it up.
+      await this.#steps.run('private flags', async () => {
+        const stored = await transferStore.loadTorrent(transfer.infoHash).catch(() => null)
+        if (stored) transferStore.note(transfer, { isPrivate: stored.meta.isPrivate }, MINUTE)
+        if (stored) this.arrange()
       })
     }
   }
@@ -251,13 +349,28 @@ export class Dispatcher implements Running {
   }
 
   async #onMetadata(run: Run, torrent: Uint8Array): Promise<void> {
-    const { transferStore, workers } = this.#with
     const { transfer } = run
-    const { files, name } = await workers.run('readMetainfo', { torrent })
-    if ((await this.#watcher?.approve(transfer, files)) === false) return this.#drop(run)
-    await transferStore.writeTorrent(transfer.infoHash, torrent)
-    await transferStore.update(transfer, { name, size: files.reduce((sum, file) => sum + file.size, 0) })
+    const { isPrivate, info } = await this.#with.workers.run('readMetainfo', { torrent })
+    // The look-up also asked the trackers of later magnets, which a private torrent must not keep.
+    await this.#takeMetadata(
+      transfer,
+      isPrivate ? buildTorrent(info, addressesOfMagnet(transfer.magnet).tiers, []) : torrent,
+    )
     await this.#end(run)
+  }
+
+  /** False if its files are refused, and the magnet is dropped. */
+  async #takeMetadata(transfer: Transfer, torrent: Uint8Array): Promise<boolean> {
+    const { transferStore, workers } = this.#with
+    const { files, name, isPrivate } = await workers.run('readMetainfo', { torrent })
+    if ((await this.#watcher?.approve(transfer, files)) === false) {
+      await transferStore.remove(transfer)
+      return false
+    }
+    await transferStore.writeTorrent(transfer.infoHash, torrent)
+    const size = files.reduce((sum, file) => sum + file.size, 0)
+    await transferStore.update(transfer, { name, size, isPrivate, stalledSince: null, laterTrackers: [] })
+    return true
   }
 
   async #drop(run: Run): Promise<void> {

@@ -233,6 +233,7 @@ describe('the queue and limits', () => {
     expect(await find(second)).toMatchObject({ state: 'queued' })
     await reaches(second, complete)
     await reaches(first, ({ state }) => state === 'finished')
+    await reaches(magnet, ({ stalledSince }) => stalledSince !== null)
     expect([await find(magnet), await find(dead)]).toMatchObject([
       { state: 'metadata', message: 'No peers found yet' },
       { message: 'No peers found yet' },

@@ -1,4 +1,4 @@
-import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
+import { GRAPH_SECONDS, STUCK_AFTER_MS, type TransferDetails } from '../../shared/transfer'
 import { plural, SECOND } from '../../shared/units'
 import type { Activity } from '../transfers/destination'
 import type { Transfer } from '../transfers/transfer-store'
@@ -6,7 +6,8 @@ import { taskActivity } from './file-tasks'
 import type { DiskState } from './files/disk-state'
 import type { Progress } from './protocol'
 
-const STALLED_AFTER_MS = 20 * SECOND
+/** A download with nobody to ask gives up its slot sooner, so that a row of dead ones holds the queue up less. */
+const ALONE_AFTER_MS = 5 * SECOND
 const AT_REST_AFTER_MS = 1.5 * SECOND
 
 export function describeBans(banned: string[]): string | null {
@@ -26,6 +27,9 @@ export class Run {
   disk: DiskState | null = null
   /** How far the check before the start has got. */
   checked = 0
+  readonly startedAt = performance.now()
+  /** It was stalled, and data has come since. */
+  hasWoken = false
   #last: Progress | null = null
   #reportedAt = performance.now()
   #movedAt = performance.now()
@@ -35,8 +39,8 @@ export class Run {
     this.isLookUp = transfer.size === null
   }
 
-  get isStalled(): boolean {
-    return this.#reportedAt - this.#movedAt > STALLED_AFTER_MS
+  get hasReported(): boolean {
+    return this.#last !== null
   }
 
   /** Nothing is being written, so its unfinished files should have the stamps that are stored. */
@@ -59,10 +63,17 @@ export class Run {
     if (isFirst || report.downloaded > 0 || report.checkpoint) this.#movedAt = now
     this.speeds.push([report.downloadSpeed, report.uploadSpeed])
     if (this.speeds.length > GRAPH_SECONDS) this.speeds.shift()
-    if (this.isLookUp) return { lookingMs: transfer.lookingMs + elapsed }
+    const stalledSince = this.#stalledSince(report)
+    if (transfer.stalledSince !== null && stalledSince === null) this.hasWoken = true
+    if (this.isLookUp) return { lookingMs: transfer.lookingMs + elapsed, stalledSince }
     const seedingMs = transfer.seedingMs + (transfer.finishedAt === null ? 0 : elapsed)
     if (report.checkpoint) this.disk?.record(report.checkpoint)
-    return { ...(report.checkpoint && this.disk?.toStored()), uploaded: transfer.uploaded + report.uploaded, seedingMs }
+    return {
+      ...(report.checkpoint && this.disk?.toStored()),
+      uploaded: transfer.uploaded + report.uploaded,
+      seedingMs,
+      stalledSince,
+    }
   }
 
   get activity(): Activity {
@@ -71,8 +82,17 @@ export class Run {
     if (!this.#last && !this.isLookUp) return taskActivity('checking', this.checked)
     const state = this.isLookUp ? 'metadata' : isFinished ? 'seeding' : 'downloading'
     const stall = peers === 0 ? 'No peers found yet' : 'The peers found have nothing to send yet'
-    const trouble = problem ?? (this.isStalled && !isFinished ? stall : null)
+    const trouble = problem ?? (this.transfer.stalledSince !== null && !isFinished ? stall : null)
     const message = [describeBans(banned), trouble].filter(Boolean).join('. ') || null
     return { state, message, downloadSpeed: isFinished ? 0 : downloadSpeed, uploadSpeed, peers }
+  }
+
+  /** A stall outlasts the run, or a dead download would take a slot again each time that it was stopped. */
+  #stalledSince({ downloaded, peers }: Progress): number | null {
+    const { finishedAt, stalledSince } = this.transfer
+    if (finishedAt !== null || downloaded > 0) return null
+    const quietMs = Math.round(this.#reportedAt - this.#movedAt)
+    const patienceMs = peers === 0 && !this.isLookUp ? ALONE_AFTER_MS : STUCK_AFTER_MS
+    return stalledSince ?? (quietMs > patienceMs ? Date.now() - quietMs : null)
   }
 }

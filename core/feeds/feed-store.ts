@@ -4,11 +4,15 @@ import { type Feed, type FeedDraft, feedSchema } from '../../shared/feed'
 import type { Events } from '../events'
 import { newId } from '../ids'
 import { DeferredSave } from '../storage/deferred-save'
+import type { Migrations } from '../storage/format'
 import type { Storage } from '../storage/json-file'
 import { ListFile } from '../storage/list-file'
 import { addressKey } from './address'
 
 type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'url' | 'piped'>
+
+/** Format 2 adds each feed's seeding duty. The schema fills it in, but an older Weir would drop it on saving. */
+const MIGRATIONS: Migrations = [(older) => older]
 
 export class FeedStore {
   readonly #file: ListFile<Feed>
@@ -17,7 +21,7 @@ export class FeedStore {
   #index: { of: readonly Feed[]; byId: Map<string, Feed> } | null = null
 
   constructor({ storage, events }: { storage: Storage; events: Events }) {
-    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'feeds.json'), feedSchema)
+    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'feeds.json'), feedSchema, MIGRATIONS)
     this.#saving = new DeferredSave(storage, () => this.#file.save())
     this.#events = events
   }

@@ -1,7 +1,7 @@
 import type { Body, Enclosure, Item } from '../../shared/article'
 import { isMagnet, isWebLink } from '../../shared/magnet'
 import { type DayOrder, dayOrderOf, parseDate } from './dates'
-import { findMagnet, findTorrent, mayBeTorrent } from './torrent-fields'
+import { findDuty, findMagnet, findTorrent, mayBeTorrent } from './torrent-fields'
 
 const MAX_TITLE_LENGTH = 1000
 const MAX_CATEGORIES = 50
@@ -50,6 +50,7 @@ function toItem(entry: Entry, dayOrder: DayOrder): Item {
   const { link, html, summary, author } = entry
   const title = collapse(entry.title).slice(0, MAX_TITLE_LENGTH)
   const torrent = findTorrent(entry)
+  const duty = findDuty(entry)
   // The usual enclosure says nothing that the torrent does not, and is not kept twice.
   const enclosures = entry.enclosures.filter(
     ({ url, type, length }) => url !== torrent?.url || !type.includes('torrent') || length !== torrent.size,
@@ -65,6 +66,7 @@ function toItem(entry: Entry, dayOrder: DayOrder): Item {
     categories: [...new Set(entry.categories.map(collapse))].filter(Boolean).slice(0, MAX_CATEGORIES),
     torrent,
     ...(!torrent && mayBeTorrent(entry) && { linkMayBeTorrent: true }),
+    ...(duty && { duty }),
     body,
   }
 }

@@ -2,6 +2,7 @@ import type { Enclosure, TorrentRef } from '../../shared/article'
 import { buildMagnet, infoHashOfMagnet, isMagnet, isWebLink, readInfoHash, v2HashOfMagnet } from '../../shared/magnet'
 import { parseSize } from '../../shared/numbers'
 import { looksLikeRelease } from '../../shared/release/looks-like'
+import type { Duty } from '../../shared/seeding-duty'
 import type { Entry } from './entry'
 import { stripTags } from './html-text'
 import { isDownloadLink, isOpaqueLink, isTorrentPage, mayBePage, namesOtherFile, namesTorrentFile } from './link-kinds'
@@ -149,4 +150,13 @@ export function findTorrent(entry: Entry): TorrentRef | null {
   const opaque = seeders !== null && link !== guid && mayBeDownload(entry) ? link : null
   const url = given ?? (infoHash && buildMagnet(infoHash, title)) ?? opaque
   return url ? { url, infoHash, size: findSize(entry, text, magnet, enclosure), seeders } : null
+}
+
+/** Torznab's minimums, of which the time is in seconds. Some indexers write the ratio with their locale's comma. */
+export function findDuty({ fields }: Entry): Duty | null {
+  const [ratio = null, seconds = null] = ['minimumratio', 'minimumseedtime'].map((name) => {
+    const written = fields.get(name)?.trim() ?? ''
+    return (/^\d{0,10}[.,]?\d{1,20}$/.test(written) && Number(written.replace(',', '.'))) || null
+  })
+  return ratio || seconds ? { ratio, minutes: seconds && seconds / 60 } : null
 }

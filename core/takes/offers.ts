@@ -1,7 +1,7 @@
 import { type Article, feedIdOf } from '../../shared/article'
 import { WeirError } from '../../shared/errors'
 import { isMagnet } from '../../shared/magnet'
-import { isDownloaded, type Placement, type Take } from '../../shared/take'
+import { completesMagnet, isDownloaded, type Placement, type Take } from '../../shared/take'
 import type { Offer } from '../../shared/transfer'
 import { readAddress } from '../feeds/address'
 import { newId } from '../ids'
@@ -90,8 +90,11 @@ export class Offers {
     if (source.meta && new Set(choices.skipFiles).size >= source.meta.files.length)
       throw new WeirError('Tick at least one file')
     this.close(id)
-    if (source.bytes) await this.#with.transferStore.writeTorrent(source.infoHash, source.bytes)
-    return this.#take(articleId, article, choices, { infoHash: source.infoHash })
+    const { transferStore } = this.#with
+    // A transfer's own .torrent is not written over: it takes from this one only what it may.
+    if (source.bytes && !transferStore.find(source.infoHash))
+      await transferStore.writeTorrent(source.infoHash, source.bytes)
+    return this.#take(articleId, article, choices, source)
   }
 
   close(id: string): void {
@@ -102,9 +105,9 @@ export class Offers {
 
   /** Adds with the defaults. One that is downloaded already, or on its way, is left as it is. */
   async download(article: Article): Promise<Take> {
-    const earlier = this.#with.history
-      .takesOf(article)
-      .find((take) => take.status === 'intended' || this.#isListed(take))
+    const takes = this.#with.history.takesOf(article)
+    const counted = completesMagnet(article, takes) ? takes.filter((take) => !isDownloaded(take)) : takes
+    const earlier = counted.find((take) => take.status === 'intended' || this.#isListed(take))
     return earlier ?? this.#take(article.id, article, {})
   }
 
@@ -135,7 +138,7 @@ export class Offers {
     articleId: string | null,
     article: Take['article'],
     choices: Partial<Placement>,
-    more?: Partial<Take>,
+    source?: TorrentSource,
   ): Promise<Take> {
     const { history, taker, feeds, settings } = this.#with
     const feedName = feeds.find(feedIdOf(articleId ?? ''))?.name ?? null
@@ -149,16 +152,20 @@ export class Offers {
       ruleId: null,
       ruleName: null,
       episode: null,
-      ...more,
+      ...(source && { infoHash: source.infoHash }),
     })
-    await taker.start(take)
+    await taker.start(take, source)
     return take
   }
 
   #warningFor(article: Take['article'], { infoHash, meta }: TorrentSource): string | null {
-    if (this.#with.transferStore.find(infoHash)) return 'This torrent is already in the transfers.'
     const fake = meta && whyFake(article, meta.files)
     if (fake) return `This looks like a fake, and will be refused: ${fake}.`
+    const existing = this.#with.transferStore.find(infoHash)
+    if (existing?.size === null && meta)
+      return 'Its magnet is already in the transfers. Adding gives it this file’s metadata.'
+    if (existing)
+      return `This torrent is already in the transfers.${existing.isPrivate ? '' : ' Adding only offers it new trackers.'}`
     const { history } = this.#with
     const deliveries = history.withHash(infoHash).flatMap((take) => history.deliveryOf(take) ?? [])
     if (deliveries.length === 0) return null

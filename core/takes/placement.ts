@@ -15,6 +15,7 @@ export function place(settings: Settings, choices: Partial<Placement>): Placemen
     seedRatio = null,
     seedMinutes = null,
     skipFiles = [],
+    inOrder = false,
   } = choices
   const chosenClient = choices.client === undefined ? settings.defaultClient : choices.client
   const client = chosenClient === BUILT_IN ? null : chosenClient
@@ -22,7 +23,7 @@ export function place(settings: Settings, choices: Partial<Placement>): Placemen
   const folder = savePath || categoryFolder
   // Another client may run on another machine, where this one's folders mean nothing.
   const resolved = client === null ? resolve(settings.downloadDir, expandHome(folder)) : folder || null
-  return { savePath: resolved, category, paused, client, seedRatio, seedMinutes, skipFiles }
+  return { savePath: resolved, category, paused, client, seedRatio, seedMinutes, skipFiles, inOrder }
 }
 
 function fillIn(template: string, rule: Rule, head: Head, feedName: string): string {

@@ -1,7 +1,9 @@
 import { feedIdOf, type Head } from '../../shared/article'
 import { messageOf, WeirError } from '../../shared/errors'
+import type { Feed } from '../../shared/feed'
 import { whyNotSize } from '../../shared/rules/conditions'
 import { maskSecrets } from '../../shared/secrets'
+import { firstStated, stricter } from '../../shared/seeding-duty'
 import { isDownloaded, type Take, type TakeStatus } from '../../shared/take'
 import type { TorrentFile } from '../../shared/transfer'
 import { DAY, HOUR, MINUTE } from '../../shared/units'
@@ -9,8 +11,9 @@ import { anonymousSite, type Site } from '../fetch/credentials'
 import { siteOfArticle } from '../scrape/page-feeds'
 import { KeyedSerial } from '../serial'
 import type { Services } from '../services'
+import { describeGain, type Gain, NO_GAIN } from '../transfers/second-source'
 import type { Transfer } from '../transfers/transfer-store'
-import type { TransferWatcher } from '../transfers/transfers'
+import type { Origin, TransferWatcher } from '../transfers/transfers'
 import type { Changes } from './history'
 import { ClientDown, NeedsUser, Refusal, whyFake } from './refusals'
 import type { TorrentSource } from './torrent-sources'
@@ -79,12 +82,12 @@ export class Taker implements TransferWatcher {
     }
   }
 
-  /** Never throws: the outcome is in the take. */
-  start(take: Take): Promise<void> {
+  /** Never throws: the outcome is in the take. `source` is its torrent, if that has been fetched already. */
+  start(take: Take, source?: TorrentSource): Promise<void> {
     if (this.#with.fetcher.closed) return Promise.resolve()
     const attempt =
       this.#running.get(take) ??
-      this.#attempt(take)
+      this.#attempt(take, source)
         // A take that closing cuts short stays intended, and is finished at the next start.
         .catch((error) => (this.#with.fetcher.closed ? undefined : this.#fail(take, error)))
         .then(() => true)
@@ -110,6 +113,18 @@ export class Taker implements TransferWatcher {
     const feed = this.#with.feeds.find(feedId)
     if (feed?.source.kind === 'page') return siteOfArticle(feed, feed.source, head) ?? UNKNOWN_SITE
     return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
+  }
+
+  /** Gives a feed's changed duty to the transfers that it has already made. */
+  async applyDutyOf({ id }: Feed): Promise<void> {
+    const { history, transferStore, transfers } = this.#with
+    for (const transfer of transferStore.all()) {
+      const takes = history.withHash(transfer.infoHash).filter(isDownloaded)
+      const sources = takes.map((take) => this.#feedsOf(take))
+      if (!sources.flat().some((feed) => feed.id === id)) continue
+      const duties = sources.map((feeds) => firstStated(...feeds.map(({ duty }) => duty)))
+      await transfers.setDuty(transfer, { feedDuty: duties.reduce(stricter) })
+    }
   }
 
   async approve({ takeId, infoHash }: Transfer, files: TorrentFile[]): Promise<boolean> {
@@ -176,13 +191,15 @@ export class Taker implements TransferWatcher {
     return take.status === 'intended' || this.#with.history.move(take, 'intended', { dueAt: null })
   }
 
-  async #attempt(take: Take): Promise<void> {
-    const { history, transfers, transferStore, fetcher } = this.#with
+  async #attempt(take: Take, inHand?: TorrentSource): Promise<void> {
+    const { history, transfers, transferStore } = this.#with
     if (!(await this.#begin(take))) return
-    const source = await this.#sourceOf(take)
+    const source = inHand ?? (await this.#sourceOf(take))
     const { infoHash } = source
     const refusal = source.meta && this.#refusalOf(take, source.meta.files)
     if (take.infoHash !== infoHash) await history.update(take, { infoHash })
+    // Before the torrent's turn is taken, because approving a magnet's files takes that turn too.
+    const gain = await this.#supplement(take, source, Boolean(refusal))
     if (refusal) throw new Refusal(refusal)
 
     await this.#perTorrent.run(infoHash, async () => {
@@ -193,18 +210,51 @@ export class Taker implements TransferWatcher {
       if (handled && !existing) return this.#settle(take, 'handled', { reason: handled.reason })
       if (existing && this.isRefused(existing))
         throw new WeirError('the same torrent was refused, and is still being removed')
-      if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take)
-      const site = this.siteOf(take.articleId, take.article)
-      const publicOnly = site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site)))
-      const transfer = existing ?? (await transfers.add(source, take, publicOnly))
+      if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take, gain)
+      const transfer = existing ?? (await transfers.add(source, take, await this.#originOf(take)))
       await this.#confirm(take, transfer)
     })
+  }
+
+  /** Offers a torrent to the transfer that another take has made of it. A refused one can only expose a fake magnet. */
+  async #supplement(take: Take, source: TorrentSource, isRefused: boolean): Promise<Gain> {
+    const { transferStore, transfers, history } = this.#with
+    const existing = transferStore.find(source.infoHash)
+    if (!existing || existing.takeId === take.id || this.isRefused(existing)) return NO_GAIN
+    const first = history.find(existing.takeId)
+    const exposes = first && source.meta && existing.size === null && this.#refusalOf(first, source.meta.files)
+    if (isRefused && !exposes) return NO_GAIN
+    const { publicOnly, statedDuty, feedDuty } = await this.#originOf(take)
+    const gain = await transfers.supplement(existing, { source, publicOnly })
+    // A private torrent that keeps its own trackers owes nothing to the other one's.
+    if (!gain.whyNot && transferStore.find(source.infoHash) === existing)
+      await transfers.setDuty(existing, {
+        statedDuty: stricter(existing.statedDuty, statedDuty),
+        feedDuty: stricter(existing.feedDuty, feedDuty),
+      })
+    return gain
+  }
+
+  async #originOf(take: Take): Promise<Origin> {
+    const { fetcher, articles } = this.#with
+    const site = this.siteOf(take.articleId, take.article)
+    return {
+      publicOnly: site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site))),
+      statedDuty: firstStated(articles.find(take.articleId ?? '')?.duty, take.article.duty),
+      feedDuty: firstStated(...this.#feedsOf(take).map(({ duty }) => duty)),
+    }
+  }
+
+  /** The take's feed and, if that is a filtered feed, the one that the article came from. */
+  #feedsOf({ articleId, article }: Take): Feed[] {
+    return [feedIdOf(articleId ?? ''), article.via ?? ''].flatMap((id) => this.#with.feeds.find(id) ?? [])
   }
 
   /** A .torrent that was fetched for an earlier attempt is used again: some links work only once. */
   async #sourceOf(take: Take): Promise<TorrentSource> {
     const { sources, transferStore, articles } = this.#with
-    const kept = take.infoHash && (await transferStore.loadTorrent(take.infoHash))
+    const isAnothers = transferStore.find(take.infoHash ?? '') && !this.#transferOf(take)
+    const kept = take.infoHash && !isAnothers && (await transferStore.loadTorrent(take.infoHash))
     if (kept) return sources.fromBytes(kept.bytes)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
     return sources.fetch(head, this.siteOf(take.articleId, take.article))
@@ -227,9 +277,10 @@ export class Taker implements TransferWatcher {
     if (take.ruleId) events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
   }
 
-  async #confirmDuplicate(take: Take): Promise<void> {
-    if (await this.#settle(take, 'duplicate', { reason: 'The same torrent was already added' }))
-      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the same torrent was already added`)
+  async #confirmDuplicate(take: Take, gain: Gain): Promise<void> {
+    const outcome = `same torrent was already added${describeGain(gain)}`
+    if (await this.#settle(take, 'duplicate', { reason: `The ${outcome}` }))
+      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the ${outcome}`)
   }
 
   /** False if the take was refused meanwhile. */

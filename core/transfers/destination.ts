@@ -1,5 +1,6 @@
-import type { Recheck, Removal, TransferDetails, TransferView } from '../../shared/transfer'
+import type { QueueMove, Recheck, Removal, TransferDetails, TransferView } from '../../shared/transfer'
 import type { TorrentSource } from '../takes/torrent-sources'
+import type { Gain, SecondSource } from './second-source'
 import type { Transfer } from './transfer-store'
 
 export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers'>
@@ -22,7 +23,7 @@ export interface Destination {
   hasLost?(transfer: Transfer): boolean
   /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
   add(transfer: Transfer, source: TorrentSource): Promise<void>
-  /** Called once the transfer is stored. */
+  /** Called once the transfer is stored, and again when its duty changes. */
   track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
   /** With `anyway`, the built-in engine uses a folder that is away as it is now. */
@@ -32,6 +33,11 @@ export interface Destination {
   move(transfer: Transfer, folder: string): Promise<void>
   /** `skipFiles` is the whole new list of unticked files, and leaves at least one ticked. */
   chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void>
+  /** From 1. Null for one that is in no queue. */
+  queuePositionOf?(transfer: Transfer): number | null
+  moveInQueue?(transfers: Transfer[], to: QueueMove): Promise<void>
+  /** Gives the transfer what another .torrent or magnet for it adds. A magnet whose files are refused is dropped. */
+  supplement?(transfer: Transfer, second: SecondSource): Promise<Gain>
   announce?(transfer: Transfer): Promise<void>
   setInOrder?(transfer: Transfer, inOrder: boolean): Promise<void>
   activityOf(transfer: Transfer): Activity

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { dutySchema } from '../../shared/seeding-duty'
 import { placementSchema } from '../../shared/take'
 import type { Migrations, Stored } from '../storage/format'
 
@@ -25,6 +26,10 @@ const fileSchema = z.object({
 })
 export type StoredFile = z.infer<typeof fileSchema>
 
+/** When another client stops seeding a torrent. A value may also be `CLIENT_LIMIT` or `NO_LIMIT`. */
+const limitsSchema = z.object({ ratio: z.number(), minutes: z.number(), idleMinutes: z.number() })
+export type SeedLimits = z.infer<typeof limitsSchema>
+
 export const transferSchema = placementSchema.extend({
   infoHash: z.string(),
   name: z.string(),
@@ -45,6 +50,21 @@ export const transferSchema = placementSchema.extend({
   lookingMs: z.number().default(0),
   /** Resumed after its seeding limit was reached. */
   seedsOn: z.boolean().default(false),
+  /** Null until its metadata has been read. */
+  isPrivate: z.boolean().nullable().default(null),
+  /** The minimums that its article stated, and those that the user set on its feed. */
+  statedDuty: dutySchema.prefault({}),
+  feedDuty: dutySchema.prefault({}),
+  /** Its limits in the other client are lifted until its duty is met, and are then set to these. */
+  limitsAfterDuty: limitsSchema.nullable().default(null),
+  /** Weir told the other client to seed it regardless of that client's queue. */
+  skipsClientQueue: z.boolean().default(false),
+  /** Its place in the queue, lowest first. Null means `addedAt`. */
+  queueRank: z.number().nullable().default(null),
+  /** Since when a download has received nothing. Null while it moves, and until it has been tried. */
+  stalledSince: z.number().nullable().default(null),
+  /** From later magnets for this one. They are dropped if it turns out to be private. */
+  laterTrackers: z.array(z.string()).default([]),
   /** The other client had it before Weir sent it. */
   wasThere: z.boolean().default(false),
   /** The other client found some of its data on the disk. Null until that is known. */
@@ -65,8 +85,6 @@ export const transferSchema = placementSchema.extend({
   partSlots: z.array(z.int()).nullable().default([]),
   /** Resumed although a file has changed, so that the others are seeded. */
   seedsTheRest: z.boolean().default(false),
-  /** Its pieces are fetched first to last instead of rarest first. */
-  inOrder: z.boolean().default(false),
   listsNamedPadding: z.boolean().default(false),
   /** A move under way: first its copies are made in `moveTo`, then `savePath` changes and `movedFrom` is emptied. */
   moveTo: z.string().nullable().default(null),

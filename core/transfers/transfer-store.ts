@@ -75,9 +75,14 @@ export class TransferStore {
 
   /** A change that a crash may lose, saved within `delay`. */
   note(transfer: Transfer, changes: Partial<Transfer>, delay: number): void {
+    this.noteUnseen(transfer, changes, delay)
+    this.#events.changed('transfers')
+  }
+
+  /** Like `note`, for a counter that nobody needs to see change just now. */
+  noteUnseen(transfer: Transfer, changes: Partial<Transfer>, delay: number): void {
     Object.assign(transfer, changes)
     this.#keptFor(transfer)?.saving.soon(delay)
-    this.#events.changed('transfers')
   }
 
   async remove(transfer: Transfer): Promise<void> {

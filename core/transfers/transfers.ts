@@ -1,12 +1,23 @@
+import { groupBy } from '../../shared/collections'
 import { InputError, messageOf, WeirError } from '../../shared/errors'
 import type { Placement, Take } from '../../shared/take'
-import type { Recheck, Removal, TorrentFile, TransferDetails, TransferView } from '../../shared/transfer'
-import { describeRecheck, describeRemoval } from '../../shared/transfer-words'
-import { plural } from '../../shared/units'
+import type {
+  QueueMove,
+  Recheck,
+  Removal,
+  TorrentFile,
+  TransferDetails,
+  TransferState,
+  TransferView,
+} from '../../shared/transfer'
+import { describeEarlyRemoval, describeRecheck, describeRemoval } from '../../shared/transfer-words'
+import { isoOrNull, plural } from '../../shared/units'
 import { KeyedSerial, Serial } from '../serial'
 import type { Services } from '../services'
 import type { TorrentSource } from '../takes/torrent-sources'
 import type { Destination } from './destination'
+import { type Gain, NO_GAIN, type SecondSource } from './second-source'
+import { dutyOf, owedBy } from './seeding'
 import { newTransfer, type Transfer } from './transfer-store'
 
 /** Told what becomes of transfers, wherever they run. */
@@ -23,6 +34,10 @@ export interface TransferWatcher {
 
 type Needs = Pick<Services, 'transferStore' | 'engine' | 'clients' | 'log'>
 
+/** What a transfer inherits from the feed that it came from. */
+export type Origin = Pick<Transfer, 'publicOnly' | 'statedDuty' | 'feedDuty'>
+
+const TRYING: TransferState[] = ['downloading', 'metadata', 'queued']
 const FILES_UNKNOWN = 'Its files are not known yet'
 
 /** The whole list of unticked files after a change. Messages count files from 1, as the command does. */
@@ -58,17 +73,7 @@ export class Transfers {
   }
 
   list(): TransferView[] {
-    return this.#with.transferStore.all().map((transfer) => {
-      const { infoHash, name, progress, size, savePath, category, client, rule, addedAt, uploaded } = transfer
-      const ratio = size ? uploaded / size : 0
-      const stored = { infoHash, name, progress, size, savePath: savePath ?? '', category, client, rule, ratio }
-      return {
-        ...stored,
-        inOrder: transfer.inOrder,
-        addedAt: new Date(addedAt).toISOString(),
-        ...this.#destinationOf(transfer).activityOf(transfer),
-      }
-    })
+    return this.#with.transferStore.all().map((transfer) => this.#view(transfer))
   }
 
   /** Whether Weir hears what becomes of a transfer, or of any that is sent to this client. */
@@ -77,18 +82,46 @@ export class Transfers {
     return destination.seesFiles && !('infoHash' in subject && destination.hasLost?.(subject))
   }
 
-  async add(source: TorrentSource, take: Take, publicOnly: boolean): Promise<Transfer> {
+  async add(source: TorrentSource, take: Take, origin: Origin): Promise<Transfer> {
     const { infoHash, name, magnet = null, meta, bytes } = source
     const skipped = new Set(take.placement.skipFiles)
     const size = meta?.files.reduce((sum, file, index) => sum + (skipped.has(index) ? 0 : file.size), 0) ?? null
-    const origin = { takeId: take.id, rule: take.ruleName, addedAt: Date.now() }
-    const transfer = newTransfer({ ...take.placement, ...origin, infoHash, name, magnet, publicOnly, size })
+    const taken = { takeId: take.id, rule: take.ruleName, addedAt: Date.now() }
+    const transfer = newTransfer({
+      ...take.placement,
+      ...taken,
+      ...origin,
+      infoHash,
+      name,
+      magnet,
+      size,
+      isPrivate: meta?.isPrivate,
+    })
     const destination = this.#destinationOf(transfer)
     if (bytes) await this.#with.transferStore.writeTorrent(infoHash, bytes)
     await destination.add(transfer, source)
     await this.#with.transferStore.add(transfer)
     await destination.track(transfer)
     return transfer
+  }
+
+  async supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    return (await this.#destinationOf(transfer).supplement?.(transfer, second)) ?? NO_GAIN
+  }
+
+  async setDuty(transfer: Transfer, duties: Partial<Pick<Transfer, 'statedDuty' | 'feedDuty'>>): Promise<void> {
+    await this.#with.transferStore.update(transfer, duties)
+    await this.#destinationOf(transfer).track(transfer)
+  }
+
+  async moveInQueue(infoHashes: string[], to: QueueMove): Promise<void> {
+    const transfers = infoHashes.map((infoHash) => this.#with.transferStore.get(infoHash))
+    const done = transfers.find((transfer) => transfer.finishedAt !== null)
+    if (done) throw new WeirError(`${done.name} has finished, so it is not in the queue`)
+    for (const [destination, own] of groupBy(transfers, (transfer) => this.#destinationOf(transfer))) {
+      if (!destination.moveInQueue) throw new WeirError(`Weir cannot change the queue of ${own[0]?.client}`)
+      await destination.moveInQueue(own, to)
+    }
   }
 
   details(infoHash: string): Promise<TransferDetails> {
@@ -110,11 +143,13 @@ export class Transfers {
     const { transferStore, log } = this.#with
     return this.#removals.run(async () => {
       const transfer = transferStore.get(infoHash)
+      const warning = describeEarlyRemoval([this.#view(transfer)])
       const removal = await this.#destinationOf(transfer).remove(transfer, deleteFiles)
       // The history first, since only the transfer knows that it finished. A full disk must not prevent a removal.
       await this.#watcher?.removed(transfer).catch((error) => log.alert(messageOf(error)))
       await transferStore.remove(transfer)
       log[removal.stayed.length > 0 ? 'warn' : 'info'](describeRemoval(transfer.name, removal, deleteFiles))
+      if (warning) log.warn(warning)
       return removal
     })
   }
@@ -159,6 +194,35 @@ export class Transfers {
     const destination = this.#destinationOf(transfer)
     if (!destination.setInOrder) throw new WeirError(`Weir cannot set the order of pieces in ${transfer.client}`)
     await destination.setInOrder(transfer, inOrder)
+  }
+
+  #view(transfer: Transfer): TransferView {
+    const { infoHash, name, progress, size, category, client, rule, inOrder, isPrivate, finishedAt } = transfer
+    const destination = this.#destinationOf(transfer)
+    const { state, message, downloadSpeed, uploadSpeed, peers } = destination.activityOf(transfer)
+    return {
+      infoHash,
+      name,
+      state,
+      message,
+      progress,
+      size,
+      savePath: transfer.savePath ?? '',
+      category,
+      client,
+      rule,
+      addedAt: new Date(transfer.addedAt).toISOString(),
+      downloadSpeed,
+      uploadSpeed,
+      peers,
+      ratio: size ? transfer.uploaded / size : 0,
+      inOrder,
+      isPrivate,
+      duty: dutyOf(transfer),
+      owed: this.isFollowed(transfer) ? owedBy(transfer) : null,
+      queuePosition: finishedAt === null ? (destination.queuePositionOf?.(transfer) ?? null) : null,
+      stalledSince: TRYING.includes(state) ? isoOrNull(transfer.stalledSince) : null,
+    }
   }
 
   #withKnownFiles(infoHash: string): Transfer {

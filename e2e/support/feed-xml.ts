@@ -12,6 +12,8 @@ export interface FeedItem {
   torrent?: string
   size?: number
   seeders?: number
+  minimumRatio?: number
+  minimumSeedSeconds?: number
   categories?: string[]
   /** Raw XML. The `torrent:` and `torznab:` prefixes are declared. */
   extra?: string
@@ -39,6 +41,8 @@ function itemXml(item: FeedItem): string {
       `<enclosure url="${escapeXml(item.torrent)}" length="${item.size ?? 0}" type="application/x-bittorrent"/>`,
     torznabAttribute('size', item.size),
     torznabAttribute('seeders', item.seeders),
+    torznabAttribute('minimumratio', item.minimumRatio),
+    torznabAttribute('minimumseedtime', item.minimumSeedSeconds),
     item.extra,
   ]
   return `<item>${parts.join('')}</item>`

@@ -20,6 +20,8 @@ export interface RealClient {
   /** The torrent as the client's own API gives it, asked without Weir's code. */
   look(infoHash: string): Promise<Record<string, unknown> | undefined>
   forget(infoHash: string): Promise<unknown>
+  /** Changes the client's own settings, by the names that its API gives them. */
+  configure(settings: Record<string, unknown>): Promise<unknown>
   pid(): number
   stop(signal?: 'SIGKILL' | 'SIGTERM'): Promise<void>
   start(): Promise<void>
@@ -91,7 +93,7 @@ async function prepareTransmission({ dir, downloadDir, port, peerPort }: Place):
   return ['transmission-daemon', ['--foreground', '--config-dir', dir]]
 }
 
-function qbittorrentApi(url: string): Pick<RealClient, 'look' | 'forget'> {
+function qbittorrentApi(url: string): Pick<RealClient, 'look' | 'forget' | 'configure'> {
   const post = (path: string, fields: Record<string, string>, cookie = ''): Promise<Response> =>
     fetch(`${url}/api/v2/${path}`, { method: 'POST', body: new URLSearchParams(fields), headers: { cookie } })
   async function call(path: string, fields: Record<string, string>): Promise<Response> {
@@ -100,11 +102,12 @@ function qbittorrentApi(url: string): Pick<RealClient, 'look' | 'forget'> {
   }
   return {
     look: async (hashes) => (await (await call('torrents/info', { hashes })).json())[0],
+    configure: (settings) => call('app/setPreferences', { json: JSON.stringify(settings) }),
     forget: (hashes) => call('torrents/delete', { hashes, deleteFiles: 'false' }),
   }
 }
 
-function transmissionApi(url: string): Pick<RealClient, 'look' | 'forget'> {
+function transmissionApi(url: string): Pick<RealClient, 'look' | 'forget' | 'configure'> {
   const authorization = `Basic ${Buffer.from(`${USER}:${PASSWORD}`).toString('base64')}`
   const header = 'x-transmission-session-id'
   async function call(method: string, fields: object): Promise<Response> {
@@ -113,9 +116,10 @@ function transmissionApi(url: string): Pick<RealClient, 'look' | 'forget'> {
       fetch(`${url}/transmission/rpc`, { method: 'POST', body, headers: { authorization, [header]: id } })
     return post((await post('')).headers.get(header) ?? '')
   }
-  const fields = ['id', 'labels', 'seedRatioLimit', 'seedRatioMode']
+  const fields = ['id', 'labels', 'seedRatioLimit', 'seedRatioMode', 'seedIdleMode']
   return {
     look: async (hash) => (await (await call('torrent-get', { ids: [hash], fields })).json()).arguments.torrents[0],
+    configure: (settings) => call('session-set', settings),
     forget: (hash) => call('torrent-remove', { ids: [hash] }),
   }
 }

@@ -6,13 +6,15 @@ import { importActions } from '../importing/import-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import { call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
-import { focusInView, showRules, showView, useNavigation } from './navigation'
+import { focusInView, showRules, showView } from './navigation'
 import { attempt, showToast } from './toasts'
 
 export interface Action {
   run(): unknown
   /** Absent means always. */
   isEnabled?(): boolean
+  /** For a toggle. */
+  isOn?(): boolean
   /** Its keys work only while focus is inside this. */
   keysWithin?: string
 }
@@ -40,16 +42,17 @@ const actions: Record<CommandId, Action> = {
   showHistory: { run: () => showView('history') },
   showRss: { run: () => showView('rss') },
   showLog: { run: () => showView('log') },
-  filter: {
-    run: () => focusInView('input[type=search]'),
-    isEnabled: () => useNavigation.getState().view !== 'transfers',
-  },
+  filter: { run: () => focusInView('input[type=search]') },
   palette: { run: () => openDialog({ kind: 'palette' }) },
   shortcuts: { run: () => openDialog({ kind: 'shortcuts' }) },
 }
 
 export function isEnabled(id: CommandId): boolean {
   return actions[id].isEnabled?.() ?? true
+}
+
+export function isOn(id: CommandId): boolean {
+  return actions[id].isOn?.() ?? false
 }
 
 /** A dialog holds the window, so only Quit reaches past it. */

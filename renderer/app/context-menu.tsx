@@ -1,9 +1,10 @@
+import { Check } from 'lucide-react'
 import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
 import { type Command, type CommandId, commandIds, commands } from '../../shared/commands'
 import { Keys } from '../ui/keys'
 import { indexAfterKey } from '../ui/list-keys'
-import { isEnabled, runCommand } from './actions'
+import { isEnabled, isOn, runCommand } from './actions'
 
 export interface Point {
   x: number
@@ -71,12 +72,14 @@ export function ContextMenu(): ReactNode {
             {commands[id].startsGroup && <hr />}
             <button
               type="button"
-              role="menuitem"
+              {...(commands[id].isToggle
+                ? { role: 'menuitemcheckbox', 'aria-checked': isOn(id) }
+                : { role: 'menuitem' })}
               disabled={!isEnabled(id)}
               onClick={() => choose(id)}
               onPointerEnter={({ currentTarget }) => currentTarget.focus()}
             >
-              {commands[id].label} <Keys of={id} />
+              {commands[id].label} {isOn(id) ? <Check /> : <Keys of={id} />}
             </button>
           </Fragment>
         ))}

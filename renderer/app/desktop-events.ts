@@ -1,8 +1,8 @@
 import { isMagnet, isWebLink } from '../../shared/magnet'
 import { useArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
-import { useTransferSelection, useTransfers } from '../transfers/transfers-store'
-import { availableCommands, openSources, runCommand } from './actions'
+import { useTransferFilter, useTransferSelection, useTransfers } from '../transfers/transfers-store'
+import { availableCommands, isOn, openSources, runCommand } from './actions'
 import { bridge, call, onEvent } from './bridge'
 import { useDialogs } from './dialogs'
 import { isTyping } from './keyboard'
@@ -30,10 +30,19 @@ function keepMenuCurrent(): void {
   let last = ''
   const update = (): void => {
     const ids = availableCommands()
-    if (ids.join() !== last) attempt(call('desktop.enableCommands', { ids }))
-    last = ids.join()
+    const state = { ids, ticked: ids.filter(isOn) }
+    if (JSON.stringify(state) !== last) attempt(call('desktop.enableCommands', state))
+    last = JSON.stringify(state)
   }
-  for (const store of [useNavigation, useDialogs, useArticles, useFeeds, useTransfers, useTransferSelection])
+  for (const store of [
+    useNavigation,
+    useDialogs,
+    useArticles,
+    useFeeds,
+    useTransfers,
+    useTransferFilter,
+    useTransferSelection,
+  ])
     store.subscribe(update)
   update()
 }

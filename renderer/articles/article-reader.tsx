@@ -5,6 +5,7 @@ import { formatMoment } from '../../shared/dates'
 import { isWebLink } from '../../shared/magnet'
 import { describeEpisode } from '../../shared/release/describe'
 import { maskUrl } from '../../shared/secrets'
+import { describeDuty } from '../../shared/seeding-duty'
 import { formatSize, plural } from '../../shared/units'
 import { runCommand } from '../app/actions'
 import { call } from '../app/bridge'
@@ -15,12 +16,13 @@ import { Fate } from '../history/fate'
 import { Button } from '../ui/button'
 import { useArticles } from './articles-store'
 
-function chipsOf({ release, torrent, categories }: ArticleView): string[] {
+function chipsOf({ release, torrent, categories, duty }: ArticleView): string[] {
   const chips = [
     describeEpisode(release),
     release.resolution && `${release.resolution}p`,
     torrent?.size && formatSize(torrent.size),
     typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
+    duty && `Asks for ${describeDuty(duty)} of seeding`,
     ...categories.slice(0, 4),
   ]
   return [...new Set(chips.filter((chip) => typeof chip === 'string'))]

@@ -15,6 +15,7 @@ import { Busy, Problem } from '../ui/notes'
 import { useSettled } from '../ui/use-settled'
 import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
 import { BasicFields, isIntervalWrong } from './basic-fields'
+import { DutyFields } from './duty-fields'
 import { saveFeed } from './feed-actions'
 import { FeedPreviewCard } from './feed-preview'
 
@@ -79,6 +80,7 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           onChange={change}
         />
         <AccessFields value={access} onChange={setAccess} />
+        <DutyFields value={draft.duty} onChange={(duty) => change({ duty })} />
         <FeedPipesFields
           id={id}
           value={draft.pipes}

@@ -7,6 +7,7 @@ import { plural } from '../../shared/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
+import { DutyFields } from '../feeds/duty-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
 import { FullTextFields } from '../full-text/full-text-fields'
@@ -128,6 +129,7 @@ export function FilteredFeedForm({
           feed={edited}
         />
         <FullTextFields value={draft} onChange={change} />
+        <DutyFields value={draft.duty} onChange={(duty) => change({ duty })} />
         <CollectFields feedId={id} value={draft.collect} onChange={(collect) => change({ collect })} />
       </div>
       <section className="matches" aria-label="What it keeps">

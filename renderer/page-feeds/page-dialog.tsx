@@ -6,6 +6,7 @@ import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
 import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
+import { DutyFields } from '../feeds/duty-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
 import { FullTextFields } from '../full-text/full-text-fields'
@@ -98,6 +99,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
           value={draft}
           onChange={(changes) => setDraft({ ...draft, ...changes })}
         />
+        <DutyFields value={draft.duty} onChange={(duty) => setDraft({ ...draft, duty })} />
         <Folded summary="Fetching">
           <div className="pair">
             <NumberField

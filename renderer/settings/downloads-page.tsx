@@ -86,7 +86,11 @@ export function DownloadsPage(): ReactNode {
             label="Active downloads"
             hint="One that finds no peers takes no place"
           />
-          <SettingNumber setting="maxActiveSeeds" label="Active seeds" hint="The most recently finished" />
+          <SettingNumber
+            setting="maxActiveSeeds"
+            label="Active seeds"
+            hint="Besides private torrents, the most recently finished"
+          />
         </div>
         <div className="pair">
           <SettingNumber setting="seedRatio" label="Seed until ratio" placeholder="No limit" />

@@ -38,6 +38,11 @@ export function NetworkPage(): ReactNode {
           hint="Finds peers on your own network. Never used for a private torrent."
         />
         <SettingSwitch
+          setting="requireEncryption"
+          label="Require encryption"
+          hint="Peers that will not encrypt are turned away, so fewer are found."
+        />
+        <SettingSwitch
           setting="portForwarding"
           label="Port forwarding"
           hint="Asks your router to let peers in (UPnP and NAT-PMP)"

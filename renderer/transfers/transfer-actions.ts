@@ -1,5 +1,5 @@
-import type { TransferView } from '../../shared/transfer'
-import { describeRemoval } from '../../shared/transfer-words'
+import type { QueueMove, TransferView } from '../../shared/transfer'
+import { describeEarlyRemoval, describeRemoval } from '../../shared/transfer-words'
 import { plural } from '../../shared/units'
 import type { Action } from '../app/actions'
 import { call } from '../app/bridge'
@@ -50,6 +50,9 @@ async function resume(chosen: TransferView[]): Promise<void> {
 }
 
 async function remove(transfers: TransferView[]): Promise<void> {
+  const warning = describeEarlyRemoval(transfers)
+  const keepsSeeding = [{ label: 'Keep seeding' }, { label: 'Remove early…', isDangerous: true }]
+  if (warning && (await ask({ title: 'Seeding is still owed', text: warning, answers: keepsSeeding })) !== 1) return
   const answer = await ask({
     title: `Remove ${nameOrCount(transfers)}?`,
     text: 'The history remembers it either way, so no rule will add it again. Files that were there before it was added are never deleted.',
@@ -67,11 +70,44 @@ async function remove(transfers: TransferView[]): Promise<void> {
   showSummary(done.length > 1 ? [total, ...lines] : lines, 'remove', failed)
 }
 
+async function announce(transfers: TransferView[]): Promise<void> {
+  const { done, failed } = await onMany(transfers, ({ infoHash }) => call('transfers.announce', { infoHash }))
+  const asked = nameOrCount(done.map(({ transfer }) => transfer))
+  showSummary(done.length > 0 ? [`Announcing ${asked} as soon as the trackers allow.`] : [], 'announce', failed)
+}
+
+const areInOrder = (transfers: TransferView[]): boolean =>
+  transfers.length > 0 && transfers.every(({ inOrder }) => inOrder)
+
+async function toggleInOrder(transfers: TransferView[]): Promise<void> {
+  const inOrder = !areInOrder(transfers)
+  const outcomes = await onMany(transfers, ({ infoHash }) => call('transfers.setInOrder', { infoHash, inOrder }))
+  showChanged('change', 'Changed', outcomes)
+}
+
+function inQueue(to: QueueMove): Action {
+  return onChosen(
+    ({ queuePosition }) => queuePosition !== null,
+    (transfers) => call('transfers.queue', { infoHashes: transfers.map(({ infoHash }) => infoHash), to }),
+  )
+}
+
 const isFollowed = ({ state }: TransferView): boolean => state !== 'sent'
 const hasFiles = (transfer: TransferView): boolean => isFollowed(transfer) && transfer.size !== null
 const isStopped = ({ state }: TransferView): boolean => ['paused', 'error', 'finished'].includes(state)
+const isUnfinished = (transfer: TransferView): boolean => isFollowed(transfer) && transfer.progress < 1
+const isRunning = ({ state }: TransferView): boolean => ['metadata', 'downloading', 'seeding'].includes(state)
 
 export const transferActions = {
+  queueTop: inQueue('top'),
+  queueUp: inQueue('up'),
+  queueDown: inQueue('down'),
+  queueBottom: inQueue('bottom'),
+  announce: onChosen(isRunning, announce),
+  toggleInOrder: {
+    ...onChosen(isUnfinished, toggleInOrder),
+    isOn: () => areInOrder(chosenTransfers().filter(isUnfinished)),
+  },
   pause: onChosen((transfer) => !isStopped(transfer) && isFollowed(transfer), pause),
   resume: onChosen((transfer) => isStopped(transfer) || isWaiting(transfer), resume),
   recheck: onChosen(hasFiles, recheck),

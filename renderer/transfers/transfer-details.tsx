@@ -1,7 +1,9 @@
-import { TriangleAlert, Wrench } from 'lucide-react'
+import { Megaphone, TriangleAlert, Wrench } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { describeDuty, describeOwed } from '../../shared/seeding-duty'
 import type { TransferDetails, TransferView } from '../../shared/transfer'
 import { formatSpeed } from '../../shared/units'
+import { isEnabled, runCommand } from '../app/actions'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { attempt } from '../app/toasts'
@@ -72,6 +74,17 @@ function Page({
   return <p className="placeholder">Its files are not known yet.</p>
 }
 
+function dutyInWords({ isPrivate, duty, owed, state }: TransferView): string {
+  const progress = owed
+    ? `It still owes ${describeOwed(owed)}.`
+    : state === 'sent'
+      ? 'Weir cannot follow it.'
+      : 'That is met.'
+  return [isPrivate && 'Private torrent.', duty && `Its seeding duty is ${describeDuty(duty)}. ${progress}`]
+    .filter(Boolean)
+    .join(' ')
+}
+
 export function TransferDetailsPane({ transfer }: { transfer: TransferView }): ReactNode {
   const { infoHash, savePath, state, message } = transfer
   const [page, setPage] = useState<(typeof PAGES)[number]>('Files')
@@ -79,6 +92,7 @@ export function TransferDetailsPane({ transfer }: { transfer: TransferView }): R
   // The last transfer's files must not be ticked in this one's name.
   const value = answer.isCurrent ? answer.value : undefined
   const problem = message ?? (answer.isCurrent ? answer.error : undefined)
+  const duty = dutyInWords(transfer)
   const canRepair = value?.files.some(({ wanted, fault }) => wanted && fault)
   return (
     <>
@@ -89,8 +103,14 @@ export function TransferDetailsPane({ transfer }: { transfer: TransferView }): R
           </button>
         ))}
         <span className="grow" />
+        {page === 'Trackers' && (
+          <Button icon={Megaphone} disabled={!isEnabled('announce')} onClick={() => runCommand('announce')}>
+            Announce now
+          </Button>
+        )}
         <span className="muted clipped selectable">{withTilde(savePath ?? '')}</span>
       </div>
+      {duty && <p className="duty">{duty}</p>}
       {problem && (
         <Banner
           icon={TriangleAlert}

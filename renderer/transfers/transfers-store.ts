@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { remember } from '../../shared/collections'
 import type { TransferView } from '../../shared/transfer'
+import { filterTransfers, type TransferFilter } from '../../shared/transfer-filter'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 import { showView } from '../app/navigation'
@@ -22,12 +23,21 @@ export function useTransfer(infoHash: string | null): TransferView | undefined {
   )
 }
 
+export const useTransferFilter = create<TransferFilter>(() => ({}))
+
+export function clearTransferFilter(): void {
+  useTransferFilter.setState({}, true)
+}
+
+/** Without those that the filter hides, so that no command acts on a row that cannot be seen. */
 export function chosenTransfers(): TransferView[] {
   const { ids } = useTransferSelection.getState()
-  return useTransfers.getState().filter(({ infoHash }) => ids.has(infoHash))
+  const chosen = ids.size > 0 ? useTransfers.getState().filter(({ infoHash }) => ids.has(infoHash)) : []
+  return filterTransfers(chosen, useTransferFilter.getState(), Date.now())
 }
 
 export function showTransfer(infoHash: string): void {
   useTransferSelection.setState({ ids: new Set([infoHash]), cursorId: infoHash, reach: 0 })
+  if (chosenTransfers().length === 0) clearTransferFilter()
   showView('transfers')
 }

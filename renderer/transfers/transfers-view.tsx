@@ -8,68 +8,39 @@ import {
   Magnet,
   Pause,
   Play,
+  SearchX,
   Trash2,
 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import type { CommandId } from '../../shared/commands'
 import type { TransferView } from '../../shared/transfer'
-import { formatPercent, formatSize, formatSpeed } from '../../shared/units'
+import { filterTransfers } from '../../shared/transfer-filter'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
 import { EngineOff } from '../importing/engine-off'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
-import { type Choice, type Column, Grid } from '../ui/grid'
+import { type Choice, Grid } from '../ui/grid'
 import { Empty } from '../ui/notes'
 import { choose, rangeOf } from '../ui/selection'
-import { ProgressBar, STATE_LABELS, timeLeft } from './progress'
+import { useNow } from '../ui/use-now'
+import { FilterBar } from './filter-bar'
+import { COLUMNS } from './transfer-columns'
 import { TransferDetailsPane } from './transfer-details'
-import { useTransferSelection, useTransfers } from './transfers-store'
+import { useTransferFilter, useTransferSelection, useTransfers } from './transfers-store'
 
-const speed = (bytesPerSecond: number): string => (bytesPerSecond >= 1 ? formatSpeed(bytesPerSecond) : '')
+type Sort = { id: string; descending: boolean } | null
 
-const COLUMNS: Column<TransferView>[] = [
-  {
-    id: 'name',
-    label: 'Name',
-    minWidth: 220,
-    cell: ({ name, client }) => (
-      <>
-        <span className="title clipped" title={name}>
-          {name}
-        </span>
-        {client && <span className="chip">{client}</span>}
-      </>
-    ),
-  },
-  { id: 'size', label: 'Size', width: 76, isFigure: true, cell: ({ size }) => size !== null && formatSize(size) },
-  {
-    id: 'progress',
-    label: 'Progress',
-    width: 140,
-    cell: (transfer) => (
-      <>
-        <ProgressBar transfer={transfer} />
-        <span className="percent">{formatPercent(transfer.progress)}</span>
-      </>
-    ),
-  },
-  {
-    id: 'state',
-    label: 'Status',
-    width: 150,
-    cell: ({ state, message }) => (
-      <span className={`clipped ${state === 'error' ? 'bad' : message ? 'warn' : ''}`} title={message ?? undefined}>
-        {message && state !== 'waiting' ? message : STATE_LABELS[state]}
-      </span>
-    ),
-  },
-  { id: 'down', label: 'Down', width: 88, isFigure: true, cell: ({ downloadSpeed }) => speed(downloadSpeed) },
-  { id: 'up', label: 'Up', width: 88, isFigure: true, cell: ({ uploadSpeed }) => speed(uploadSpeed) },
-  { id: 'left', label: 'Time left', width: 80, isFigure: true, cell: timeLeft },
-  { id: 'ratio', label: 'Ratio', width: 60, isFigure: true, cell: ({ ratio }) => ratio.toFixed(2) },
-  { id: 'rule', label: 'Added by', width: 130, cell: ({ rule }) => <span className="clipped">{rule ?? 'You'}</span> },
-]
+/** A heading sorts one way, then the other, and then leaves the newest first again. */
+function nextSort(sort: Sort, id: string): Sort {
+  if (sort?.id !== id) return { id, descending: false }
+  return sort.descending ? null : { id, descending: true }
+}
+
+function sorted(transfers: TransferView[], sort: Sort): TransferView[] {
+  const order = COLUMNS.find(({ id }) => id === sort?.id)?.order
+  return order ? transfers.toSorted(sort?.descending ? (a, b) => order(b, a) : order) : transfers
+}
 
 function CommandButton({ id, icon, children }: { id: CommandId; icon: LucideIcon; children: ReactNode }): ReactNode {
   return (
@@ -80,7 +51,12 @@ function CommandButton({ id, icon, children }: { id: CommandId; icon: LucideIcon
 }
 
 export function TransfersView(): ReactNode {
-  const transfers = useTransfers()
+  const all = useTransfers()
+  const { words, ...filter } = useTransferFilter()
+  const [sort, setSort] = useState<Sort>(null)
+  const now = useNow()
+  const found = useMemo(() => sorted(filterTransfers(all, { words }, 0), sort), [all, words, sort])
+  const transfers = filterTransfers(found, filter, now)
   const chosen = useTransferSelection()
   const cursor = transfers.findIndex(({ infoHash }) => infoHash === chosen.cursorId)
   const current = transfers[cursor]
@@ -127,14 +103,19 @@ export function TransfersView(): ReactNode {
           Remove…
         </CommandButton>
       </div>
+      {all.length > 0 && <FilterBar all={all} found={found} now={now} />}
       <EngineOff />
-      {transfers.length === 0 ? (
+      {all.length === 0 ? (
         <Empty
           icon={ArrowDownUp}
           title="No transfers"
           actions={<Button onClick={() => runCommand('showRss')}>Go to your feeds</Button>}
         >
           What your rules take appears here. You can also paste or drop a magnet link or a .torrent file.
+        </Empty>
+      ) : transfers.length === 0 ? (
+        <Empty icon={SearchX} title="No transfer matches">
+          Try other words, or another state, category or rule.
         </Empty>
       ) : (
         <Grid
@@ -143,6 +124,7 @@ export function TransfersView(): ReactNode {
           total={transfers.length}
           rowAt={(index) => transfers[index]}
           selection={{ cursor, has: ({ infoHash }) => chosen.ids.has(infoHash), choose: chooseTransfer }}
+          sort={{ id: '', descending: false, ...sort, onSort: (id) => setSort(nextSort(sort, id)) }}
           reveal={chosen.cursorId}
           onOpen={() => runCommand('showInFolder')}
           onMenu={(point) => openContextMenu('Transfer', point)}

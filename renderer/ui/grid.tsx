@@ -22,7 +22,7 @@ export interface Column<Row> {
   label: string
   /** Without one, it takes the room that is left. */
   width?: number
-  /** For the column without a width: what it keeps in a narrow window, where the others give way. */
+  /** What it keeps in a narrow window, where the others give way. */
   minWidth?: number
   isFigure?: true
   /** Its cells start with a glyph, which the heading leaves room for. */
@@ -79,7 +79,9 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     dragged[column.id] ?? stored[keyOf(column)] ?? column.width
   const gridTemplateColumns = columns
     .map((column) =>
-      column.width ? `minmax(48px, ${widthOf(column)}px)` : `minmax(min(${column.minWidth ?? 320}px, 50%), 1fr)`,
+      column.width
+        ? `minmax(${Math.min(column.minWidth ?? 48, widthOf(column) ?? 0)}px, ${widthOf(column)}px)`
+        : `minmax(min(${column.minWidth ?? 320}px, 50%), 1fr)`,
     )
     .join(' ')
 

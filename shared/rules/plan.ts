@@ -3,7 +3,7 @@ import { addTo, remember } from '../collections'
 import { formatMoment } from '../dates'
 import { offerSameTorrent, steadyTitle } from '../identity'
 import type { Episode, Verdict } from '../rule'
-import { type Delivery, isDealtWith, isDownloaded, type Take } from '../take'
+import { completesMagnet, type Delivery, isDealtWith, isDownloaded, type Take } from '../take'
 import { DAY, HOUR, plural } from '../units'
 import type { CompiledRule } from './compile'
 import { releaseOf } from './conditions'
@@ -113,6 +113,7 @@ class Planner {
 
   #rule(compiled: CompiledRule, article: Article, takes: Take[], earlier: Take | null): Ruling {
     const ruling =
+      this.#forMagnet(compiled, article, takes, earlier) ??
       this.#whyNotAgain(compiled, article, takes) ??
       this.#whyNotEpisode(compiled, article) ??
       this.#whyNotNow(compiled, article, earlier) ??
@@ -126,6 +127,18 @@ class Planner {
           ? 'Will be added'
           : 'Its link will be tried'
     return { outcome: 'add', reason }
+  }
+
+  /** A magnet that finds no peers never gets its files, so its .torrent is fetched although the torrent is added. */
+  #forMagnet(compiled: CompiledRule, article: Article, takes: Take[], earlier: Take | null): Ruling | null {
+    if (compiled.rule.notifyOnly || !completesMagnet(article, takes)) return null
+    const isTried = takes.some(
+      ({ status, articleId }) => status === 'intended' || (status === 'refused' && articleId === article.id),
+    )
+    if (isTried || this.#planned.has(article.torrent?.infoHash ?? '')) return null
+    const obstacle = this.#whyNotNow(compiled, article, earlier)
+    if (obstacle) return obstacle.outcome === 'wait' ? obstacle : null
+    return { outcome: 'add', reason: 'Its .torrent will go to the magnet that is already added' }
   }
 
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
