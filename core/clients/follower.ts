@@ -77,10 +77,11 @@ export class Follower {
     const { state, progress, size, uploaded, savePath, inOrder, seedingMs } = status
     // While it checks, progress is that of the check.
     if (state === 'checking' || transfer.size === null) return
-    await settleOwnership(transferStore, this.#api, transfer, status)
     const news = { progress, uploaded, inOrder, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
     const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
     if (isNews) transferStore.note(transfer, news, MINUTE)
+    // After the note, because the list already shows this status's state and must not pair it with older progress.
+    await settleOwnership(transferStore, this.#api, transfer, status)
     // The client keeps this count, so it need not cause a save of its own.
     transfer.seedingMs = seedingMs
     // Started from the client's own window, it is fetching the faulty files again.
