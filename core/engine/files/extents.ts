@@ -24,7 +24,7 @@ export function extentsOf(segments: Segment[]): Extent[] {
 }
 
 /** Whether the file holds nothing but zeros where the extent would go. */
-export async function isUnwritten(file: FileHandle, { position, length }: Extent, fileSize: number): Promise<boolean> {
+async function isUnwritten(file: FileHandle, { position, length }: Extent, fileSize: number): Promise<boolean> {
   const end = Math.min(position + length, fileSize)
   const scratch = borrowBuffer(MIB)
   try {
@@ -36,6 +36,31 @@ export async function isUnwritten(file: FileHandle, { position, length }: Extent
   } finally {
     returnBuffer(scratch)
   }
+}
+
+/** Whether writing `wanted` over `found` would change nothing but zeros, as after a write that was cut short. */
+function fills(found: Buffer, wanted: Uint8Array): boolean {
+  return found.every((byte, at) => byte === 0 || byte === wanted[at])
+}
+
+/** The extents that the file does not hold yet. Null if it holds other data where one of them belongs. */
+export async function findDue(
+  file: FileHandle,
+  fileSize: number,
+  extents: Extent[],
+  readOnly: boolean,
+): Promise<Extent[] | null> {
+  const due: Extent[] = []
+  for (const extent of extents) {
+    if (readOnly || !(await isUnwritten(file, extent, fileSize))) {
+      const wanted = Buffer.concat(extent.parts)
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(wanted.length), 0, wanted.length, extent.position)
+      if (bytesRead === wanted.length && buffer.equals(wanted)) continue
+      if (readOnly || !fills(buffer, wanted)) return null
+    }
+    due.push(extent)
+  }
+  return due
 }
 
 export async function writeExtents(file: FileHandle, extents: Extent[]): Promise<void> {

@@ -5,8 +5,8 @@ import { WeirError } from '../../../shared/errors'
 import { Serial } from '../../serial'
 import { diskCause } from '../../storage/disk-errors'
 import { PieceSet } from '../pieces'
-import { flushFile, isAbsence, stampOf, withFile } from './disk'
-import { type Extent, extentsOf, isUnwritten, writeExtents } from './extents'
+import { flushFile, isAbsence, stampOf, statOrNull, withFile } from './disk'
+import { extentsOf, findDue, writeExtents } from './extents'
 import { type Layout, pieceCount, type Segment, type Span, segmenter } from './layout'
 
 const FLUSHES_AT_ONCE = 3
@@ -27,11 +27,6 @@ export interface Checkpoint {
   bitfield: string
   /** Of the files written since the last checkpoint. */
   stamps: [index: number, stamp: string][]
-}
-
-/** Whether writing `wanted` over `found` would change nothing but zeros, as after a write that was cut short. */
-function fills(found: Buffer, wanted: Uint8Array): boolean {
-  return found.every((byte, at) => byte === 0 || byte === wanted[at])
 }
 
 function explain(verb: string, path: string | null, error: unknown): WeirError {
@@ -131,33 +126,29 @@ export class PieceFiles {
     this.#hasNews = true
   }
 
-  #writeFile(path: string, segments: Segment[]): Promise<void> {
+  async #writeFile(path: string, segments: Segment[]): Promise<void> {
     const { index, inParts } = segments[0] as Segment
+    const extents = extentsOf(segments)
     if (inParts) {
       this.#unflushed.set(path, null)
-      return withFile(path, constants.O_WRONLY | constants.O_CREAT, (file) => writeExtents(file, extentsOf(segments)))
+      return withFile(path, constants.O_WRONLY | constants.O_CREAT, (file) => writeExtents(file, extents))
     }
     const span = this.#spans[index] as Span
-    return withFile(path, span.readOnly ? 'r' : 'r+', async (file) => {
-      const stats = await file.stat({ bigint: true })
-      if (stampOf(stats) !== span.stamp) throw new FileDisturbed(path)
-      const due: Extent[] = []
-      for (const extent of extentsOf(segments)) {
-        if (span.readOnly || !(await isUnwritten(file, extent, Number(stats.size)))) {
-          const wanted = Buffer.concat(extent.parts)
-          const { buffer, bytesRead } = await file.read(Buffer.alloc(wanted.length), 0, wanted.length, extent.position)
-          if (bytesRead === wanted.length && buffer.equals(wanted)) continue
-          if (span.readOnly || !fills(buffer, wanted)) throw new FileDisturbed(path, index)
-        }
-        due.push(extent)
-      }
-      if (due.length === 0) return
-      try {
+    let written: bigint | null = null
+    try {
+      await withFile(path, span.readOnly ? 'r' : 'r+', async (file) => {
+        const stats = await file.stat({ bigint: true })
+        if (stampOf(stats) !== span.stamp) throw new FileDisturbed(path)
+        const due = await findDue(file, Number(stats.size), extents, span.readOnly)
+        if (!due) throw new FileDisturbed(path, index)
+        if (!span.readOnly) this.#unflushed.set(path, index)
+        if (due.length > 0) written = stats.ino
         await writeExtents(file, due)
-      } finally {
-        span.stamp = stampOf(await file.stat({ bigint: true }))
-        this.#unflushed.set(path, index)
-      }
-    })
+      })
+    } finally {
+      // After closing, which is when Windows and network shares set a file's time.
+      const stats = written === null ? null : await statOrNull(path)
+      if (stats?.ino === written) span.stamp = stampOf(stats)
+    }
   }
 }

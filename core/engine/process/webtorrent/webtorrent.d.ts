@@ -5,6 +5,13 @@ declare module 'bittorrent-protocol' {
 
   export type Respond = (error: Error | null, data?: Uint8Array) => void
 
+  export interface Request {
+    piece: number
+    offset: number
+    length: number
+    callback: Respond
+  }
+
   export default class Wire extends EventEmitter {
     constructor(type: string, encryption: number)
     peerId: string | null
@@ -14,7 +21,7 @@ declare module 'bittorrent-protocol' {
     peerChoking: boolean
     peerInterested: boolean
     peerPieces: { buffer: Uint8Array; get(piece: number): boolean }
-    peerRequests: { callback: Respond }[]
+    peerRequests: Request[]
     peerExtensions: { dht?: boolean }
     extendedHandshake: Record<string, unknown>
     peerExtendedHandshake: Record<string, unknown>
@@ -45,6 +52,7 @@ declare module 'bittorrent-protocol' {
     get _encryptionMethod(): number | null | undefined
     _push(data: Uint8Array): void
     _write(data: Uint8Array, done: () => void): void
+    _pull(requests: Request[], piece: number, offset: number, length: number): Request | null
     _onMessageLength(buffer: Uint8Array): void
   }
 }

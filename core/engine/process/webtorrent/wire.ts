@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream'
-import Wire from 'bittorrent-protocol'
+import Wire, { type Request } from 'bittorrent-protocol'
 import { MIB } from '../../../../shared/units'
 import { KeyExchange } from './key-exchange'
 
@@ -49,6 +49,12 @@ export class SocketWire extends Wire {
     }
     const bytes = this._encryptor?.encrypt(data) ?? data
     stream.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+  }
+
+  /** Answers come in the order of the requests. The original shuffles the list as it removes, and so has to search it. */
+  override _pull(requests: Request[], piece: number, offset: number, length: number): Request | null {
+    const at = requests.findIndex((one) => one.piece === piece && one.offset === offset && one.length === length)
+    return (at === 0 ? requests.shift() : at > 0 ? requests.splice(at, 1)[0] : null) ?? null
   }
 
   override _onMessageLength(buffer: Uint8Array): void {
