@@ -54,7 +54,13 @@ const node = {
   splitting: true,
   plugins: [leaveOutOfWebTorrent, shippedUtp],
   // Optional native speed-ups, which their users do without.
-  external: ['electron', 'bufferutil', 'utf-8-validate', 'fs-native-extensions', ...(hasUtp ? [] : ['utp-native'])],
+  external: [
+    'electron',
+    'bufferutil',
+    'utf-8-validate',
+    'fs-native-extensions',
+    ...(hasUtp ? [] : ['utp-native', 'utp-native/*']),
+  ],
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },

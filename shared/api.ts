@@ -170,6 +170,9 @@ export const calls = {
   /** With a path, it is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
 
+  /** The network interfaces that are connected now. */
+  'settings.interfaces': takes({}).gives<{ name: string; addresses: string[] }[]>(),
+  /** The proxy's login is masked. */
   'settings.get': takes({}).gives<Settings>(),
   'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),
   'log.list': takes({ limit: count.optional() }).gives<LogEntry[]>(),

@@ -1,6 +1,8 @@
 const DEFAULT_PORT = 1080
 /** SOCKS5 gives a name or a password one byte for its length. */
 const MAX_LOGIN_BYTES = 255
+const LOGIN = /^(\w+:\/\/)?(.*@)/s
+const MASKED_LOGIN = '***@'
 
 export interface SocksProxy {
   host: string
@@ -28,7 +30,13 @@ export function parseProxy(address: string): SocksProxy | null {
   return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || DEFAULT_PORT), ...login }
 }
 
-export function formatProxy({ host, port, user, password }: SocksProxy): string {
-  const login = user || password ? `${encodeURIComponent(user)}:${encodeURIComponent(password)}@` : ''
-  return `socks5://${login}${host.includes(':') ? `[${host}]` : host}:${port}`
+/** An address for showing. All before the last `@` is hidden, also in one that does not read. */
+export function maskProxy(address: string): string {
+  return address.replace(LOGIN, `$1${MASKED_LOGIN}`)
+}
+
+/** An address that was edited in its masked form keeps the login that it had. */
+export function withLoginOf(stored: string, edited: string): string {
+  const login = LOGIN.exec(stored)?.[2] ?? ''
+  return edited.replace(LOGIN, (whole, scheme = '', typed) => (typed === MASKED_LOGIN ? scheme + login : whole))
 }

@@ -84,7 +84,7 @@ export function scaleOf(key: keyof Settings): Scale {
 
 /** What to do while the built-in engine is off. */
 export const ENGINE_CHOICES =
-  'Choose another client in Settings → Clients (“weir client add”), or accept going without a VPN or proxy and switch it on in Settings → Network (“weir config set engineEnabled true”)'
+  'Choose another client in Settings → Clients (“weir client add”), or switch it on in Settings → Network, where it can be held to a VPN’s interface or a SOCKS5 proxy (“weir config set engineEnabled true”)'
 export const ENGINE_OFF = `The built-in engine is switched off. ${ENGINE_CHOICES}`
 
 /** How rules and the command name the built-in engine among the clients. */

@@ -1,4 +1,6 @@
-import { BUILT_IN } from '../../shared/settings'
+import { networkInterfaces } from 'node:os'
+import { maskProxy, withLoginOf } from '../../shared/proxy'
+import { BUILT_IN, type Settings } from '../../shared/settings'
 import { isoOrNull } from '../../shared/units'
 import type { Services } from '../services'
 import type { Area } from './area'
@@ -13,13 +15,26 @@ export function generalHandlers({
   clients,
   clientStore,
 }: Services): Area<'settings' | 'log' | 'status'> {
+  const shown = (): Settings => ({ ...settings.current, torrentProxy: maskProxy(settings.current.torrentProxy) })
   return {
-    'settings.get': () => settings.current,
+    'settings.get': shown,
+    'settings.interfaces': () =>
+      Object.entries(networkInterfaces()).flatMap(([name, all = []]) => {
+        const addresses = all.filter(({ internal, scopeid }) => !internal && !scopeid).map(({ address }) => address)
+        return addresses.length > 0 ? { name, addresses } : []
+      }),
     async 'settings.set'({ changes }) {
       clientStore.checkChoice(changes.defaultClient)
-      await settings.set(changes.defaultClient === BUILT_IN ? { ...changes, defaultClient: null } : changes)
+      const { defaultClient, torrentProxy } = changes
+      await settings.set({
+        ...changes,
+        ...(defaultClient === BUILT_IN && { defaultClient: null }),
+        ...(typeof torrentProxy === 'string' && {
+          torrentProxy: withLoginOf(settings.current.torrentProxy, torrentProxy),
+        }),
+      })
       await sync.exchange()
-      return settings.current
+      return shown()
     },
     'log.list': ({ limit = 0 }) => log.list().slice(-limit),
     'status.get': () => ({

@@ -147,6 +147,9 @@ export class BuiltIn implements Destination {
     if (transfer.error || isStoppedByFaults(transfer))
       return { ...AT_REST, state: 'error', message: transfer.error ?? faults }
     if (transfer.paused) return { ...AT_REST, state: 'paused', message: faults }
+    const { routeProblem } = this.#dispatcher
+    const isDone = transfer.finishedAt !== null && hasSeededEnough(transfer, this.#with.settings.current)
+    if (routeProblem && !isDone) return { ...AT_REST, state: 'waiting', message: routeProblem }
     const activity = this.#dispatcher.runOf(transfer)?.activity
     if (activity) return { ...activity, message: activity.message ?? faults }
     if (transfer.finishedAt !== null) return { ...AT_REST, state: 'finished', message: faults }

@@ -88,6 +88,11 @@ export class Dispatcher implements Running {
     return this.#with.transferStore.all().filter((transfer) => transfer.client === null && !isStopped(transfer))
   }
 
+  /** Why the chosen interface or proxy keeps every transfer waiting. */
+  get routeProblem(): string | null {
+    return this.#supervisor.routeProblem
+  }
+
   runOf({ infoHash }: Transfer): Run | undefined {
     return this.#runs.get(infoHash)
   }

@@ -20,6 +20,7 @@ export class EngineLink {
   readonly #waiting = new Map<number, (reply: Reply | null) => void>()
   readonly #exited: Promise<void>
   #nextId = 0
+  #cuttingOff: Promise<unknown> = Promise.resolve()
   #state: 'running' | 'quitting' | 'gone' = 'running'
 
   constructor(host: Host, options: NetworkOptions, listener: EngineListener) {
@@ -59,10 +60,15 @@ export class EngineLink {
     this.call(name, input).catch(() => {})
   }
 
+  /** Closes its network. A quit waits for that, or it would close connections in the usual way first. */
+  cutOff(): void {
+    this.#cuttingOff = this.call('cutOff', null).catch(() => {})
+  }
+
   /** Its transfers report their last progress and say goodbye to their trackers first. */
   async quit(): Promise<void> {
     if (this.#state === 'running') this.#state = 'quitting'
-    this.tell('quit', null)
+    void this.#cuttingOff.then(() => this.tell('quit', null))
     const overdue = setTimeout(() => this.#process.kill(), QUIT_DEADLINE_MS)
     await this.#exited
     clearTimeout(overdue)

@@ -28,6 +28,7 @@ export interface NetworkOptions {
   lsd: boolean
   portForwarding: boolean
   torrentPort: number
+  utp: boolean
   requireEncryption: boolean
 }
 
@@ -77,6 +78,8 @@ export interface EngineCalls {
   announce(infoHash: string): void
   order(choice: { infoHash: string; inOrder: boolean }): void
   swarm(infoHash: string): Pick<TransferDetails, 'peers' | 'trackers'>
+  /** Closes the network at once, with no last word to peers or trackers: its route can no longer be trusted. */
+  cutOff(nothing: null): void
   quit(nothing: null): void
 }
 

@@ -4,11 +4,15 @@ import type { Services } from '../services'
 import { EngineLink } from './engine-link'
 import { networkOptions } from './network-options'
 import type { EngineEvent } from './protocol'
+import { RouteWatch } from './route/route-watch'
 
 const IDLE_MS = 10 * SECOND
 const NETWORK_KEYS = ['dht', 'lsd', 'portForwarding', 'torrentPort', 'requireEncryption', 'engineEnabled'] as const
+const ROUTE_KEYS = ['networkInterface', 'torrentProxy'] as const
+/** A process that dies without last words has died in native code, and µTP is all the native code that it has. */
+const MAX_SILENT_DEATHS = 3
 
-type Needs = Pick<Services, 'host' | 'settings' | 'storage' | 'log'>
+type Needs = Pick<Services, 'host' | 'settings' | 'storage' | 'log' | 'events'>
 
 export interface SupervisorListener {
   onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void
@@ -23,11 +27,15 @@ export class Supervisor {
   readonly #with: Needs
   readonly #listener: SupervisorListener
   #link: EngineLink | null = null
+  /** It may be on its way out, and still saying its goodbyes. */
+  #lastLink: EngineLink | null = null
   /** The last process is still on its way out, or died too recently. */
   #isHeld = false
   #quitting: Promise<void> = Promise.resolve()
   #idleTimer: NodeJS.Timeout | null = null
-  #deaths: number[] = []
+  #route: RouteWatch | null = null
+  #deaths: { time: number; isSilent: boolean }[] = []
+  #usesUtp = true
   #lastWords = ''
 
   constructor(needs: Needs, listener: SupervisorListener) {
@@ -35,7 +43,10 @@ export class Supervisor {
     this.#listener = listener
     needs.settings.onChange((before) => {
       const now = needs.settings.current
-      if (NETWORK_KEYS.some((key) => before[key] !== now[key])) void this.close()
+      if (ROUTE_KEYS.some((key) => before[key] !== now[key])) {
+        this.#stopWatching()
+        this.#cutOff()
+      } else if (NETWORK_KEYS.some((key) => before[key] !== now[key])) void this.#quit()
       else this.#limit(now)
     })
   }
@@ -44,11 +55,24 @@ export class Supervisor {
     return this.#link
   }
 
+  /** Why the chosen interface or proxy keeps it from running. */
+  get routeProblem(): string | null {
+    const route = this.#route?.current
+    return route && !route.isOpen && this.#with.settings.current.engineEnabled ? route.problem : null
+  }
+
   /** Null while it may not run. */
   link(): EngineLink | null {
-    const { host, settings } = this.#with
+    const { host, settings, storage } = this.#with
     if (this.#link || this.#isHeld || !settings.current.engineEnabled) return this.#link
-    this.#link = new EngineLink(host, networkOptions(settings.current, null, this.#with.storage.configDir), {
+    const route = this.#watchRoute().current
+    if (!route.isOpen) return null
+    const options = {
+      ...networkOptions(settings.current, storage.configDir),
+      binding: route.binding,
+      utp: this.#usesUtp,
+    }
+    this.#link = new EngineLink(host, options, {
       onEvent: (event) => {
         if (event.type === 'crashed') this.#lastWords = event.reason
         else if (event.type === 'warning') this.#with.log.warn(event.message)
@@ -56,16 +80,44 @@ export class Supervisor {
       },
       onDeath: () => this.#onDeath(),
     })
+    this.#lastLink = this.#link
     this.#limit(settings.current)
     return this.#link
   }
 
   setIdle(isIdle: boolean): void {
-    if (isIdle && this.#link) this.#idleTimer ??= setTimeout(() => void this.close(), IDLE_MS).unref()
+    if (this.#with.settings.current.engineEnabled) this.#watchRoute().isIdle = isIdle
+    if (isIdle && this.#link) this.#idleTimer ??= setTimeout(() => void this.#quit(), IDLE_MS).unref()
     else this.#clearIdleTimer()
   }
 
-  close(): Promise<void> {
+  /** The route is watched until the process has gone, since its goodbyes must not go another way either. */
+  async close(): Promise<void> {
+    await this.#quit()
+    this.#stopWatching()
+  }
+
+  #watchRoute(): RouteWatch {
+    this.#route ??= new RouteWatch(this.#with.settings.current, () => {
+      this.#cutOff()
+      if (this.routeProblem) this.#with.log.warn(this.routeProblem)
+      this.#with.events.changed('transfers')
+      this.#listener.onReady()
+    })
+    return this.#route
+  }
+
+  #stopWatching(): void {
+    this.#route?.close()
+    this.#route = null
+  }
+
+  #cutOff(): void {
+    this.#lastLink?.cutOff()
+    void this.#quit()
+  }
+
+  #quit(): Promise<void> {
     const link = this.#link
     if (!link) return this.#quitting
     this.#hold()
@@ -82,10 +134,17 @@ export class Supervisor {
 
   #onDeath(): void {
     const now = performance.now()
-    this.#deaths = [...this.#deaths.filter((time) => now - time < 5 * MINUTE), now]
+    this.#deaths = [
+      ...this.#deaths.filter(({ time }) => now - time < 5 * MINUTE),
+      { time: now, isSilent: !this.#lastWords },
+    ]
     this.#with.log.error(
       `The torrent engine stopped${this.#lastWords && ` (${this.#lastWords})`} and will be restarted`,
     )
+    if (this.#usesUtp && this.#deaths.filter(({ isSilent }) => isSilent).length >= MAX_SILENT_DEATHS) {
+      this.#usesUtp = false
+      this.#with.log.warn('The torrent engine keeps stopping, so it goes without µTP until Weir is restarted')
+    }
     this.#lastWords = ''
     this.#hold()
     this.#listener.onLost()

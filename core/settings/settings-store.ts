@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { check } from '../../shared/contract'
 import { InputError } from '../../shared/errors'
+import { parseProxy } from '../../shared/proxy'
 import { parseUnwanted } from '../../shared/rules/words'
 import { type MachineSettings, machineSchema, portableSchema, type Settings } from '../../shared/settings'
 import type { Events } from '../events'
@@ -28,6 +29,12 @@ function readableSettings<Schema extends z.ZodObject>(schema: Schema, stored: St
 
 function checkFolder(key: string, folder: string): void {
   if (folder && !isAbsolute(expandHome(folder))) throw new InputError(`${key}: must be a full path`)
+}
+
+/** Not in the schema: a stored address that does not read must keep the engine waiting, and not fall back to none. */
+function checkProxy(address: string): void {
+  if (address && !parseProxy(address))
+    throw new InputError('torrentProxy: must look like socks5://host:1080 or socks5://user:password@host:1080')
 }
 
 export class SettingsStore {
@@ -84,6 +91,7 @@ export class SettingsStore {
       const machine = check(machineSchema, { ...this.#machine, ...changes })
       checkFolder('downloadDir', machine.downloadDir)
       checkFolder('syncFolder', machine.syncFolder)
+      if (changes.torrentProxy !== undefined) checkProxy(machine.torrentProxy)
       parseUnwanted(machine.exclusions)
 
       if (!isDeepStrictEqual(portable, this.#portable)) await this.#portableFile.save(portable)

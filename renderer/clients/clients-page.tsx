@@ -55,8 +55,7 @@ export function ClientsPage(): ReactNode {
     <>
       <Section title="Other clients">
         <p className="muted">
-          Weir can hand torrents to qBittorrent, Transmission or a watch folder: for a private tracker, a VPN or a
-          seedbox.
+          Weir can hand torrents to qBittorrent, Transmission or a watch folder: for a private tracker or a seedbox.
         </p>
         {clients.length > 0 && (
           <ul className="boxed tall clients" aria-label="Clients">

@@ -5,6 +5,7 @@ import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
 import { Section, SettingFolder, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
+import { VpnSection } from './vpn-section'
 
 export function NetworkPage(): ReactNode {
   return (
@@ -13,7 +14,7 @@ export function NetworkPage(): ReactNode {
         <SettingSwitch
           setting="engineEnabled"
           label="Use the built-in engine"
-          hint="It connects directly: it cannot be bound to a VPN’s interface or use a proxy. Off, its transfers wait."
+          hint="Off, it makes no connection and its transfers wait."
         />
         <div className="pair">
           <SettingNumber
@@ -26,6 +27,7 @@ export function NetworkPage(): ReactNode {
           <SettingNumber setting="uploadLimit" label="Upload limit" unit="KB/s" placeholder="No limit" blankIsZero />
         </div>
       </Section>
+      <VpnSection />
       <Section title="Finding peers">
         <SettingSwitch
           setting="dht"

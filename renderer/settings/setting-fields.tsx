@@ -93,7 +93,7 @@ export function SettingNumber({ setting, blankIsZero, ...rest }: NumberProps): R
 export function SettingText({
   setting,
   ...rest
-}: Described & { setting: KeyOf<string>; placeholder?: string }): ReactNode {
+}: Described & { setting: KeyOf<string>; placeholder?: string; list?: string; onFocus?(): void }): ReactNode {
   return <TextField {...rest} {...useEditing<string>(setting)[0]} />
 }
 

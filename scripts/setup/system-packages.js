@@ -6,11 +6,14 @@ export const APP_PACKAGES = process.platform === 'linux' ? ['libgtk-3-0', 'libns
 
 export const TEST_PACKAGES = [
   ...APP_PACKAGES,
-  ...(process.platform === 'linux' ? ['xvfb', 'xauth', 'xdotool', 'iproute2', 'procps', 'util-linux'] : []),
+  ...(process.platform === 'linux'
+    ? ['xvfb', 'xauth', 'xdotool', 'iproute2', 'nftables', 'microsocks', 'procps', 'util-linux']
+    : []),
   'python3-libtorrent',
   'python3-feedparser',
   'qbittorrent-nox',
   'transmission-daemon',
+  'openssl',
   'xsltproc',
   'fonts-inter',
   'fonts-noto-cjk',

@@ -88,6 +88,11 @@ export class Engine implements Async<EngineCalls> {
     return this.#active.get(infoHash)?.swarm() ?? { peers: [], trackers: [] }
   }
 
+  /** The sockets close at once. Only the router's answer about the forwarded port takes time, so it is not awaited. */
+  async cutOff(): Promise<void> {
+    void (await this.#surroundings).network.close()
+  }
+
   async quit(): Promise<void> {
     await Promise.all([...this.#active.keys()].map((infoHash) => this.stop(infoHash)))
     const { discovery, network } = await this.#surroundings

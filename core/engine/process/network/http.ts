@@ -38,6 +38,16 @@ class Connections extends Agent {
   }
 }
 
+/** A reader that stops once it has all the bytes, before it has seen the end, leaves the connection fit for reuse. */
+async function* bodyOf(answer: IncomingMessage): AsyncIterable<Uint8Array> {
+  try {
+    yield* answer.iterator({ destroyOnReturn: false })
+  } finally {
+    if (answer.complete) answer.resume()
+    else answer.destroy()
+  }
+}
+
 /** GET for trackers and web seeds. `fetch` would add a browser's headers, for which some trackers refuse an announce. */
 export class HttpClient {
   readonly #connections: Connections
@@ -51,7 +61,7 @@ export class HttpClient {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const answer = await this.#ask(url, headers, reach)
       const { statusCode: status = 0, headers: answered } = answer
-      if (!REDIRECTS.has(status) || !answered.location) return { status, headers: answered, body: answer }
+      if (!REDIRECTS.has(status) || !answered.location) return { status, headers: answered, body: bodyOf(answer) }
       answer.destroy()
       url = new URL(answered.location, url)
     }

@@ -9,7 +9,7 @@ declare module 'utp-native' {
     destroyed: boolean
     write(data: Uint8Array, done: (error?: Error | null) => void): boolean
     end(): void
-    destroy(): void
+    destroy(error?: Error): void
   }
 
   export default class Utp extends EventEmitter {
@@ -17,10 +17,15 @@ declare module 'utp-native' {
     connections: Connection[]
     maxConnections: number
     listen(port: number, address: string): void
+    setRecvBufferSize(bytes: number): void
     connect(port: number, address: string): Connection
     send(data: Uint8Array, offset: number, length: number, port: number, address: string): void
-    close(): void
+    close(done?: () => void): void
   }
+}
+
+declare module 'utp-native/lib/connection.js' {
+  export default class Connection {}
 }
 
 declare module '@silentbot1/nat-api' {

@@ -1,5 +1,7 @@
 import type { AddressInfo, Socket } from 'node:net'
 import { messageOf } from '../../../../shared/errors'
+import { codeOf } from '../../../storage/disk-errors'
+import type { NetworkOptions } from '../../protocol'
 import type { Exit, Family } from './exit'
 import { listenTcp } from './tcp'
 import { openUdp, type UdpSocket } from './udp'
@@ -18,11 +20,11 @@ export interface Listeners {
 
 export type Arrivals = UtpListener & { onSocket(socket: Socket): void }
 
-async function listenOn(exit: Exit, port: number, arrivals: Arrivals): Promise<Listeners> {
+async function listenOn(exit: Exit, port: number, withUtp: boolean, arrivals: Arrivals): Promise<Listeners> {
   const opened: { close(): unknown }[] = []
   const close = async (): Promise<void> => void (await Promise.all(opened.map((one) => one.close())))
   const listeners: Listeners = { port, udp: {}, utp: null, close }
-  const Utp = await loadUtp()
+  const Utp = withUtp && (await loadUtp())
   for (const family of [4, 6] as const) {
     const host = exit.localAddress(family)
     if (!host) continue
@@ -36,7 +38,7 @@ async function listenOn(exit: Exit, port: number, arrivals: Arrivals): Promise<L
       listeners.udp[family] = udp
       listeners.utp ??= utp
     } catch (error) {
-      const isWithoutIpv6 = family === 6 && opened.length > 0 && (error as { code?: string }).code !== 'EADDRINUSE'
+      const isWithoutIpv6 = family === 6 && opened.length > 0 && codeOf(error) !== 'EADDRINUSE'
       if (isWithoutIpv6) continue
       await close()
       throw error
@@ -48,19 +50,19 @@ async function listenOn(exit: Exit, port: number, arrivals: Arrivals): Promise<L
 /** Listens on the wanted port, or else on a free one. Null if there is none, which leaves outgoing TCP. */
 export async function openListeners(
   exit: Exit,
-  wanted: number,
+  { torrentPort: wanted, utp }: NetworkOptions,
   arrivals: Arrivals,
   log: (message: string) => void,
 ): Promise<Listeners | null> {
   let firstFailure: string | undefined
   for (const port of [wanted, ...Array<number>(TRIES_AT_A_FREE_PORT).fill(0)]) {
     try {
-      const listeners = await listenOn(exit, port, arrivals)
+      const listeners = await listenOn(exit, port, utp, arrivals)
       if (port !== wanted)
         log(`The torrent port ${wanted} cannot be used (${firstFailure}), so Weir listens on ${listeners.port}`)
       return listeners
     } catch (error) {
-      firstFailure ??= /already in use/i.test(messageOf(error)) ? 'it is taken' : messageOf(error)
+      firstFailure ??= codeOf(error) === 'EADDRINUSE' ? 'it is taken' : messageOf(error)
     }
   }
   log(`No port can be listened on (${firstFailure}), so peers cannot connect to Weir`)

@@ -1,8 +1,11 @@
+import { setMaxListeners } from 'node:events'
 import { isIPv4, Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { WeirError } from '../../../../shared/errors'
 import { parseProxy, type SocksProxy } from '../../../../shared/proxy'
+import { MINUTE } from '../../../../shared/units'
 import type { NetworkOptions } from '../../protocol'
+import { withDeadline } from '../deadline'
 import { Exit, familyOf, plainAddress } from './exit'
 import { HttpClient } from './http'
 import { type Listeners, openListeners } from './listeners'
@@ -27,6 +30,8 @@ export interface OpenNetwork extends Network {
   readonly isDirect: boolean
 }
 
+const CLOSED = 'the network is closed'
+
 type Log = (message: string) => void
 
 function isPort(port: number): boolean {
@@ -44,20 +49,25 @@ class Sockets implements OpenNetwork {
   #onConnection = ({ stream }: PeerConnection): void => void stream.destroy()
   #listeners: Listeners | null = null
   #stopForwarding: (() => Promise<void>) | null = null
-  #isClosed = false
+  readonly #closing = new AbortController()
 
   constructor({ binding, proxy }: NetworkOptions) {
     this.#exit = new Exit(binding)
     this.#proxy = parseProxy(proxy)
     if (proxy && !this.#proxy) throw new WeirError('The proxy’s address is not a SOCKS5 one')
     this.isDirect = !binding && !proxy
+    setMaxListeners(0, this.#closing.signal)
+  }
+
+  get #isClosed(): boolean {
+    return this.#closing.signal.aborted
   }
 
   get port(): number {
     return this.#listeners?.port ?? 0
   }
 
-  async listen({ torrentPort, portForwarding }: NetworkOptions, log: Log): Promise<void> {
+  async listen(options: NetworkOptions, log: Log): Promise<void> {
     if (this.#proxy) return
     const arrivals = {
       onSocket: (socket: Socket) => this.#accept('tcp', socket, socket.remoteAddress, socket.remotePort),
@@ -66,7 +76,7 @@ class Sockets implements OpenNetwork {
         for (const listener of this.#datagramListeners) listener(data, address, port)
       },
     }
-    const listeners = await openListeners(this.#exit, torrentPort, arrivals, log)
+    const listeners = await openListeners(this.#exit, options, arrivals, log)
     if (!listeners) return
     this.#listeners = listeners
     this.datagrams = {
@@ -77,7 +87,7 @@ class Sockets implements OpenNetwork {
       },
       onDatagram: (listener) => void this.#datagramListeners.push(listener),
     }
-    if (portForwarding && this.isDirect) this.#stopForwarding = await forwardPort(listeners.port, log)
+    if (options.portForwarding && this.isDirect) this.#stopForwarding = await forwardPort(listeners.port, log)
   }
 
   async connect(transport: Transport, host: string, port: number, reach: Reach): Promise<PeerConnection> {
@@ -104,17 +114,19 @@ class Sockets implements OpenNetwork {
 
   async close(): Promise<void> {
     if (this.#isClosed) return
-    this.#isClosed = true
+    this.#closing.abort(new WeirError(CLOSED))
     for (const stream of this.#streams) drop(stream)
     this.#http.close()
     await Promise.all([this.#listeners?.close(), this.#stopForwarding?.()])
   }
 
   async #connectTcp(host: string, port: number, reach: Reach): Promise<Socket> {
-    if (this.#isClosed) throw new WeirError('the network is closed')
-    const connecting = this.#proxy
-      ? connectThrough(this.#exit, this.#proxy, host, port, reach)
-      : connectTcp(this.#exit, host, port, reach)
+    const connecting = withDeadline(MINUTE, this.#closing.signal, (closing) => {
+      const limited = { ...reach, signal: AbortSignal.any([reach.signal, closing]) }
+      return this.#proxy
+        ? connectThrough(this.#exit, this.#proxy, host, port, limited)
+        : connectTcp(this.#exit, host, port, limited)
+    })
     return this.#keep(await connecting)
   }
 
@@ -127,7 +139,7 @@ class Sockets implements OpenNetwork {
   #keep<Stream extends Duplex>(stream: Stream): Stream {
     if (this.#isClosed) {
       drop(stream)
-      throw new WeirError('the network is closed')
+      throw new WeirError(CLOSED)
     }
     this.#streams.add(stream)
     return stream.once('close', () => this.#streams.delete(stream))

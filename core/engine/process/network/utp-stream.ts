@@ -10,8 +10,12 @@ export function utpStream(connection: Connection): Duplex {
   const stream = new Duplex({
     allowHalfOpen: false,
     read() {},
-    // One write at a time, since the library loses all but the first of several that wait for the connection.
-    writev: (chunks, done) => void connection.write(Buffer.concat(chunks.map(({ chunk }) => chunk)), done),
+    writev(chunks, done) {
+      const data = Buffer.concat(chunks.map(({ chunk }) => chunk))
+      // The library never finishes an empty write.
+      if (data.length > 0) connection.write(data, done)
+      else done()
+    },
     final(done) {
       connection.end()
       done()

@@ -1,14 +1,17 @@
 import { once } from 'node:events'
 import type { Duplex } from 'node:stream'
 import type { Connection, default as Utp } from 'utp-native'
-import { SECOND } from '../../../../shared/units'
+import { MIB, SECOND } from '../../../../shared/units'
 import { withDeadline } from '../deadline'
 import type { DatagramListener, UdpSocket } from './udp'
+import { type Internals, repairUtp } from './utp-repairs'
 import { utpStream } from './utp-stream'
 
 const CONNECT_MS = 10 * SECOND
 /** Each takes 128 KiB as soon as one datagram asks for it. */
 const MAX_CONNECTIONS = 1000
+/** With the usual size, a burst overflows it while a piece is being hashed. */
+const RECEIVE_BUFFER = 4 * MIB
 
 /** An IPv4 socket that carries µTP, and hands on the datagrams that are not µTP. */
 export interface UtpSocket extends UdpSocket {
@@ -20,12 +23,21 @@ export interface UtpListener {
   onStream(stream: Duplex, address: string, port: number): void
 }
 
+let loading: Promise<typeof Utp | null> | undefined
+
+async function load(): Promise<typeof Utp | null> {
+  try {
+    repairUtp((await import('utp-native/lib/connection.js')).default.prototype as Internals)
+    return (await import('utp-native')).default
+  } catch {
+    return null
+  }
+}
+
 /** Null on a platform for which no binary is shipped. */
-export async function loadUtp(): Promise<typeof Utp | null> {
-  return import('utp-native').then(
-    (library) => library.default,
-    () => null,
-  )
+export function loadUtp(): Promise<typeof Utp | null> {
+  loading ??= load()
+  return loading
 }
 
 async function established(connection: Connection, outer: AbortSignal): Promise<Duplex> {
@@ -61,12 +73,18 @@ export async function openUtp(
     socket.close()
     throw error
   })
+  try {
+    socket.setRecvBufferSize(RECEIVE_BUFFER)
+  } catch {
+    // Some systems refuse a size above their limit, where Linux lowers it.
+  }
   return {
     connect: (address, to, signal) => established(socket.connect(to, address), signal),
     send: (data, address, to) => socket.send(data, 0, data.length, to, address),
     async close() {
-      for (const connection of [...socket.connections]) connection.destroy()
-      socket.close()
+      // The library would wait for each peer's farewell, and send its own again and again meanwhile.
+      for (const connection of socket.connections.splice(0)) connection.destroy()
+      await new Promise<void>((done) => socket.close(done))
     },
   }
 }
