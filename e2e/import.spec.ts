@@ -20,7 +20,7 @@ test('the first run finds qBittorrent, reports, and keeps the engine off until a
   await writeQbittorrentProfile(
     profile.dir,
     {
-      conf: '[BitTorrent]\nSession\\Interface=tun0',
+      conf: '[Network]\nProxy\\Type=SOCKS4\nProxy\\OnlyForTorrents=true',
       url: site.url('/tides'),
       rules: { Fen: { mustContain: 'fen', mustNotContain: 'cam rip' } },
       articles: [{ id: '1', title: 'Fen S01E01', torrentURL: fakeMagnet(1), isRead: true }],
@@ -30,7 +30,7 @@ test('the first run finds qBittorrent, reports, and keeps the engine off until a
   const { page } = await launch()
   const dialog = page.getByRole('dialog')
   await button(page, 'Bring over your qBittorrent feeds and rules…').click()
-  await expect(dialog.getByRole('region', { name: 'Before you download' })).toContainText('tun0')
+  await expect(dialog.getByRole('region', { name: 'Before you download' })).toContainText('SOCKS4')
   await expect(dialog.getByRole('region', { name: 'What differs in Weir' })).toContainText('cam & rip')
   expect(await callerOf(page)('feeds.list', {})).toEqual([])
   await button(dialog, 'Import').click()

@@ -26,7 +26,7 @@ export interface ImportedRule extends Partial<Omit<Rule, 'id' | 'feeds'>> {
 export interface Bundle {
   /** A torrent client that is moved from. What it has handled is never taken, and nothing comes from it twice. */
   origin?: { program: string; path: string }
-  /** The interface or proxy that its torrents were held to, in words. */
+  /** What its torrents were held to that the built-in engine cannot be, such as an HTTP proxy, in words. */
   boundTo?: string
   feeds?: ImportedFeed[]
   rules?: ImportedRule[]

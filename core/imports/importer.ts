@@ -7,6 +7,7 @@ import { type Feed, feedSchema } from '../../shared/feed'
 import { ruleSetSchema } from '../../shared/filtered-feed'
 import type { ImportKind, ImportReport } from '../../shared/imports'
 import { type PipeFilter, writeFilter } from '../../shared/pipe-filter'
+import { maskProxy } from '../../shared/proxy'
 import { type Rule, ruleSchema } from '../../shared/rule'
 import { problemOf, readConditions } from '../../shared/rules/compile'
 import { maskSecrets } from '../../shared/secrets'
@@ -138,6 +139,7 @@ function changedSettings(current: Settings, { categories = [], ...imported }: Pa
 
 function describeSetting([key, value]: [string, unknown]): string {
   if (key === 'pipeFilters') return `${key}: ${(value as PipeFilter[]).map(writeFilter).join(', ')}`
+  if (key === 'torrentProxy') return `${key}: ${maskProxy(String(value))}`
   const shown =
     key === 'categories' ? (value as Settings['categories']).map(({ name }) => name).join(', ') : String(value)
   return `${key}: ${shown}`
@@ -157,7 +159,7 @@ async function storeArticles(
 
 function warningsOf({ origin, boundTo }: Bundle, { engineEnabled }: Settings): string[] {
   if (!boundTo) return []
-  const fact = `${origin?.program} was bound to ${boundTo}, usually for a VPN. Weir’s built-in engine cannot be`
+  const fact = `${origin?.program} was bound to ${boundTo}, usually for a VPN. Weir’s built-in engine cannot be bound to that`
   return [
     engineEnabled
       ? `${fact}. You have switched it on since the first import, and it stays on`

@@ -8,11 +8,12 @@ import { Button } from '../ui/button'
 import { Banner } from '../ui/notes'
 
 async function goWithout(): Promise<void> {
-  const risk = 'It cannot be bound to a VPN’s interface or use a proxy, so peers and trackers may see your own address.'
+  const risk =
+    'Unless Settings → Network holds it to a VPN’s interface or a proxy, peers and trackers see your own address.'
   if (await confirm('Use the built-in engine?', risk, 'Switch it on')) await changeSettings({ engineEnabled: true })
 }
 
-/** Shown while torrents have nowhere to go, as after importing a profile that was bound to a VPN. */
+/** Shown while torrents have nowhere to go, as after importing a profile that used a proxy that Weir cannot. */
 export function EngineOff(): ReactNode {
   const isStuck = useSettings(({ engineEnabled, defaultClient }) => !engineEnabled && defaultClient === null)
   if (!isStuck) return null
@@ -21,6 +22,9 @@ export function EngineOff(): ReactNode {
       <Button look="link" onClick={() => showView('settings', 'Clients')}>
         Choose another client…
       </Button>
+      <Button look="link" onClick={() => showView('settings', 'Network')}>
+        Set up a VPN or proxy…
+      </Button>
       <Button look="link" onClick={() => attempt(goWithout())}>
         Go without a VPN…
       </Button>
@@ -28,7 +32,7 @@ export function EngineOff(): ReactNode {
   )
   return (
     <Banner icon={ShieldAlert} tone="warn" action={choices}>
-      The built-in engine is off, so its transfers wait. It cannot be bound to a VPN or use a proxy.
+      The built-in engine is off, so its transfers wait.
     </Banner>
   )
 }

@@ -1,4 +1,6 @@
+import { networkInterfaces } from 'node:os'
 import { type Access, accessSchema } from '../../../shared/feed'
+import { parseProxy } from '../../../shared/proxy'
 import type { QtSettings } from './ini'
 
 /** By the numbers that older versions wrote. */
@@ -13,13 +15,44 @@ function proxyType(conf: QtSettings): string | null {
   return /^(|NONE|0|-1)$/.test(written) ? null : (PROXY_TYPES[Number(written)] ?? written)
 }
 
-/** What the torrents' traffic was held to, in words, if anything. */
-export function bindingOf(conf: QtSettings): string | undefined {
+/** The proxy as an address. Null if it is of no kind in `schemes`, or does not read. */
+function proxyAddress(conf: QtSettings, schemes: Record<string, string>): string | null {
+  const type = proxyType(conf) ?? ''
+  const scheme = schemes[type.replace(/_PW$/, '')]
+  const host = proxyField(conf, 'IP').replace(/^[\da-f]*:[\da-f:.]+$/i, '[$&]')
+  const signsIn = type.endsWith('_PW') || conf.flag('Network/Proxy/AuthEnabled')
+  const login = ['Username', 'Password'].map((name) => encodeURIComponent(proxyField(conf, name))).join(':')
+  const url = `${scheme}://${signsIn ? `${login}@` : ''}${host}:${proxyField(conf, 'Port') || 8080}`
+  return scheme && URL.canParse(url) ? url : null
+}
+
+/** One thing that the torrents' traffic was held to. `value` is null if Weir cannot do the same. */
+export interface Restriction {
+  words: string
+  key: 'networkInterface' | 'torrentProxy'
+  value: string | null
+}
+
+function interfaceOf(conf: QtSettings): Restriction[] {
   const setting = (name: string): string => conf.text(`BitTorrent/Session/${name}`, `Preferences/Connection/${name}`)
   const [name, address] = [setting('InterfaceName') || setting('Interface'), setting('InterfaceAddress')]
-  if (name) return `the network interface ${name}`
-  if (address && address !== '0.0.0.0' && address !== '::') return `the address ${address}`
-  return proxyType(conf) && conf.flag('Network/Proxy/Profiles/BitTorrent') !== false ? 'a proxy' : undefined
+  if (name) return [{ words: `the network interface ${name}`, key: 'networkInterface', value: name }]
+  if (!address || address === '0.0.0.0' || address === '::') return []
+  const holder = Object.entries(networkInterfaces()).find(([, all]) => all?.some((one) => one.address === address))
+  return [{ words: `the address ${address}`, key: 'networkInterface', value: holder?.[0] ?? null }]
+}
+
+/** What the torrents were held to that the built-in engine cannot be, in words. */
+export function lostRestrictionOf(conf: QtSettings): string | undefined {
+  return restrictionsOf(conf).find(({ value }) => value === null)?.words
+}
+
+export function restrictionsOf(conf: QtSettings): Restriction[] {
+  const type = proxyType(conf)
+  if (!type || conf.flag('Network/Proxy/Profiles/BitTorrent') === false) return interfaceOf(conf)
+  const address = proxyAddress(conf, { SOCKS5: 'socks5' })
+  const value = address && parseProxy(address) ? address : null
+  return [...interfaceOf(conf), { words: `a proxy (${type.replace(/_PW$/, '')})`, key: 'torrentProxy', value }]
 }
 
 /** The proxy that feeds were fetched through: blank for none, null for one that Weir cannot use. */
@@ -29,13 +62,7 @@ export function feedProxyOf(conf: QtSettings): string | null {
   const isForFeeds = hasProfiles
     ? conf.flag('Network/Proxy/Profiles/RSS')
     : !conf.flag('Network/Proxy/OnlyForTorrents', 'Preferences/Connection/ProxyOnlyForTorrents')
-  if (!type || !isForFeeds) return ''
-  const scheme = type.startsWith('HTTP') ? 'http' : type.startsWith('SOCKS5') ? 'socks5h' : null
-  const host = proxyField(conf, 'IP').replace(/^[\da-f]*:[\da-f:.]+$/i, '[$&]')
-  const signsIn = type.endsWith('_PW') || conf.flag('Network/Proxy/AuthEnabled')
-  const login = ['Username', 'Password'].map((name) => encodeURIComponent(proxyField(conf, name))).join(':')
-  const url = `${scheme}://${signsIn ? `${login}@` : ''}${host}:${proxyField(conf, 'Port') || 8080}`
-  return scheme && URL.canParse(url) ? url : null
+  return type && isForFeeds ? proxyAddress(conf, { HTTP: 'http', SOCKS5: 'socks5h' }) : ''
 }
 
 function isSentTo(attributes: Map<string, string>, { hostname, pathname, protocol }: URL): boolean {

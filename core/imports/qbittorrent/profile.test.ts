@@ -64,13 +64,42 @@ test('auto-download stays off when it would start rules that Weir already has', 
   expect(await core.call('settings.get', {})).toMatchObject({ autoDownload: false })
 })
 
-test('a bound profile switches the engine off, though all else is here already', async () => {
+test('the interface and a SOCKS5 proxy come over, though all else is here already', async () => {
   const core = await startCore()
   await core.addFeed([])
   await run(core, await write(core, {}))
-  const report = await run(core, await write(core, { conf: '[BitTorrent]\nSession\\Interface=tun0' }))
-  expect(report.warnings).toEqual([expect.stringMatching(/tun0.*stays off.*another client/)])
+  const proxy =
+    'Proxy\\Type=SOCKS5\nProxy\\IP=::1\nProxy\\AuthEnabled=true\nProxy\\Username=me\nProxy\\Password=p@ss/word'
+  const report = await run(
+    core,
+    await write(core, { conf: `[BitTorrent]\nSession\\Interface=tun0\n[Network]\n${proxy}` }),
+  )
+  expect(report).toMatchObject({
+    warnings: [],
+    settings: ['networkInterface: tun0', 'torrentProxy: socks5://***@[::1]:8080'],
+  })
+  expect(core.weir.services.settings.current).toMatchObject({
+    engineEnabled: true,
+    networkInterface: 'tun0',
+    torrentProxy: 'socks5://me:p%40ss%2Fword@[::1]:8080',
+  })
+})
+
+test.each([
+  ['an HTTP proxy', '[Network]\nProxy\\Type=HTTP\nProxy\\IP=proxy.test', /HTTP.*stays off.*another client/],
+  ['an address that no interface has', '[BitTorrent]\nSession\\InterfaceAddress=203.0.113.9', /203.0.113.9.*stays off/],
+])('a profile that was bound to %s switches the engine off', async (_, conf, warning) => {
+  const core = await startCore()
+  expect((await run(core, await write(core, { conf }))).warnings).toEqual([expect.stringMatching(warning)])
   expect(await core.call('settings.get', {})).toMatchObject({ engineEnabled: false })
+})
+
+test('an interface that was chosen in Weir stays', async () => {
+  const core = await startCore()
+  await core.call('settings.set', { changes: { networkInterface: 'wg0' } })
+  const { notes } = await run(core, await write(core, { conf: '[BitTorrent]\nSession\\Interface=tun0' }))
+  expect(notes.join()).toMatch(/tun0.*stays/)
+  expect(await core.call('settings.get', {})).toMatchObject({ networkInterface: 'wg0' })
 })
 
 test('a second import undoes nothing', async () => {
@@ -87,7 +116,7 @@ test('a second import undoes nothing', async () => {
   await core.call('rules.edit', { id: a.id, changes: { name: 'Renamed' } })
   await core.call('rules.remove', { id: b.id })
   await core.call('feeds.remove', { id: a.feeds[0] })
-  await core.call('settings.set', { changes: { engineEnabled: true, refreshMinutes: 60, categories: [] } })
+  await core.call('settings.set', { changes: { networkInterface: '', refreshMinutes: 60, categories: [] } })
   expect(await run(core, join(path, 'qBittorrent'))).toMatchObject({ feeds: [], rules: [], settings: [], handled: 0 })
 })
 
@@ -207,7 +236,8 @@ test.each([
     uploadLimit: 50,
     torrentPort: port,
   })
-  for (const loss of ['required encryption', 'anonymous mode', 'IP filter', 'PeX']) expect(notes.join()).toContain(loss)
+  expect(await core.call('settings.get', {})).toMatchObject({ requireEncryption: true })
+  for (const loss of ['anonymous mode', 'IP filter', 'PeX']) expect(notes.join()).toContain(loss)
 })
 
 test('a port in use, a limit chosen in Weir and a number that it cannot use are named and left out', async () => {

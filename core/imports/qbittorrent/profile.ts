@@ -9,14 +9,14 @@ import { convertFeeds, isOnTheWeb, listFeeds, listOldFeeds } from './feeds'
 import { categoriesSchema, Folders } from './folders'
 import { QtSettings } from './ini'
 import { type Layout, locateProfile } from './locate'
-import { bindingOf } from './network'
+import { lostRestrictionOf } from './network'
 import { convertPreferences, habitsOf } from './preferences'
 import { holdsRules, isRecord } from './rule-file'
 import { convertRules } from './rules'
 import { convertSession } from './session'
 
 const PROGRAM = 'qBittorrent'
-const BINDING_UNKNOWN = 'If qBittorrent was bound to a VPN, note that Weir’s built-in engine cannot be'
+const BINDING_UNKNOWN = 'If qBittorrent was bound to a VPN, choose its interface or proxy in Settings → Network'
 
 /** Reads a file that a profile need not have. A fault in it is given with its path. */
 async function readIfThere<Value>(
@@ -69,7 +69,7 @@ async function bundleOfProfile(
 
   return {
     origin: { program: PROGRAM, path: await realpath(configDir) },
-    boundTo: bindingOf(conf),
+    boundTo: lostRestrictionOf(conf),
     feeds: await convertFeeds(listed, conf, articleDirs, notes),
     rules: convertRules(stored ?? {}, { folders, takeFixes }, notes),
     settings: {

@@ -4,7 +4,7 @@ import { ruleDraftSchema } from '../../../shared/rule'
 import { readConditions } from '../../../shared/rules/compile'
 import { fold } from '../../../shared/rules/fold'
 import { QtSettings } from './ini'
-import { bindingOf, cookieJarOf, feedProxyOf } from './network'
+import { cookieJarOf, feedProxyOf, restrictionsOf } from './network'
 import { convertWords } from './words'
 
 function matches(mustContain, mustNotContain, title) {
@@ -63,15 +63,15 @@ test('settings are read with Qt’s quotes, escapes, lists and maps', () => {
 })
 
 test.each([
-  ['Type=None', undefined, ''],
-  ['Type=2', 'a proxy', 'socks5h://proxy.test:8080'],
-  ['Type=HTTP_PW\nProxy\\Username=a@b\nProxy\\Password=c', 'a proxy', 'http://a%40b:c@proxy.test:8080'],
-  ['Type=SOCKS5\nProxy\\OnlyForTorrents=true', 'a proxy', ''],
-  ['Type=HTTP\nProxy\\Profiles\\BitTorrent=false\nProxy\\Profiles\\RSS=true', undefined, 'http://proxy.test:8080'],
-  ['Type=SOCKS4', 'a proxy', null],
-])('the proxy %j', (lines, binding, proxy) => {
+  ['Type=None', [], ''],
+  ['Type=2', ['socks5://proxy.test:8080'], 'socks5h://proxy.test:8080'],
+  ['Type=HTTP_PW\nProxy\\Username=a@b\nProxy\\Password=c', [null], 'http://a%40b:c@proxy.test:8080'],
+  ['Type=SOCKS5\nProxy\\OnlyForTorrents=true', ['socks5://proxy.test:8080'], ''],
+  ['Type=HTTP\nProxy\\Profiles\\BitTorrent=false\nProxy\\Profiles\\RSS=true', [], 'http://proxy.test:8080'],
+  ['Type=SOCKS4', [null], null],
+])('the proxy %j', (lines, forTorrents, proxy) => {
   const conf = new QtSettings(`[Network]\nProxy\\IP=proxy.test\nProxy\\${lines}`)
-  expect([bindingOf(conf), feedProxyOf(conf)]).toEqual([binding, proxy])
+  expect([restrictionsOf(conf).map(({ value }) => value), feedProxyOf(conf)]).toEqual([forTorrents, proxy])
 })
 
 test('a cookie goes only where qBittorrent sent it', () => {

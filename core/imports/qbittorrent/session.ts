@@ -1,6 +1,7 @@
 import { createServer } from 'node:net'
 import { machineSchema, portableSchema, type Settings } from '../../../shared/settings'
 import type { QtSettings } from './ini'
+import { restrictionsOf } from './network'
 
 // The settings of qBittorrent's torrent session: its limits, its port and how it meets peers.
 
@@ -81,6 +82,17 @@ function convertNumbers(conf: QtSettings, current: Settings, notes: string[]): P
   return settings
 }
 
+/** The interface and the proxy come over unless the user has chosen another here. */
+function convertRestrictions(conf: QtSettings, current: Settings, notes: string[]): Partial<Settings> {
+  const settings: Partial<Settings> = {}
+  for (const { words, key, value } of restrictionsOf(conf)) {
+    if (value === null || value === current[key]) continue
+    if (current[key]) notes.push(`qBittorrent was bound to ${words}. The one chosen in Settings → Network stays`)
+    else settings[key] = value
+  }
+  return settings
+}
+
 function canListenOn(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const server = createServer().once('error', () => resolve(false))
@@ -93,10 +105,6 @@ function lossesOf(conf: QtSettings): string[] {
   const isOn = (name: keyof typeof OLD_KEYS): boolean | undefined => conf.flag(...keysOf(name))
   const isSet = (name: keyof typeof OLD_KEYS): boolean => unlessNegative(conf.number(...keysOf(name))) !== undefined
   const losses: [boolean | undefined, string][] = [
-    [
-      conf.number(...keysOf('Encryption')) === REQUIRE_ENCRYPTION,
-      'qBittorrent required encryption. Weir’s built-in engine also uses unencrypted connections',
-    ],
     [isOn('AnonymousModeEnabled'), 'Weir has no anonymous mode: peers and trackers see which program it is'],
     [
       isOn('IPFilteringEnabled') || conf.text('State/BannedIPs', 'Preferences/IPFilter/BannedIPs') !== '',
@@ -125,10 +133,10 @@ function lossesOf(conf: QtSettings): string[] {
 }
 
 export async function convertSession(conf: QtSettings, current: Settings, notes: string[]): Promise<Partial<Settings>> {
-  const settings = convertNumbers(conf, current, notes)
+  const settings = { ...convertNumbers(conf, current, notes), ...convertRestrictions(conf, current, notes) }
   const port = settings.torrentPort
   if (port && port !== current.torrentPort) {
-    // The engine cannot start on a port that is taken, and qBittorrent often keeps running to seed what it has.
+    // The engine would fall back to another port, since qBittorrent often keeps running to seed what it has.
     if (await canListenOn(port))
       notes.push(`Weir takes over port ${port}. If you keep using qBittorrent, give one of the two another port`)
     else {
@@ -138,6 +146,7 @@ export async function convertSession(conf: QtSettings, current: Settings, notes:
       )
     }
   }
+  if (conf.number(...keysOf('Encryption')) === REQUIRE_ENCRYPTION) settings.requireEncryption = true
   // These only ever come over as off.
   if (conf.flag(...keysOf('DHTEnabled')) === false) settings.dht = false
   if (conf.flag(...keysOf('LSDEnabled')) === false) settings.lsd = false
