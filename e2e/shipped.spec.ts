@@ -5,13 +5,25 @@ import { promisify } from 'node:util'
 import { chromium } from '@playwright/test'
 import { projectDir } from '../scripts/setup/commands'
 import { appCommand } from '../scripts/setup/prepare'
-import { expect, test } from './support/fixtures'
+import { test as base, expect } from './support/fixtures'
+import { LIBTORRENT } from './support/libtorrent'
 import { stageShow } from './support/show'
 import { stopProcess } from './support/stop-process'
+import { startSwarm } from './support/swarm'
 import { until } from './support/until'
 
 const run = async (command, args, options = {}) =>
   (await promisify(execFile)(command, args, { cwd: projectDir, ...options })).stdout
+
+// The seeder speaks only µTP, so that a download shows that its binary was shipped and loads.
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
+  swarm: async ({}, use) => {
+    const swarm = await startSwarm({ settings: LIBTORRENT.utpOnly })
+    await use(swarm)
+    await swarm.close()
+  },
+})
 
 test.describe.configure({ timeout: 600_000 })
 

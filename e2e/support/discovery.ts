@@ -18,6 +18,7 @@ export const QUIET: NetworkOptions = {
   requireEncryption: false,
   portForwarding: false,
   torrentPort: 0,
+  utp: true,
 }
 
 export function anywhere(signal = new AbortController().signal): Reach {

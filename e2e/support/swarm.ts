@@ -33,8 +33,14 @@ export async function writeContent(path: string, content: Content): Promise<void
 }
 
 /** A tracker and a seeder on loopback. */
-export async function startSwarm({ seeder: kind = 'libtorrent' }: { seeder?: SeederKind } = {}): Promise<Swarm> {
-  const seeder = startSeeder(kind)
+export async function startSwarm({
+  seeder: kind = 'libtorrent',
+  settings,
+}: {
+  seeder?: SeederKind
+  settings?: object
+} = {}): Promise<Swarm> {
+  const seeder = startSeeder(kind, settings)
   const tracker = await startTracker(await seeder.call('port'))
   const dir = await mkdtemp(join(tmpdir(), 'weir-swarm-'))
 
