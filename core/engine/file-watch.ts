@@ -1,8 +1,8 @@
 import { SECOND } from '../../shared/units'
 import type { Transfer } from '../transfers/transfer-store'
 
-/** Looking at this many files a second costs well under a hundredth of a core. */
-const FILES_PER_TURN = 100
+/** Looking at this many files a second costs a few thousandths of a core, which is most of what idle seeds cost here. */
+const FILES_PER_TURN = 20
 const TURN_MS = SECOND
 const LONGEST_REST_MS = 30 * SECOND
 
