@@ -316,8 +316,8 @@ export class Dispatcher implements Running {
     const { transfer, activity, hasReported } = run
     const skippedQueue = skipsSeedQueue(transfer)
     const changes = run.record(report)
-    const isSteadySeed = hasReported && transfer.finishedAt !== null && !report.checkpoint
-    if (isSteadySeed && report.uploaded === 0) {
+    const isSeed = transfer.finishedAt !== null && !report.checkpoint
+    if (isSeed && report.uploaded === 0) {
       transferStore.noteUnseen(transfer, changes, IDLE_SAVE_MS)
       const now = performance.now()
       if (now - this.#idleShownAt > IDLE_SHOW_MS || !isDeepStrictEqual(activity, run.activity)) {
@@ -325,7 +325,12 @@ export class Dispatcher implements Running {
         events.changed('transfers')
       }
     } else transferStore.note(transfer, changes, report.checkpoint ? 3 * SECOND : MINUTE)
-    if (!isSteadySeed || hasSeededEnough(transfer, settings.current) || skippedQueue !== skipsSeedQueue(transfer))
+    if (
+      !isSeed ||
+      !hasReported ||
+      hasSeededEnough(transfer, settings.current) ||
+      skippedQueue !== skipsSeedQueue(transfer)
+    )
       this.arrange()
   }
 
