@@ -5,7 +5,18 @@ import type { Block } from '../../core/engine/process/swarm/source'
 
 const GREETING = Buffer.from('\x13BitTorrent protocol')
 const HANDSHAKE_BYTES = 68
-export const MESSAGE = { choke: 0, unchoke: 1, have: 4, bitfield: 5, request: 6, piece: 7, cancel: 8, extended: 20 }
+export const MESSAGE = {
+  choke: 0,
+  unchoke: 1,
+  interested: 2,
+  have: 4,
+  bitfield: 5,
+  request: 6,
+  piece: 7,
+  cancel: 8,
+  reject: 16,
+  extended: 20,
+}
 
 export interface Script {
   content: Buffer
@@ -13,9 +24,11 @@ export interface Script {
   /** By default all of them. */
   has?(piece: number): boolean
   /** Gives the bytes to send, or null to leave the request unanswered. */
-  answer?(block: Block, right: Buffer): Buffer | null | Promise<Buffer | null>
+  answer?(block: Block, right: Buffer, socket: Socket): Buffer | null | Promise<Buffer | null>
   /** Replaces the bitfield and the unchoke that follow the handshake. */
   greet?(socket: Socket): void
+  /** Hears each extension message, by the id that the script gave it. */
+  onExtended?(id: number, body: Buffer, socket: Socket): void
 }
 
 export interface ScriptedPeer {
@@ -36,8 +49,19 @@ export function message(id: number, numbers: number[] = [], rest: Uint8Array = B
   return Buffer.concat([head, rest])
 }
 
+export function extended(id: number, ...parts: (string | Uint8Array)[]): Buffer {
+  return message(MESSAGE.extended, [], Buffer.concat([Buffer.of(id), ...parts.map((part) => Buffer.from(part))]))
+}
+
 /** A plaintext peer on loopback that does as its script says, however wrong. It shares no code with the engine. */
-export async function startScriptedPeer({ content, pieceLength, has, answer, greet }: Script): Promise<ScriptedPeer> {
+export async function startScriptedPeer({
+  content,
+  pieceLength,
+  has,
+  answer,
+  greet,
+  onExtended,
+}: Script): Promise<ScriptedPeer> {
   const sockets = new Set<Socket>()
   const peerId = randomBytes(20)
   const bitfield = Buffer.alloc(Math.ceil(content.length / pieceLength / 8))
@@ -45,13 +69,14 @@ export async function startScriptedPeer({ content, pieceLength, has, answer, gre
     if (has?.(piece) ?? true) bitfield[piece >> 3] = (bitfield[piece >> 3] ?? 0) | (0x80 >> (piece & 7))
 
   async function onMessage(socket: Socket, body: Buffer): Promise<void> {
+    if (body[0] === MESSAGE.extended) onExtended?.(body[1] as number, body.subarray(2), socket)
     if (body[0] !== MESSAGE.request && body[0] !== MESSAGE.cancel) return
     const block = { piece: body.readUInt32BE(1), offset: body.readUInt32BE(5), length: body.readUInt32BE(9) }
     if (body[0] === MESSAGE.cancel) return void peer.cancels.push(block)
     peer.requests.push(block)
     const start = block.piece * pieceLength + block.offset
     const right = Buffer.from(content.subarray(start, start + block.length))
-    const data = answer ? await answer(block, right) : right
+    const data = answer ? await answer(block, right, socket) : right
     if (data) socket.write(message(MESSAGE.piece, [block.piece, block.offset], data))
   }
 

@@ -64,7 +64,7 @@ export class ActiveTorrent {
     this.#torrent = client.join(options, {
       admits: (peer) => peers.admit(peer),
       onJoined: (peer) => this.#onJoined(peer),
-      onPeerHeardOf: (address) => this.#addAddress(address, 'pex'),
+      onPeerHeardOf: ({ host, port }) => this.#addPeer(host, port, 'pex'),
       onMetadata: options.onMetadata,
     })
     this.#dialer = new Dialer({
@@ -89,7 +89,7 @@ export class ActiveTorrent {
       },
       onChange,
     })
-    for (const address of options.peerAddresses) this.#addAddress(address, 'magnet')
+    for (const address of options.peerAddresses) this.#addAddress(address)
   }
 
   /** The peers that Weir has reached, who are worth calling first another time. */
@@ -167,9 +167,9 @@ export class ActiveTorrent {
     return this.payload?.downloader.isDone ?? false
   }
 
-  #addAddress(address: string, source: PeerSource): void {
+  #addAddress(address: string): void {
     const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? []
-    if (host) this.#addPeer(host, Number(port), source)
+    if (host) this.#addPeer(host, Number(port), 'magnet')
   }
 
   /** Local discovery finds private addresses by its nature, and no feed has a say in them. */

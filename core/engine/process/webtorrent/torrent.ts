@@ -1,8 +1,11 @@
 import type Wire from 'bittorrent-protocol'
 import Torrent from 'webtorrent/lib/torrent.js'
 import { version } from '../../../../package.json'
+import type { PeerAddress } from '../discovery/announce'
 import type { SwarmClient } from './client'
+import { awaitMetadata, offerMetadata } from './metadata-exchange'
 import type { SwarmPeer } from './peer'
+import { readPeerLists } from './peer-exchange'
 
 export const UPLOAD_SLOTS = 10
 export const MAX_QUEUED_REQUESTS = 1000
@@ -12,7 +15,7 @@ export interface TorrentOwner {
   admits(peer: SwarmPeer): boolean
   /** Both handshakes are done, and nothing else has been sent. */
   onJoined(peer: SwarmPeer): void
-  onPeerHeardOf(address: string): void
+  onPeerHeardOf(peer: PeerAddress): void
   /** The torrent's `info`, as written and checked against its hash. */
   onMetadata(info: Uint8Array): void
 }
@@ -41,7 +44,6 @@ export class SwarmTorrent extends Torrent {
     this.#owner = owner
     this.infoHash = infoHash
     this.ready = true
-    // Given bytes, ut_metadata would sort their keys, and so serve metadata with another hash.
     this.metadata = info !== null
   }
 
@@ -54,21 +56,16 @@ export class SwarmTorrent extends Torrent {
     if (this.wires.length > 0) this._rechoke()
   }
 
-  /** Peer exchange calls this. */
-  override addPeer(address: string): void {
-    this.#owner.onPeerHeardOf(address)
-  }
-
   override _drain(): void {}
 
   override _onWire(wire: Wire, address: string): void {
     super._onWire(wire, address)
     const { port } = this.#client.options
     Object.assign(wire.extendedHandshake, { v: `Weir ${version}`, reqq: MAX_QUEUED_REQUESTS, ...(port && { p: port }) })
-    const info = this.#info
-    if (!info) return
-    Object.assign(wire.ut_metadata, { metadata: info, _metadataComplete: true, _metadataSize: info.length })
-    wire.extendedHandshake.metadata_size = info.length
+    readPeerLists(wire, (peer) => this.#owner.onPeerHeardOf(peer))
+    if (!this.#info) awaitMetadata(wire, this.infoHash, (info) => this.#onMetadata(info))
+    // What a private torrent holds is for its tracker to hand out.
+    else if (!this.private) offerMetadata(wire, this.#info)
   }
 
   override _onWireWithMetadata(wire: Wire): void {
@@ -76,11 +73,9 @@ export class SwarmTorrent extends Torrent {
     if (peer && !peer.destroyed) this.#owner.onJoined(peer)
   }
 
-  /** It is called with a re-encoding, so the bytes are taken from the wire that got them. */
-  override _onMetadata(): void {
-    const wire = this.wires?.find(({ ut_metadata }) => ut_metadata._metadataComplete)
-    if (!wire || this.metadata) return
+  #onMetadata(info: Uint8Array): void {
+    if (this.metadata) return
     this.metadata = true
-    this.#owner.onMetadata(wire.ut_metadata.metadata)
+    this.#owner.onMetadata(info)
   }
 }

@@ -26,7 +26,15 @@ declare module 'bittorrent-protocol' {
     extendedHandshake: Record<string, unknown>
     peerExtendedHandshake: Record<string, unknown>
     lt_donthave: EventEmitter
-    ut_metadata: { metadata: Uint8Array; _metadataComplete: boolean; _metadataSize: number }
+    peerExtendedMapping: Record<string, number>
+    ut_metadata: EventEmitter & {
+      _metadataSize: number | null
+      _remainingRejects: number | null
+      setMetadata(info: Uint8Array): boolean
+      cancel(): void
+    }
+    /** A private torrent's wires have none. */
+    ut_pex?: { onMessage(message: Uint8Array): void }
     downloaded: number
     uploaded: number
     downloadSpeed(): number
@@ -45,6 +53,8 @@ declare module 'bittorrent-protocol' {
     uninterested(): void
     request(piece: number, offset: number, length: number, done: Respond): void
     cancel(piece: number, offset: number, length: number): void
+    reject(piece: number, offset: number, length: number): void
+    destroy(): void
     _finished: boolean
     _bufferSize: number
     _parserSize: number
@@ -54,6 +64,9 @@ declare module 'bittorrent-protocol' {
     _write(data: Uint8Array, done: () => void): void
     _pull(requests: Request[], piece: number, offset: number, length: number): Request | null
     _onMessageLength(buffer: Uint8Array): void
+    _onExtended(id: number, body: Uint8Array): void
+    _onCancel(piece: number, offset: number, length: number): void
+    _resetTimeout(setAgain: boolean): void
   }
 }
 
@@ -92,14 +105,12 @@ declare module 'webtorrent/lib/torrent.js' {
     destroyed: boolean
     metadata: unknown
     wires: Wire[]
-    addPeer(address: string): void
     destroy(): void
     _registerPeer(peer: Peer): void
     _drain(): void
     _rechoke(): void
     _onWire(wire: Wire, address: string): void
     _onWireWithMetadata(wire: Wire): void
-    _onMetadata(): void
   }
 }
 

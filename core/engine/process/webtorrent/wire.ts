@@ -1,13 +1,20 @@
 import type { Duplex } from 'node:stream'
 import Wire, { type Request } from 'bittorrent-protocol'
 import { MIB } from '../../../../shared/units'
+import { repairBencode } from './bencode-repair'
 import { KeyExchange } from './key-exchange'
 
 /** Several times the bitfield of the largest torrent that Weir accepts. */
 const MAX_MESSAGE_BYTES = MIB
 /** Blocks wait for the socket to drain, so only a peer that provokes answers and reads none gets this far. */
 const MAX_UNSENT_BYTES = 8 * MIB
+/** Twice a piece of metadata, which is the largest extension message. */
+const MAX_EXTENSION_BYTES = 32 * 1024
+/** The wire keeps every name in each one, and each has the metadata asked for afresh. */
+const MAX_EXTENSION_HANDSHAKES = 20
 const RC4 = 2
+
+repairBencode()
 
 export const ENCRYPTION = { off: 0, offered: 1, required: 2 }
 
@@ -15,6 +22,7 @@ export const ENCRYPTION = { off: 0, offered: 1, required: 2 }
 export class SocketWire extends Wire {
   readonly stream: Duplex
   #isCorked = false
+  #extensionHandshakes = 0
 
   constructor(stream: Duplex, type: string, encryption: number) {
     super(type, encryption)
@@ -61,5 +69,20 @@ export class SocketWire extends Wire {
     const length = new DataView(buffer.buffer, buffer.byteOffset).getUint32(0)
     if (length > MAX_MESSAGE_BYTES) throw new RangeError('The message is too long')
     super._onMessageLength(buffer)
+  }
+
+  override _onExtended(id: number, body: Uint8Array): void {
+    if (body.length > MAX_EXTENSION_BYTES) return
+    if (id !== 0 || ++this.#extensionHandshakes <= MAX_EXTENSION_HANDSHAKES) super._onExtended(id, body)
+  }
+
+  /** BEP 6: every request gets an answer, so a peer goes on waiting for one that it has cancelled. */
+  override _onCancel(piece: number, offset: number, length: number): void {
+    if (this._pull(this.peerRequests, piece, offset, length) && this.hasFast) this.reject(piece, offset, length)
+  }
+
+  /** The original stops the clock while the peer chokes, so requests that it never rejects would wait for ever. */
+  override _resetTimeout(): void {
+    super._resetTimeout(!this._finished)
   }
 }
