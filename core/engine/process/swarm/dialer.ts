@@ -117,7 +117,10 @@ export class Dialer {
     const isSpent = isSeeding()
       ? candidate.failures >= SEED_TRIES || peer?.socketWire.isSeeder
       : candidate.failures > 2 * RETRY_MS.length
-    if (isSpent && this.#candidates.get(address) === candidate) this.#candidates.delete(address)
+    if (this.#candidates.get(address) !== candidate) return
+    // To the back of the line, or dead addresses would be tried again and again before the rest are tried once.
+    this.#candidates.delete(address)
+    if (!isSpent) this.#candidates.set(address, candidate)
   }
 
   async #greet(candidate: Candidate, signal: AbortSignal): Promise<SwarmPeer | null> {
