@@ -111,10 +111,14 @@ test('servers that are busy, cut answers short, ignore ranges or stall are worke
   expect(transfer.message).toBeNull()
 })
 
-test('a file that the server lacks does not keep the others from coming', async () => {
+test('a file that the server lacks does not keep the others from coming, and comes once it is there', async () => {
   const content = { 'a.bin': bytes(4 * PIECE, 'a'), 'b.bin': bytes(4 * PIECE, 'b') }
-  const server = await serve({ '/Pack/b.bin': content['b.bin'] })
+  const files = { '/Pack/b.bin': content['b.bin'] }
+  const server = await serve(files)
   const { add, saved } = await startEngine()
   await add(makeTorrent('Pack', content, { fields: { 'url-list': server.origin } }))
   await until(async () => (await readFile(saved('Pack/b.bin'))).equals(content['b.bin']), 'the file that it has')
+  await until(() => server.paths.includes('/Pack/a.bin'), 'the other file to be missed')
+  files['/Pack/a.bin'] = content['a.bin']
+  await until(async () => (await readFile(saved('Pack/a.bin'))).equals(content['a.bin']), 'the file that came later')
 })

@@ -15,6 +15,7 @@ const RANGES_AT_ONCE = 4
 const LARGEST_RANGE = 4 * MIB
 const SILENT_MS = 30 * SECOND
 const LONGEST_PAUSE_MS = 10 * MINUTE
+const FIRST_LOOK_AGAIN_MS = 5 * SECOND
 
 interface Asked extends Block {
   /** Null once it has been answered or called off. */
@@ -45,6 +46,8 @@ export class WebSeed implements Source {
   #unsent: Asked[] = []
   #failures = 0
   #pausedUntil = 0
+  #looksAgain = 0
+  #lookAgain: NodeJS.Timeout | undefined
 
   constructor(url: string, options: WebSeedOptions) {
     this.url = url
@@ -82,6 +85,7 @@ export class WebSeed implements Source {
 
   stop(): void {
     this.#pausedUntil = Number.POSITIVE_INFINITY
+    clearTimeout(this.#lookAgain)
     for (const fetch of this.#fetches) fetch.abort()
   }
 
@@ -166,15 +170,26 @@ export class WebSeed implements Source {
   }
 
   #onFailure(file: MetaFile, error: unknown): void {
-    const { downloader, files, layout } = this.#options
     if (!this.isReady) return
     this.status = maskSecrets(messageOf(error))
     const { isLasting = false, retryAfterMs = 0 } = error instanceof WebSeedError ? error : {}
-    // One file that the server lacks leaves the others. A lone one may yet be uploaded, so it is asked for again.
-    if (isLasting && files.length > 1)
-      for (const piece of piecesOf(file, layout.pieceLength)) downloader.setHas(this, piece, false)
+    // One file that the server lacks leaves the others.
+    if (isLasting && this.#options.files.length > 1) this.#doWithout(file)
     else
       this.#pausedUntil =
         performance.now() + Math.min(Math.max(SECOND * 2 ** this.#failures++, retryAfterMs), LONGEST_PAUSE_MS)
+  }
+
+  /** The file may yet be uploaded, so it is asked for again, less and less often. */
+  #doWithout(file: MetaFile): void {
+    const { downloader, layout } = this.#options
+    for (const piece of piecesOf(file, layout.pieceLength)) downloader.setHas(this, piece, false)
+    this.#lookAgain ??= setTimeout(
+      () => {
+        this.#lookAgain = undefined
+        downloader.addSource(this, 'all')
+      },
+      Math.min(FIRST_LOOK_AGAIN_MS * 2 ** this.#looksAgain++, LONGEST_PAUSE_MS),
+    )
   }
 }
