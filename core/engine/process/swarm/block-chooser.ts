@@ -67,10 +67,7 @@ export class BlockChooser {
 
   /** The source will not go on with this piece, which is left to whoever has it. */
   abandon(download: PieceDownload, source: Source): void {
-    if (download.owner === source) {
-      download.owner = null
-      if (download.isExclusive) download.discard(null)
-    }
+    if (download.owner === source) download.disown()
     this.reopen(download)
   }
 

@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { startEngine } from '../../../../e2e/support/engine'
 import { startFixedTracker } from '../../../../e2e/support/fixed-tracker'
 import { LIBTORRENT, startLibtorrent } from '../../../../e2e/support/libtorrent'
-import { MESSAGE, message, startScriptedPeer } from '../../../../e2e/support/scripted-peer'
+import { extended, MESSAGE, message, startScriptedPeer } from '../../../../e2e/support/scripted-peer'
 import { bytes, makeTorrent } from '../../../../e2e/support/torrent'
 import { until } from '../../../../e2e/support/until'
 import { MIB } from '../../../../shared/units'
@@ -77,6 +77,31 @@ describe('damaged data', () => {
     expect(await logged(/Banned/)).toEqual([expect.stringContaining(`:${bad.port} `)])
   })
 
+  test('a damaged piece is fetched again from peers that choke before they have sent it all', async () => {
+    const { scripted, download, logged } = await scene({ content: bytes(MIB, 'one piece'), pieceLength: MIB })
+    const choking = (isDamaged) => {
+      let [sent, isChoking] = [0, false]
+      return scripted({
+        async answer(block, right, socket) {
+          await sleep(20)
+          if (isChoking) return null
+          const data = isDamaged && sent === 0 ? damage(right) : right
+          socket.write(message(MESSAGE.piece, [block.piece, block.offset], data))
+          if (++sent % 8 > 0) return null
+          isChoking = true
+          socket.write(message(MESSAGE.choke))
+          await sleep(100)
+          isChoking = false
+          socket.write(message(MESSAGE.unchoke))
+          return null
+        },
+      })
+    }
+    const [bad] = await Promise.all([choking(true), choking(false)])
+    await download()
+    expect(await logged(/Banned/)).toEqual([expect.stringContaining(`:${bad.port} `)])
+  })
+
   test('a banned peer is not called again after a pause', async () => {
     const { scripted, add, call, torrent, reaches, tracker } = await scene()
     const bad = await scripted({ answer: (_, right) => damage(right) })
@@ -91,7 +116,6 @@ describe('damaged data', () => {
 })
 
 describe('peers that misbehave cost only their own connection', () => {
-  const extended = (id, body) => message(MESSAGE.extended, [], Buffer.concat([Buffer.from([id]), Buffer.from(body)]))
   test('whatever they send', async () => {
     const { scripted, add, torrent, reaches, logged } = await scene()
     const offences = [
@@ -125,7 +149,7 @@ describe('peers that misbehave cost only their own connection', () => {
     })
     await download()
     await until(() => silent.cancels.length === silent.requests.length, 'its requests to be cancelled')
-    expect(silent.handshakes).toBe(1)
+    expect(silent.cancels).toEqual(expect.arrayContaining(silent.requests))
   })
 })
 

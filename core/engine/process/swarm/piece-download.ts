@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto'
 import { borrowBuffer } from '../../buffer-pool'
 import { BLOCK_BYTES, type Block, type Source } from './source'
 
+/** Peers that choke in turn may never send a large piece alone, so it is begun afresh only this often. */
+const SOLO_TRIES = 3
+
 /** What a source sent for a block of a piece that failed its hash. */
 interface Evidence {
   source: Source
@@ -26,6 +29,7 @@ export class PieceDownload {
   readonly #evidence: Evidence[] = []
   #data: Buffer | null = null
   #missing: number
+  #soloTriesLeft = 0
   /** No block before this one is free. */
   #cursor = 0
 
@@ -43,7 +47,7 @@ export class PieceDownload {
   }
 
   get isExclusive(): boolean {
-    return this.#evidence.length > 0
+    return this.#soloTriesLeft > 0
   }
 
   get holdsData(): boolean {
@@ -90,6 +94,12 @@ export class PieceDownload {
     return true
   }
 
+  /** Its owner has stopped. Unless this has happened too often, the next one begins an exclusive piece afresh. */
+  disown(): void {
+    this.owner = null
+    if (this.isExclusive && this.holdsData && --this.#soloTriesLeft > 0) this.discard(null)
+  }
+
   /** Forgets what this source sent, or with null what anyone did. */
   discard(source: Source | null): void {
     for (const [index, sender] of this.#senders.entries()) {
@@ -115,6 +125,7 @@ export class PieceDownload {
     const sent = this.#senders.flatMap((source, index) => (source && source !== 'padding' ? { source, index } : []))
     const senders = new Set(sent.map(({ source }) => source))
     if (senders.size > 1) this.#evidence.push(...sent.map((one) => ({ ...one, hash: blockHash(one.index) })))
+    if (this.#evidence.length > 0) this.#soloTriesLeft = SOLO_TRIES
     this.discard(null)
     this.owner = null
     return { isRight: false, culprits: senders.size === 1 ? senders : new Set() }
