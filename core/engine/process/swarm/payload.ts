@@ -10,6 +10,7 @@ import { UPLOAD_SLOTS } from '../webtorrent/torrent'
 import type { Bans } from './bans'
 import { blockReader } from './block-reader'
 import { Downloader } from './downloader'
+import { paddingPieces } from './padding'
 import { PeerSource } from './peer-source'
 import type { Peers } from './peers'
 import type { RateLimit } from './rate-limit'
@@ -46,6 +47,8 @@ export class Payload {
   #checkpoint: Checkpoint | null = null
   #flushes = 0
   #left: number
+  #downloadedAtTick = 0
+  #isResting = true
 
   constructor(options: PayloadOptions) {
     const { job, meta, limits, network, bans, onFailure } = options
@@ -53,6 +56,7 @@ export class Payload {
     this.#options = options
     this.#files = new PieceFiles(layout, job.bitfield)
     this.#held = new PieceSet(pieceCount(layout), job.bitfield)
+    for (const piece of paddingPieces(layout)) this.#held.set(piece, true)
     this.#left = layout.length - this.#held.bytesOf({ offset: 0, size: layout.length }, layout.pieceLength)
     this.#stock = {
       holds: ({ piece, offset, length }) => this.#held.has(piece) && offset + length <= pieceSize(layout, piece),
@@ -70,10 +74,7 @@ export class Payload {
       rounds: job.rounds,
       limit: limits.download,
       write: (piece, data) => this.#files.write(piece, data),
-      onBytes: (bytes) => {
-        this.moved.downloaded += bytes
-        this.meters.download.add(bytes)
-      },
+      onBytes: (bytes) => this.#onBytes(bytes),
       onPiece: (piece) => this.#onPiece(piece),
       onRoundEnd: () => void (this.downloader.isDone && this.#finish()),
       onFailure,
@@ -116,6 +117,8 @@ export class Payload {
   }
 
   tick(): void {
+    this.#isResting = this.moved.downloaded === this.#downloadedAtTick
+    this.#downloadedAtTick = this.moved.downloaded
     if (!this.downloader.isDone) this.downloader.tick()
     // A slow disk is not asked to flush twice at once.
     if (!this.downloader.isDone && this.#flushes === 0) void this.#flush()
@@ -140,6 +143,14 @@ export class Payload {
       .all()
       .filter(({ socketWire: { amChoking, peerInterested } }) => !amChoking && peerInterested)
     if (served.length < UPLOAD_SLOTS) socketWire.unchoke()
+  }
+
+  /** The end of a rest is told at once, or the next write would be taken for someone else's and stop the transfer. */
+  #onBytes(bytes: number): void {
+    this.moved.downloaded += bytes
+    this.meters.download.add(bytes)
+    if (this.#isResting) this.#options.onChange()
+    this.#isResting = false
   }
 
   #onPiece(piece: number): void {
