@@ -1,7 +1,7 @@
 import { place } from '../core/takes/placement'
 import { fakeMagnet } from '../e2e/support/feed-xml'
 import { makeProfile, type Profile } from '../e2e/support/profile'
-import { infoHashOfMagnet } from '../shared/magnet'
+import { infoHashOfMagnet } from '../shared/util/magnet'
 import { courseOf, windowLines } from './side-by-side'
 import { figure } from './table'
 import { furnish, measureWeir } from './weir'

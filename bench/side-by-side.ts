@@ -1,7 +1,7 @@
 import { makeProfile } from '../e2e/support/profile'
 import { startSite } from '../e2e/support/site'
 import { bytes, startSwarm } from '../e2e/support/swarm'
-import { MIB } from '../shared/units'
+import { MIB } from '../shared/util/units'
 import type { Course } from './contestant'
 import { medianOf } from './measure'
 import { downloadWithQbittorrent, measureQbittorrent } from './qbittorrent'

@@ -6,7 +6,7 @@ import { makeProfile } from '../e2e/support/profile'
 import { type Served, startServe } from '../e2e/support/serve'
 import { bytes, makeTorrent, type Torrent } from '../e2e/support/torrent'
 import { startTracker } from '../e2e/support/tracker'
-import { MIB, SECOND } from '../shared/units'
+import { MIB, SECOND } from '../shared/util/units'
 import { idleCpuOf, medianOf, memoryOf, poll, seconds } from './measure'
 import { type Row, table } from './table'
 

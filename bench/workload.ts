@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { listenOnLoopback } from '../e2e/support/loopback'
-import type { RuleDraft } from '../shared/rule'
-import { HOUR, MIB, SECOND } from '../shared/units'
+import type { RuleDraft } from '../shared/model/rule'
+import { HOUR, MIB, SECOND } from '../shared/util/units'
 
 export const ARTICLES_PER_FEED = 500
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { check } from '../shared/contract'
-import { InputError } from '../shared/errors'
-import { type Access, accessSchema, readHeaders } from '../shared/feed'
+import { check } from '../shared/api/contract'
+import { type Access, accessSchema, readHeaders } from '../shared/model/feed'
+import { InputError } from '../shared/util/errors'
 import { given, repeated } from './values'
 
 export interface AccessFlags {

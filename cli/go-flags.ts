@@ -1,4 +1,4 @@
-import { InputError } from '../shared/errors'
+import { InputError } from '../shared/util/errors'
 
 type Flags = Record<string, string | boolean>
 

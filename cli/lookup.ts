@@ -1,8 +1,8 @@
-import type { ArticleView } from '../shared/article'
-import { WeirError } from '../shared/errors'
-import type { FeedView } from '../shared/feed'
-import type { RuleView } from '../shared/rule'
-import type { TransferView } from '../shared/transfer'
+import type { ArticleView } from '../shared/model/article'
+import type { FeedView } from '../shared/model/feed'
+import type { RuleView } from '../shared/model/rule'
+import type { TransferView } from '../shared/model/transfer'
+import { WeirError } from '../shared/util/errors'
 import type { Session } from './session'
 
 interface Named<Thing> {

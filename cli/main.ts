@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
 import { description, version } from '../package.json'
-import { InputError, messageOf } from '../shared/errors'
-import { maskSecrets } from '../shared/secrets'
+import { InputError, messageOf } from '../shared/util/errors'
+import { maskSecrets } from '../shared/util/secrets'
 import { addArticleCommands } from './commands/article'
 import { addClientCommands } from './commands/client'
 import { addCollectCommand } from './commands/collect'

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises'
-import { formatShortDate } from '../shared/dates'
-import { WeirError } from '../shared/errors'
+import { formatShortDate } from '../shared/util/dates'
+import { WeirError } from '../shared/util/errors'
 
 export const EXIT = { done: 0, failed: 1, usage: 2 }
 

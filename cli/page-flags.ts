@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { InputError } from '../shared/errors'
-import type { Feed } from '../shared/feed'
-import { ITEM_SELECTORS, type Listing, type PageSource, pageSourceAt } from '../shared/page-feed'
+import type { Feed } from '../shared/model/feed'
+import { ITEM_SELECTORS, type Listing, type PageSource, pageSourceAt } from '../shared/model/page-feed'
+import { InputError } from '../shared/util/errors'
 import { asAddress, asNumber, given, repeated } from './values'
 
 export interface PageFlags extends Partial<Record<`${(typeof ITEM_SELECTORS)[number]}Selector`, string>> {

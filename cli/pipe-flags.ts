@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
-import { InputError } from '../shared/errors'
-import { isBuiltInFilter, type PipeFilter, readFilter, readParameters } from '../shared/pipe-filter'
+import { isBuiltInFilter, type PipeFilter, readFilter, readParameters } from '../shared/model/pipe-filter'
+import { InputError } from '../shared/util/errors'
 import { asPath } from './values'
 
 /** A filter as it is typed. A script in the working folder, and a file to write, get their full paths. */

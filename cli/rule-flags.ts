@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import type { RuleDraft } from '../shared/rule'
-import { BUILT_IN } from '../shared/settings'
+import type { RuleDraft } from '../shared/model/rule'
+import { BUILT_IN } from '../shared/model/settings'
 import { findFeed } from './lookup'
 import type { Session } from './session'
 import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, repeated } from './values'

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'
-import { nodeHost } from '../core/node-host'
-import { resolveConfigDir } from '../core/paths'
-import type { Opening } from '../core/services'
-import { openOrConnect } from '../core/weir'
-import type { Api } from '../shared/api'
+import { nodeHost } from '../core/app/node-host'
+import type { Opening } from '../core/app/parts'
+import { openOrConnect } from '../core/app/weir'
+import { resolveConfigDir } from '../core/platform/paths'
+import type { Api } from '../shared/api/api'
 import { Output, warn } from './output'
 
 export const bundleDir = dirname(fileURLToPath(import.meta.url))

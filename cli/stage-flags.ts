@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander'
-import { collectRuleSchema } from '../shared/collect'
-import { InputError } from '../shared/errors'
-import { type FeedDraft, feedDraftSchema } from '../shared/feed'
-import { type DetailsPages, detailsPagesSchema, MAX_PAGES } from '../shared/full-text'
+import { collectRuleSchema } from '../shared/model/collect'
+import { type FeedDraft, feedDraftSchema } from '../shared/model/feed'
+import { type DetailsPages, detailsPagesSchema, MAX_PAGES } from '../shared/model/full-text'
+import { InputError } from '../shared/util/errors'
 import { asCount, asPath, given, repeated } from './values'
 
 export interface StageFlags {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
-import { expandHome } from '../core/paths'
-import { messageOf } from '../shared/errors'
-import { readNumber, readSize } from '../shared/numbers'
+import { expandHome } from '../core/platform/paths'
+import { messageOf } from '../shared/util/errors'
+import { readNumber, readSize } from '../shared/util/numbers'
 
 /** Commander names the option before the message, but only for its own kind of error. */
 function asArgument(read: () => number): number {

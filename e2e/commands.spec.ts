@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { commandIds, commands } from '../shared/commands'
+import { commandIds, commands } from '../shared/api/commands'
 import { fakeMagnet } from './support/feed-xml'
 import { expect, test } from './support/fixtures'
 import { articles, button, callerOf, chooseFromMenuBar, rowsOf, subscribe } from './support/window'

@@ -1,7 +1,7 @@
-import type { Connection } from '../core/owner/connection'
-import { openOrConnect, type Weir } from '../core/weir'
-import { type Api, TOPICS, type WeirEvent } from '../shared/api'
-import { messageOf } from '../shared/errors'
+import type { Connection } from '../core/app/owner/connection'
+import { openOrConnect, type Weir } from '../core/app/weir'
+import { type Api, TOPICS, type WeirEvent } from '../shared/api/api'
+import { messageOf } from '../shared/util/errors'
 import { electronHost } from './host'
 
 /** The Weir behind the window: this process's own or, for as long as that runs, a `weir serve` that was there first. */

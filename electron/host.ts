@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { app, utilityProcess } from 'electron'
-import type { EngineProcess, Host } from '../core/host'
+import type { EngineProcess, Host } from '../core/platform/host'
 
 export const bundleDir = dirname(fileURLToPath(import.meta.url))
 

@@ -1,6 +1,6 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron'
-import { type CommandId, commandIds, commands, MENUS } from '../shared/commands'
-import { belongsToTyping } from '../shared/keys'
+import { type CommandId, commandIds, commands, MENUS } from '../shared/api/commands'
+import { belongsToTyping } from '../shared/api/keys'
 
 const isMac = process.platform === 'darwin'
 

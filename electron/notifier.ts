@@ -1,8 +1,8 @@
 import { Notification } from 'electron'
 import { escapeText } from 'entities'
-import type { Notice } from '../shared/api'
-import { groupBy } from '../shared/collections'
-import { SECOND } from '../shared/units'
+import type { Notice } from '../shared/api/api'
+import { groupBy } from '../shared/util/collections'
+import { SECOND } from '../shared/util/units'
 
 const BATCH_MS = 3 * SECOND
 const TITLES_SHOWN = 3

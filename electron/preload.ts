@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CALL_CHANNEL, EVENT_CHANNEL } from '../shared/channels'
-import type { Bridge } from '../shared/desktop'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '../shared/api/channels'
+import type { Bridge } from '../shared/api/desktop'
 
 const bridge: Bridge = {
   isMac: process.platform === 'darwin',

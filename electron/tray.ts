@@ -1,6 +1,6 @@
 import { app, Menu, Tray } from 'electron'
-import type { Api } from '../shared/api'
-import { commands } from '../shared/commands'
+import type { Api } from '../shared/api/api'
+import { commands } from '../shared/api/commands'
 import { assetPath } from './host'
 
 export function createTray({ call }: Api, showWindow: () => void): Tray {

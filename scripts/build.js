@@ -18,7 +18,9 @@ const hasUtp = existsSync(utpBinaries)
 const leaveOutOfWebTorrent = {
   name: 'left-out',
   setup({ onResolve, onLoad }) {
-    const leftOut = JSON.parse(readFileSync(join(projectDir, 'core/engine/process/webtorrent/left-out.json'), 'utf8'))
+    const leftOut = JSON.parse(
+      readFileSync(join(projectDir, 'core/downloads/engine/process/webtorrent/left-out.json'), 'utf8'),
+    )
     onResolve({ filter: /./ }, ({ path, importer }) =>
       leftOut.includes(path) && /node_modules[\\/](webtorrent|parse-torrent)[\\/]/.test(importer)
         ? { path, namespace: 'left-out' }
@@ -74,8 +76,8 @@ await Promise.all([
     entryPoints: {
       weir: 'cli/main.ts',
       main: 'electron/main.ts',
-      worker: 'core/workers/worker.ts',
-      engine: 'core/engine/process/main.ts',
+      worker: 'core/app/worker.ts',
+      engine: 'core/downloads/engine/process/main.ts',
     },
   }),
   // A sandboxed preload must be CommonJS.

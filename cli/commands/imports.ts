@@ -6,7 +6,7 @@ import {
   type ImportReport,
   importKindSchema,
   reportSections,
-} from '../../shared/imports'
+} from '../../shared/model/imports'
 import { printable, warn } from '../output'
 import { action, type Session } from '../session'
 import { asPath } from '../values'

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { isDownloaded, type TakeView } from '../../shared/take'
-import { describeTake, takeLabel } from '../../shared/take-words'
+import { isDownloaded, type TakeView } from '../../shared/model/take'
+import { describeTake, takeLabel } from '../../shared/model/take-words'
 import { pickOne } from '../lookup'
 import { EXIT, table, when } from '../output'
 import { action, type Session } from '../session'

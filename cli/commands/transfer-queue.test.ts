@@ -5,7 +5,7 @@ import { fakeMagnet, rss } from '../../e2e/support/feed-xml'
 import { makeProfile } from '../../e2e/support/profile'
 import { startSite } from '../../e2e/support/site'
 import { bytes, makeTorrent } from '../../e2e/support/torrent'
-import type { TransferView } from '../../shared/transfer'
+import type { TransferView } from '../../shared/model/transfer'
 
 test('transfers are queued, ordered and filtered', async () => {
   const profile = await makeProfile()

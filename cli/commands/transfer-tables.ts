@@ -1,6 +1,6 @@
-import { describeOwed } from '../../shared/seeding-duty'
-import { stuckFor, type TransferDetails, type TransferView } from '../../shared/transfer'
-import { formatDuration, formatPercent, formatSize, formatSpeed } from '../../shared/units'
+import { describeOwed } from '../../shared/model/seeding-duty'
+import { stuckFor, type TransferDetails, type TransferView } from '../../shared/model/transfer'
+import { formatDuration, formatPercent, formatSize, formatSpeed } from '../../shared/util/units'
 import { table } from '../output'
 
 function noteOn(transfer: TransferView, now: number): string {

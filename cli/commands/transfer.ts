@@ -1,7 +1,12 @@
 import { Argument, type Command, Option } from 'commander'
-import { BUILT_IN, ENGINE_OFF } from '../../shared/settings'
-import { QUEUE_MOVES } from '../../shared/transfer'
-import { byQueuePosition, filterTransfers, STATE_FILTER_IDS, type TransferFilter } from '../../shared/transfer-filter'
+import { BUILT_IN, ENGINE_OFF } from '../../shared/model/settings'
+import { QUEUE_MOVES } from '../../shared/model/transfer'
+import {
+  byQueuePosition,
+  filterTransfers,
+  STATE_FILTER_IDS,
+  type TransferFilter,
+} from '../../shared/model/transfer-filter'
 import { findTransfer } from '../lookup'
 import { table, warn } from '../output'
 import { action, type Session } from '../session'

@@ -1,11 +1,11 @@
-import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/article'
-import { remember } from '../../shared/collections'
-import type { Feed } from '../../shared/feed'
+import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/model/article'
+import type { Feed } from '../../shared/model/feed'
 import { parseWanted } from '../../shared/rules/words'
-import type { FeedStore } from '../feeds/feed-store'
+import { remember } from '../../shared/util/collections'
 import type { ArticleStore } from './article-store'
+import type { FeedStore } from './feed-store'
 import { Interleaved } from './interleaved'
-import { type Key, type Run, rowsOf, sortedBy } from './run'
+import { type Key, type Run, rowsOf, sortedBy } from './sorted-feed'
 import { Titles } from './titles'
 
 /** Puts “é” with “e”, and episode 2 before episode 10. */

@@ -1,15 +1,15 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
-import { type Article, type Body, bodySchema, feedIdOf } from '../../shared/article'
-import { groupBy, remember } from '../../shared/collections'
-import { WeirError } from '../../shared/errors'
-import type { Events } from '../events'
-import { DeferredSave } from '../storage/deferred-save'
-import { JsonFile, type Storage } from '../storage/json-file'
+import { type Article, type Body, bodySchema, feedIdOf } from '../../shared/model/article'
+import { groupBy, remember } from '../../shared/util/collections'
+import { WeirError } from '../../shared/util/errors'
+import type { Events } from '../platform/events'
+import { DeferredSave } from '../platform/storage/deferred-save'
+import { JsonFile, type Storage } from '../platform/storage/json-file'
+import { type PackedShelf, packedShelfSchema, packShelf, SHELF_MIGRATIONS } from './columns'
 import type { Merge } from './merge'
-import { type PackedShelf, packedShelfSchema, packShelf, SHELF_MIGRATIONS } from './shelf-format'
-import { StoredShelf } from './stored-shelf'
+import { StoredShelf } from './stored-articles'
 
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }

@@ -1,7 +1,7 @@
-import type { Head } from '../../shared/article'
-import { groupBy } from '../../shared/collections'
-import { conflict, steadyPlace, steadyTitle } from '../../shared/identity'
-import { digest } from '../ids'
+import type { Head } from '../../shared/model/article'
+import { conflict, steadyPlace, steadyTitle } from '../../shared/model/identity'
+import { groupBy } from '../../shared/util/collections'
+import { digest } from '../platform/ids'
 
 /** What an article is recognised by. It is small, so it can be kept after the cap has dropped the article. */
 export interface Fingerprint {

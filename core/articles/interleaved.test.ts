@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { startCore } from '../../e2e/support/core'
 import { Interleaved } from './interleaved'
-import { sortedBy } from './run'
+import { sortedBy } from './sorted-feed'
 
 const newestFirst = (a, b) => b.date - a.date
 const runsOf = (feeds) =>

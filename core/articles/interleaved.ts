@@ -1,6 +1,6 @@
-import type { Article } from '../../shared/article'
-import { bisect } from '../../shared/collections'
-import { compareRows, type Run } from './run'
+import type { Article } from '../../shared/model/article'
+import { bisect } from '../../shared/util/collections'
+import { compareRows, type Run } from './sorted-feed'
 
 /** A stretch of one run. */
 interface Span {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { MAX_ARTICLES_PER_FEED } from '../../shared/article'
+import { MAX_ARTICLES_PER_FEED } from '../../shared/model/article'
 import { merge } from './merge'
 
 const NOW = Date.UTC(2030, 0, 1)

@@ -6,9 +6,9 @@ import {
   type Item,
   MAX_ARTICLES_PER_FEED,
   torrentLinkOf,
-} from '../../shared/article'
-import { HOUR } from '../../shared/units'
-import { digest } from '../ids'
+} from '../../shared/model/article'
+import { HOUR } from '../../shared/util/units'
+import { digest } from '../platform/ids'
 import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
 
 /** Besides those that the feed still lists, which are all kept. */

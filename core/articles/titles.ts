@@ -1,7 +1,7 @@
-import type { Article } from '../../shared/article'
-import { remember } from '../../shared/collections'
-import { fold } from '../../shared/rules/fold'
+import type { Article } from '../../shared/model/article'
 import type { Wanted } from '../../shared/rules/words'
+import { remember } from '../../shared/util/collections'
+import { fold } from '../../shared/util/fold'
 
 const cache = new WeakMap<readonly Article[], Titles>()
 

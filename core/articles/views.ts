@@ -1,7 +1,7 @@
-import type { Body, Head, ItemView } from '../../shared/article'
+import type { Body, Head, ItemView } from '../../shared/model/article'
 import { parseRelease } from '../../shared/release/release'
-import { isoOrNull } from '../../shared/units'
-import { htmlToText } from '../parse/html-text'
+import { isoOrNull } from '../../shared/util/units'
+import { htmlToText } from '../platform/markup/html-text'
 
 export function itemView({ guid, title, link, published, categories, torrent, duty }: Head, body: Body): ItemView {
   const text = htmlToText(body.html)

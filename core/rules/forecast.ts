@@ -1,8 +1,9 @@
-import type { Article } from '../../shared/article'
-import { remember } from '../../shared/collections'
+import type { Article } from '../../shared/model/article'
 import type { CompiledRule } from '../../shared/rules/compile'
 import { type Decision, plan, weighsOthers } from '../../shared/rules/plan'
-import type { Services } from '../services'
+import { remember } from '../../shared/util/collections'
+import type { History } from '../takes/history'
+import type { Matcher } from './matcher'
 import { type MatchOptions, oldestFirst, type Stack, stacksOf } from './matcher'
 
 /**
@@ -11,7 +12,7 @@ import { type MatchOptions, oldestFirst, type Stack, stacksOf } from './matcher'
  * wants one of them and takes each episode once.
  */
 export async function forecast(
-  { matcher, history }: Pick<Services, 'matcher' | 'history'>,
+  { matcher, history }: { matcher: Matcher; history: History },
   rules: CompiledRule[],
   subjects: Article[],
   stacks: Stack[],

@@ -1,16 +1,19 @@
-import { type Article, type Body, feedIdOf } from '../../shared/article'
-import { groupBy, remember } from '../../shared/collections'
+import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import { requiredLiterals } from '../../shared/regex/literals'
 import { type CompiledRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
-import { fold } from '../../shared/rules/fold'
 import type { Candidate } from '../../shared/rules/plan'
 import { parseUnwanted, type Wanted } from '../../shared/rules/words'
+import { groupBy, remember } from '../../shared/util/collections'
+import { fold } from '../../shared/util/fold'
+import type { ArticleStore } from '../articles/article-store'
+import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
-import { htmlToText } from '../parse/html-text'
-import type { Services } from '../services'
-import { matchingTexts } from '../workers/matching-texts'
-import { Breather } from './breather'
+import { htmlToText } from '../platform/markup/html-text'
+import type { SettingsStore } from '../platform/settings/settings-store'
+import { matchingTexts } from '../platform/workers/matching-texts'
+import type { WorkerPool } from '../platform/workers/worker-pool'
+import { Breather } from './time-slicer'
 
 export const RUNAWAY = 'Its regular expression ran too long and was stopped'
 
@@ -71,11 +74,18 @@ function hitsByWords(compiled: CompiledRule, stacks: Stack[]): Hit[] {
   return hits
 }
 
+interface Needs {
+  workers: WorkerPool
+  articles: ArticleStore
+  settings: SettingsStore
+  feeds: FeedStore
+}
+
 /** Finds the articles that meet rules' conditions. Users' regular expressions run on another thread. */
 export class Matcher {
-  readonly #with: Pick<Services, 'workers' | 'articles' | 'settings' | 'feeds'>
+  readonly #with: Needs
 
-  constructor(needs: Pick<Services, 'workers' | 'articles' | 'settings' | 'feeds'>) {
+  constructor(needs: Needs) {
     this.#with = needs
   }
 

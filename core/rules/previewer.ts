@@ -1,5 +1,4 @@
-import { type Article, type Body, feedIdOf } from '../../shared/article'
-import { InputError } from '../../shared/errors'
+import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import {
   type Preview,
   type PreviewRow,
@@ -7,22 +6,35 @@ import {
   type RuleVerdict,
   ruleSchema,
   type Verdict,
-} from '../../shared/rule'
+} from '../../shared/model/rule'
 import { type CompiledRule, compileRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import type { Decision } from '../../shared/rules/plan'
+import { InputError } from '../../shared/util/errors'
+import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
-import type { Services } from '../services'
+import type { SettingsStore } from '../platform/settings/settings-store'
+import type { WorkerPool } from '../platform/workers/worker-pool'
+import type { History } from '../takes/history'
 import { placeByRule } from '../takes/placement'
 import { forecast } from './forecast'
+import type { Matcher } from './matcher'
 import { type Hit, RUNAWAY, type Stack } from './matcher'
+import type { RuleStore } from './rule-store'
 
 /** With more hits than this, a quick preview judges only the newest. */
 const QUICK_LIMIT = 2000
 const QUICK_SAMPLE = 200
 const MAX_NEAR_MISSES = 20
 
-type Needs = Pick<Services, 'matcher' | 'history' | 'rules' | 'feeds' | 'settings' | 'workers'>
+interface Needs {
+  matcher: Matcher
+  history: History
+  rules: RuleStore
+  feeds: FeedStore
+  settings: SettingsStore
+  workers: WorkerPool
+}
 
 export interface PreviewOptions {
   id?: string

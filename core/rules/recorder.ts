@@ -1,14 +1,26 @@
-import { feedIdOf } from '../../shared/article'
+import { feedIdOf } from '../../shared/model/article'
+import type { Take } from '../../shared/model/take'
 import { type Decision, episodeFor, isClaim } from '../../shared/rules/plan'
-import type { Take } from '../../shared/take'
-import { DAY } from '../../shared/units'
-import type { Services } from '../services'
+import { DAY } from '../../shared/util/units'
+import type { FeedStore } from '../articles/feed-store'
+import type { EventLog } from '../platform/event-log'
+import type { Events } from '../platform/events'
+import type { SettingsStore } from '../platform/settings/settings-store'
+import type { History } from '../takes/history'
 import { placeByRule } from '../takes/placement'
+import type { Taker } from '../takes/taker'
 
 /** How long a release stands by for another, or for seeders. */
 const MAX_STANDBY_MS = 30 * DAY
 
-type Needs = Pick<Services, 'history' | 'taker' | 'feeds' | 'settings' | 'log' | 'events'>
+interface Needs {
+  history: History
+  taker: Taker
+  feeds: FeedStore
+  settings: SettingsStore
+  log: EventLog
+  events: Events
+}
 
 function lowerFirst(reason: string): string {
   return reason.replace(/^Skipped: /, '').replace(/^./, (first) => first.toLowerCase())

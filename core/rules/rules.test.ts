@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest'
 import { itemOf, startCore } from '../../e2e/support/core'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { makeTorrent } from '../../e2e/support/swarm'
-import { REMEMBERED_EPISODES } from '../../shared/rule'
-import { DAY, HOUR, MIB } from '../../shared/units'
+import { REMEMBERED_EPISODES } from '../../shared/model/rule'
+import { DAY, HOUR, MIB } from '../../shared/util/units'
 
 /** Feeds the titles to one rule, a refresh each, and gives what it took. */
 async function takenBy(rule, arrivals) {

@@ -1,20 +1,35 @@
-import type { Article, Body } from '../../shared/article'
-import { groupBy } from '../../shared/collections'
-import { messageOf } from '../../shared/errors'
-import type { RunSummary } from '../../shared/rule'
+import type { Article, Body } from '../../shared/model/article'
+import type { RunSummary } from '../../shared/model/rule'
+import type { Take } from '../../shared/model/take'
 import type { CompiledRule } from '../../shared/rules/compile'
 import { type Decision, plan } from '../../shared/rules/plan'
-import type { Take } from '../../shared/take'
-import { Serial } from '../serial'
-import type { Services } from '../services'
+import { groupBy } from '../../shared/util/collections'
+import { messageOf } from '../../shared/util/errors'
+import type { ArticleStore } from '../articles/article-store'
+import type { FeedStore } from '../articles/feed-store'
+import type { EventLog } from '../platform/event-log'
+import type { Events } from '../platform/events'
+import { Serial } from '../platform/serial'
+import type { SettingsStore } from '../platform/settings/settings-store'
+import type { History } from '../takes/history'
+import type { Taker } from '../takes/taker'
 import { forecast } from './forecast'
+import type { Matcher } from './matcher'
 import { type MatchOptions, oldestFirst, RUNAWAY, type Stack, stacksOf } from './matcher'
 import { Recorder } from './recorder'
+import type { RuleStore } from './rule-store'
 
-type Needs = Pick<
-  Services,
-  'matcher' | 'history' | 'rules' | 'taker' | 'articles' | 'feeds' | 'settings' | 'log' | 'events'
->
+interface Needs {
+  matcher: Matcher
+  history: History
+  rules: RuleStore
+  taker: Taker
+  articles: ArticleStore
+  feeds: FeedStore
+  settings: SettingsStore
+  log: EventLog
+  events: Events
+}
 type Wanted = Map<Article, CompiledRule[]>
 
 /** Runs the rules. One run decides at a time, so each sees what the one before it reserved. */

@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../e2e/support/core'
 import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
-import { takeLabel } from '../../shared/take-words'
-import { MIB } from '../../shared/units'
+import { takeLabel } from '../../shared/model/take-words'
+import { MIB } from '../../shared/util/units'
 
 const labels = async ({ call }) => (await call('history.page', {})).rows.map(takeLabel)
 const transferOf = async ({ call }) => (await call('transfers.list', {}))[0]

@@ -1,4 +1,4 @@
-import type { Migrations, Stored } from '../storage/format'
+import type { Migrations, Stored } from '../platform/storage/format'
 
 /** In format 1 a hand-over's confirmation could be written after the refusal of its files, and so replace it. */
 function dropLateConfirmations(lines: Stored[]): Stored[] {

@@ -1,9 +1,6 @@
 import { join } from 'node:path'
-import type { Article } from '../../shared/article'
-import { addTo, groupBy } from '../../shared/collections'
-import { WeirError } from '../../shared/errors'
-import { conflict, offerSameTorrent, steadyTitle } from '../../shared/identity'
-import type { Ledger } from '../../shared/rules/plan'
+import type { Article } from '../../shared/model/article'
+import { conflict, offerSameTorrent, steadyTitle } from '../../shared/model/identity'
 import {
   type Delivery,
   isDealtWith,
@@ -12,13 +9,16 @@ import {
   type TakeStatus,
   type TakeView,
   takeSchema,
-} from '../../shared/take'
-import { isoOrNull } from '../../shared/units'
-import type { Events } from '../events'
-import { newId } from '../ids'
-import type { Stored } from '../storage/format'
-import { Journal } from '../storage/journal'
-import type { Storage } from '../storage/json-file'
+} from '../../shared/model/take'
+import type { Ledger } from '../../shared/rules/plan'
+import { addTo, groupBy } from '../../shared/util/collections'
+import { WeirError } from '../../shared/util/errors'
+import { isoOrNull } from '../../shared/util/units'
+import type { Events } from '../platform/events'
+import { newId } from '../platform/ids'
+import type { Stored } from '../platform/storage/format'
+import { Journal } from '../platform/storage/journal'
+import type { Storage } from '../platform/storage/json-file'
 import { historyMigrations } from './history-format'
 import { LEGAL_MOVES } from './moves'
 

@@ -1,4 +1,4 @@
-import type { TakeStatus } from '../../shared/take'
+import type { TakeStatus } from '../../shared/model/take'
 
 /**
  * The statuses that a take may go to from each status. History refuses any other move, so of two reports that race,

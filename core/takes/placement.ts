@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
-import type { Head } from '../../shared/article'
-import type { Rule } from '../../shared/rule'
+import type { Head } from '../../shared/model/article'
+import type { Rule } from '../../shared/model/rule'
+import { BUILT_IN, type Settings } from '../../shared/model/settings'
+import type { Placement } from '../../shared/model/take'
 import { releaseOf } from '../../shared/rules/conditions'
-import { BUILT_IN, type Settings } from '../../shared/settings'
-import type { Placement } from '../../shared/take'
-import { expandHome, portableName } from '../paths'
+import { expandHome, portableName } from '../platform/paths'
 
 /** Fills in what was not chosen. A folder is the chosen one, else the category's, else the download folder. */
 export function place(settings: Settings, choices: Partial<Placement>): Placement {

@@ -1,42 +1,47 @@
-import { feedIdOf, type Head } from '../../shared/article'
-import { messageOf, WeirError } from '../../shared/errors'
-import type { Feed } from '../../shared/feed'
+import { feedIdOf, type Head } from '../../shared/model/article'
+import type { Feed } from '../../shared/model/feed'
+import { firstStated, stricter } from '../../shared/model/seeding-duty'
+import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
+import type { TorrentFile } from '../../shared/model/transfer'
 import { whyNotSize } from '../../shared/rules/conditions'
-import { maskSecrets } from '../../shared/secrets'
-import { firstStated, stricter } from '../../shared/seeding-duty'
-import { isDownloaded, type Take, type TakeStatus } from '../../shared/take'
-import type { TorrentFile } from '../../shared/transfer'
-import { DAY, HOUR, MINUTE } from '../../shared/units'
-import { anonymousSite, type Site } from '../fetch/credentials'
-import { siteOfArticle } from '../scrape/page-feeds'
-import { KeyedSerial } from '../serial'
-import type { Services } from '../services'
-import { describeGain, type Gain, NO_GAIN } from '../transfers/second-source'
-import type { Transfer } from '../transfers/transfer-store'
-import type { Origin, TransferWatcher } from '../transfers/transfers'
-import type { Changes } from './history'
-import { ClientDown, NeedsUser, Refusal, whyFake } from './refusals'
-import type { TorrentSource } from './torrent-sources'
+import { messageOf, WeirError } from '../../shared/util/errors'
+import { maskSecrets } from '../../shared/util/secrets'
+import { DAY, HOUR, MINUTE } from '../../shared/util/units'
+import type { ArticleStore } from '../articles/article-store'
+import type { FeedStore } from '../articles/feed-store'
+import { ClientDown, NeedsUser, Refusal, whyFake } from '../downloads/transfers/refusals'
+import { describeGain, type Gain, NO_GAIN } from '../downloads/transfers/second-source'
+import type { Transfer, TransferStore } from '../downloads/transfers/transfer-store'
+import type { Origin, Transfers, TransferWatcher } from '../downloads/transfers/transfers'
+import type { EventLog } from '../platform/event-log'
+import type { Events } from '../platform/events'
+import { anonymousSite, type Site } from '../platform/fetch/credentials'
+import type { Fetcher } from '../platform/fetch/fetcher'
+import { KeyedSerial } from '../platform/serial'
+import type { RuleStore } from '../rules/rule-store'
+import type { FilteredFeeds } from '../sources/filtered/filtered-feeds'
+import { siteOfArticle } from '../sources/page/page-feeds'
+import type { Changes, History } from './history'
+import type { TorrentSource, TorrentSources } from './torrent-sources'
 
 const GIVE_UP_AFTER_MS = DAY
 const MAX_BACKOFF_MS = HOUR
 /** Stands in for a feed that has been removed: it is sent no secrets and counts as public. */
 const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
 
-type Needs = Pick<
-  Services,
-  | 'history'
-  | 'sources'
-  | 'transfers'
-  | 'transferStore'
-  | 'feeds'
-  | 'filtered'
-  | 'articles'
-  | 'rules'
-  | 'fetcher'
-  | 'log'
-  | 'events'
->
+interface Needs {
+  history: History
+  sources: TorrentSources
+  transfers: Transfers
+  transferStore: TransferStore
+  feeds: FeedStore
+  filtered: FilteredFeeds
+  articles: ArticleStore
+  rules: RuleStore
+  fetcher: Fetcher
+  log: EventLog
+  events: Events
+}
 
 /** Carries takes out. Each is written down first and confirmed after, so one that a crash cuts short is finished once. */
 export class Taker implements TransferWatcher {

@@ -5,8 +5,8 @@ import { itemOf, startCore } from '../../e2e/support/core'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { bytes, makeTorrent, startSwarm } from '../../e2e/support/swarm'
 import { until } from '../../e2e/support/until'
-import { DAY, HOUR, MIB, MINUTE } from '../../shared/units'
-import { MAX_LOOKING_MS } from '../engine/dispatcher'
+import { DAY, HOUR, MIB, MINUTE } from '../../shared/util/units'
+import { MAX_LOOKING_MS } from '../downloads/engine/dispatcher'
 
 const entries = async ({ call }) => (await call('history.page', {})).rows.reverse()
 const failing = (status) => (_, response) => response.writeHead(status).end()

@@ -1,15 +1,16 @@
-import { type Head, torrentLinkOf } from '../../shared/article'
-import { WeirError } from '../../shared/errors'
-import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/magnet'
-import { plural } from '../../shared/units'
-import { anonymousSite, type Site } from '../fetch/credentials'
-import { contradicts } from '../full-text/same-release'
-import { describeGate, describeIndexerError, isHtml } from '../parse/not-a-feed'
-import type { FetchedDocument } from '../parse/parse-feed'
-import type { Services } from '../services'
-import { decodeText } from '../storage/read-input'
-import type { Metainfo } from '../transfers/metainfo'
-import { Refusal } from './refusals'
+import { type Head, torrentLinkOf } from '../../shared/model/article'
+import { WeirError } from '../../shared/util/errors'
+import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/util/magnet'
+import { plural } from '../../shared/util/units'
+import type { Metainfo } from '../downloads/transfers/metainfo'
+import { Refusal } from '../downloads/transfers/refusals'
+import { anonymousSite, type Site } from '../platform/fetch/credentials'
+import type { Fetcher } from '../platform/fetch/fetcher'
+import { describeGate, describeIndexerError, isHtml } from '../platform/fetch/not-a-feed'
+import { decodeText } from '../platform/storage/read-input'
+import type { WorkerPool } from '../platform/workers/worker-pool'
+import type { FetchedDocument } from '../sources/feed/parse-feed'
+import { contradicts } from './same-release'
 
 /** A torrent in hand: a checked magnet, or the bytes of a .torrent file with what they say. */
 export type TorrentSource = { infoHash: string; name: string; v2Only: boolean } & (
@@ -36,11 +37,16 @@ function describe({ isPage, obstacle }: NoTorrent): string {
   return isPage ? 'the site sent a page, not a torrent' : 'what came back is not a torrent'
 }
 
+interface Needs {
+  fetcher: Fetcher
+  workers: WorkerPool
+}
+
 /** Turns an article's link into a torrent, judging it by what comes back. */
 export class TorrentSources {
-  readonly #with: Pick<Services, 'fetcher' | 'workers'>
+  readonly #with: Needs
 
-  constructor(needs: Pick<Services, 'fetcher' | 'workers'>) {
+  constructor(needs: Needs) {
     this.#with = needs
   }
 

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { WeirError } from '../../shared/errors'
+import { WeirError } from '../../shared/util/errors'
 import { startCore } from '../support/core'
 import { writeQbittorrentProfile } from '../support/qbittorrent-profile'
 import { dice, isFull } from './depth'

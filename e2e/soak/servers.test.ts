@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { DAY } from '../../shared/units'
+import { DAY } from '../../shared/util/units'
 import { startCore } from '../support/core'
 import { until } from '../support/until'
 import { dice, isFull } from './depth'

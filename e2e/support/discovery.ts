@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { onTestFinished } from 'vitest'
-import type { Amounts, Discovery, PeerSearch, Sought } from '../../core/engine/process/discovery/discovery'
-import { openDiscovery } from '../../core/engine/process/discovery/open-discovery'
-import type { Reach } from '../../core/engine/process/network/network'
-import { type OpenNetwork, openNetwork } from '../../core/engine/process/network/open-network'
-import type { NetworkOptions } from '../../core/engine/protocol'
+import type { Amounts, Discovery, PeerSearch, Sought } from '../../core/downloads/engine/process/discovery/discovery'
+import { openDiscovery } from '../../core/downloads/engine/process/discovery/open-discovery'
+import type { Reach } from '../../core/downloads/engine/process/network/network'
+import { type OpenNetwork, openNetwork } from '../../core/downloads/engine/process/network/open-network'
+import type { NetworkOptions } from '../../core/downloads/engine/protocol'
 
 export const PEER_ID = Buffer.from('-WE0100-\x00\xff %&+=?#~.a', 'latin1')
 

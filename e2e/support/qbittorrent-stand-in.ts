@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers'
-import { readMetainfo } from '../../core/transfers/metainfo'
-import type { ClientDraft } from '../../shared/client'
-import { infoHashOfMagnet } from '../../shared/magnet'
+import { readMetainfo } from '../../core/downloads/transfers/metainfo'
+import type { ClientDraft } from '../../shared/model/client'
+import { infoHashOfMagnet } from '../../shared/util/magnet'
 import { listenOnLoopback } from './loopback'
 import { PASSWORD, USER } from './real-clients'
 

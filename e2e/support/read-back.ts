@@ -1,4 +1,4 @@
-import type { Weir } from '../../core/weir'
+import type { Weir } from '../../core/app/weir'
 
 /** Everything that a user could miss in a profile, as the contract gives it. */
 export async function readBack(call: Weir['call']): Promise<Record<string, unknown>> {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
-import type { Block } from '../../core/engine/process/swarm/source'
+import type { Block } from '../../core/downloads/engine/process/swarm/source'
 
 const GREETING = Buffer.from('\x13BitTorrent protocol')
 const HANDSHAKE_BYTES = 68

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
-import { type Connection, connectTo } from '../../core/owner/connection'
-import { ownerAddress } from '../../core/owner/lock'
+import { type Connection, connectTo } from '../../core/app/owner/connection'
+import { ownerAddress } from '../../core/app/owner/lock'
 import type { Profile } from './profile'
 
 export interface Served {

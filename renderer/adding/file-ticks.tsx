@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { TorrentFile } from '../../shared/transfer'
-import { formatSize, plural } from '../../shared/units'
+import type { TorrentFile } from '../../shared/model/transfer'
+import { formatSize, plural } from '../../shared/util/units'
 import { Button } from '../ui/button'
 import { Check } from '../ui/fields'
 

@@ -1,4 +1,4 @@
-import { type CommandId, commandIds } from '../../shared/commands'
+import { type CommandId, commandIds } from '../../shared/api/commands'
 import { summariseRun } from '../../shared/rules/summary'
 import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'

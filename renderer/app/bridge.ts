@@ -1,7 +1,7 @@
-import type { Topic } from '../../shared/api'
-import type { Caller } from '../../shared/contract'
-import type { Bridge, WindowCalls, WindowEvent } from '../../shared/desktop'
-import { fromReply } from '../../shared/reply'
+import type { Topic } from '../../shared/api/api'
+import type { Caller } from '../../shared/api/contract'
+import type { Bridge, WindowCalls, WindowEvent } from '../../shared/api/desktop'
+import { fromReply } from '../../shared/api/reply'
 
 export const bridge = (window as unknown as { weir: Bridge }).weir
 

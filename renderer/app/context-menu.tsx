@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
 import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
-import { type Command, type CommandId, commandIds, commands } from '../../shared/commands'
+import { type Command, type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { Keys } from '../ui/keys'
 import { indexAfterKey } from '../ui/list-keys'
 import { isEnabled, isOn, runCommand } from './actions'

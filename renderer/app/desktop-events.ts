@@ -1,4 +1,4 @@
-import { isMagnet, isWebLink } from '../../shared/magnet'
+import { isMagnet, isWebLink } from '../../shared/util/magnet'
 import { useArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
 import { useTransferFilter, useTransferSelection, useTransfers } from '../transfers/transfers-store'

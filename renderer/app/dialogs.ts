@@ -1,10 +1,10 @@
 import { create } from 'zustand'
-import type { ClientView } from '../../shared/client'
-import type { InputOf } from '../../shared/contract'
-import type { WindowCalls } from '../../shared/desktop'
-import type { FeedDraft } from '../../shared/feed'
-import type { RuleDraft } from '../../shared/rule'
-import type { TransferView } from '../../shared/transfer'
+import type { InputOf } from '../../shared/api/contract'
+import type { WindowCalls } from '../../shared/api/desktop'
+import type { ClientView } from '../../shared/model/client'
+import type { FeedDraft } from '../../shared/model/feed'
+import type { RuleDraft } from '../../shared/model/rule'
+import type { TransferView } from '../../shared/model/transfer'
 import type { Damage } from '../transfers/file-actions'
 
 export interface Question {

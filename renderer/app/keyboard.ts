@@ -1,5 +1,5 @@
-import { commands } from '../../shared/commands'
-import { belongsToTyping, nameKeyPress } from '../../shared/keys'
+import { commands } from '../../shared/api/commands'
+import { belongsToTyping, nameKeyPress } from '../../shared/api/keys'
 import { availableCommands, runCommand, takesKeysAt } from './actions'
 import { bridge } from './bridge'
 import { focusView, useNavigation } from './navigation'

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react'
 import { create, type StoreApi, type UseBoundStore } from 'zustand'
-import type { Topic } from '../../shared/api'
-import { messageOf } from '../../shared/errors'
-import { SECOND } from '../../shared/units'
+import type { Topic } from '../../shared/api/api'
+import { messageOf } from '../../shared/util/errors'
+import { SECOND } from '../../shared/util/units'
 import { onChange } from './bridge'
 import { showError } from './toasts'
 

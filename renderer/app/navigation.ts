@@ -1,6 +1,6 @@
 import { flushSync } from 'react-dom'
 import { create } from 'zustand'
-import type { View } from '../../shared/commands'
+import type { View } from '../../shared/api/commands'
 
 export const SETTINGS_PAGES = ['RSS', 'Downloads', 'Clients', 'Network', 'Appearance', 'Sync'] as const
 export type SettingsPage = (typeof SETTINGS_PAGES)[number]

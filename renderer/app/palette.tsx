@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { type CommandId, commandIds, commands } from '../../shared/commands'
+import { type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { Modal, useCloseDialog } from '../ui/dialog'
 import { Keys } from '../ui/keys'
 import { scrollIntoView } from '../ui/list-box'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { commandIds, commands, MENUS } from '../../shared/commands'
-import { showKeys } from '../../shared/keys'
+import { commandIds, commands, MENUS } from '../../shared/api/commands'
+import { showKeys } from '../../shared/api/keys'
 import { Dialog } from '../ui/dialog'
 import { bridge } from './bridge'
 

@@ -1,6 +1,6 @@
 import { Zap, ZapOff } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { formatDuration, formatSpeed, MINUTE } from '../../shared/units'
+import { formatDuration, formatSpeed, MINUTE } from '../../shared/util/units'
 import { useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
 import { useTransfers } from '../transfers/transfers-store'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { messageOf } from '../../shared/errors'
+import { messageOf } from '../../shared/util/errors'
 
 const MAX_TOASTS = 4
 const LIFETIME_MS = { info: 5000, error: 12_000 }

@@ -1,6 +1,6 @@
 import { ArrowDownUp, History, ListFilter, type LucideIcon, Rss, ScrollText, Search, Settings } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { View } from '../../shared/commands'
+import type { View } from '../../shared/api/commands'
 import { useFeeds } from '../feeds/feeds-store'
 import { useTransfers } from '../transfers/transfers-store'
 import { Button, IconButton } from '../ui/button'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { ArticlePage, ArticleQuery, ArticleRow } from '../../shared/article'
+import type { ArticlePage, ArticleQuery, ArticleRow } from '../../shared/model/article'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
 import { focusInView } from '../app/navigation'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { describeTake } from '../../shared/take-words'
+import { describeTake } from '../../shared/model/take-words'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { VerdictRow } from '../rules/verdict-row'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { CLIENT_TYPE_NAMES, CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/client'
+import { CLIENT_TYPE_NAMES, CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/model/client'
 import { call } from '../app/bridge'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'

@@ -1,4 +1,4 @@
-import type { ClientView } from '../../shared/client'
+import type { ClientView } from '../../shared/model/client'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 

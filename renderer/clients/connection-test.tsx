@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { ClientDraft } from '../../shared/client'
-import { messageOf } from '../../shared/errors'
+import type { ClientDraft } from '../../shared/model/client'
+import { messageOf } from '../../shared/util/errors'
 import { call } from '../app/bridge'
 import { Busy, Problem } from '../ui/notes'
 

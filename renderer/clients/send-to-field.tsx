@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { BUILT_IN } from '../../shared/settings'
+import { BUILT_IN } from '../../shared/model/settings'
 import { useSettings } from '../settings/settings-store'
 import { SelectField } from '../ui/fields'
 import { useClients } from './clients-store'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Access, readHeaders } from '../../shared/feed'
+import { type Access, readHeaders } from '../../shared/model/feed'
 import { Folded, LinesField, TextField } from '../ui/fields'
 
 /** Access as it is typed: the headers are still lines. */

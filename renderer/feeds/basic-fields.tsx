@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type FeedDraft, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES, refreshMinutesSchema } from '../../shared/feed'
+import { type FeedDraft, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES, refreshMinutesSchema } from '../../shared/model/feed'
 import { useSettings } from '../settings/settings-store'
 import { Check, NumberField, TextField } from '../ui/fields'
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type Duty, describeDuty } from '../../shared/seeding-duty'
-import { formatDuration, MINUTE } from '../../shared/units'
+import { type Duty, describeDuty } from '../../shared/model/seeding-duty'
+import { formatDuration, MINUTE } from '../../shared/util/units'
 import { Folded, NumberField } from '../ui/fields'
 
 export function DutyFields({ value, onChange }: { value: Duty; onChange(duty: Duty): void }): ReactNode {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { type FeedDraft, feedDraftSchema } from '../../shared/feed'
+import { type FeedDraft, feedDraftSchema } from '../../shared/model/feed'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'

@@ -1,6 +1,6 @@
 import { CirclePause, Funnel, Globe, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
-import type { FeedView } from '../../shared/feed'
+import type { FeedView } from '../../shared/model/feed'
 import { runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
 import { enterArticles, showArticles, useArticles } from '../articles/articles-store'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { FeedPreview } from '../../shared/feed'
-import { formatSize, plural } from '../../shared/units'
+import type { FeedPreview } from '../../shared/model/feed'
+import { formatSize, plural } from '../../shared/util/units'
 import { useRules } from '../rules/rules-store'
 import { useSettings } from '../settings/settings-store'
 import { Problem } from '../ui/notes'

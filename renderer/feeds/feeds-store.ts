@@ -1,5 +1,5 @@
-import { formatMoment } from '../../shared/dates'
-import type { FeedView } from '../../shared/feed'
+import type { FeedView } from '../../shared/model/feed'
+import { formatMoment } from '../../shared/util/dates'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type Condition, isDateKeyword, KEYWORDS, ruleSetSchema, whyUnreadable } from '../../shared/filtered-feed'
+import { type Condition, isDateKeyword, KEYWORDS, ruleSetSchema, whyUnreadable } from '../../shared/model/filtered-feed'
 import { Button, IconButton } from '../ui/button'
 
 const EXAMPLES = { before: '2030-12-31 or yesterday', after: '-2 weeks', olderThan: '12h', newerThan: '7d' }

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { RuleSet } from '../../shared/filtered-feed'
+import type { RuleSet } from '../../shared/model/filtered-feed'
 import { useFeeds } from '../feeds/feeds-store'
 import { Button } from '../ui/button'
 import { Check, Folded, LinesField, NumberField, TextField } from '../ui/fields'

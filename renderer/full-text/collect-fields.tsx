@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type Collecting, type CollectRule, collectRuleSchema } from '../../shared/collect'
-import { plural } from '../../shared/units'
+import { type Collecting, type CollectRule, collectRuleSchema } from '../../shared/model/collect'
+import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { Button } from '../ui/button'

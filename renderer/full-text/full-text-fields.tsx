@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { FeedDraft } from '../../shared/feed'
-import { type FullTextSettings, fullTextSettingsSchema, MAX_PAGES } from '../../shared/full-text'
+import type { FeedDraft } from '../../shared/model/feed'
+import { type FullTextSettings, fullTextSettingsSchema, MAX_PAGES } from '../../shared/model/full-text'
 import { Check, Folded, LinesField, NumberField, SelectField } from '../ui/fields'
 
 type Value = Pick<FeedDraft, 'fullText' | 'detailsPages'>

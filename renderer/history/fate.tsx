@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { isDownloaded, type TakeView } from '../../shared/take'
-import { describeTake } from '../../shared/take-words'
+import { isDownloaded, type TakeView } from '../../shared/model/take'
+import { describeTake } from '../../shared/model/take-words'
 import { call } from '../app/bridge'
 import { confirm } from '../app/dialogs'
 import { attempt, showToast } from '../app/toasts'

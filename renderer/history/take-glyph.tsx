@@ -12,8 +12,8 @@ import {
   Send,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Delivery, TakeStatus } from '../../shared/take'
-import { DELIVERY_LABELS } from '../../shared/take-words'
+import type { Delivery, TakeStatus } from '../../shared/model/take'
+import { DELIVERY_LABELS } from '../../shared/model/take-words'
 import { useTransfer } from '../transfers/transfers-store'
 import { Glyph } from '../ui/notes'
 

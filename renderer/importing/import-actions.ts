@@ -1,4 +1,4 @@
-import type { ExportKind } from '../../shared/imports'
+import type { ExportKind } from '../../shared/model/imports'
 import type { Action } from '../app/actions'
 import { call } from '../app/bridge'
 import { openDialog } from '../app/dialogs'

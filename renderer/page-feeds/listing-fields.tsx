@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { ITEM_SELECTORS, isPattern, type Listing, type Proposal } from '../../shared/page-feed'
-import { plural } from '../../shared/units'
+import { ITEM_SELECTORS, isPattern, type Listing, type Proposal } from '../../shared/model/page-feed'
+import { plural } from '../../shared/util/units'
 import { Folded, LinesField, SelectField, TextField } from '../ui/fields'
 
 const SELECTOR_LABELS = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type PageSource, pageSourceAt } from '../../shared/page-feed'
+import { type PageSource, pageSourceAt } from '../../shared/model/page-feed'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { type AccessForm, fromAccessForm } from '../feeds/access-fields'

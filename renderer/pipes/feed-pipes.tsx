@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { FeedDraft } from '../../shared/feed'
-import type { FeedPipes } from '../../shared/pipe-filter'
+import type { FeedDraft } from '../../shared/model/feed'
+import type { FeedPipes } from '../../shared/model/pipe-filter'
 import { Folded } from '../ui/fields'
 import { FilterRows } from './filter-rows'
 import { Trial } from './trial'

@@ -7,7 +7,7 @@ import {
   readFilter,
   readParameters,
   writeParameters,
-} from '../../shared/pipe-filter'
+} from '../../shared/model/pipe-filter'
 import { Button, IconButton } from '../ui/button'
 import { LinesField, TextField } from '../ui/fields'
 

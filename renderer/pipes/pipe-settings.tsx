@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { PipeFilter } from '../../shared/pipe-filter'
+import type { PipeFilter } from '../../shared/model/pipe-filter'
 import { attempt } from '../app/toasts'
 import { Section, SettingNumber } from '../settings/setting-fields'
 import { changeSettings, useSettings } from '../settings/settings-store'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { messageOf } from '../../shared/errors'
+import { messageOf } from '../../shared/util/errors'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { Button } from '../ui/button'

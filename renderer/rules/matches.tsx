@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { Preview, PreviewRow } from '../../shared/rule'
-import { formatSize, plural } from '../../shared/units'
+import type { Preview, PreviewRow } from '../../shared/model/rule'
+import { formatSize, plural } from '../../shared/util/units'
 import { VerdictRow } from './verdict-row'
 
 function Highlighted({ title, highlights }: PreviewRow): ReactNode {

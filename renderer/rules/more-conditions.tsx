@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { RuleDraft } from '../../shared/rule'
-import { plural } from '../../shared/units'
+import type { RuleDraft } from '../../shared/model/rule'
+import { plural } from '../../shared/util/units'
 import { Check, Folded, LinesField, NumberField, TextField } from '../ui/fields'
 import { type FormProps, limit } from './rule-form'
 

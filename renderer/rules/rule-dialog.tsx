@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react'
-import { type RuleDraft, ruleDraftSchema } from '../../shared/rule'
+import { type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
 import { problemOf, readConditions, takesEverything } from '../../shared/rules/compile'
 import { summariseRun } from '../../shared/rules/summary'
 import { call } from '../app/bridge'

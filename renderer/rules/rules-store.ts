@@ -1,4 +1,4 @@
-import type { RuleView } from '../../shared/rule'
+import type { RuleView } from '../../shared/model/rule'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 

@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Settings } from '../../shared/settings'
+import type { Settings } from '../../shared/model/settings'
 import { attempt } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
 import { FolderField, TextField } from '../ui/fields'

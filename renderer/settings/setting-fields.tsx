@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { messageOf } from '../../shared/errors'
-import { type Settings, scaleOf } from '../../shared/settings'
+import { type Settings, scaleOf } from '../../shared/model/settings'
+import { messageOf } from '../../shared/util/errors'
 import { attempt } from '../app/toasts'
 import { Check, type Described, FolderField, NumberField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'

@@ -1,4 +1,4 @@
-import type { Layout, Settings } from '../../shared/settings'
+import type { Layout, Settings } from '../../shared/model/settings'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 import { showError } from '../app/toasts'

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
-import type { TransferDetails } from '../../shared/transfer'
-import { formatPercent, formatSize } from '../../shared/units'
+import type { TransferDetails } from '../../shared/model/transfer'
+import { formatPercent, formatSize } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { showError } from '../app/toasts'
 import { type Choice, type Column, Grid } from '../ui/grid'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { isOnThisComputer } from '../../shared/client'
-import type { TransferView } from '../../shared/transfer'
+import { isOnThisComputer } from '../../shared/model/client'
+import type { TransferView } from '../../shared/model/transfer'
 import { attempt } from '../app/toasts'
 import { useClients } from '../clients/clients-store'
 import { Button } from '../ui/button'

@@ -1,7 +1,7 @@
-import { groupBy } from '../../shared/collections'
-import { messageOf } from '../../shared/errors'
-import type { TransferView } from '../../shared/transfer'
-import { plural } from '../../shared/units'
+import type { TransferView } from '../../shared/model/transfer'
+import { groupBy } from '../../shared/util/collections'
+import { messageOf } from '../../shared/util/errors'
+import { plural } from '../../shared/util/units'
 import { showToast } from '../app/toasts'
 
 const NAMED_TRANSFERS = 3

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { secondsLeft, type TransferState, type TransferView } from '../../shared/transfer'
-import { formatDuration, formatPercent, SECOND } from '../../shared/units'
+import { secondsLeft, type TransferState, type TransferView } from '../../shared/model/transfer'
+import { formatDuration, formatPercent, SECOND } from '../../shared/util/units'
 
 export const STATE_LABELS: Record<TransferState, string> = {
   queued: 'Queued',

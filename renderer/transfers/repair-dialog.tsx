@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { describeDiffering } from '../../shared/transfer-words'
+import { describeDiffering } from '../../shared/model/transfer-words'
 import { attempt } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog, useCloseDialog } from '../ui/dialog'

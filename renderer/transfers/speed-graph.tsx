@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { GRAPH_SECONDS, type TransferDetails } from '../../shared/transfer'
-import { formatSpeed } from '../../shared/units'
+import { GRAPH_SECONDS, type TransferDetails } from '../../shared/model/transfer'
+import { formatSpeed } from '../../shared/util/units'
 
 const HEIGHT = 100
 

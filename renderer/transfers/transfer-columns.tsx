@@ -1,9 +1,9 @@
 import { Hourglass, ListOrdered } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describeOwed } from '../../shared/seeding-duty'
-import { secondsLeft, stuckFor, type TransferView } from '../../shared/transfer'
-import { byQueuePosition } from '../../shared/transfer-filter'
-import { formatDuration, formatPercent, formatSize, formatSpeed, SECOND } from '../../shared/units'
+import { describeOwed } from '../../shared/model/seeding-duty'
+import { secondsLeft, stuckFor, type TransferView } from '../../shared/model/transfer'
+import { byQueuePosition } from '../../shared/model/transfer-filter'
+import { formatDuration, formatPercent, formatSize, formatSpeed, SECOND } from '../../shared/util/units'
 import type { Column } from '../ui/grid'
 import { ProgressBar, STATE_LABELS, timeLeft } from './progress'
 

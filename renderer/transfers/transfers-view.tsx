@@ -12,9 +12,9 @@ import {
   Trash2,
 } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import type { CommandId } from '../../shared/commands'
-import type { TransferView } from '../../shared/transfer'
-import { filterTransfers } from '../../shared/transfer-filter'
+import type { CommandId } from '../../shared/api/commands'
+import type { TransferView } from '../../shared/model/transfer'
+import { filterTransfers } from '../../shared/model/transfer-filter'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
 import { EngineOff } from '../importing/engine-off'

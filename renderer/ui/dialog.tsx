@@ -1,5 +1,5 @@
 import { type ComponentProps, createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from 'react'
-import { messageOf } from '../../shared/errors'
+import { messageOf } from '../../shared/util/errors'
 import { Button } from './button'
 import { Problem } from './notes'
 

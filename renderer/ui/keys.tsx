@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type CommandId, commands } from '../../shared/commands'
-import { showKeys } from '../../shared/keys'
+import { type CommandId, commands } from '../../shared/api/commands'
+import { showKeys } from '../../shared/api/keys'
 import { bridge } from '../app/bridge'
 
 /** A command's shortcut, as a hint beside its label. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { ItemView } from '../../shared/article'
+import type { ItemView } from '../../shared/model/article'
 import { difference, readJson, type Suite, score } from './suite'
 
 interface Expected {

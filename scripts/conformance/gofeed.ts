@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { parseFeed } from '../../core/parse/parse-feed'
-import type { Item } from '../../shared/article'
+import { parseFeed } from '../../core/sources/feed/parse-feed'
+import type { Item } from '../../shared/model/article'
 import { serving } from './rss-filter'
 import { difference, readJson, type Suite, score } from './suite'
 

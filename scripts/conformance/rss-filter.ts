@@ -1,6 +1,6 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { parseFeed } from '../../core/parse/parse-feed'
+import { parseFeed } from '../../core/sources/feed/parse-feed'
 import { type Site, startSite } from '../../e2e/support/site'
 import { difference, readJson, type Suite, score } from './suite'
 

@@ -2,8 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fakeMagnet, rss } from '../../e2e/support/feed-xml'
 import type { Profile } from '../../e2e/support/profile'
-import type { ItemView } from '../../shared/article'
-import type { RuleDraft } from '../../shared/rule'
+import type { ItemView } from '../../shared/model/article'
+import type { RuleDraft } from '../../shared/model/rule'
 import { difference, readJson, type Suite, score } from './suite'
 
 export interface RuleCase {

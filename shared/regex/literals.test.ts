@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fold } from '../rules/fold'
+import { fold } from '../util/fold'
 import { requiredLiterals } from './literals'
 import { compilePcre } from './pcre'
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { InputError } from '../errors'
+import { InputError } from '../util/errors'
 import { compileDelimited, compilePcre, MAX_PATTERN_LENGTH } from './pcre'
 
 test.each([

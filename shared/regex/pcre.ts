@@ -1,4 +1,4 @@
-import { InputError } from '../errors'
+import { InputError } from '../util/errors'
 import { refuseDifferences } from './differences'
 import { emit } from './emit'
 import { modesOf } from './modes'

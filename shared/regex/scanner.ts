@@ -1,4 +1,4 @@
-import { InputError } from '../errors'
+import { InputError } from '../util/errors'
 
 export function invalid(reason: string): never {
   throw new InputError(`The regular expression does not read: ${reason}.`)

@@ -1,7 +1,7 @@
+import { matchAt, range, readRun } from './number-sequence'
 import { firstRead, type Numbering, withinSeason, withoutSeason } from './numbering'
 import { END, FANSUB_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
 import { LESSER_TAG, VIDEO_TAG } from './quality'
-import { matchAt, range, readRun } from './run'
 import type { Title } from './title'
 
 // Numbers with no label: only their place in the title tells an episode from a part of the name.

@@ -1,7 +1,7 @@
+import { matchAt } from './number-sequence'
 import { firstRead } from './numbering'
 import { END, pattern, START } from './patterns'
 import { LESSER_TAG, VIDEO_TAG } from './quality'
-import { matchAt } from './run'
 import type { Title } from './title'
 
 const REPACK = pattern()`${START}(?:repack|rerip)(\d)?${END}`

@@ -1,7 +1,7 @@
 import { CJK_NUMBER, cjkNumber } from './cjk-number'
+import { type Run, readRun } from './number-sequence'
 import { firstRead } from './numbering'
 import { anyOf, END, EPISODE_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
-import { type Run, readRun } from './run'
 import { CARDINALS } from './seasons'
 import type { Title } from './title'
 

@@ -1,4 +1,4 @@
-import type { Run } from './run'
+import type { Run } from './number-sequence'
 
 /** Which part of a show a title names, and the span of the title that says so. */
 export interface Numbering {

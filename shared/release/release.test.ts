@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { describeEpisode } from './describe'
+import { LONGEST_RUN } from './number-sequence'
 import { parseRelease } from './release'
-import { LONGEST_RUN } from './run'
 import { LONGEST_TITLE } from './title'
 
 const SEEDED = { seed: 5, numRuns: 500 }

@@ -1,6 +1,6 @@
+import { matchAt, readRun } from './number-sequence'
 import { firstRead, type Numbering, withinSeason } from './numbering'
 import { END, EPISODE_WORD, NUMBER_END, pattern, SEASON_WORD, START, YEAR } from './patterns'
-import { matchAt, readRun } from './run'
 import type { Title } from './title'
 
 // Each pattern captures the season and stops in front of the episode's digits.

@@ -1,8 +1,8 @@
 import { CJK_NUMBER, cjkNumber } from './cjk-number'
+import { matchAt, range } from './number-sequence'
 import { firstRead } from './numbering'
 import { anyOf, END, pattern, SEASON_WORD, START } from './patterns'
 import { VIDEO_TAG } from './quality'
-import { matchAt, range } from './run'
 import type { Title } from './title'
 
 const MOST_SEASONS = 60

@@ -1,4 +1,4 @@
-import { fold } from '../rules/fold'
+import { fold } from '../util/fold'
 
 // Only the accents of Latin and Greek letters: in other scripts a mark makes a different letter.
 const ACCENTS = /(?<=[a-zα-ω])\p{M}+/gu

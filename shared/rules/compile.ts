@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '../errors'
+import type { Rule, RuleDraft } from '../model/rule'
 import { compilePcre } from '../regex/pcre'
-import type { Rule, RuleDraft } from '../rule'
+import { InputError, messageOf } from '../util/errors'
 import { type EpisodeFilter, parseEpisodeFilter } from './episode-filter'
 import { parseUnwanted, parseWanted, type Unwanted, type Wanted } from './words'
 

@@ -1,10 +1,10 @@
-import type { Article, Head } from '../article'
-import { remember } from '../collections'
+import type { Article, Head } from '../model/article'
+import type { RuleDraft } from '../model/rule'
 import { parseRelease, type Release } from '../release/release'
-import type { RuleDraft } from '../rule'
-import { DAY, formatSize, plural } from '../units'
+import { remember } from '../util/collections'
+import { fold } from '../util/fold'
+import { DAY, formatSize, plural } from '../util/units'
 import type { CompiledRule } from './compile'
-import { fold } from './fold'
 import type { Unwanted } from './words'
 
 const releases = new WeakMap<Head, Release & { title: string }>()

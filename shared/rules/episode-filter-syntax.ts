@@ -1,5 +1,5 @@
-import { InputError } from '../errors'
-import { fold } from './fold'
+import { InputError } from '../util/errors'
+import { fold } from '../util/fold'
 
 export const LONGEST_EPISODE_FILTER = 2000
 

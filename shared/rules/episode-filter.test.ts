@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { InputError } from '../errors'
 import { parseRelease } from '../release/release'
+import { InputError } from '../util/errors'
 import { parseEpisodeFilter } from './episode-filter'
 import { LONGEST_EPISODE_FILTER } from './episode-filter-syntax'
 

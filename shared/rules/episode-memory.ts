@@ -1,9 +1,9 @@
-import { addTo } from '../collections'
-import { conflict } from '../identity'
+import { conflict } from '../model/identity'
+import { type Episode, REMEMBERED_EPISODES, type Rule } from '../model/rule'
+import { isDownloaded, type Take } from '../model/take'
 import { areOtherParts } from '../release/part'
 import { showKey } from '../release/show-key'
-import { type Episode, REMEMBERED_EPISODES, type Rule } from '../rule'
-import { isDownloaded, type Take } from '../take'
+import { addTo } from '../util/collections'
 
 /** More season-less episodes than this in one release are a batch, which is treated as a pack is. */
 const MAX_EPISODES_IN_ONE = 3

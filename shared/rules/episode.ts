@@ -1,6 +1,6 @@
+import type { Episode } from '../model/rule'
 import type { Release } from '../release/release'
 import { showKey } from '../release/show-key'
-import type { Episode } from '../rule'
 
 /** Null when the title names no episode, date or season. With `films`, a name with a year counts too. */
 export function episodeOf(release: Release, films: boolean): Episode | null {

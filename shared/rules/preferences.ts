@@ -1,6 +1,6 @@
-import type { Article } from '../article'
+import type { Article } from '../model/article'
+import { fold } from '../util/fold'
 import type { CompiledRule } from './compile'
-import { fold } from './fold'
 
 /** Higher is better. An earlier preference outweighs all later ones together, which then break ties. */
 export function scoreOf({ preferences }: CompiledRule, article: Article): number {

@@ -1,5 +1,5 @@
-import type { RuleDraft, RunSummary } from '../rule'
-import { formatSize, plural } from '../units'
+import type { RuleDraft, RunSummary } from '../model/rule'
+import { formatSize, plural } from '../util/units'
 
 /** A rule in one line, for lists. */
 export function summariseRule(rule: RuleDraft): string {

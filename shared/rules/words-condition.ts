@@ -1,4 +1,4 @@
-import type { Span } from './fold'
+import type { Span } from '../util/fold'
 import { searchFor } from './words-search'
 import type { Term } from './words-syntax'
 

@@ -1,4 +1,4 @@
-import type { Span } from './fold'
+import type { Span } from '../util/fold'
 import type { Word } from './words-syntax'
 
 /** Looks for one word or phrase in folded text. */

@@ -1,5 +1,5 @@
-import { InputError } from '../errors'
-import { fold } from './fold'
+import { InputError } from '../util/errors'
+import { fold } from '../util/fold'
 
 export const MAX_WORDS_LENGTH = 10_000
 /** `(720|1080)p` is read as `(720p|1080p)`, which multiplies. This bounds the characters read in all. */

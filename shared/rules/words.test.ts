@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { InputError } from '../errors'
-import { fold } from './fold'
+import { InputError } from '../util/errors'
+import { fold } from '../util/fold'
 import { parseUnwanted, parseWanted } from './words'
 import { MAX_WORDS_LENGTH } from './words-syntax'
 

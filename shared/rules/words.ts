@@ -1,4 +1,4 @@
-import { foldWithOrigins, type Span } from './fold'
+import { foldWithOrigins, type Span } from '../util/fold'
 import { allOf, anyOf, type Condition, conditionOf, labelsOf, listOf } from './words-condition'
 import { parseWords, type Term } from './words-syntax'
 

@@ -1,0 +1,75 @@
+import { type Article, type ArticleRow, type ArticleView, feedIdOf } from '../../../shared/model/article'
+import { isDownloaded } from '../../../shared/model/take'
+import { itemView } from '../../articles/views'
+import { isWorthShowing } from '../../takes/history'
+import type { Services } from '../parts'
+import type { Area } from './area'
+
+export function articleHandlers({
+  articles,
+  articleList,
+  feeds,
+  history,
+  offers,
+  previewer,
+}: Services): Area<'articles'> {
+  function row(article: Article): ArticleRow {
+    const take = history.fateOf(article)
+    const takeStatus = take && isWorthShowing(take) ? take.status : null
+    const delivery = take && history.deliveryOf(take)
+    return { ...article, takeStatus, delivery, addedHash: take && delivery ? take.infoHash : null }
+  }
+
+  function views(chosen: readonly Article[]): ArticleView[] {
+    return articles.withBodies(chosen, (article, body) => {
+      const { id, read, updated = false, linkMayBeTorrent = false } = article
+      const take = history.fateOf(article)
+      const fate = { downloaded: take !== null && isDownloaded(take), take: take && history.view(take) }
+      return { id, feedId: feedIdOf(id), ...itemView(article, body), read, updated, linkMayBeTorrent, ...fate }
+    })
+  }
+
+  return {
+    'articles.page'({ query, offset: asked, limit, anchor, cursor }) {
+      const list = articleList.query(query)
+      const indexOf = (id?: string): number => {
+        const article = id && articles.find(id)
+        return article ? list.indexOf(article) : -1
+      }
+      const anchorIndex = indexOf(anchor?.id)
+      const shift = anchor && anchorIndex >= 0 ? anchorIndex - anchor.index : 0
+      const offset = Math.max(Math.min(asked + shift, list.length - limit), 0)
+      return {
+        total: list.length,
+        offset,
+        rows: list.slice(offset, offset + limit).map(row),
+        shift,
+        cursorIndex: indexOf(cursor),
+      }
+    },
+    'articles.ids': ({ query, from, to }) =>
+      articleList
+        .query(query)
+        .slice(from, to + 1)
+        .map(({ id }) => id),
+    'articles.list': ({ query, limit }) => views(articleList.query(query).slice(0, limit)),
+    'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
+    'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
+    'articles.mark': ({ ids, read }) => articles.mark(articles.findAll(ids), read),
+    'articles.toggleRead'({ ids }) {
+      const chosen = articles.findAll(ids)
+      const read = chosen.some((article) => !article.read)
+      articles.mark(chosen, read)
+      return { read }
+    },
+    'articles.markFeed'({ feedId }) {
+      for (const { id } of feedId === null ? feeds.all : [feeds.get(feedId)])
+        articles.mark(articles.shelf(id).articles, true)
+    },
+    'articles.download': async ({ ids }) =>
+      (await Promise.all(articles.findAll(ids).map((article) => offers.download(article)))).map((take) =>
+        history.view(take),
+      ),
+    'articles.why': ({ id }) => previewer.why(articles.get(id)),
+  }
+}

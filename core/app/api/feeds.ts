@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Item } from '../../../shared/model/article'
+import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../../shared/model/feed'
+import { plan } from '../../../shared/rules/plan'
+import { isoOrNull, MINUTE } from '../../../shared/util/units'
+import { nameFromAddress, readAddress } from '../../articles/address'
+import { mergeIntoNothing } from '../../articles/merge'
+import { itemView } from '../../articles/views'
+import { oldestFirst } from '../../rules/matcher'
+import type { FullReading } from '../../sources/feed/feed-reader'
+import { sourceIdsOf } from '../../sources/filtered/filtered-feeds'
+import type { Services } from '../parts'
+import type { Area } from './area'
+
+const PREVIEWED_ARTICLES = 5
+const PREVIEW_LASTS_MS = 2 * MINUTE
+
+export function feedHandlers(services: Services): Area<'feeds'> {
+  const { feeds, articles, subscriptions, filtered, pageFeeds, publisher, refresher, runner, rules, matcher, history } =
+    services
+
+  function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
+    const { size, unread } = articles.shelf(id)
+    const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
+    return { id, name, url, kind: source.kind, unread, error, refreshMinutes, enabled, ...state }
+  }
+
+  // Add feed shows a preview first, and that one fetch serves for adding it too.
+  let previewed: { of: string; reading: FullReading } | null = null
+  const keyOf = ({ url, access }: FeedDraft): string => JSON.stringify([url, access])
+
+  async function countTakes(items: Item[]): Promise<number> {
+    const { stack, bodies } = mergeIntoNothing(items)
+    const { wanted } = await matcher.match(rules.enabled, [stack], { bodies })
+    const decisions = plan(oldestFirst(wanted, [stack]), history, { now: Date.now(), byHand: false })
+    return decisions.flat().filter(({ outcome }) => outcome === 'add').length
+  }
+
+  return {
+    'feeds.list': () => feeds.all.map(view),
+    'feeds.draft': ({ id }) => feedDraftSchema.parse(feeds.get(id)),
+
+    async 'feeds.preview'({ feed }) {
+      const shown = { of: keyOf(feed), reading: await subscriptions.find(feed) }
+      previewed = shown
+      setTimeout(() => {
+        if (previewed === shown) previewed = null
+      }, PREVIEW_LASTS_MS).unref()
+      const { url, content } = shown.reading
+      return {
+        url,
+        title: content.title || nameFromAddress(url),
+        total: content.items.length,
+        first: content.items.slice(0, PREVIEWED_ARTICLES).map((item) => itemView(item, item.body)),
+        wouldTake: await countTakes(content.items),
+        subscribedAs: feeds.withAddress(url)?.name ?? null,
+      }
+    },
+
+    async 'feeds.add'({ feed }) {
+      const found = previewed?.of === keyOf(feed) ? previewed.reading : undefined
+      previewed = null
+      return view(await subscriptions.add(feed, found))
+    },
+    async 'feeds.edit'({ id, changes }) {
+      const before = feeds.get(id).duty
+      const feed = await subscriptions.edit(id, changes)
+      if (!isDeepStrictEqual(before, feed.duty)) await services.taker.applyDutyOf(feed)
+      return view(feed)
+    },
+    'feeds.remove': ({ id }) => subscriptions.remove(id),
+
+    'feeds.propose': ({ url, access }) => pageFeeds.propose({ url: readAddress(url), access }),
+    'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access, countTakes),
+    'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
+    'feeds.address'({ id }) {
+      const { source, url } = feeds.get(id)
+      return source.kind === 'feed' ? { url, isPublished: true } : publisher.addressOf(id)
+    },
+
+    async 'feeds.refresh'({ id }) {
+      const startedAt = Date.now()
+      const sourceIds = id === undefined ? null : sourceIdsOf(feeds.get(id))
+      const chosen = feeds.all.filter(
+        (feed) => feed.id === id || (feed.enabled && (sourceIds?.includes(feed.id) ?? true)),
+      )
+      // Filtered feeds go last, so that they find their sources under way and wait for them.
+      const inOrder = chosen.toSorted(
+        (a, b) => Number(a.source.kind === 'filtered') - Number(b.source.kind === 'filtered'),
+      )
+      const results = await Promise.all(inOrder.map((feed) => refresher.refresh(feed)))
+      // So that one which drew on a feed just refreshed has caught up too.
+      await Promise.all(
+        feeds.all.flatMap((feed) =>
+          feed.source.kind === 'filtered' && refresher.isRefreshing(feed.id) ? refresher.refresh(feed) : [],
+        ),
+      )
+      await services.clients.catchUp()
+      await runner.retryFailed(startedAt)
+      return results
+    },
+  }
+}

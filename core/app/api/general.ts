@@ -1,0 +1,45 @@
+import { networkInterfaces } from 'node:os'
+import { BUILT_IN, type Settings } from '../../../shared/model/settings'
+import { maskProxy, withLoginOf } from '../../../shared/util/proxy'
+import { isoOrNull } from '../../../shared/util/units'
+import type { Services } from '../parts'
+import type { Area } from './area'
+
+export function generalHandlers({
+  settings,
+  sync,
+  log,
+  scheduler,
+  taker,
+  engine,
+  clients,
+  clientStore,
+}: Services): Area<'settings' | 'log' | 'status'> {
+  const shown = (): Settings => ({ ...settings.current, torrentProxy: maskProxy(settings.current.torrentProxy) })
+  return {
+    'settings.get': shown,
+    'settings.interfaces': () =>
+      Object.entries(networkInterfaces()).flatMap(([name, all = []]) => {
+        const addresses = all.filter(({ internal, scopeid }) => !internal && !scopeid).map(({ address }) => address)
+        return addresses.length > 0 ? { name, addresses } : []
+      }),
+    async 'settings.set'({ changes }) {
+      clientStore.checkChoice(changes.defaultClient)
+      const { defaultClient, torrentProxy } = changes
+      await settings.set({
+        ...changes,
+        ...(defaultClient === BUILT_IN && { defaultClient: null }),
+        ...(typeof torrentProxy === 'string' && {
+          torrentProxy: withLoginOf(settings.current.torrentProxy, torrentProxy),
+        }),
+      })
+      await sync.exchange()
+      return shown()
+    },
+    'log.list': ({ limit = 0 }) => log.list().slice(-limit),
+    'status.get': () => ({
+      nextRefreshAt: isoOrNull(scheduler.nextRefreshAt()),
+      unfinished: taker.underWay + engine.unfinished + clients.unfinished,
+    }),
+  }
+}

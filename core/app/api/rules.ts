@@ -1,0 +1,79 @@
+import { check } from '../../../shared/api/contract'
+import { type Episode, type Rule, type RuleDraft, type RuleView, ruleDraftSchema } from '../../../shared/model/rule'
+import { episodeKey, nameEpisode } from '../../../shared/rules/episode'
+import { countsFor, memoriesOf } from '../../../shared/rules/episode-memory'
+import { InputError } from '../../../shared/util/errors'
+import type { Services } from '../parts'
+import type { Area } from './area'
+
+function keyOf(episode: Episode): string {
+  return [episodeKey(episode), episode.fix].filter(Boolean).join('/')
+}
+
+function labelOf(episode: Episode): string {
+  const what = nameEpisode(episode, episode.year?.toString())
+  return [episode.show || 'Any show', what, episode.fix].filter(Boolean).join(', ')
+}
+
+export function ruleHandlers({ rules, feeds, history, previewer, runner, clientStore }: Services): Area<'rules'> {
+  function view(rule: Rule): RuleView {
+    const takes = history.takesBy(rule.id)
+    const last = takes.findLast((take) => countsFor(rule, take))
+    return {
+      id: rule.id,
+      ...ruleDraftSchema.parse(rule),
+      problem: rules.problemOf(rule),
+      lastMatch: last ? { title: last.article.title, time: new Date(last.updatedAt).toISOString() } : null,
+      remembered: memoriesOf(rule, takes).length,
+    }
+  }
+
+  function checkReferences(draft: RuleDraft, before?: Rule): RuleDraft {
+    if (draft.client !== before?.client) clientStore.checkChoice(draft.client)
+    if (draft.feeds !== 'all' && !draft.feeds.every((id) => feeds.find(id)))
+      throw new InputError('One of its feeds is no longer there')
+    return draft
+  }
+
+  return {
+    'rules.list': () => rules.all.map(view),
+    'rules.add': async ({ rule }) => view((await rules.add([checkReferences(rule)]))[0] as Rule),
+    async 'rules.edit'({ id, changes }) {
+      const edited = await rules.edit(
+        id,
+        checkReferences(check(ruleDraftSchema, { ...rules.get(id), ...changes }), rules.get(id)),
+      )
+      runner.review()
+      return view(edited)
+    },
+    async 'rules.remove'({ id }) {
+      await rules.remove(rules.get(id).id)
+      runner.review()
+    },
+    async 'rules.duplicate'({ id }) {
+      const original = rules.get(id)
+      let name = `${original.name} copy`
+      for (let number = 2; rules.all.some((rule) => rule.name === name); number++)
+        name = `${original.name} copy ${number}`
+      // Switched off, because a live twin would take every release that the original skips as a repeat.
+      const copy = { ...ruleDraftSchema.parse(original), name, enabled: false, problem: original.problem }
+      return view((await rules.add([copy], rules.all.indexOf(original) + 1))[0] as Rule)
+    },
+    'rules.move': ({ id, to }) => rules.move(id, to),
+    'rules.preview': ({ rule, ...options }) => previewer.preview(rule, options),
+    'rules.run': ({ id }) => runner.runNow(id),
+    'rules.settled': () => runner.settled(),
+    'rules.episodes'({ id }) {
+      const memories = memoriesOf(rules.get(id), history.takesBy(id))
+      const labels = new Map(memories.map(({ episode }) => [keyOf(episode), labelOf(episode)]))
+      return Array.from(labels, ([key, label]) => ({ key, label }))
+    },
+    async 'rules.forget'({ id, key }) {
+      const rule = rules.get(id)
+      const memories = memoriesOf(rule, history.takesBy(id)).filter(({ episode }) => keyOf(episode) === key)
+      if (memories.length === 0) throw new InputError(`“${rule.name}” does not remember ${key}`)
+      for (const { take } of memories) if (take) await history.update(take, { episode: null })
+      await rules.edit(id, { importedEpisodes: rule.importedEpisodes.filter((episode) => keyOf(episode) !== key) })
+    },
+  }
+}

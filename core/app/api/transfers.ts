@@ -1,0 +1,68 @@
+import type { Take } from '../../../shared/model/take'
+import { DELIVERY_LABELS } from '../../../shared/model/take-words'
+import { parseWanted } from '../../../shared/rules/words'
+import { fold } from '../../../shared/util/fold'
+import { isWorthShowing } from '../../takes/history'
+import { place } from '../../takes/placement'
+import type { Services } from '../parts'
+import type { Area } from './area'
+
+export function transferHandlers({
+  transfers,
+  offers,
+  history,
+  settings,
+  engine,
+  clients,
+  clientStore,
+}: Services): Area<'transfers' | 'offers' | 'history'> {
+  return {
+    async 'transfers.list'() {
+      await Promise.all([clients.catchUp(), engine.catchUp()])
+      return transfers.list()
+    },
+    'transfers.details': ({ infoHash }) => transfers.details(infoHash),
+    'transfers.pause': ({ infoHash }) => transfers.pause(infoHash),
+    'transfers.resume': ({ infoHash, anyway }) => transfers.resume(infoHash, anyway),
+    'transfers.remove': ({ infoHash, deleteFiles }) => transfers.remove(infoHash, deleteFiles),
+    'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
+    'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),
+    'transfers.queue': ({ infoHashes, to }) => transfers.moveInQueue(infoHashes, to),
+    'transfers.announce': ({ infoHash }) => transfers.announce(infoHash),
+    'transfers.setInOrder': ({ infoHash, inOrder }) => transfers.setInOrder(infoHash, inOrder),
+    'transfers.chooseFiles': ({ infoHash, want, skip }) => transfers.chooseFiles(infoHash, want, skip),
+
+    'offers.open': ({ from }) => offers.open(from),
+    'offers.get': ({ id }) => offers.get(id),
+    'offers.place': ({ choices }) => place(settings.current, choices),
+    async 'offers.accept'({ id, placement }) {
+      clientStore.checkChoice(placement.client)
+      return history.view(await offers.accept(id, placement))
+    },
+    'offers.close': ({ id }) => offers.close(id),
+
+    'history.page'({ filter, offset, limit }) {
+      const wanted = parseWanted(filter)
+      const matches = (take: Take): boolean => {
+        const delivery = history.deliveryOf(take)
+        const words = [
+          take.article.title,
+          take.ruleName,
+          take.feedName,
+          take.status,
+          delivery && DELIVERY_LABELS[delivery],
+        ]
+        return wanted?.test(fold(words.join(' '))) ?? true
+      }
+      const takes = history
+        .all()
+        .filter((take) => isWorthShowing(take) && matches(take))
+        .reverse()
+      return {
+        total: takes.length,
+        rows: takes.slice(offset, limit && offset + limit).map((take) => history.view(take)),
+      }
+    },
+    'history.again': async ({ id }) => history.view(await offers.again(history.get(id))),
+  }
+}

@@ -1,0 +1,90 @@
+import { type Api, calls } from '../../shared/api/api'
+import { implement } from '../../shared/api/contract'
+import { articleHandlers } from './api/articles'
+import { clientHandlers } from './api/clients'
+import { feedHandlers } from './api/feeds'
+import { generalHandlers } from './api/general'
+import { importHandlers } from './api/imports'
+import { pageHandlers } from './api/pages'
+import { pipeHandlers } from './api/pipes'
+import { ruleHandlers } from './api/rules'
+import { transferHandlers } from './api/transfers'
+import type { Connection } from './owner/connection'
+import type { OwnerKind } from './owner/lines'
+import { lockOrConnect } from './owner/lock'
+import { createServices, type Opening, type Services } from './parts'
+
+/** The application without a window. */
+export interface Weir extends Api {
+  services: Services
+  /** Starts the schedule, the transfers and the sync. A one-off command never does. */
+  start(): void
+  /** Stops everything and saves what is unsaved. Takes under way are finished at the next start. */
+  close(): Promise<void>
+}
+
+/** First what makes work, then the work under way, then what it leaves unsaved. */
+async function close(parts: Services): Promise<void> {
+  parts.scheduler.stop()
+  parts.filterRunner.close()
+  parts.collector.stop()
+  await Promise.all(
+    [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher].map((part) => part.close()),
+  )
+  parts.workers.close()
+
+  await parts.refresher.idle()
+  await parts.runner.settled()
+  await Promise.all([parts.fullTexts.idle(), parts.collector.idle()])
+
+  const saves = await Promise.allSettled([
+    parts.articles.flush().then(() => parts.feeds.flush()),
+    parts.transferStore.flush(),
+    parts.history.idle(),
+    parts.settings.idle(),
+  ])
+  for (const save of saves) if (save.status === 'rejected') throw save.reason
+}
+
+/** The caller holds the folder's lock, or opens it read-only. */
+export async function openWeir(opening: Opening): Promise<Weir> {
+  const services = createServices(opening)
+  if (!opening.readOnly) await Promise.all([services.taker.recover(), services.sync.exchange()])
+  return {
+    services,
+    call: implement(calls, {
+      ...feedHandlers(services),
+      ...pipeHandlers(services),
+      ...pageHandlers(services),
+      ...articleHandlers(services),
+      ...ruleHandlers(services),
+      ...transferHandlers(services),
+      ...clientHandlers(services),
+      ...importHandlers(services),
+      ...generalHandlers(services),
+    }),
+    subscribe: (listener) => services.events.subscribe(listener),
+    start() {
+      services.sync.start()
+      services.engine.start()
+      services.clients.start()
+      services.publisher.start()
+      services.scheduler.start()
+    },
+    close: () => close(services),
+  }
+}
+
+/** Opens the config folder as its owner, or connects to the app or server that owns it. */
+export async function openOrConnect(opening: Opening, kind: OwnerKind): Promise<Weir | Connection> {
+  const lock = await lockOrConnect(opening.configDir, kind)
+  if ('owner' in lock) return lock
+  try {
+    const weir = await openWeir(opening)
+    lock.serve(weir)
+    return { ...weir, close: () => weir.close().finally(() => lock.close()) }
+  } catch (error) {
+    lock.close()
+    throw error
+  }
+}

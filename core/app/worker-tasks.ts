@@ -1,0 +1,27 @@
+import { readMetainfo } from '../downloads/transfers/metainfo'
+import { entryOfItem, itemOfEntry, runInnerFilter } from '../filters/tasks'
+import { checkXPath, findTorrentOnPage, readPage } from '../outputs/full-text/tasks'
+import { locatePattern, testPatterns } from '../platform/workers/patterns'
+import { discoverFeeds } from '../sources/feed/discover'
+import { parseFeed } from '../sources/feed/parse-feed'
+import { findFault, proposeListings, readContent, readListing } from '../sources/page/extract'
+
+/** Work on strangers' input or users' expressions, which runs off the main thread under a deadline. */
+export const tasks = {
+  parseFeed,
+  discoverFeeds,
+  readMetainfo,
+  readPage,
+  checkXPath,
+  findTorrentOnPage,
+  testPatterns,
+  locatePattern,
+  readListing,
+  readContent,
+  proposeListings,
+  findFault,
+  entryOfItem,
+  itemOfEntry,
+  runInnerFilter,
+}
+export type Tasks = typeof tasks

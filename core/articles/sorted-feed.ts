@@ -1,0 +1,30 @@
+import type { Article } from '../../shared/model/article'
+
+export type Key = string | number
+
+/** One feed's part of a list, in order: by its keys if it has any, then newest first. */
+export interface Run {
+  readonly dates: readonly number[]
+  /** Asked for only when some are shown. */
+  readonly articles: readonly Article[]
+  readonly keys?: readonly Key[]
+  readonly keysDescend?: boolean
+}
+
+export function compareRows(a: Run, inA: number, b: Run, inB: number): number {
+  const keyA = a.keys?.[inA] ?? 0
+  const keyB = b.keys?.[inB] ?? 0
+  if (keyA === keyB) return (b.dates[inB] as number) - (a.dates[inA] as number)
+  return keyA < keyB === Boolean(a.keysDescend) ? 1 : -1
+}
+
+export function rowsOf({ dates, articles, keys, keysDescend }: Run, indexes: number[]): Run {
+  const pick = <Value>(values: readonly Value[]): Value[] => indexes.map((index) => values[index] as Value)
+  return { dates: pick(dates), articles: pick(articles), keys: keys && pick(keys), keysDescend }
+}
+
+export function sortedBy({ dates, articles }: Run, keyOf: (article: Article) => Key, keysDescend: boolean): Run {
+  const run = { dates, articles, keys: articles.map(keyOf), keysDescend }
+  const indexes = [...dates.keys()].sort((a, b) => compareRows(run, a, run, b))
+  return rowsOf(run, indexes)
+}

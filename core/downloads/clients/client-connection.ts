@@ -1,0 +1,105 @@
+import { setMaxListeners } from 'node:events'
+import type * as z from 'zod'
+import { version } from '../../../package.json'
+import { CLIENT_TYPE_NAMES, type ClientDraft } from '../../../shared/model/client'
+import { SECOND } from '../../../shared/util/units'
+import { explain } from '../../platform/fetch/failures'
+import type { Answer, Transport } from '../../platform/fetch/transport'
+import { parseJson } from '../../platform/storage/json'
+import { ClientDown, NeedsUser } from '../transfers/refusals'
+
+const TIMEOUT_MS = 10 * SECOND
+const SLOWEST_UPLOAD_BYTES_PER_MS = 50
+
+export const TO_UNLOCK = '. Edit or test the client to try again'
+
+export function lockedOut(name: string): NeedsUser {
+  return new NeedsUser(`${name} refused the user name or password${TO_UNLOCK}`)
+}
+
+export type Headers = Record<string, string>
+
+export interface Lock {
+  isLockedOut: boolean
+  /** Keeps the refusal for later runs. */
+  remember(): Promise<void>
+}
+
+/** Requests to one client: direct, never redirected, and none at all after it has refused the password. */
+export class Line {
+  readonly client: ClientDraft
+  readonly #lock: Lock
+  readonly #closing = new AbortController()
+  #isLockedOut: boolean
+  #transport: Promise<Transport> | null = null
+  #session: Promise<Headers> | null = null
+
+  constructor(client: ClientDraft, lock: Lock) {
+    this.client = client
+    this.#lock = lock
+    this.#isLockedOut = lock.isLockedOut
+    setMaxListeners(0, this.#closing.signal)
+  }
+
+  /** Without a body it is a GET. */
+  async send(url: string, headers: Headers, body?: Buffer): Promise<Answer> {
+    const { signal } = this.#closing
+    if (this.#isLockedOut) throw lockedOut(this.client.name)
+    try {
+      signal.throwIfAborted()
+      this.#transport ??= import('../../platform/fetch/transport').then(({ Transport }) => new Transport())
+      return await (await this.#transport).exchange({
+        url: new URL(url),
+        headers: { 'user-agent': `Weir/${version}`, ...headers },
+        body,
+        proxy: '',
+        publicOnly: false,
+        timeoutMs: TIMEOUT_MS + Math.round((body?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS),
+        signal,
+      })
+    } catch (error) {
+      throw new ClientDown(`${this.client.name} cannot be reached: ${explain(error).message}`)
+    }
+  }
+
+  /** Requests share one sign-in, so a wrong password is tried once however many wait. An expired one is renewed. */
+  async inSession(
+    signIn: () => Promise<Headers>,
+    request: (session: Headers) => Promise<Answer>,
+    expiredStatus: number,
+  ): Promise<Answer> {
+    for (let isRenewed = false; ; isRenewed = true) {
+      this.#session ??= signIn().catch((error) => {
+        this.#session = null
+        throw error
+      })
+      const session = this.#session
+      const answer = await request(await session)
+      if (answer.status !== expiredStatus || isRenewed) return answer
+      if (this.#session === session) this.#session = null
+    }
+  }
+
+  async lockOut(): Promise<never> {
+    this.#isLockedOut = true
+    if (!this.#closing.signal.aborted) await this.#lock.remember()
+    throw lockedOut(this.client.name)
+  }
+
+  unexpected({ status }: Answer): ClientDown {
+    const { name, type } = this.client
+    if (status >= 500) return new ClientDown(`${name} cannot be reached: the server answered ${status}`)
+    return new ClientDown(`${name} did not answer as ${CLIENT_TYPE_NAMES[type]} does (${status}). Check its address`)
+  }
+
+  read<Content>(answer: Answer, schema: z.ZodType<Content>): Content {
+    const result = schema.safeParse(parseJson(answer.bytes.toString()))
+    if (answer.status !== 200 || !result.success) throw this.unexpected(answer)
+    return result.data
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort()
+    await (await this.#transport)?.close()
+  }
+}

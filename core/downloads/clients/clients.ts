@@ -1,0 +1,104 @@
+import type { ClientDraft } from '../../../shared/model/client'
+import { remember } from '../../../shared/util/collections'
+import { messageOf, WeirError } from '../../../shared/util/errors'
+import type { Storage } from '../../platform/storage/json-file'
+import type { Destination } from '../transfers/destination'
+import type { TransferWatcher } from '../transfers/transfers'
+import { Line, type Lock, lockedOut, TO_UNLOCK } from './client-connection'
+import type { Client } from './client-store'
+import type { Needs as RemoteNeeds } from './follower'
+import { missingClient } from './missing'
+import { apiFor, Remote } from './remote'
+import { WatchFolder } from './watch-folder'
+
+interface Needs extends RemoteNeeds {
+  storage: Storage
+}
+
+/** The other clients as destinations. */
+export class Clients {
+  readonly #with: Needs
+  readonly #open = new Map<string, Remote | WatchFolder>()
+  #watcher: TransferWatcher | null = null
+  #isStarted = false
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  watch(watcher: TransferWatcher): void {
+    this.#watcher = watcher
+  }
+
+  /** Until then clients are asked only on demand, as a one-off command wants. */
+  start(): void {
+    for (const remote of this.#remotes()) remote.start()
+    this.#isStarted = true
+  }
+
+  async close(): Promise<void> {
+    this.#isStarted = false
+    await Promise.all(this.#remotes().map((remote) => remote.close()))
+  }
+
+  get unfinished(): number {
+    return this.#remotes().reduce((sum, remote) => sum + remote.unfinished, 0)
+  }
+
+  destination(name: string): Destination {
+    const client = this.#with.clientStore.find(name)
+    if (!client || !this.#watcher) return missingClient(name)
+    const watcher = this.#watcher
+    return remember(this.#open, name, () => {
+      if (client.type === 'folder') return new WatchFolder(this.#with, client)
+      const remote = new Remote(this.#with, client, this.#lockOf(client), watcher)
+      if (this.#isStarted) remote.start()
+      return remote
+    })
+  }
+
+  problemOf({ name, isLockedOut }: Client): string | null {
+    const open = this.#open.get(name)
+    return isLockedOut ? lockedOut(name).message : open instanceof Remote ? open.problem : null
+  }
+
+  /** Brings the transfers up to date where nothing is polling. */
+  async catchUp(): Promise<void> {
+    if (!this.#isStarted && !this.#with.storage.readOnly) await Promise.all(this.#remotes().map((one) => one.poll()))
+  }
+
+  /** Drops the connection to a client that has changed, and any memory of its troubles. */
+  async reconnect(name: string): Promise<void> {
+    const open = this.#open.get(name)
+    this.#open.delete(name)
+    if (open instanceof Remote) await open.close()
+    this.#remotes()
+    this.#with.events.changed('transfers', 'clients')
+  }
+
+  /** Signs in afresh, once, and says what answered. `saved` is the stored client if this is it unchanged. */
+  async test(draft: ClientDraft, saved?: Client): Promise<string> {
+    if (draft.type === 'folder') return new WatchFolder(this.#with, draft).test()
+    const rememberRefusal = async (): Promise<void> => {
+      if (!saved) return
+      await this.#lockOf(saved).remember()
+      await this.reconnect(saved.name)
+    }
+    const line = new Line(draft, { isLockedOut: false, remember: rememberRefusal })
+    try {
+      return `Connected to ${await apiFor(line).version()}`
+    } catch (error) {
+      throw new WeirError(messageOf(error).replace(TO_UNLOCK, ''))
+    } finally {
+      await line.close()
+    }
+  }
+
+  #lockOf({ name, isLockedOut }: Client): Lock {
+    return { isLockedOut, remember: () => this.#with.clientStore.edit(name, () => ({ isLockedOut: true })) }
+  }
+
+  #remotes(): Remote[] {
+    return this.#with.clientStore.all.map(({ name }) => this.destination(name)).filter((one) => one instanceof Remote)
+  }
+}

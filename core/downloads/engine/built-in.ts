@@ -1,0 +1,177 @@
+import { isAbsolute, resolve } from 'node:path'
+import { ENGINE_OFF } from '../../../shared/model/settings'
+import type { QueueMove, Recheck, Removal, TransferDetails } from '../../../shared/model/transfer'
+import { InputError, WeirError } from '../../../shared/util/errors'
+import { expandHome } from '../../platform/paths'
+import type { TorrentSource } from '../../takes/torrent-sources'
+import { type Activity, AT_REST, type Destination } from '../transfers/destination'
+import { Refusal } from '../transfers/refusals'
+import type { Gain, SecondSource } from '../transfers/second-source'
+import { hasSeededEnough } from '../transfers/seeding'
+import type { Transfer } from '../transfers/transfer-store'
+import type { TransferWatcher } from '../transfers/transfers'
+import { storedDetails } from './details'
+import { Dispatcher, type Needs } from './dispatcher'
+import type { FileKeeper } from './file-keeper'
+import { describeFaults, isStoppedByFaults } from './files/faults'
+import { inQueueOrder, ranksAfterMove } from './queue-order'
+
+const V2_ONLY =
+  'it is a BitTorrent v2 torrent, which the built-in engine cannot download. Send it to qBittorrent (Settings → Clients)'
+
+/** The built-in engine as a destination. */
+export class BuiltIn implements Destination {
+  readonly seesFiles = true
+  readonly #with: Needs
+  readonly #keeper: FileKeeper
+  readonly #dispatcher: Dispatcher
+  /** Kept until the end of the turn, since a list asks for every transfer's position. */
+  #positions: Map<Transfer, number> | null = null
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    this.#dispatcher = new Dispatcher(needs)
+    this.#keeper = this.#dispatcher.keeper
+  }
+
+  watch(watcher: TransferWatcher): void {
+    this.#dispatcher.watch(watcher)
+  }
+
+  /** Until then transfers are only recorded, as a one-off command wants. */
+  start(): void {
+    this.#dispatcher.start()
+    this.#keeper.start()
+  }
+
+  async close(): Promise<void> {
+    this.#keeper.close()
+    await this.#dispatcher.close()
+  }
+
+  /** Brings what is shown up to date with the disk where nothing is watching it. */
+  catchUp(): Promise<void> {
+    return this.#keeper.catchUp()
+  }
+
+  /** How many can still make progress. */
+  get unfinished(): number {
+    const willing = this.#with.settings.current.engineEnabled ? this.#dispatcher.willing() : []
+    return willing.filter(({ finishedAt }) => finishedAt === null).length + this.#keeper.underWay
+  }
+
+  async add(_transfer: Transfer, source: TorrentSource): Promise<void> {
+    if (source.v2Only) throw new Refusal(V2_ONLY)
+  }
+
+  track(): void {
+    this.#dispatcher.arrange()
+  }
+
+  async pause(transfer: Transfer): Promise<void> {
+    await this.#with.transferStore.update(transfer, { paused: true })
+    await this.#dispatcher.stop(transfer)
+  }
+
+  /** After a stop for its files, this fetches the missing ones again and seeds around the changed ones. */
+  async resume(transfer: Transfer, { anyway = false } = {}): Promise<void> {
+    const { transferStore, settings } = this.#with
+    if (anyway) await this.#keeper.acceptFolder(transfer)
+    const hasFaults = isStoppedByFaults(transfer)
+    const isSpent = transfer.finishedAt !== null && !hasFaults && hasSeededEnough(transfer, settings.current)
+    await transferStore.update(transfer, {
+      paused: false,
+      error: null,
+      stalledSince: null,
+      seedsOn: transfer.seedsOn || isSpent,
+    })
+    await this.#keeper.finishMove(transfer)
+    if (hasFaults) await this.#keeper.acceptFaults(transfer)
+    this.#dispatcher.arrange()
+  }
+
+  async remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal> {
+    await this.#with.transferStore.update(transfer, { paused: true })
+    return this.#keeper.release(transfer, deleteFiles)
+  }
+
+  recheck(transfer: Transfer, repair: boolean): Promise<Recheck> {
+    return this.#keeper.recheck(transfer, repair)
+  }
+
+  async move(transfer: Transfer, folder: string): Promise<void> {
+    if (!isAbsolute(expandHome(folder))) throw new InputError('The folder must be a full path')
+    await this.#keeper.move(transfer, resolve(expandHome(folder)))
+  }
+
+  chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void> {
+    return this.#keeper.chooseFiles(transfer, skipFiles)
+  }
+
+  supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    return this.#dispatcher.supplement(transfer, second)
+  }
+
+  queuePositionOf(transfer: Transfer): number | null {
+    if (!this.#positions) {
+      this.#positions = new Map(this.#queue().map((queued, index) => [queued, index + 1]))
+      queueMicrotask(() => {
+        this.#positions = null
+      })
+    }
+    return this.#positions.get(transfer) ?? null
+  }
+
+  async moveInQueue(transfers: Transfer[], to: QueueMove): Promise<void> {
+    const ranks = ranksAfterMove(this.#queue(), new Set(transfers), to)
+    const saves = ranks.map(([transfer, queueRank]) => this.#with.transferStore.update(transfer, { queueRank }))
+    this.#dispatcher.followOrder()
+    await Promise.all(saves)
+  }
+
+  async announce(transfer: Transfer): Promise<void> {
+    const link = this.#dispatcher.linkOf(transfer)
+    if (!link) throw new WeirError('It is not running, so it has nothing to announce')
+    await link.call('announce', transfer.infoHash)
+  }
+
+  async setInOrder(transfer: Transfer, inOrder: boolean): Promise<void> {
+    await this.#with.transferStore.update(transfer, { inOrder })
+    this.#dispatcher.linkOf(transfer)?.tell('order', { infoHash: transfer.infoHash, inOrder })
+  }
+
+  activityOf(transfer: Transfer): Activity {
+    const held = this.#keeper.activityOf(transfer)
+    if (held) return held
+    const faults = describeFaults(transfer)
+    if (transfer.error || isStoppedByFaults(transfer))
+      return { ...AT_REST, state: 'error', message: transfer.error ?? faults }
+    if (transfer.paused) return { ...AT_REST, state: 'paused', message: faults }
+    const { routeProblem } = this.#dispatcher
+    const isDone = transfer.finishedAt !== null && hasSeededEnough(transfer, this.#with.settings.current)
+    if (routeProblem && !isDone) return { ...AT_REST, state: 'waiting', message: routeProblem }
+    const activity = this.#dispatcher.runOf(transfer)?.activity
+    if (activity) return { ...activity, message: activity.message ?? faults }
+    if (transfer.finishedAt !== null) return { ...AT_REST, state: 'finished', message: faults }
+    const rest = transfer.stalledSince === null ? null : 'It got nothing last time, and waits for its next turn'
+    return {
+      ...AT_REST,
+      state: 'queued',
+      message: this.#with.settings.current.engineEnabled ? (faults ?? rest) : ENGINE_OFF,
+    }
+  }
+
+  async detailsOf(transfer: Transfer): Promise<TransferDetails> {
+    const speeds = this.#dispatcher.runOf(transfer)?.speeds ?? []
+    const swarm = await this.#dispatcher.linkOf(transfer)?.call('swarm', transfer.infoHash)
+    return { ...storedDetails(transfer, await this.#keeper.files.stateOf(transfer)), ...swarm, speeds }
+  }
+
+  peek(...args: Parameters<Dispatcher['peek']>): ReturnType<Dispatcher['peek']> {
+    return this.#dispatcher.peek(...args)
+  }
+
+  #queue(): Transfer[] {
+    return inQueueOrder(this.#with.transferStore.all().filter(({ client }) => client === null))
+  }
+}

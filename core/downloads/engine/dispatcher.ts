@@ -1,0 +1,403 @@
+import { isDeepStrictEqual } from 'node:util'
+import { messageOf, WeirError } from '../../../shared/util/errors'
+import { buildMagnet, withTrackers } from '../../../shared/util/magnet'
+import { DAY, MINUTE, SECOND } from '../../../shared/util/units'
+import type { EventLog } from '../../platform/event-log'
+import type { Events } from '../../platform/events'
+import type { Host } from '../../platform/host'
+import { KeyedSerial } from '../../platform/serial'
+import type { SettingsStore } from '../../platform/settings/settings-store'
+import type { Storage } from '../../platform/storage/json-file'
+import type { WorkerPool } from '../../platform/workers/worker-pool'
+import { addressesOfMagnet, type Gain, NO_GAIN, type SecondSource } from '../transfers/second-source'
+import { hasSeededEnough, skipsSeedQueue } from '../transfers/seeding'
+import { buildTorrent } from '../transfers/torrent-file'
+import type { Transfer, TransferStore } from '../transfers/transfer-store'
+import type { TransferWatcher } from '../transfers/transfers'
+import { EngineGone, type EngineLink } from './engine-link'
+import { FileKeeper, type Running } from './file-keeper'
+import { isComplete } from './files/disk-state'
+import { isStoppedByFaults } from './files/faults'
+import { markWholeFiles } from './files/judging'
+import { hasFinishedRepair } from './files/repairing'
+import type { EngineEvent, Progress } from './protocol'
+import { chooseActive, type Standing } from './queue'
+import { describeBans, Run } from './running-transfer'
+import { Supervisor } from './supervisor'
+import { planSupplement } from './supplementing'
+
+export const MAX_LOOKING_MS = DAY
+
+/** Seeds start a few at a time, so that hundreds of them do not keep the downloads and the window waiting. */
+const SEEDS_STARTING = 16
+/** A crash loses this much of an idle seed's time, which only makes it seed for longer. */
+const IDLE_SAVE_MS = 30 * MINUTE
+const IDLE_SHOW_MS = 30 * SECOND
+
+export interface Needs {
+  host: Host
+  transferStore: TransferStore
+  storage: Storage
+  settings: SettingsStore
+  workers: WorkerPool
+  log: EventLog
+  events: Events
+}
+
+/** Decides what runs in the engine's process, and records what it reports. */
+export class Dispatcher implements Running {
+  readonly keeper: FileKeeper
+  readonly #with: Needs
+  readonly #supervisor: Supervisor
+  readonly #runs = new Map<string, Run>()
+  /** Magnets that the Add dialog is looking at. */
+  readonly #peeks = new Map<string, (torrent: Uint8Array) => Promise<void>>()
+  /** Everything that is done to one torrent is done in order. */
+  readonly #steps = new KeyedSerial()
+  /** When each transfer last left the engine. */
+  readonly #stoppedAt = new WeakMap<Transfer, number>()
+  /** These must not start with the trackers, or the lack of metadata, that they are about to lose. */
+  readonly #supplementing = new Set<Transfer>()
+  #idleShownAt = 0
+  #watcher: TransferWatcher | null = null
+  #isStarted = false
+  #isArranging = false
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    this.keeper = new FileKeeper(needs, this)
+    this.#supervisor = new Supervisor(needs, {
+      onEvent: (event) => this.#onEvent(event),
+      onLost: () => {
+        for (const run of this.#runs.values()) run.preparing.abort()
+        this.#runs.clear()
+      },
+      onReady: () => this.arrange(),
+    })
+    needs.settings.onChange(() => this.arrange())
+  }
+
+  watch(watcher: TransferWatcher): void {
+    this.#watcher = watcher
+  }
+
+  start(): void {
+    this.#isStarted = true
+    this.arrange()
+    void this.#readPrivateFlags()
+  }
+
+  async close(): Promise<void> {
+    this.#isStarted = false
+    for (const run of this.#runs.values()) run.preparing.abort()
+    await this.#supervisor.close()
+    await this.#steps.idle()
+  }
+
+  /** The transfers that would run if the queue had room, oldest first. */
+  willing(): Transfer[] {
+    const isStopped = (transfer: Transfer): boolean =>
+      transfer.paused || transfer.error !== null || this.keeper.isWaiting(transfer) || isStoppedByFaults(transfer)
+    return this.#with.transferStore.all().filter((transfer) => transfer.client === null && !isStopped(transfer))
+  }
+
+  /** Why the chosen interface or proxy keeps every transfer waiting. */
+  get routeProblem(): string | null {
+    return this.#supervisor.routeProblem
+  }
+
+  runOf({ infoHash }: Transfer): Run | undefined {
+    return this.#runs.get(infoHash)
+  }
+
+  /** The engine's process, if the transfer runs in it. */
+  linkOf(transfer: Transfer): EngineLink | null {
+    return this.runOf(transfer) ? this.#supervisor.running : null
+  }
+
+  /** Looks a magnet's metadata up for the Add dialog. Gives the function that stops looking, or null if it cannot look. */
+  peek(
+    infoHash: string,
+    magnet: string,
+    publicOnly: boolean,
+    found: (torrent: Uint8Array) => Promise<void>,
+  ): (() => void) | null {
+    const link = this.#isStarted && !this.#with.transferStore.find(infoHash) ? this.#supervisor.link() : null
+    if (!link) return null
+    this.#peeks.set(infoHash, found)
+    link.tell('lookUp', { infoHash, magnet, publicOnly })
+    return () => {
+      if (this.#peeks.delete(infoHash) && !this.#runs.has(infoHash)) link.tell('stop', infoHash)
+      this.arrange()
+    }
+  }
+
+  /** Starts and stops transfers to match the queue. Many calls in one turn cost one look. */
+  arrange(): void {
+    if (!this.#isStarted || this.#isArranging) return
+    this.#isArranging = true
+    setImmediate(() => {
+      this.#isArranging = false
+      if (this.#isStarted) this.#followQueue()
+    })
+  }
+
+  /** After the user has changed the order, that alone decides which downloads run. */
+  followOrder(): void {
+    for (const run of this.#runs.values()) run.hasWoken = false
+    this.arrange()
+  }
+
+  async supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
+    const { transferStore } = this.#with
+    const { gain } = await planSupplement(this.#with, transfer, second)
+    if (!gain.metadata && gain.trackers + gain.webSeeds === 0) return gain
+    this.#supplementing.add(transfer)
+    return this.whileStopped(transfer, async () => {
+      if (transferStore.find(transfer.infoHash) !== transfer) return NO_GAIN
+      // Planned again, since peers may have sent the metadata meanwhile.
+      const { gain, changes, torrent } = await planSupplement(this.#with, transfer, second)
+      await transferStore.update(transfer, changes)
+      if (torrent && !gain.metadata) await transferStore.writeTorrent(transfer.infoHash, torrent)
+      else if (torrent && !(await this.#takeMetadata(transfer, torrent))) return NO_GAIN
+      // New trackers earn a stalled one its turn at once.
+      this.#stoppedAt.delete(transfer)
+      return gain
+    }).finally(() => {
+      this.#supplementing.delete(transfer)
+      this.arrange()
+    })
+  }
+
+  async stop(transfer: Transfer): Promise<void> {
+    if (this.runOf(transfer)) await this.whileStopped(transfer, async () => {})
+  }
+
+  whileStopped<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result> {
+    const run = this.runOf(transfer)
+    run?.preparing.abort()
+    return this.#steps.run(transfer.infoHash, () => this.#end(run).then(work))
+  }
+
+  async finishIfComplete(transfer: Transfer): Promise<void> {
+    if (transfer.finishedAt !== null || !isComplete(transfer.files, new Set(transfer.skipFiles))) return
+    await this.#with.transferStore.update(transfer, { finishedAt: Date.now(), stalledSince: null })
+    await this.#watcher?.finished(transfer).catch((error) => this.#with.log.alert(messageOf(error)))
+    this.arrange()
+  }
+
+  fail(transfer: Transfer, error: unknown): void {
+    const { transferStore, log, events } = this.#with
+    transferStore.note(transfer, { error: messageOf(error) }, 0)
+    log.error(`${transfer.name} stopped: ${messageOf(error)}`)
+    events.emit({ type: 'notice', notice: { kind: 'failed', title: transfer.name } })
+  }
+
+  #standingOf(transfer: Transfer, now: number): Standing {
+    const run = this.runOf(transfer)
+    if (run?.preparing.signal.aborted) return { isRunning: false, forMs: 0, hasWoken: false }
+    if (run) return { isRunning: true, forMs: now - run.startedAt, hasWoken: run.hasWoken }
+    const stoppedAt = this.#stoppedAt.get(transfer)
+    return { isRunning: false, forMs: stoppedAt === undefined ? Number.MAX_VALUE : now - stoppedAt, hasWoken: false }
+  }
+
+  #followQueue(): void {
+    const now = performance.now()
+    const active = chooseActive(this.willing(), this.#with.settings.current, (one) => this.#standingOf(one, now))
+    let seedsStarting = 0
+    for (const { transfer, hasReported, checked } of this.#runs.values()) {
+      if (!active.has(transfer)) void this.stop(transfer)
+      else if (transfer.finishedAt !== null && !hasReported && checked === 0) seedsStarting++
+    }
+    for (const transfer of active) {
+      if (this.runOf(transfer) || this.keeper.isBusy(transfer) || this.#supplementing.has(transfer)) continue
+      if (transfer.finishedAt === null || seedsStarting++ < SEEDS_STARTING) this.#start(transfer)
+    }
+    this.#supervisor.setIdle(active.size === 0 && this.#peeks.size === 0)
+  }
+
+  #start(transfer: Transfer): void {
+    const link = this.#supervisor.link()
+    if (!link) return
+    const { infoHash, magnet, publicOnly, name, laterTrackers } = transfer
+    const run = new Run(transfer)
+    this.#runs.set(infoHash, run)
+    this.#step(run, () =>
+      run.isLookUp
+        ? link.call('lookUp', {
+            infoHash,
+            magnet: withTrackers(magnet ?? buildMagnet(infoHash, name), laterTrackers),
+            publicOnly,
+          })
+        : this.#prepareAndRun(run, link),
+    )
+  }
+
+  async #prepareAndRun(run: Run, link: EngineLink): Promise<void> {
+    const { transferStore, events } = this.#with
+    const { transfer } = run
+    const { infoHash, publicOnly } = transfer
+    const disk = await this.keeper.files.prepare(transfer, {
+      signal: run.preparing.signal,
+      onProgress: (share) => {
+        if (run.checked === 0) this.arrange()
+        run.checked = share
+        events.changed('transfers')
+      },
+    })
+    await this.finishIfComplete(transfer)
+    if (isStoppedByFaults(transfer)) return this.#end(run)
+    if (transfer.finishedAt === null) run.disk = disk
+    const needed = disk.neededPieces()
+    const rounds = [true, false].map((isInDoubt) => needed.filter((piece) => disk.doubtful.has(piece) === isInDoubt))
+    await link.call('run', {
+      infoHash,
+      publicOnly,
+      torrentPath: transferStore.pathOf(infoHash, 'torrent'),
+      inOrder: transfer.inOrder,
+      listsNamedPadding: transfer.listsNamedPadding,
+      layout: disk.layout(),
+      bitfield: disk.held.toString(),
+      rounds: rounds.filter((round) => round.length > 0),
+    })
+  }
+
+  async #end(run: Run | undefined): Promise<void> {
+    if (!run || this.runOf(run.transfer) !== run) return
+    const { transfer } = run
+    await this.#supervisor.running?.call('stop', transfer.infoHash).catch(() => {})
+    this.#runs.delete(transfer.infoHash)
+    this.#stoppedAt.set(transfer, performance.now())
+    await this.#recordWholeFiles(run).catch(() => {})
+    this.#with.transferStore.note(transfer, {}, 0)
+    this.arrange()
+  }
+
+  /** Does something to a run, unless it has ended meanwhile. A failure stops the transfer with the reason. */
+  #step(run: Run, task: () => Promise<void>): void {
+    const { transfer } = run
+    void this.#steps.run(transfer.infoHash, async () => {
+      try {
+        if (this.runOf(transfer) === run) await task()
+      } catch (error) {
+        if (error instanceof EngineGone || run.preparing.signal.aborted) return
+        if (!(await this.keeper.waitIfAway(transfer, error))) this.fail(transfer, error)
+        await this.#end(run)
+      }
+    })
+  }
+
+  #onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void {
+    if (event.type === 'progress') {
+      for (const report of event.reports) this.#onProgress(report)
+      return
+    }
+    const run = this.#runs.get(event.infoHash)
+    if (event.type === 'metadata') {
+      const torrent = Buffer.from(event.torrent, 'base64')
+      this.#peeks
+        .get(event.infoHash)?.(torrent)
+        .catch((error) => this.#with.log.error(messageOf(error)))
+      if (run?.isLookUp) this.#step(run, () => this.#onMetadata(run, torrent))
+    } else if (!run || run.preparing.signal.aborted) return
+    else if (event.type === 'disturbed') void this.keeper.onDisturbed(run.transfer, event.differing)
+    else this.#step(run, () => Promise.reject(new WeirError(event.reason)))
+  }
+
+  #onProgress(report: Progress): void {
+    const run = this.#runs.get(report.infoHash)
+    if (!run) return
+    const { transfer } = run
+    for (const name of run.newBans(report)) this.#with.log.warn(`${transfer.name}: ${describeBans([name])}`)
+    this.#record(run, report)
+    if (report.checkpoint) {
+      this.#step(run, async () => {
+        await this.#recordWholeFiles(run)
+        if (run.disk && hasFinishedRepair(run.disk)) void this.keeper.examine(transfer)
+      })
+    } else if (run.isLookUp && transfer.lookingMs >= MAX_LOOKING_MS) {
+      this.#step(run, async () => {
+        await this.#watcher?.abandoned(transfer, 'no peer sent the magnet’s metadata in a day of trying')
+        await this.#drop(run)
+      })
+    }
+  }
+
+  /** A seed whose clock alone has moved costs no look at the queue, and seldom a save or a repaint. */
+  #record(run: Run, report: Progress): void {
+    const { transferStore, settings, events } = this.#with
+    const { transfer, activity, hasReported } = run
+    const skippedQueue = skipsSeedQueue(transfer)
+    const changes = run.record(report)
+    const isSeed = transfer.finishedAt !== null && !report.checkpoint
+    if (isSeed && report.uploaded === 0) {
+      transferStore.noteUnseen(transfer, changes, IDLE_SAVE_MS)
+      const now = performance.now()
+      if (now - this.#idleShownAt > IDLE_SHOW_MS || !isDeepStrictEqual(activity, run.activity)) {
+        this.#idleShownAt = now
+        events.changed('transfers')
+      }
+    } else transferStore.note(transfer, changes, report.checkpoint ? 3 * SECOND : MINUTE)
+    if (
+      !isSeed ||
+      !hasReported ||
+      hasSeededEnough(transfer, settings.current) ||
+      skippedQueue !== skipsSeedQueue(transfer)
+    )
+      this.arrange()
+  }
+
+  /** Format 1 did not store which torrents are private. Each is read once, and then that is stored. */
+  async #readPrivateFlags(): Promise<void> {
+    const { transferStore } = this.#with
+    for (const transfer of transferStore.all()) {
+      if (!this.#isStarted || transfer.client !== null || transfer.isPrivate !== null || transfer.size === null)
+        continue
+      // Under a key of its own, so that closing waits for it and a long check of the transfer does not hold it up.
+      await this.#steps.run('private flags', async () => {
+        const stored = await transferStore.loadTorrent(transfer.infoHash).catch(() => null)
+        if (stored) transferStore.note(transfer, { isPrivate: stored.meta.isPrivate }, MINUTE)
+        if (stored) this.arrange()
+      })
+    }
+  }
+
+  async #recordWholeFiles(run: Run): Promise<void> {
+    const { disk, transfer } = run
+    if (!disk) return
+    await markWholeFiles(disk)
+    this.#with.transferStore.note(transfer, disk.toStored(), 3 * SECOND)
+    if (disk.isComplete) run.disk = null
+    await this.finishIfComplete(transfer)
+  }
+
+  async #onMetadata(run: Run, torrent: Uint8Array): Promise<void> {
+    const { transfer } = run
+    const { isPrivate, info } = await this.#with.workers.run('readMetainfo', { torrent })
+    // The look-up also asked the trackers of later magnets, which a private torrent must not keep.
+    await this.#takeMetadata(
+      transfer,
+      isPrivate ? buildTorrent(info, addressesOfMagnet(transfer.magnet).tiers, []) : torrent,
+    )
+    await this.#end(run)
+  }
+
+  /** False if its files are refused, and the magnet is dropped. */
+  async #takeMetadata(transfer: Transfer, torrent: Uint8Array): Promise<boolean> {
+    const { transferStore, workers } = this.#with
+    const { files, name, isPrivate } = await workers.run('readMetainfo', { torrent })
+    if ((await this.#watcher?.approve(transfer, files)) === false) {
+      await transferStore.remove(transfer)
+      return false
+    }
+    await transferStore.writeTorrent(transfer.infoHash, torrent)
+    const size = files.reduce((sum, file) => sum + file.size, 0)
+    await transferStore.update(transfer, { name, size, isPrivate, stalledSince: null, laterTrackers: [] })
+    return true
+  }
+
+  async #drop(run: Run): Promise<void> {
+    await this.#with.transferStore.remove(run.transfer)
+    await this.#end(run)
+  }
+}

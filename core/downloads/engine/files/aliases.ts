@@ -1,0 +1,26 @@
+import { rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { newId } from '../../../platform/ids'
+import { statOrNull } from './disk'
+
+/** Whether a file that is made in one folder shows in the other. Null if none can be made. */
+async function showsIn(folder: string, other: string): Promise<boolean | null> {
+  const name = `.weir-${newId(6)}`
+  try {
+    await writeFile(join(folder, name), '', { flag: 'wx' })
+  } catch {
+    return null
+  }
+  return statOrNull(join(other, name))
+    .then((stats) => stats !== null)
+    .finally(() => rm(join(folder, name), { force: true }))
+}
+
+/**
+ * Whether two paths may lead to one folder, by a link, a second mount or a pool of disks. Only trying tells: a share
+ * or a pool has inodes of its own, and a pool shows a disk's files while the disk does not show the pool's.
+ */
+export async function mayBeOneFolder(first: string, second: string): Promise<boolean> {
+  const seen = [await showsIn(first, second), await showsIn(second, first)]
+  return seen.includes(true) || !seen.includes(false)
+}

@@ -1,0 +1,45 @@
+import type { QueueMove, Recheck, Removal, TransferDetails, TransferView } from '../../../shared/model/transfer'
+import type { TorrentSource } from '../../takes/torrent-sources'
+import type { Gain, SecondSource } from './second-source'
+import type { Transfer } from './transfer-store'
+
+export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers'>
+
+export const AT_REST = { message: null, downloadSpeed: 0, uploadSpeed: 0, peers: 0 }
+
+export const NO_DETAILS: TransferDetails = { files: [], peers: [], trackers: [], speeds: [], location: null }
+
+export const NOTHING_DELETED: Removal = { deleted: [], stayed: [], leftTo: null }
+
+export function allStay(why: string): Removal {
+  return { ...NOTHING_DELETED, stayed: [{ path: null, why }] }
+}
+
+/** Where torrents are downloaded: the built-in engine, or another client. */
+export interface Destination {
+  /** Whether it tells which files a magnet turns out to hold, and when a transfer finishes. */
+  readonly seesFiles: boolean
+  /** The torrent has gone from it without Weir, so whether it finished first is not known. */
+  hasLost?(transfer: Transfer): boolean
+  /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
+  add(transfer: Transfer, source: TorrentSource): Promise<void>
+  /** Called once the transfer is stored, and again when its duty changes. */
+  track(transfer: Transfer): Promise<void> | void
+  pause(transfer: Transfer): Promise<void>
+  /** With `anyway`, the built-in engine uses a folder that is away as it is now. */
+  resume(transfer: Transfer, options?: { anyway?: boolean }): Promise<void>
+  remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal>
+  recheck(transfer: Transfer, repair: boolean): Promise<Recheck>
+  move(transfer: Transfer, folder: string): Promise<void>
+  /** `skipFiles` is the whole new list of unticked files, and leaves at least one ticked. */
+  chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void>
+  /** From 1. Null for one that is in no queue. */
+  queuePositionOf?(transfer: Transfer): number | null
+  moveInQueue?(transfers: Transfer[], to: QueueMove): Promise<void>
+  /** Gives the transfer what another .torrent or magnet for it adds. A magnet whose files are refused is dropped. */
+  supplement?(transfer: Transfer, second: SecondSource): Promise<Gain>
+  announce?(transfer: Transfer): Promise<void>
+  setInOrder?(transfer: Transfer, inOrder: boolean): Promise<void>
+  activityOf(transfer: Transfer): Activity
+  detailsOf(transfer: Transfer): Promise<TransferDetails>
+}

@@ -1,0 +1,89 @@
+import { trackersOfMagnet } from '../../../shared/util/magnet'
+import { plural } from '../../../shared/util/units'
+import { isPrivateName } from '../../platform/fetch/addresses'
+import type { TorrentSource } from '../../takes/torrent-sources'
+import type { Metainfo } from './metainfo'
+import type { Transfer } from './transfer-format'
+
+/** A .torrent or magnet for a torrent that is already a transfer. */
+export interface SecondSource {
+  source: TorrentSource
+  /** It came from a public feed. */
+  publicOnly: boolean
+}
+
+/** What a transfer took from a second source. */
+export interface Gain {
+  metadata: boolean
+  trackers: number
+  webSeeds: number
+  /** Why it did not take all that was offered, as a sentence. */
+  whyNot: string | null
+}
+
+export const NO_GAIN: Gain = { metadata: false, trackers: 0, webSeeds: 0, whyNot: null }
+
+export type Addresses = Pick<Metainfo, 'tiers' | 'webSeeds'>
+
+export function addressesOfMagnet(magnet: string | null, later: string[] = []): Addresses {
+  const trackers = [...trackersOfMagnet(magnet ?? ''), ...later].filter((tracker) => URL.canParse(tracker))
+  return { tiers: trackers.map((tracker) => [tracker]), webSeeds: [] }
+}
+
+function listed({ tiers, webSeeds }: Addresses): string[] {
+  return [...tiers.flat(), ...webSeeds]
+}
+
+/** Judged by the name alone, since looking it up could leave by another way than the engine's traffic must. */
+function isLocal(address: string): boolean {
+  const { hostname } = new URL(address)
+  return isPrivateName(hostname) || /^[^.:]*$|\.(local|lan|internal|home\.arpa)$/i.test(hostname)
+}
+
+/** The addresses that a transfer should have after a second source, given those that it has. It changes nothing. */
+export function combine(
+  transfer: Transfer,
+  own: Addresses,
+  { source, publicOnly }: SecondSource,
+): Addresses & { publicOnly: boolean; gain: Gain } {
+  const offered = source.meta ?? addressesOfMagnet(source.magnet)
+  const known = new Set(listed(own))
+  const isNew = (address: string): boolean => !known.has(address) && Boolean(known.add(address))
+  const tiers = offered.tiers.map((tier) => tier.filter(isNew)).filter((tier) => tier.length > 0)
+  const webSeeds = offered.webSeeds.filter(isNew)
+  const metadata = transfer.size === null && source.meta !== undefined
+  const gain = { metadata, trackers: tiers.flat().length, webSeeds: webSeeds.length, whyNot: null }
+  const unchanged = (whyNot: string | null): ReturnType<typeof combine> => ({
+    tiers: own.tiers,
+    webSeeds: own.webSeeds,
+    publicOnly: transfer.publicOnly,
+    gain: { ...NO_GAIN, metadata, whyNot },
+  })
+
+  const isPrivate = source.meta?.isPrivate ?? transfer.isPrivate
+  // Only its .torrent is sure to name a private torrent's own trackers, so those replace a magnet's.
+  if (listed(own).length === 0 || (isPrivate && metadata && offered.tiers.length > 0))
+    return { tiers: offered.tiers, webSeeds: offered.webSeeds, publicOnly, gain }
+  if (gain.trackers + gain.webSeeds === 0) return unchanged(null)
+  if (isPrivate) return unchanged('A private torrent keeps its own trackers')
+  // One switch keeps all of a transfer's addresses off the local network, and it would cut this one off from its own.
+  if (publicOnly && !transfer.publicOnly && listed(own).some(isLocal))
+    return unchanged('Trackers from a public feed are not added beside one on your own network')
+  return {
+    tiers: [...own.tiers, ...tiers],
+    webSeeds: [...own.webSeeds, ...webSeeds],
+    publicOnly: publicOnly || transfer.publicOnly,
+    gain,
+  }
+}
+
+/** Follows "The same torrent was already added". Empty if there is nothing to add to that. */
+export function describeGain({ metadata, trackers, webSeeds, whyNot }: Gain): string {
+  const taken = [
+    ...(metadata ? ['the metadata'] : []),
+    ...(trackers > 0 ? [plural(trackers, 'new tracker')] : []),
+    ...(webSeeds > 0 ? [plural(webSeeds, 'new web seed')] : []),
+  ]
+  const took = taken.length > 0 ? `, and took ${new Intl.ListFormat('en-GB').format(taken)} from this one` : ''
+  return whyNot ? `${took}. ${whyNot}` : took
+}

@@ -1,0 +1,37 @@
+import type { Article, Head, Item } from '../../../shared/model/article'
+import type { Feed } from '../../../shared/model/feed'
+import { type DetailsPages, pageLinkOf } from '../../../shared/model/full-text'
+import type { ArticleStore } from '../../articles/article-store'
+import { mayBeTorrent } from '../../sources/feed/torrent-fields'
+
+function isTried(head: Head, choice: Exclude<DetailsPages, 'releases'>): true | undefined {
+  return (choice === 'always' && !head.torrent && pageLinkOf(head) !== null) || undefined
+}
+
+/** The feed's own say in which links rules try. It is marked on each article, so the planner needs nothing else. */
+export function withLinksToTry({ detailsPages }: Feed, items: Item[]): Item[] {
+  if (detailsPages === 'releases') return items
+  return items.map((item) => ({ ...item, linkMayBeTorrent: isTried(item, detailsPages) }))
+}
+
+/** Brings the stored articles in line after that choice has changed. */
+export async function markLinksToTry(
+  { articles }: { articles: ArticleStore },
+  { id, detailsPages }: Feed,
+): Promise<void> {
+  const shelf = articles.shelf(id)
+  const revisions = articles.withBodies(shelf.articles, (article, { enclosures = [] }): [Article, Head] => {
+    const { guid, title, link, published, categories, torrent } = article
+    const byDefault = (!torrent && mayBeTorrent({ title, link, enclosures })) || undefined
+    const linkMayBeTorrent = detailsPages === 'releases' ? byDefault : isTried(article, detailsPages)
+    return [article, { guid, title, link, published, categories, torrent, linkMayBeTorrent }]
+  })
+  await articles.commit(id, {
+    articles: shelf.articles,
+    dropped: shelf.dropped,
+    removed: shelf.removed,
+    fresh: [],
+    revisions,
+    bodies: new Map(),
+  })
+}

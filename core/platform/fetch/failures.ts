@@ -1,0 +1,43 @@
+import { messageOf, WeirError } from '../../../shared/util/errors'
+import { maskSecrets } from '../../../shared/util/secrets'
+import { codeOf } from '../storage/disk-errors'
+import { describeGate, describeIndexerError } from './not-a-feed'
+
+const CUT_OFF = 'the answer was cut off'
+
+/** No answer came, so a cached copy may stand in. */
+export class UnreachableError extends WeirError {}
+
+export class OffLimitsError extends WeirError {
+  constructor() {
+    super('the link leads to another site')
+  }
+}
+
+export class StatusError extends WeirError {
+  constructor(
+    readonly status: number,
+    body: string,
+  ) {
+    const detail = describeIndexerError(body) ?? describeGate(body)
+    super(`the server answered ${status}${detail ? `: ${detail}` : ''}`)
+  }
+}
+
+const CAUSES: [code: RegExp, cause: string][] = [
+  [/ENOTFOUND|EAI_AGAIN/, 'the host was not found'],
+  [/ECONNREFUSED/, 'the connection was refused'],
+  [/ENETUNREACH|EHOSTUNREACH/, 'the network cannot be reached'],
+  [/TIMEOUT|TIMEDOUT/i, 'the request timed out'],
+  [/CONTENT_LENGTH|Z_BUF_ERROR|ECONNRESET|UND_ERR_SOCKET|PREMATURE/, CUT_OFF],
+  [/^Z_|^ERR__ERROR/, 'the answer’s compression is broken'],
+  [/CERT|SIGNATURE/, 'the server’s certificate is not trusted'],
+]
+
+/** A network error as a plain sentence. */
+export function explain(error: unknown): WeirError {
+  if (error instanceof WeirError) return error
+  const code = `${codeOf(error)} ${(error as Error | null)?.name}`
+  const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1]
+  return new UnreachableError(cause ?? maskSecrets(messageOf(error)), { cause: error })
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path'
+import * as z from 'zod'
+import { DAY, SECOND } from '../../../shared/util/units'
+import type { Storage } from '../storage/json-file'
+import { ListFile } from '../storage/list-file'
+
+const MAX_PAUSE_MS = DAY
+
+/** How long a Retry-After header asks to wait; null if it is absent or does not read. */
+export function readRetryAfter(header: string | undefined): number | null {
+  if (!header) return null
+  const wait = /^\d+$/.test(header.trim()) ? Number(header) * SECOND : Date.parse(header) - Date.now()
+  return Number.isNaN(wait) ? null : Math.min(Math.max(wait, 0), MAX_PAUSE_MS)
+}
+
+/** The hosts that asked to be left alone for long, so that a restart does not knock again. */
+export class HostPauses {
+  readonly #file: ListFile<{ host: string; until: number }>
+
+  constructor(storage: Storage) {
+    const path = join(storage.configDir, 'rss', 'hosts.json')
+    this.#file = new ListFile(storage, path, z.object({ host: z.string(), until: z.number() }))
+  }
+
+  until(host: string): number {
+    const until = this.#file.entries.find((entry) => entry.host === host)?.until ?? 0
+    // Further off than any pause means that the clock was put back.
+    return until - Date.now() > MAX_PAUSE_MS ? 0 : until
+  }
+
+  keep(host: string, until: number): Promise<void> {
+    return this.#file.change((entries) => [
+      ...entries.filter((entry) => entry.host !== host && entry.until > Date.now()),
+      { host, until },
+    ])
+  }
+}

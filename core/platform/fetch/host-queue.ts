@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { WeirError } from '../../../shared/util/errors'
+import { formatDuration, SECOND } from '../../../shared/util/units'
+
+export const PUBLIC_GAP_MS = SECOND
+const LOCAL_SLOTS = 6
+/** A local request that takes longer gives up its slot, so that slow feeds delay no others. */
+const SLOW_MS = 2 * SECOND
+/** A longer pause fails the request at once; the schedule comes back to it. */
+export const MAX_WAIT_MS = 15 * SECOND
+
+/** Takes turns at one host: one at a time with a gap if it is public, several at once if it is near. */
+export class HostQueue {
+  readonly #waiting: (() => void)[] = []
+  readonly #gap: number
+  #slots: number
+  #running = 0
+  #freeAt = 0
+  #pausedUntil: number
+
+  constructor(isLocal: boolean, pausedUntil = 0) {
+    this.#slots = isLocal ? LOCAL_SLOTS : 1
+    this.#gap = isLocal ? 0 : PUBLIC_GAP_MS
+    this.#pausedUntil = pausedUntil
+  }
+
+  /** A host that has complained gets one request at a time from then on. */
+  pause(until: number): void {
+    this.#pausedUntil = Math.max(this.#pausedUntil, until)
+    this.#slots = 1
+  }
+
+  async run<Result>(request: () => Promise<Result>, signal: AbortSignal, gap = 0): Promise<Result> {
+    await new Promise<void>((start) => {
+      this.#waiting.push(start)
+      this.#startNext()
+    })
+    let holdsSlot = true
+    const release = (): void => {
+      if (holdsSlot) this.#running--
+      holdsSlot = false
+      this.#startNext()
+    }
+    const slow = setTimeout(() => this.#slots > 1 && release(), SLOW_MS)
+    try {
+      await this.#waitForTurn(signal)
+      return await request().finally(() => {
+        this.#freeAt = performance.now() + Math.max(this.#gap, gap)
+      })
+    } finally {
+      clearTimeout(slow)
+      release()
+    }
+  }
+
+  #startNext(): void {
+    while (this.#running < this.#slots && this.#waiting.length > 0) {
+      this.#running++
+      this.#waiting.shift()?.()
+    }
+  }
+
+  async #waitForTurn(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      signal.throwIfAborted()
+      const pause = this.#pausedUntil - Date.now()
+      if (pause > MAX_WAIT_MS) throw new WeirError(`the server asked Weir to wait ${formatDuration(pause)} more`)
+      const wait = Math.max(pause, this.#freeAt - performance.now())
+      if (wait <= 0) return
+      await sleep(wait, null, { signal })
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import type { Head } from '../../../shared/model/article'
+import type { Validators } from '../../../shared/model/feed'
+import { WeirError } from '../../../shared/util/errors'
+import { isMagnet } from '../../../shared/util/magnet'
+import { holdsSecret } from '../../../shared/util/secrets'
+import { DAY } from '../../../shared/util/units'
+import type { Rejected } from '../../articles/merge'
+import { hasCredentials, type Site, sharesOrigin } from '../../platform/fetch/credentials'
+import type { Fetched, Fetcher } from '../../platform/fetch/fetcher'
+import { digest } from '../../platform/ids'
+import type { WorkerPool } from '../../platform/workers/worker-pool'
+import type { ParsedFeed } from './entry'
+import type { FetchedDocument } from './parse-feed'
+
+const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
+/** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
+const VALIDATORS_LAST_MS = 8 * DAY
+
+export interface Reading {
+  /** Null when nothing has changed. */
+  content: ParsedFeed | null
+  validators: Validators | null
+  /** The address to use from now on. */
+  url: string
+  rejected?: Rejected
+  /** Part of it failed. The rest is stored, and this becomes the feed's status. */
+  problem?: string
+  knownSources?: string[]
+  /** Such an item is stored, but is not news for the rules. */
+  isBacklog?(head: Head): boolean
+  /** Whether an item that a stage held back was news when it came. */
+  wasNews?(head: Head): boolean | undefined
+  onStored?(): Promise<void>
+}
+export type FullReading = Reading & { content: ParsedFeed }
+
+function documentOf({ bytes, headers, url }: Fetched): FetchedDocument {
+  if (isMagnet(url)) throw new WeirError('this address leads to a magnet link, not a feed')
+  return { bytes, contentType: headers['content-type'], url }
+}
+
+/** An address may change by itself only where that does not hand the feed's secrets to another site. */
+function mayMove(site: Site, to: string): boolean {
+  return !hasCredentials(site) || (sharesOrigin(new URL(site.url), new URL(to)) && !new URL(site.url).username)
+}
+
+function validatorsOf({ headers, bytes }: Fetched): Validators {
+  return {
+    etag: headers.etag ?? null,
+    lastModified: headers['last-modified'] ?? null,
+    digest: digest(bytes),
+    at: Date.now(),
+  }
+}
+
+/** Fetches and parses a feed's document. */
+export class FeedReader {
+  readonly #fetcher: Fetcher
+  readonly #workers: WorkerPool
+
+  constructor({ fetcher, workers }: { fetcher: Fetcher; workers: WorkerPool }) {
+    this.#fetcher = fetcher
+    this.#workers = workers
+  }
+
+  async read(site: Site, last: Validators | null, timeoutMs?: number): Promise<Reading> {
+    const known = last && Math.abs(Date.now() - last.at) < VALIDATORS_LAST_MS ? last : null
+    const fetched = await this.#fetcher.fetch({ url: site.url, site, accept: ACCEPT, validators: known, timeoutMs })
+    const url = fetched.movedTo && mayMove(site, fetched.movedTo) ? fetched.movedTo : site.url
+    if (fetched.status === 304 && known) {
+      const { etag = known.etag, 'last-modified': lastModified = known.lastModified } = fetched.headers
+      return { content: null, validators: { ...known, etag, lastModified }, url }
+    }
+    const validators = validatorsOf(fetched)
+    const content =
+      validators.digest === known?.digest ? null : await this.#workers.run('parseFeed', documentOf(fetched))
+    return { content, validators, url }
+  }
+
+  /** Reads the feed at an address or, if that is a site's page, the feed that it points to. */
+  async find(site: Site): Promise<FullReading> {
+    const fetched = await this.#fetcher.fetch({ url: site.url, site, accept: ACCEPT })
+    try {
+      return await this.#parse(site, fetched, fetched.movedTo ?? site.url)
+    } catch (error) {
+      // A login page may link to the site's public feed, which is not the private one that was asked for.
+      if (holdsSecret(site.url)) throw error
+      for (const url of await this.#workers.run('discoverFeeds', documentOf(fetched))) {
+        if (!mayMove(site, url)) continue
+        const found = await this.#fetcher
+          .fetch({ url, site, accept: ACCEPT })
+          .then((feed) => this.#parse(site, feed, feed.movedTo ?? url))
+          .catch(() => null)
+        if (found) return found
+      }
+      throw error
+    }
+  }
+
+  async #parse(site: Site, fetched: Fetched, url: string): Promise<FullReading> {
+    const content = await this.#workers.run('parseFeed', documentOf(fetched))
+    return { content, validators: validatorsOf(fetched), url: mayMove(site, url) ? url : site.url }
+  }
+}

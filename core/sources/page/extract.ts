@@ -1,0 +1,138 @@
+import type { Item } from '../../../shared/model/article'
+import { ITEM_SELECTORS, isPattern, type Listing, type Proposal } from '../../../shared/model/page-feed'
+import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
+import { SECOND } from '../../../shared/util/units'
+import { describeGate } from '../../platform/fetch/not-a-feed'
+import { decodeText } from '../../platform/storage/read-input'
+import { finishesInTime } from '../../platform/workers/patterns'
+import type { ParsedFeed } from '../feed/entry'
+import type { FetchedDocument } from '../feed/parse-feed'
+import { compileDatePattern, readDates } from './date-pattern'
+import { checkPattern, matchesIn, withoutScripts } from './pattern'
+import { rowsByPattern } from './pattern-rows'
+import { baseOf, isTorrentLink, itemsOf, linksIn, plainText, type Row, withAbsoluteLinks } from './row'
+
+// These run in worker threads.
+
+const PATTERN_DEADLINE_MS = 3 * SECOND
+export const RAN_AWAY = 'takes too long on this page; make it more exact'
+
+export interface Extraction {
+  document: FetchedDocument
+  listing: Listing
+  /** Blank is this machine's. */
+  timeZone?: string
+}
+
+export interface Content extends Pick<Item, 'published' | 'torrent'> {
+  html: string
+}
+
+export interface Fault {
+  field: keyof Listing
+  cause: string
+}
+
+const selectors = (): Promise<typeof import('./selector-rows')> => import('./selector-rows')
+
+function inTime<Result>(what: string, html: string, work: () => Result): Result {
+  const results: Result[] = []
+  if (finishesInTime(() => results.push(work()), PATTERN_DEADLINE_MS + Math.round(html.length / 200)))
+    return results[0] as Result
+  throw new WeirError(`the ${what} ${RAN_AWAY}`)
+}
+
+function mismatch(what: string, html: string): WeirError {
+  return new WeirError(describeGate(html.slice(0, 2 ** 17)) ?? `the ${what} matches nothing on the page`)
+}
+
+async function narrowed(html: string, filter: string, base: string, what: string): Promise<string> {
+  if (!filter.trim()) return html
+  const parts = isPattern(filter)
+    ? inTime(what, html, () => [...matchesIn(html, filter)].flatMap(({ all }) => all('filter')))
+    : (await selectors()).markupOf(html, filter, base)
+  if (parts.length === 0) throw mismatch(what, html)
+  return parts.join('')
+}
+
+function opened({ bytes, contentType, url }: FetchedDocument): { html: string; base: string } {
+  const html = withoutScripts(decodeText(bytes, contentType))
+  return { html, base: baseOf(html, url) }
+}
+
+function datesOf(written: string[], { listing, timeZone = '' }: Extraction): (number | null)[] {
+  return inTime('date pattern', written.join(''), () => readDates(written, listing.datePatterns, timeZone))
+}
+
+/** An index page's items, in its own order. Throws if it has none. */
+export async function readListing(extraction: Extraction): Promise<ParsedFeed> {
+  const { listing } = extraction
+  const { html, base } = opened(extraction.document)
+  const part = await narrowed(html, listing.indexFilter, base, 'index filter')
+  const found = isPattern(listing.index)
+    ? inTime('index pattern', part, () => rowsByPattern(part, listing.index, base))
+    : (await selectors()).rowsBySelector(part, listing, base)
+  const rows = found.filter(({ link, title }) => link && title)
+  if (rows.length === 0) throw mismatch(isPattern(listing.index) ? 'index pattern' : 'selector', html)
+  const dates = datesOf(
+    rows.map(({ date }) => date),
+    extraction,
+  )
+  return { title: plainText(/<title[^<>]*>([^<]*)/i.exec(html)?.[1] ?? ''), items: itemsOf(rows, dates) }
+}
+
+/** What an item's own page holds. Throws if the content pattern does not match. */
+export async function readContent(extraction: Extraction): Promise<Content> {
+  const { content, contentFilter } = extraction.listing
+  const { html, base } = opened(extraction.document)
+  const part = await narrowed(html, contentFilter, base, 'content filter')
+  const match = isPattern(content) ? inTime('content pattern', part, () => matchesIn(part, content).next().value) : null
+  const parts = isPattern(content) ? match?.all('description') : (await selectors()).markupOf(part, content, base)
+  if (!parts?.length) throw mismatch('content pattern', html)
+
+  const description = withAbsoluteLinks(parts.join(''), base).trim()
+  const torrents = linksIn(description, base).filter((link) => isTorrentLink(link) && /^magnet:|\.torrent/i.test(link))
+  const row: Row = { link: null, title: '', torrents, date: '', size: '', seeders: '', description, text: '' }
+  const [published = null] = datesOf([match?.all('pubdate').join(' ') ?? ''], extraction)
+  return { html: description, published, torrent: itemsOf([row], [])[0]?.torrent ?? null }
+}
+
+export async function proposeListings(document: FetchedDocument): Promise<Proposal[]> {
+  const proposals = (await import('./propose')).propose(document)
+  const gate = describeGate(opened(document).html.slice(0, 2 ** 17))
+  // A login page has a few links of its own, while a listing may have a login box.
+  if (gate && !proposals.some(({ items, torrents }) => torrents > 0 || items > 5)) throw new WeirError(gate)
+  return proposals
+}
+
+const COUNTS = {
+  indexFilter: { filter: [1, Infinity] },
+  index: { title: [1, 1], link: [1, 1] },
+  contentFilter: { filter: [1, Infinity] },
+  content: { description: [1, 1], title: [0, 0], link: [0, 0] },
+} satisfies Record<string, Parameters<typeof checkPattern>[1]>
+
+async function checkField(
+  listing: Listing,
+  field: keyof typeof COUNTS | (typeof ITEM_SELECTORS)[number],
+): Promise<void> {
+  const written = listing[field]
+  if (!written.trim()) return
+  if (field in COUNTS && isPattern(written)) checkPattern(written, COUNTS[field as keyof typeof COUNTS])
+  else (await selectors()).checkSelector(written)
+  if (field === 'content' && written.includes('{pubdate}') && listing.index.includes('{pubdate}'))
+    throw new InputError('{pubdate} belongs in the index pattern or the content pattern, not both')
+}
+
+/** The first field that does not read, if any. */
+export async function findFault(listing: Listing): Promise<Fault | null> {
+  let field: keyof Listing = 'datePatterns'
+  try {
+    for (const pattern of listing.datePatterns.filter(Boolean)) compileDatePattern(pattern)
+    for (field of [...(Object.keys(COUNTS) as (keyof typeof COUNTS)[]), ...ITEM_SELECTORS])
+      await checkField(listing, field)
+  } catch (error) {
+    return { field, cause: messageOf(error) }
+  }
+  return listing.index.trim() || listing.link.trim() ? null : { field: 'index', cause: 'it is missing' }
+}

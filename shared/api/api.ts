@@ -1,0 +1,214 @@
+import * as z from 'zod'
+import { type ArticlePage, type ArticleView, articleQuerySchema } from '../model/article'
+import { type ClientDraft, type ClientView, clientDraftSchema } from '../model/client'
+import type { CollectStatus } from '../model/collect'
+import {
+  accessSchema,
+  type FeedDraft,
+  type FeedPreview,
+  type FeedView,
+  feedDraftSchema,
+  type RefreshResult,
+} from '../model/feed'
+import { type FilterPreview, ruleSetSchema } from '../model/filtered-feed'
+import type { FullText } from '../model/full-text'
+import { type Export, exportKindSchema, type ImportReport, importKindSchema } from '../model/imports'
+import { type PagePreview, type Proposal, pageSourceSchema } from '../model/page-feed'
+import type { PipeTrial } from '../model/pipe-filter'
+import {
+  type Preview,
+  type RememberedEpisode,
+  type RuleDraft,
+  type RuleVerdict,
+  type RuleView,
+  type RunSummary,
+  ruleDraftSchema,
+} from '../model/rule'
+import type { Settings } from '../model/settings'
+import { type Placement, placementSchema, type TakeView } from '../model/take'
+import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
+import { QUEUE_MOVES } from '../model/transfer'
+import { type Caller, patch, takes } from './contract'
+
+const id = z.string()
+const ids = z.array(id)
+const count = z.int().min(0)
+const query = articleQuerySchema.prefault({})
+
+export interface LogEntry {
+  time: string
+  level: 'info' | 'warning' | 'error'
+  message: string
+}
+
+export interface Status {
+  nextRefreshAt: string | null
+  /** Takes under way and transfers that can still make progress. */
+  unfinished: number
+}
+
+/** Everything a front end can ask of Weir. */
+export const calls = {
+  'feeds.list': takes({}).gives<FeedView[]>(),
+  /** With its secrets, for editing. */
+  'feeds.draft': takes({ id }).gives<FeedDraft>(),
+  'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
+  'feeds.propose': takes({ url: z.string(), access: accessSchema.prefault({}) }).gives<Proposal[]>(),
+  'feeds.previewPage': takes({ source: pageSourceSchema, access: accessSchema.prefault({}) }).gives<PagePreview>(),
+  'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
+  /** Where another reader can get it. A feed that Weir makes is there only while Weir publishes. */
+  'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
+  'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
+  'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
+  'feeds.remove': takes({ id }).gives<void>(),
+  'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
+
+  /** Runs the draft's filters on one entry, chosen by its place or by words of its title. */
+  'pipes.try': takes({
+    id: id.optional(),
+    feed: feedDraftSchema,
+    entry: z.union([count, z.string()]).default(0),
+  }).gives<PipeTrial>(),
+  /** A published feed after its output filters. Their files are written too. */
+  'pipes.output': takes({ id }).gives<{ document: string }>(),
+
+  'articles.page': takes({
+    query,
+    offset: count,
+    limit: count,
+    anchor: z.object({ id, index: count }).optional(),
+    cursor: id.optional(),
+  }).gives<ArticlePage>(),
+  'articles.ids': takes({ query, from: count, to: count }).gives<string[]>(),
+  'articles.list': takes({ query, limit: count.optional() }).gives<ArticleView[]>(),
+  'articles.get': takes({ id }).gives<ArticleView>(),
+  'articles.links': takes({ ids }).gives<string[]>(),
+  'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
+  /** Marks them read, or unread if all are read already. Gives what they now are. */
+  'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
+  'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
+  'articles.download': takes({ ids }).gives<TakeView[]>(),
+  'articles.why': takes({ id }).gives<RuleVerdict[]>(),
+
+  'fullText.get': takes({ id }).gives<FullText | null>(),
+  /** A page that fails is no error: the answer says why. */
+  'fullText.fetch': takes({ id, again: z.boolean().default(false) }).gives<FullText>(),
+  'collect.status': takes({ feedId: id.optional() }).gives<CollectStatus>(),
+  /** Resolves once no full text is being fetched and nothing is being collected. */
+  'pages.settled': takes({}).gives<void>(),
+
+  'rules.list': takes({}).gives<RuleView[]>(),
+  'rules.add': takes({ rule: ruleDraftSchema }).gives<RuleView>(),
+  'rules.edit': takes({ id, changes: patch<RuleDraft>() }).gives<RuleView>(),
+  'rules.remove': takes({ id }).gives<void>(),
+  'rules.duplicate': takes({ id }).gives<RuleView>(),
+  'rules.move': takes({ id, to: count }).gives<void>(),
+  /** Changes nothing. `quick` judges only the newest matches when there are very many. */
+  'rules.preview': takes({
+    id: id.optional(),
+    rule: ruleDraftSchema,
+    limit: count.optional(),
+    quick: z.boolean().default(false),
+  }).gives<Preview>(),
+  /** With an id, adds only what that rule's preview shows. */
+  'rules.run': takes({ id: id.optional() }).gives<RunSummary>(),
+  /** Resolves once no take is under way. */
+  'rules.settled': takes({}).gives<void>(),
+  'rules.episodes': takes({ id }).gives<RememberedEpisode[]>(),
+  'rules.forget': takes({ id, key: z.string() }).gives<void>(),
+
+  'history.page': takes({ filter: z.string().default(''), offset: count.default(0), limit: count.optional() }).gives<{
+    total: number
+    rows: TakeView[]
+  }>(),
+  /** Retry, or Download again. */
+  'history.again': takes({ id }).gives<TakeView>(),
+
+  /** `source` is a magnet, a link or the path of a .torrent file. */
+  'offers.open': takes({
+    from: z.union([z.object({ articleId: id }), z.object({ source: z.string() })]),
+  }).gives<Offer>(),
+  'offers.get': takes({ id }).gives<Offer>(),
+  'offers.place': takes({ choices: patch<Placement>() }).gives<Placement>(),
+  'offers.accept': takes({ id, placement: placementSchema }).gives<TakeView>(),
+  'offers.close': takes({ id }).gives<void>(),
+
+  'transfers.list': takes({}).gives<TransferView[]>(),
+  'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
+  'transfers.pause': takes({ infoHash: id }).gives<void>(),
+  /** With `anyway`, a folder that is away is used as it is now. */
+  'transfers.resume': takes({ infoHash: id, anyway: z.boolean().default(false) }).gives<void>(),
+  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<Removal>(),
+  /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
+  'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
+  /** Resolves once the files are there. */
+  'transfers.move': takes({ infoHash: id, folder: z.string().min(1) }).gives<void>(),
+  /** Asks its trackers for peers now. */
+  /** Moves unfinished downloads in their clients' queues. They keep their order among themselves. */
+  'transfers.queue': takes({ infoHashes: z.array(id), to: z.enum(QUEUE_MOVES) }).gives<void>(),
+  'transfers.announce': takes({ infoHash: id }).gives<void>(),
+  'transfers.setInOrder': takes({ infoHash: id, inOrder: z.boolean() }).gives<void>(),
+  /** Ticks and unticks files, by their places in `transfers.details`. */
+  'transfers.chooseFiles': takes({
+    infoHash: id,
+    want: z.array(count).default([]),
+    skip: z.array(count).default([]),
+  }).gives<void>(),
+
+  /** qBittorrent profiles in their usual places. */
+  'imports.find': takes({}).gives<string[]>(),
+  'clients.list': takes({}).gives<ClientView[]>(),
+  'clients.add': takes({ client: clientDraftSchema }).gives<ClientView>(),
+  'clients.edit': takes({ name: id, changes: patch<ClientDraft>() }).gives<ClientView>(),
+  'clients.remove': takes({ name: id }).gives<void>(),
+  /** Tries a saved client, one with unsaved changes, or a new one. It fails with the reason. */
+  'clients.test': takes({ name: id.optional(), changes: patch<ClientDraft>().default({}) }).gives<{
+    message: string
+  }>(),
+
+  'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
+  /** With a path, it is also saved there. */
+  'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
+
+  /** The network interfaces that are connected now. */
+  'settings.interfaces': takes({}).gives<{ name: string; addresses: string[] }[]>(),
+  /** The proxy's login is masked. */
+  'settings.get': takes({}).gives<Settings>(),
+  'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),
+  'log.list': takes({ limit: count.optional() }).gives<LogEntry[]>(),
+  'status.get': takes({}).gives<Status>(),
+}
+export type Calls = typeof calls
+
+export const TOPICS = [
+  'feeds',
+  'articles',
+  'rules',
+  'history',
+  'transfers',
+  'offers',
+  'fullText',
+  'collect',
+  'clients',
+  'settings',
+  'log',
+] as const
+export type Topic = (typeof TOPICS)[number]
+
+export interface Notice {
+  kind: 'added' | 'finished' | 'failed' | 'matched'
+  title: string
+}
+
+/** Everything Weir tells a front end unasked. */
+export type WeirEvent =
+  | { type: 'changed'; topics: Topic[] }
+  | { type: 'log'; entry: LogEntry }
+  | { type: 'notice'; notice: Notice }
+  /** A stored file was damaged or cannot be written: the user must see this. */
+  | { type: 'alert'; message: string }
+
+export interface Api {
+  call: Caller<Calls>
+  subscribe(listener: (event: WeirEvent) => void): () => void
+}

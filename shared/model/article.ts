@@ -1,0 +1,134 @@
+import * as z from 'zod'
+import type { Release } from '../release/release'
+import { type Duty, dutySchema } from './seeding-duty'
+import type { TakeView } from './take'
+
+export const MAX_ARTICLES_PER_FEED = 500
+
+const torrentRefSchema = z.object({
+  /** What would be added: the .torrent link if there is one, else a magnet. */
+  url: z.string(),
+  infoHash: z.string().nullable(),
+  /** Of the payload, in bytes. */
+  size: z.number().nullable(),
+  seeders: z.number().nullable(),
+})
+export type TorrentRef = z.infer<typeof torrentRefSchema>
+
+/** What lists and rules need of an item. Times are milliseconds since 1970. */
+export const headSchema = z.object({
+  guid: z.string(),
+  title: z.string(),
+  link: z.string().nullable(),
+  published: z.number().nullable(),
+  categories: z.array(z.string()),
+  torrent: torrentRefSchema.nullable(),
+  /** No torrent is named, but the link may turn out to be one. */
+  linkMayBeTorrent: z.boolean().optional(),
+  /** The seeding that the feed asks for. */
+  duty: dutySchema.optional(),
+  /** In a filtered feed, the source that it came from. */
+  via: z.string().optional(),
+  /** What it is recognised by, where a pipe filter has rewritten it. */
+  unfiltered: z
+    .object({
+      guid: z.string(),
+      title: z.string(),
+      link: z.string().nullable(),
+      published: z.number().nullable(),
+      torrent: torrentRefSchema.nullable(),
+    })
+    .optional(),
+})
+export type Head = z.infer<typeof headSchema>
+
+/** The rest of an item, which stays on disk until it is shown or published. */
+export const bodySchema = z.object({
+  html: z.string(),
+  /** Present when the feed gives a summary beside the full content. */
+  summary: z.string().optional(),
+  author: z.string().optional(),
+  /** Present when the feed gives one beside a .torrent link. */
+  magnet: z.string().optional(),
+  enclosures: z.array(z.object({ url: z.string(), type: z.string(), length: z.number().nullable() })).optional(),
+})
+export type Body = z.infer<typeof bodySchema>
+export type Enclosure = NonNullable<Body['enclosures']>[number]
+
+/** What every source yields. */
+export interface Item extends Head {
+  body: Body
+}
+
+export const articleSchema = headSchema.extend({
+  id: z.string(),
+  /** Its place in the order: the published date where that is believable. */
+  date: z.number(),
+  read: z.boolean(),
+  /** It replaced an earlier torrent under the same guid. */
+  updated: z.boolean().optional(),
+  /** It was on its page before Weir looked, or a changed filter let it back in, so it is no news to a filtered feed either. */
+  backlog: z.boolean().optional(),
+})
+export type Article = z.infer<typeof articleSchema>
+
+/** An article's id starts with its feed's. */
+export function feedIdOf(articleId: string): string {
+  return articleId.slice(0, articleId.indexOf('-'))
+}
+
+/** The link that a take would try, if any. */
+export function torrentLinkOf(head: Head): string | null {
+  return head.torrent?.url ?? (head.linkMayBeTorrent ? head.link : null)
+}
+
+/** An item as `weir inspect` prints it. */
+export interface ItemView extends Pick<Head, 'guid' | 'title' | 'link' | 'categories' | 'torrent'> {
+  published: string | null
+  text: string
+  release: Release
+  duty: Duty | null
+}
+
+export interface ArticleView extends ItemView {
+  id: string
+  feedId: string
+  read: boolean
+  updated: boolean
+  downloaded: boolean
+  /** It names no torrent, but Download would try its link. */
+  linkMayBeTorrent: boolean
+  /** What became of it. */
+  take: TakeView | null
+}
+
+export interface ArticleRow extends Article {
+  takeStatus: TakeView['status'] | null
+  delivery: TakeView['delivery']
+  /** The hash it was added under. */
+  addedHash: string | null
+}
+
+export const sortKeySchema = z.enum(['title', 'size', 'seeders', 'date', 'feed'])
+export type SortKey = z.infer<typeof sortKeySchema>
+
+export const articleQuerySchema = z.object({
+  feedId: z.string().nullable().default(null),
+  filter: z.string().default(''),
+  unreadOnly: z.boolean().default(false),
+  /** Listed although read, so that a row does not vanish when it is chosen. */
+  keep: z.array(z.string()).default([]),
+  sort: sortKeySchema.default('date'),
+  descending: z.boolean().default(true),
+})
+export type ArticleQuery = z.infer<typeof articleQuerySchema>
+
+export interface ArticlePage {
+  total: number
+  offset: number
+  rows: ArticleRow[]
+  /** How far the anchor row has moved since the caller saw it. */
+  shift: number
+  /** Where the cursor's article is now, or -1. */
+  cursorIndex: number
+}
