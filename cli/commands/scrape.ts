@@ -32,7 +32,7 @@ Flags, as gofeed takes them:
   -z LEVEL  the cache's compression, 0 to 9 (default: 9)
   -version  print the version`
 
-interface Run {
+interface ScrapeContext {
   flags: typeof DEFAULTS
   workers: WorkerPool
   pages: PageCache
@@ -46,7 +46,7 @@ interface Outcome {
   error: string | null
 }
 
-function loggerTo(path: string): Run['log'] {
+function loggerTo(path: string): ScrapeContext['log'] {
   const append = (text: string): void => {
     try {
       if (path) appendFileSync(path, text)
@@ -61,7 +61,7 @@ function loggerTo(path: string): Run['log'] {
   }
 }
 
-async function runTarget(target: Target, { flags, workers, pages, log }: Run): Promise<Outcome> {
+async function runTarget(target: Target, { flags, workers, pages, log }: ScrapeContext): Promise<Outcome> {
   const { path, description } = target
   const source = { ...target.source, keepEmpty: flags.k, mayStandIn: flags.a }
   const site = anonymousSite(source.listings[0]?.url ?? '')

@@ -36,7 +36,7 @@ import { FeedReader } from '../sources/feed/feed-reader'
 import { FilteredFeeds } from '../sources/filtered/filtered-feeds'
 import { PageFeeds } from '../sources/page/page-feeds'
 import { History } from '../takes/history'
-import { Offers } from '../takes/manual-adds'
+import { ManualAdds } from '../takes/manual-adds'
 import { Taker } from '../takes/taker'
 import { TorrentSources } from '../takes/torrent-sources'
 
@@ -69,9 +69,9 @@ export interface Services {
   clientStore: ClientStore
   clients: Clients
   transfers: Transfers
-  sources: TorrentSources
+  torrentSources: TorrentSources
   taker: Taker
-  offers: Offers
+  manualAdds: ManualAdds
   matcher: Matcher
   previewer: Previewer
   runner: Runner
@@ -122,9 +122,9 @@ export function createServices({ configDir, host, readOnly = false, onAlert }: O
   parts.clientStore = new ClientStore(parts)
   parts.clients = new Clients(parts)
   parts.transfers = new Transfers(parts)
-  parts.sources = new TorrentSources(parts)
+  parts.torrentSources = new TorrentSources(parts)
   parts.taker = new Taker(parts)
-  parts.offers = new Offers(parts)
+  parts.manualAdds = new ManualAdds(parts)
   parts.matcher = new Matcher(parts)
   parts.previewer = new Previewer(parts)
   parts.runner = new Runner(parts)

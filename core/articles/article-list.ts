@@ -5,7 +5,7 @@ import { remember } from '../../shared/util/collections'
 import type { ArticleStore } from './article-store'
 import type { FeedStore } from './feed-store'
 import { Interleaved } from './interleaved'
-import { type Key, type Run, rowsOf, sortedBy } from './sorted-feed'
+import { type Key, rowsOf, type SortedFeed, sortedBy } from './sorted-feed'
 import { Titles } from './titles'
 
 /** Puts “é” with “e”, and episode 2 before episode 10. */
@@ -28,8 +28,8 @@ function keyReader(sort: Exclude<SortKey, 'date'>, feed: Feed): (article: Articl
 export class ArticleList {
   readonly #feeds: FeedStore
   readonly #articles: ArticleStore
-  /** A shelf is replaced whenever it changes, so it is its own key. */
-  #last = { question: '', runs: new WeakMap<Run, Run>() }
+  /** A feed's content is replaced whenever it changes, so it is its own key. */
+  #last = { question: '', sortedFeeds: new WeakMap<SortedFeed, SortedFeed>() }
 
   constructor({ feeds, articles }: { feeds: FeedStore; articles: ArticleStore }) {
     this.#feeds = feeds
@@ -43,23 +43,23 @@ export class ArticleList {
       descending,
       sort === 'feed' && this.#feeds.all.map(({ name }) => name),
     ])
-    if (this.#last.question !== question) this.#last = { question, runs: new WeakMap() }
+    if (this.#last.question !== question) this.#last = { question, sortedFeeds: new WeakMap() }
     const [wanted, kept] = [parseWanted(filter), new Set(keep)]
     const feeds = this.#feeds.all.filter(({ id }) => feedId === null || id === feedId)
-    const runs = feeds.map((feed) => {
-      const shelf = this.#articles.shelf(feed.id)
-      const run = remember(this.#last.runs, shelf, () => {
-        const found = wanted ? rowsOf(shelf, Titles.of(shelf.articles).having(wanted)) : shelf
+    const sortedFeeds = feeds.map((feed) => {
+      const feedContent = this.#articles.of(feed.id)
+      const run = remember(this.#last.sortedFeeds, feedContent, () => {
+        const found = wanted ? rowsOf(feedContent, Titles.of(feedContent.articles).having(wanted)) : feedContent
         return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
       })
-      return unreadOnly && shelf.unread < shelf.size ? unreadOf(run, kept) : run
+      return unreadOnly && feedContent.unread < feedContent.size ? unreadOf(run, kept) : run
     })
     const runOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
-    return new Interleaved(runs, sort === 'date' && !descending, runOf)
+    return new Interleaved(sortedFeeds, sort === 'date' && !descending, runOf)
   }
 }
 
-function unreadOf(run: Run, kept: Set<string>): Run {
+function unreadOf(run: SortedFeed, kept: Set<string>): SortedFeed {
   const indexes: number[] = []
   for (const [index, { read, id }] of run.articles.entries()) if (!read || kept.has(id)) indexes.push(index)
   return rowsOf(run, indexes)

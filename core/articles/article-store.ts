@@ -7,9 +7,9 @@ import { WeirError } from '../../shared/util/errors'
 import type { Events } from '../platform/events'
 import { DeferredSave } from '../platform/storage/deferred-save'
 import { JsonFile, type Storage } from '../platform/storage/json-file'
-import { type PackedShelf, packedShelfSchema, packShelf, SHELF_MIGRATIONS } from './columns'
+import { type ArticleColumns, articleColumnsSchema, SHELF_MIGRATIONS, toColumns } from './columns'
 import type { Merge } from './merge'
-import { StoredShelf } from './stored-articles'
+import { StoredArticles } from './stored-articles'
 
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }
@@ -18,8 +18,8 @@ const CACHED_TEXT_FILES = 4
 type Bodies = Record<string, Body>
 
 interface Loaded {
-  shelf: StoredShelf
-  file: JsonFile<PackedShelf>
+  feedContent: StoredArticles
+  file: JsonFile<ArticleColumns>
   textsFile: JsonFile<{ bodies: Bodies }>
   saving: DeferredSave
 }
@@ -38,13 +38,13 @@ export class ArticleStore {
     this.#onDamage = onDamage
   }
 
-  shelf(feedId: string): StoredShelf {
-    return this.#load(feedId).shelf
+  of(feedId: string): StoredArticles {
+    return this.#load(feedId).feedContent
   }
 
   find(id: string): Article | undefined {
     const feedId = feedIdOf(id)
-    return /^\w+$/.test(feedId) ? this.shelf(feedId).articles.find((article) => article.id === id) : undefined
+    return /^\w+$/.test(feedId) ? this.of(feedId).articles.find((article) => article.id === id) : undefined
   }
 
   get(id: string): Article {
@@ -56,7 +56,7 @@ export class ArticleStore {
   findAll(ids: string[]): Article[] {
     return [...groupBy(ids, feedIdOf)].flatMap(([feedId, ofFeed]) => {
       const wanted = new Set(ofFeed)
-      return /^\w+$/.test(feedId) ? this.shelf(feedId).articles.filter(({ id }) => wanted.has(id)) : []
+      return /^\w+$/.test(feedId) ? this.of(feedId).articles.filter(({ id }) => wanted.has(id)) : []
     })
   }
 
@@ -75,8 +75,8 @@ export class ArticleStore {
 
   mark(articles: readonly Article[], read: boolean): void {
     for (const article of articles.filter((article) => article.read !== read)) {
-      const { shelf, saving } = this.#load(feedIdOf(article.id))
-      shelf.mark(article, read)
+      const { feedContent, saving } = this.#load(feedIdOf(article.id))
+      feedContent.mark(article, read)
       saving.soon()
       this.#events.changed('articles', 'feeds')
     }
@@ -85,23 +85,23 @@ export class ArticleStore {
   /** Stores a merge, writing only the files that it changes. */
   async commit(feedId: string, { articles, dropped, removed, fresh, revisions, bodies }: Merge): Promise<void> {
     const loaded = this.#load(feedId)
-    const before = loaded.shelf.size > 0 ? this.#bodies(feedId) : {}
+    const before = loaded.feedContent.size > 0 ? this.#bodies(feedId) : {}
     // Without a prototype it is a plain table, for which the engine keeps no shapes.
     const after: Bodies = Object.create(null)
     for (const { id } of articles) after[id] = bodies.get(id) ?? before[id] ?? NO_BODY
     const isChanged =
       fresh.length > 0 ||
       revisions.length > 0 ||
-      articles.length !== loaded.shelf.size ||
-      !isDeepStrictEqual(dropped, loaded.shelf.dropped) ||
-      !isDeepStrictEqual(removed, loaded.shelf.removed)
+      articles.length !== loaded.feedContent.size ||
+      !isDeepStrictEqual(dropped, loaded.feedContent.dropped) ||
+      !isDeepStrictEqual(removed, loaded.feedContent.removed)
     if (articles.some(({ id }) => !before[id] || !isDeepStrictEqual(before[id], after[id])))
       await loaded.textsFile.save({ bodies: after })
     this.#recentBodies.delete(feedId)
     if (!isChanged) return loaded.saving.flush()
 
     for (const [article, head] of revisions) Object.assign(article, head)
-    loaded.shelf = new StoredShelf({ articles, dropped, removed })
+    loaded.feedContent = new StoredArticles({ articles, dropped, removed })
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
   }
@@ -133,16 +133,16 @@ export class ArticleStore {
       const storage = this.#storage
       const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
       const file = new JsonFile(storage, pathIn('articles'), {
-        schema: packedShelfSchema,
+        schema: articleColumnsSchema,
         migrations: SHELF_MIGRATIONS,
         compact: true,
       })
       const packed = file.load(() => this.#onDamage(feedId))
       const loaded: Loaded = {
-        shelf: new StoredShelf(packed ?? { articles: [], dropped: [] }),
+        feedContent: new StoredArticles(packed ?? { articles: [], dropped: [] }),
         file,
         textsFile: new JsonFile(storage, pathIn('texts'), { schema: textsSchema, compact: true }),
-        saving: new DeferredSave(storage, () => file.save(packShelf(loaded.shelf))),
+        saving: new DeferredSave(storage, () => file.save(toColumns(loaded.feedContent))),
       }
       return loaded
     })

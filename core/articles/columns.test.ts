@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { packedShelfSchema, packShelf, unpackShelf } from './columns'
+import { articleColumnsSchema, fromColumns, toColumns } from './columns'
 
 const text = fc.string({ unit: 'binary' })
 const number = fc.option(fc.maxSafeNat())
@@ -23,14 +23,14 @@ const article = fc.record(
   { requiredKeys: ['id', 'guid', 'title', 'link', 'published', 'date', 'read', 'categories', 'torrent'] },
 )
 const removed = fc.record({ print: text, id: text, date: fc.maxSafeNat(), read: fc.boolean() })
-const stored = (shelf) => JSON.parse(JSON.stringify(packShelf(shelf)))
+const stored = (feedContent) => JSON.parse(JSON.stringify(toColumns(feedContent)))
 
-test('any shelf comes back from its file as it was', () => {
+test('any feed comes back from its file as it was', () => {
   fc.assert(
     fc.property(
       fc.record({ articles: fc.array(article), dropped: fc.array(text), removed: fc.array(removed) }),
-      (shelf) => {
-        expect(unpackShelf(packedShelfSchema.parse(stored(shelf)))).toEqual(shelf)
+      (feedContent) => {
+        expect(fromColumns(articleColumnsSchema.parse(stored(feedContent)))).toEqual(feedContent)
       },
     ),
     { seed: 9 },
@@ -40,5 +40,5 @@ test('any shelf comes back from its file as it was', () => {
 test('columns that do not line up count as damage', () => {
   const packed = stored({ articles: fc.sample(article, { numRuns: 3, seed: 9 }), dropped: [] })
   packed.articles.title.joined += 'x'
-  expect(packedShelfSchema.safeParse(packed).success).toBe(false)
+  expect(articleColumnsSchema.safeParse(packed).success).toBe(false)
 })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { type Article, articleSchema } from '../../shared/model/article'
 import type { Migrations, Stored } from '../platform/storage/format'
-import type { Shelf } from './merge'
+import type { FeedContent } from './merge'
 
 // A feed's articles are stored by column, each text field of all of them as one string. Reading a few long strings is
 // three times as fast as reading many short ones, and every feed is read at every start.
@@ -56,19 +56,19 @@ const removedSchema = articleSchema
   .pick({ id: true, date: true, read: true, updated: true })
   .extend({ print: z.string() })
 
-export const packedShelfSchema = z.compile(
+export const articleColumnsSchema = z.compile(
   z.object({
     articles: columnsSchema.refine(addsUp),
     dropped: z.array(z.string()),
     removed: z.array(removedSchema).optional(),
   }),
 )
-export type PackedShelf = z.infer<typeof packedShelfSchema>
+export type ArticleColumns = z.infer<typeof articleColumnsSchema>
 
-function addDutyColumns(shelf: Stored): Stored {
-  const columns = shelf.articles as { read: unknown[] }
+function addDutyColumns(feedContent: Stored): Stored {
+  const columns = feedContent.articles as { read: unknown[] }
   const unstated = columns.read.map(() => null)
-  return { ...shelf, articles: { dutyRatio: unstated, dutyMinutes: unstated, ...columns } }
+  return { ...feedContent, articles: { dutyRatio: unstated, dutyMinutes: unstated, ...columns } }
 }
 
 export const SHELF_MIGRATIONS: Migrations = [addDutyColumns]
@@ -86,8 +86,8 @@ function unpackTexts({ joined, lengths }: TextColumn): (string | null)[] {
   })
 }
 
-export function packShelf({ articles, dropped, removed }: Shelf): PackedShelf {
-  const others: PackedShelf['articles']['others'] = {}
+export function toColumns({ articles, dropped, removed }: FeedContent): ArticleColumns {
+  const others: ArticleColumns['articles']['others'] = {}
   for (const [index, article] of articles.entries()) {
     if (article.categories.length > 0 || OPTIONAL_KEYS.some((key) => article[key]))
       others[index] = othersSchema.parse(article)
@@ -114,11 +114,11 @@ export function packShelf({ articles, dropped, removed }: Shelf): PackedShelf {
   }
 }
 
-export function datesOf({ articles: { date, published } }: PackedShelf): number[] {
+export function datesOf({ articles: { date, published } }: ArticleColumns): number[] {
   return date.map((own, index) => own ?? published[index] ?? 0)
 }
 
-export function unpackShelf(packed: PackedShelf): Shelf {
+export function fromColumns(packed: ArticleColumns): FeedContent {
   const { articles: columns, dropped, removed } = packed
   const dates = datesOf(packed)
   const { id, guid, title, link, torrentUrl, infoHash } = columns

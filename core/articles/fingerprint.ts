@@ -1,5 +1,5 @@
 import type { Head } from '../../shared/model/article'
-import { conflict, steadyPlace, steadyTitle } from '../../shared/model/identity'
+import { conflict, linkWithoutTokens, titleWithoutCounts } from '../../shared/model/identity'
 import { groupBy } from '../../shared/util/collections'
 import { digest } from '../platform/ids'
 
@@ -19,9 +19,9 @@ export function fingerprintOf(given: Head): Fingerprint {
   return {
     // Two sources of one filtered feed may well use the same guids.
     guid: digest(`${head.via ?? ''}${head.guid}`),
-    title: digest(steadyTitle(head.title)),
+    title: digest(titleWithoutCounts(head.title)),
     url: digest(head.torrent?.url ?? head.link ?? ''),
-    place: digest(steadyPlace(head)),
+    place: digest(linkWithoutTokens(head)),
     hash: head.torrent?.infoHash?.slice(-16) ?? null,
     published: head.published?.toString(36) ?? null,
     size: head.torrent?.size?.toString(36) ?? null,

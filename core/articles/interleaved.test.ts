@@ -17,7 +17,7 @@ test('every page and every place is what a full sort gives', () => {
   fc.assert(
     fc.property(feeds, direction, fc.boolean(), fc.nat(60), fc.nat(60), (rows, bySize, isReversed, from, count) => {
       const runs = runsOf(rows)
-      const sorted = runs
+      const sorted = sortedFeeds
         .flatMap(({ articles }) => articles)
         .sort((a, b) => (a.size - b.size) * bySize || newestFirst(a, b))
       if (isReversed) sorted.reverse()

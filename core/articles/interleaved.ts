@@ -1,10 +1,10 @@
 import type { Article } from '../../shared/model/article'
 import { bisect } from '../../shared/util/collections'
-import { compareRows, type Run } from './sorted-feed'
+import { compareRows, type SortedFeed } from './sorted-feed'
 
 /** A stretch of one run. */
 interface Span {
-  run: Run
+  run: SortedFeed
   from: number
   to: number
 }
@@ -34,13 +34,13 @@ function anyIn(spans: Span[]): [span: number, index: number] {
  */
 export class Interleaved {
   readonly length: number
-  readonly #runs: Run[]
+  readonly #sortedFeeds: SortedFeed[]
   readonly #isReversed: boolean
   readonly #runOf: (article: Article) => number
 
-  constructor(runs: Run[], isReversed: boolean, runOf: (article: Article) => number) {
-    this.length = sum(runs.map(({ dates }) => dates.length))
-    this.#runs = runs
+  constructor(sortedFeeds: SortedFeed[], isReversed: boolean, runOf: (article: Article) => number) {
+    this.length = sum(sortedFeeds.map(({ dates }) => dates.length))
+    this.#sortedFeeds = sortedFeeds
     this.#isReversed = isReversed
     this.#runOf = runOf
   }
@@ -48,8 +48,8 @@ export class Interleaved {
   slice(from: number, to = this.length): Article[] {
     const ranks = this.#isReversed ? [this.length - to, this.length - from] : [from, to]
     const [starts = [], ends = []] = ranks.map((rank) => this.#cutAt(Math.min(Math.max(rank, 0), this.length)))
-    const rows: { run: Run; index: number }[] = []
-    for (const [at, run] of this.#runs.entries()) {
+    const rows: { run: SortedFeed; index: number }[] = []
+    for (const [at, run] of this.#sortedFeeds.entries()) {
       for (let index = starts[at] as number; index < (ends[at] as number); index++) rows.push({ run, index })
     }
     rows.sort((a, b) => compareRows(a.run, a.index, b.run, b.index))
@@ -59,14 +59,14 @@ export class Interleaved {
 
   indexOf(article: Article): number {
     const own = this.#runOf(article)
-    const index = this.#runs[own]?.articles.indexOf(article) ?? -1
+    const index = this.#sortedFeeds[own]?.articles.indexOf(article) ?? -1
     if (index < 0) return -1
     const rank = sum(placesOf(this.#wholeSpans(), own, index))
     return this.#isReversed ? this.length - 1 - rank : rank
   }
 
   #wholeSpans(): Span[] {
-    return this.#runs.map((run) => ({ run, from: 0, to: run.dates.length }))
+    return this.#sortedFeeds.map((run) => ({ run, from: 0, to: run.dates.length }))
   }
 
   /** How many of the first `count` each run holds. Quickselect: the spans narrow around the cut. */

@@ -27,8 +27,8 @@ function item({
 }
 
 function after(...fetches) {
-  return fetches.reduce((shelf, items) => {
-    const merged = merge('f', shelf, items.map(item), NOW)
+  return fetches.reduce((feedContent, items) => {
+    const merged = merge('f', feedContent, items.map(item), NOW)
     for (const [article, head] of merged.revisions) Object.assign(article, head)
     return merged
   }, EMPTY)
@@ -110,12 +110,12 @@ test('however a long feed slides, each item is new exactly once and the newest a
       }),
       (windows) => {
         const seen = new Set<number>()
-        let shelf = EMPTY
+        let feedContent = EMPTY
         for (const { newest, length } of windows) {
           const numbers = Array.from({ length: Math.min(length, newest) }, (_, index) => newest - index)
           const merged = merge(
             'f',
-            shelf,
+            feedContent,
             numbers.map((n) => item(numbered(n))),
             NOW,
           )
@@ -124,7 +124,7 @@ test('however a long feed slides, each item is new exactly once and the newest a
           expect(merged.articles.map(({ published }) => published / 1000)).toEqual(
             [...seen].sort((a, b) => b - a).slice(0, MAX_ARTICLES_PER_FEED),
           )
-          shelf = merged
+          feedContent = merged
         }
       },
     ),

@@ -23,7 +23,7 @@ export interface Removed extends Pick<Article, 'id' | 'date' | 'read' | 'updated
 }
 
 /** One feed's stored state. */
-export interface Shelf {
+export interface FeedContent {
   /** Newest first. */
   articles: readonly Article[]
   /** Fingerprints of the articles that the cap dropped, newest first. */
@@ -32,7 +32,7 @@ export interface Shelf {
   removed?: readonly Removed[]
 }
 
-export interface Merge extends Required<Shelf> {
+export interface Merge extends Required<FeedContent> {
   /** Never seen before, newest first, whether or not the cap has room for them. */
   fresh: Article[]
   /** Stored articles whose fields have changed, with the new ones. */
@@ -101,21 +101,27 @@ function asRemoved(article: Article): Removed {
   return { print: packFingerprint(fingerprintOf(article)), id, date, read, ...(updated && { updated }) }
 }
 
-/** What the shelf would hold after these items. Changes nothing. */
-export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number, rejected: Rejected = []): Merge {
+/** What the feed would hold after these items. Changes nothing. */
+export function merge(
+  feedId: string,
+  feedContent: FeedContent,
+  listed: Item[],
+  now: number,
+  rejected: Rejected = [],
+): Merge {
   const byContent = withoutCopies(listed)
   const items = [...byContent.values()]
-  const removedBefore = shelf.removed ?? []
-  const packed = [...removedBefore.map(({ print }) => print), ...shelf.dropped]
-  const known = [...shelf.articles.map(fingerprintOf), ...packed.map(unpackFingerprint)]
+  const removedBefore = feedContent.removed ?? []
+  const packed = [...removedBefore.map(({ print }) => print), ...feedContent.dropped]
+  const known = [...feedContent.articles.map(fingerprintOf), ...packed.map(unpackFingerprint)]
   const prints = known.length > 0 ? items.map(fingerprintOf) : []
   const matches = recognise(prints, known)
   const dates = placeInTime(items, now)
 
-  const kept = new Set(shelf.articles)
+  const kept = new Set(feedContent.articles)
   const stillRemoved = new Set(removedBefore)
-  const ids = new Set([...shelf.articles, ...removedBefore].map(({ id }) => id))
-  const unlisted = new Set(shelf.dropped)
+  const ids = new Set([...feedContent.articles, ...removedBefore].map(({ id }) => id))
+  const unlisted = new Set(feedContent.dropped)
   const stillListed: string[] = []
   const fresh: Article[] = []
   const revisions: Merge['revisions'] = []
@@ -125,9 +131,9 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
 
   for (const [index, [content, item]] of [...byContent].entries()) {
     const match = matches[index] ?? -1
-    const [print, before, stored] = [prints[index], known[match], shelf.articles[match]]
+    const [print, before, stored] = [prints[index], known[match], feedContent.articles[match]]
     const updated = Boolean(print && before && torrentLinkOf(item) && isNewTorrent(print, before))
-    const returning = removedBefore[match - shelf.articles.length]
+    const returning = removedBefore[match - feedContent.articles.length]
     if (returning) stillRemoved.delete(returning)
     else if (before && !stored) unlisted.delete(packFingerprint(before))
 
@@ -165,10 +171,10 @@ export function merge(feedId: string, shelf: Shelf, listed: Item[], now: number,
 
 /** Items that belong to no stored feed, as articles that the rules can be asked about. */
 export function mergeIntoNothing(items: Item[]): {
-  stack: { feedId: string; articles: Article[] }
+  ofFeed: { feedId: string; articles: Article[] }
   bodies: Merge['bodies']
 } {
   const feedId = 'unsaved'
   const { fresh, bodies } = merge(feedId, { articles: [], dropped: [] }, items, Date.now())
-  return { stack: { feedId, articles: fresh }, bodies }
+  return { ofFeed: { feedId, articles: fresh }, bodies }
 }

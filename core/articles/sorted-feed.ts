@@ -3,7 +3,7 @@ import type { Article } from '../../shared/model/article'
 export type Key = string | number
 
 /** One feed's part of a list, in order: by its keys if it has any, then newest first. */
-export interface Run {
+export interface SortedFeed {
   readonly dates: readonly number[]
   /** Asked for only when some are shown. */
   readonly articles: readonly Article[]
@@ -11,19 +11,23 @@ export interface Run {
   readonly keysDescend?: boolean
 }
 
-export function compareRows(a: Run, inA: number, b: Run, inB: number): number {
+export function compareRows(a: SortedFeed, inA: number, b: SortedFeed, inB: number): number {
   const keyA = a.keys?.[inA] ?? 0
   const keyB = b.keys?.[inB] ?? 0
   if (keyA === keyB) return (b.dates[inB] as number) - (a.dates[inA] as number)
   return keyA < keyB === Boolean(a.keysDescend) ? 1 : -1
 }
 
-export function rowsOf({ dates, articles, keys, keysDescend }: Run, indexes: number[]): Run {
+export function rowsOf({ dates, articles, keys, keysDescend }: SortedFeed, indexes: number[]): SortedFeed {
   const pick = <Value>(values: readonly Value[]): Value[] => indexes.map((index) => values[index] as Value)
   return { dates: pick(dates), articles: pick(articles), keys: keys && pick(keys), keysDescend }
 }
 
-export function sortedBy({ dates, articles }: Run, keyOf: (article: Article) => Key, keysDescend: boolean): Run {
+export function sortedBy(
+  { dates, articles }: SortedFeed,
+  keyOf: (article: Article) => Key,
+  keysDescend: boolean,
+): SortedFeed {
   const run = { dates, articles, keys: articles.map(keyOf), keysDescend }
   const indexes = [...dates.keys()].sort((a, b) => compareRows(run, a, run, b))
   return rowsOf(run, indexes)

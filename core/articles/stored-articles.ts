@@ -1,17 +1,17 @@
 import type { Article } from '../../shared/model/article'
-import { datesOf, type PackedShelf, unpackShelf } from './columns'
-import type { Removed, Shelf } from './merge'
-import type { Run } from './sorted-feed'
+import { type ArticleColumns, datesOf, fromColumns } from './columns'
+import type { FeedContent, Removed } from './merge'
+import type { SortedFeed } from './sorted-feed'
 
-/** A feed's shelf, left as its file holds it until its articles are needed. Counting and ordering do without them. */
-export class StoredShelf implements Shelf, Run {
+/** A feed's articles, left in columns until they are needed. Counting and ordering do without them. */
+export class StoredArticles implements FeedContent, SortedFeed {
   readonly dates: readonly number[]
   readonly dropped: readonly string[]
   readonly removed: readonly Removed[]
-  #content: Shelf | PackedShelf
+  #content: FeedContent | ArticleColumns
   #unread: number | null = null
 
-  constructor(content: Shelf | PackedShelf) {
+  constructor(content: FeedContent | ArticleColumns) {
     this.dates = isPacked(content) ? datesOf(content) : content.articles.map(({ date }) => date)
     this.dropped = content.dropped
     this.removed = content.removed ?? []
@@ -19,9 +19,9 @@ export class StoredShelf implements Shelf, Run {
   }
 
   get articles(): readonly Article[] {
-    const shelf = isPacked(this.#content) ? unpackShelf(this.#content) : this.#content
-    this.#content = shelf
-    return shelf.articles
+    const feedContent = isPacked(this.#content) ? fromColumns(this.#content) : this.#content
+    this.#content = feedContent
+    return feedContent.articles
   }
 
   get size(): number {
@@ -36,13 +36,13 @@ export class StoredShelf implements Shelf, Run {
     return this.#unread
   }
 
-  /** The article need not be on the shelf: the cap may have had no room for it. */
+  /** The article need not be among them: the cap may have had no room for it. */
   mark(article: Article, read: boolean): void {
     article.read = read
     this.#unread = null
   }
 }
 
-function isPacked(content: Shelf | PackedShelf): content is PackedShelf {
+function isPacked(content: FeedContent | ArticleColumns): content is ArticleColumns {
   return !Array.isArray(content.articles)
 }

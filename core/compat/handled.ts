@@ -28,7 +28,7 @@ export function newlyHandled(
   const read = imported.filter((item) => item.read && torrentLinkOf(item))
   if (read.length === 0) return []
   const { fresh } = merge(feed.id, { articles: [], dropped: [] }, read, Date.now())
-  const stored = articles.shelf(feed.id).articles
+  const stored = articles.of(feed.id).articles
   const matches = recognise(fresh.map(fingerprintOf), stored.map(fingerprintOf))
   return fresh
     .map((article, index) => stored[matches[index] ?? -1] ?? article)

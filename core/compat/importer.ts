@@ -164,7 +164,7 @@ async function storeArticles(
   feedId: string,
   imported: NonNullable<ImportedFeed['articles']>,
 ): Promise<void> {
-  const merged = merge(feedId, articles.shelf(feedId), imported, Date.now())
+  const merged = merge(feedId, articles.of(feedId), imported, Date.now())
   const keyOf = ({ guid, title }: Head): string => `${guid}\n${title}`
   const read = new Set(imported.filter((article) => article.read).map(keyOf))
   for (const article of merged.fresh) article.read = read.has(keyOf(article))

@@ -32,7 +32,7 @@ export class Round {
   readonly runaways: { program: string; error: Runaway }[] = []
 }
 
-interface Line {
+interface ProgramState {
   /** A program runs once at a time, so one that keeps notes in a file needs no lock. */
   turns: Serial
   runaways: number
@@ -51,7 +51,7 @@ function describeEnding(status: number | string): string {
 /** Runs any kind of filter on one text. */
 export class FilterRunner {
   readonly #with: Needs
-  readonly #lines = new Map<string, Line>()
+  readonly #programs = new Map<string, ProgramState>()
   readonly #closing = new AbortController()
 
   constructor(needs: Needs) {
@@ -71,19 +71,19 @@ export class FilterRunner {
     const { program } = filter
     // One feed's runaway expression is no reason to give up on another's.
     const key = isBuiltInFilter(program) ? JSON.stringify(filter) : program
-    const line = remember(this.#lines, key, (): Line => ({ turns: new Serial(), runaways: 0 }))
-    const turn = line.turns.run(async () => {
+    const state = remember(this.#programs, key, (): ProgramState => ({ turns: new Serial(), runaways: 0 }))
+    const turn = state.turns.run(async () => {
       this.#closing.signal.throwIfAborted()
-      if (line.givenUp && line.givenUp.at > round.startedAt) throw line.givenUp.error
+      if (state.givenUp && state.givenUp.at > round.startedAt) throw state.givenUp.error
       const earlier = round.runaways.filter((runaway) => runaway.program === program)
       if (earlier.length >= MAX_RUNAWAYS) throw earlier[0]?.error
-      const inARow = line.runaways + 1
-      line.runaways = 0
+      const inARow = state.runaways + 1
+      state.runaways = 0
       return this.#run(filter, input, kind, round).catch((error) => {
         if (!(error instanceof Runaway)) throw error
         round.runaways.push({ program, error })
-        if (inARow >= MAX_RUNAWAYS) line.givenUp = { at: performance.now(), error }
-        else line.runaways = inARow
+        if (inARow >= MAX_RUNAWAYS) state.givenUp = { at: performance.now(), error }
+        else state.runaways = inARow
         throw error
       })
     })

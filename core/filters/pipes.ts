@@ -59,7 +59,7 @@ export class Pipes {
     const { articles } = this.#with
     return (
       this.#passagesOf(feedId)?.map(({ item }) => item) ??
-      articles.withBodies(articles.shelf(feedId).articles, (article, body) => ({ ...article, body }))
+      articles.withBodies(articles.of(feedId).articles, (article, body) => ({ ...article, body }))
     )
   }
 
@@ -197,7 +197,7 @@ export class Pipes {
   /** While an entry waits, the copy that an earlier filter let in stays. */
   #storedCopies({ id }: Feed, waiting: Item[]): Item[] {
     const { articles } = this.#with
-    const stored = articles.shelf(id).articles
+    const stored = articles.of(id).articles
     const copies = recognise(waiting.map(fingerprintOf), stored.map(fingerprintOf)).flatMap((at) => stored[at] ?? [])
     return articles.withBodies(copies, (article, body) => ({ ...article, body }))
   }

@@ -1,5 +1,5 @@
 import type { Item } from '../../shared/model/article'
-import { steadyPlace } from '../../shared/model/identity'
+import { linkWithoutTokens } from '../../shared/model/identity'
 import { isMagnet } from '../../shared/util/magnet'
 import { withoutTokens } from '../../shared/util/secrets'
 import type { Changes } from './changes'
@@ -9,7 +9,7 @@ const COUNT = /\b(?:seed|leech|peer)(?:er)?s?\b(?:<[^<>]{1,40}>|[^\w<]){1,8}\d+|
 /** Shorter ones would be found by chance in other words. */
 const TOKEN = /(?<![a-z\d%])(?:%[\da-f]{2})*([a-z\d]{6,})/gi
 
-function steadyAddress(url: string): string {
+function addressWithoutTokens(url: string): string {
   return isMagnet(url) ? url.replace(/&(amp;)?tr=[^&]*/g, '') : withoutTokens(url)
 }
 
@@ -19,15 +19,15 @@ function textOf({ guid, title, link, published, categories, torrent, body }: Ite
   return JSON.stringify([guid, title, link, published, categories, payload, html, summary, author, magnet, enclosures])
 }
 
-function steadyText(item: Item): string {
-  const steady = (url: string): string =>
-    url === item.torrent?.url && !isMagnet(url) ? steadyPlace(item) : steadyAddress(url)
-  return textOf(item).replace(ADDRESS, steady).replace(COUNT, '')
+function comparableText(item: Item): string {
+  const strip = (url: string): string =>
+    url === item.torrent?.url && !isMagnet(url) ? linkWithoutTokens(item) : addressWithoutTokens(url)
+  return textOf(item).replace(ADDRESS, strip).replace(COUNT, '')
 }
 
 /** Live counts, passkeys and one-time tokens aside. */
 export function isSameEntry(a: Item, b: Item): boolean {
-  return textOf(a) === textOf(b) || steadyText(a) === steadyText(b)
+  return textOf(a) === textOf(b) || comparableText(a) === comparableText(b)
 }
 
 function tokensOf(item: Item): string[] {

@@ -92,7 +92,7 @@ export class Refresher {
     }
     if (feed.source.kind === 'page') return this.#with.pageFeeds.read(feed, feed.source)
     // Loading the articles first drops the validators if their file is damaged or gone.
-    const hasArticles = articles.shelf(feed.id).size > 0
+    const hasArticles = articles.of(feed.id).size > 0
     return reader.read(feed, hasArticles && !this.#with.pipes.haveChanged(feed) ? feed.validators : null)
   }
 
@@ -158,7 +158,7 @@ export class Refresher {
     const { feeds, articles, runner, history, settings, log } = this.#with
     const merged =
       content &&
-      merge(feed.id, articles.shelf(feed.id), withLinksToTry(feeds.get(feed.id), content.items), Date.now(), rejected)
+      merge(feed.id, articles.of(feed.id), withLinksToTry(feeds.get(feed.id), content.items), Date.now(), rejected)
     if (merged) {
       if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
       for (const article of merged.fresh)

@@ -160,7 +160,7 @@ export class Subscriptions {
     await refresher.exclusively(feed.id, async () => {
       if (differ(before, feed, 'detailsPages')) await markLinksToTry(this.#with, feed)
       if (!isNewlyCollecting) return
-      const unread = articles.shelf(feed.id).articles.filter(({ read }) => !read)
+      const unread = articles.of(feed.id).articles.filter(({ read }) => !read)
       await collector.queue(feed, unread)
     })
     if (isNewlyCollecting) void collector.run([feed.id])

@@ -4,7 +4,7 @@ import { type Decision, plan, weighsOthers } from '../../shared/rules/plan'
 import { remember } from '../../shared/util/collections'
 import type { History } from '../takes/history'
 import type { Matcher } from './matcher'
-import { type MatchOptions, oldestFirst, type Stack, stacksOf } from './matcher'
+import { type FeedArticles, groupByFeed, type MatchOptions, oldestFirst } from './matcher'
 
 /**
  * What Run Rules Now would decide for some articles, without asking every rule about every article. Only what can
@@ -15,7 +15,7 @@ export async function forecast(
   { matcher, history }: { matcher: Matcher; history: History },
   rules: CompiledRule[],
   subjects: Article[],
-  stacks: Stack[],
+  byFeed: FeedArticles[],
   options: MatchOptions & { complete?: CompiledRule } = {},
 ): Promise<Decision[][]> {
   const wanted = new Map<Article, CompiledRule[]>()
@@ -25,16 +25,16 @@ export async function forecast(
   for (let batch = subjects; batch.length > 0; ) {
     const unasked = batch.filter((article) => !asked.has(article))
     for (const article of unasked) asked.add(article)
-    const found = (await matcher.match(rules, stacksOf(new Set(unasked)), options)).wanted
+    const found = (await matcher.match(rules, groupByFeed(new Set(unasked)), options)).wanted
     for (const [article, wanting] of found) wanted.set(article, wanting)
 
     const rivals = [...new Set([...found.values()].flat())].filter((rule) => weighsOthers(rule) && !weighed.has(rule))
     for (const rule of rivals) weighed.add(rule)
-    const alsoWanted = rivals.length > 0 ? (await matcher.match(rivals, stacks, options)).wanted.keys() : []
-    const twins = rules.length > 1 ? twinsOf([...found.keys()], stacks) : []
+    const alsoWanted = rivals.length > 0 ? (await matcher.match(rivals, byFeed, options)).wanted.keys() : []
+    const twins = rules.length > 1 ? twinsOf([...found.keys()], byFeed) : []
     batch = [...alsoWanted, ...twins].filter((article) => !asked.has(article))
   }
-  return plan(oldestFirst(wanted, stacks), history, { now: Date.now(), byHand: true })
+  return plan(oldestFirst(wanted, byFeed), history, { now: Date.now(), byHand: true })
 }
 
 const hashStarts = new WeakMap<readonly Article[], Int32Array>()
@@ -45,10 +45,10 @@ function hashStartOf({ torrent }: Article): number {
 }
 
 /** Every article that may have the same hash as one of these. A stray one does no harm. */
-function twinsOf(subjects: Article[], stacks: Stack[]): Article[] {
+function twinsOf(subjects: Article[], byFeed: FeedArticles[]): Article[] {
   const wanted = new Set(subjects.map(hashStartOf).filter((start) => start >= 0))
   const twins: Article[] = []
-  for (const { articles } of wanted.size > 0 ? stacks : []) {
+  for (const { articles } of wanted.size > 0 ? byFeed : []) {
     const starts = remember(hashStarts, articles, () => new Int32Array(articles.map(hashStartOf)))
     for (let index = 0; index < starts.length; index++)
       if (wanted.has(starts[index] as number)) twins.push(articles[index] as Article)

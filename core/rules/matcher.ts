@@ -13,14 +13,14 @@ import { htmlToText } from '../platform/markup/html-text'
 import type { SettingsStore } from '../platform/settings/settings-store'
 import { matchingTexts } from '../platform/workers/matching-texts'
 import type { WorkerPool } from '../platform/workers/worker-pool'
-import { Breather } from './time-slicer'
+import { TimeSlicer } from './time-slicer'
 
 export const RUNAWAY = 'Its regular expression ran too long and was stopped'
 
 const literalsOf = new WeakMap<RegExp, string[]>()
 
 /** One feed's articles, newest first. */
-export interface Stack {
+export interface FeedArticles {
   feedId: string
   articles: readonly Article[]
 }
@@ -38,15 +38,15 @@ export interface MatchOptions {
   bodies?: ReadonlyMap<string, Body>
 }
 
-/** Articles in one order, as stacks. */
-export function stacksOf(articles: Iterable<Article>): Stack[] {
+/** Articles in one order, as byFeed. */
+export function groupByFeed(articles: Iterable<Article>): FeedArticles[] {
   return [...groupBy(articles, ({ id }) => feedIdOf(id))].map(([feedId, ofFeed]) => ({ feedId, articles: ofFeed }))
 }
 
 /** The order in which rules see articles. Those of one date go from the end of their feed to its start. */
-export function oldestFirst(wanted: ReadonlyMap<Article, CompiledRule[]>, stacks: Stack[]): Candidate[] {
+export function oldestFirst(wanted: ReadonlyMap<Article, CompiledRule[]>, byFeed: FeedArticles[]): Candidate[] {
   const feedIds = new Set(Array.from(wanted.keys(), ({ id }) => feedIdOf(id)))
-  const found = stacks
+  const found = byFeed
     .filter(({ feedId }) => feedIds.has(feedId))
     .flatMap(({ articles }) => articles.filter((article) => wanted.has(article)).reverse())
   return found.sort((a, b) => a.date - b.date).map((article) => ({ article, rules: wanted.get(article) ?? [] }))
@@ -59,12 +59,12 @@ function wordsOf({ wanted, wantedPattern }: CompiledRule): Pick<Wanted, 'needles
   return { needles: literals.slice(0, 1), test: (title) => literals.every((literal) => title.includes(literal)) }
 }
 
-function hitsByWords(compiled: CompiledRule, stacks: Stack[]): Hit[] {
+function hitsByWords(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {
   const { rule, unwanted } = compiled
   const feeds = rule.feeds === 'all' ? null : new Set(rule.feeds)
   const words = wordsOf(compiled)
   const hits: Hit[] = []
-  for (const { feedId, articles } of stacks) {
+  for (const { feedId, articles } of byFeed) {
     if (feeds?.has(feedId) === false) continue
     const titles = Titles.of(articles)
     for (const index of titles.having(words)) {
@@ -89,9 +89,9 @@ export class Matcher {
     this.#with = needs
   }
 
-  stored(): Stack[] {
+  stored(): FeedArticles[] {
     const { feeds, articles } = this.#with
-    return feeds.all.map(({ id }) => ({ feedId: id, articles: articles.shelf(id).articles }))
+    return feeds.all.map(({ id }) => ({ feedId: id, articles: articles.of(id).articles }))
   }
 
   circumstances({ now = Date.now(), bodies }: MatchOptions = {}): Circumstances {
@@ -106,13 +106,13 @@ export class Matcher {
   }
 
   /** Each rule's hits; null for a rule whose expression ran away. */
-  async search(rules: CompiledRule[], stacks: Stack[]): Promise<Map<CompiledRule, Hit[] | null>> {
+  async search(rules: CompiledRule[], byFeed: FeedArticles[]): Promise<Map<CompiledRule, Hit[] | null>> {
     const found = new Map<CompiledRule, Hit[] | null>()
-    const breather = new Breather()
+    const slicer = new TimeSlicer()
     for (const compiled of rules) {
-      const hits = hitsByWords(compiled, stacks)
+      const hits = hitsByWords(compiled, byFeed)
       found.set(compiled, hits.length > 0 && compiled.rule.useRegex ? await this.#byPatterns(compiled, hits) : hits)
-      await breather.breathe()
+      await slicer.yieldIfDue()
     }
     return found
   }
@@ -132,19 +132,19 @@ export class Matcher {
   /** For each article that any rule wants, the rules that do, in order. */
   async match(
     rules: CompiledRule[],
-    stacks: Stack[],
+    byFeed: FeedArticles[],
     options?: MatchOptions,
   ): Promise<{ wanted: Map<Article, CompiledRule[]>; runaways: CompiledRule[] }> {
     const given = this.circumstances(options)
     const wanted = new Map<Article, CompiledRule[]>()
     const runaways: CompiledRule[] = []
-    const breather = new Breather()
-    for (const [compiled, hits] of await this.search(rules, stacks)) {
+    const slicer = new TimeSlicer()
+    for (const [compiled, hits] of await this.search(rules, byFeed)) {
       if (!hits) runaways.push(compiled)
       for (const { article, ruledOut } of hits ?? []) {
         if (!ruledOut && failedConditions(compiled, article, given).length === 0)
           remember(wanted, article, () => []).push(compiled)
-        if (breather.isDue) await breather.breathe()
+        if (slicer.isDue) await slicer.yieldIfDue()
       }
     }
     return { wanted, runaways }
@@ -153,7 +153,7 @@ export class Matcher {
   /** The first condition that the article fails, or null. */
   async whyNot(compiled: CompiledRule, article: Article): Promise<string | null> {
     if (!readsFeed(compiled.rule, feedIdOf(article.id))) return 'It does not read this feed'
-    const hits = (await this.search([compiled], stacksOf([article]))).get(compiled)
+    const hits = (await this.search([compiled], groupByFeed([article]))).get(compiled)
     if (!hits) return RUNAWAY
     const [hit] = hits
     if (!hit) return compiled.wanted?.whyNot(fold(article.title)) ?? 'Does not match Must contain'

@@ -19,7 +19,7 @@ import type { History } from '../takes/history'
 import { placeByRule } from '../takes/placement'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
-import { type Hit, RUNAWAY, type Stack } from './matcher'
+import { type FeedArticles, type Hit, RUNAWAY } from './matcher'
 import type { RuleStore } from './rule-store'
 
 /** With more hits than this, a quick preview judges only the newest. */
@@ -41,7 +41,7 @@ export interface PreviewOptions {
   limit?: number
   quick?: boolean
   /** Articles to judge in place of the stored ones. */
-  instead?: { stack: Stack; bodies: ReadonlyMap<string, Body> }
+  instead?: { ofFeed: FeedArticles; bodies: ReadonlyMap<string, Body> }
 }
 
 const newestFirst = (a: { article: Article }, b: { article: Article }): number => b.article.date - a.article.date
@@ -72,8 +72,8 @@ export class Previewer {
     const compiled = compileRule(
       ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all' }) }),
     )
-    const stacks = instead ? [instead.stack] : matcher.stored()
-    const allHits = (await matcher.search([compiled], stacks)).get(compiled)
+    const byFeed = instead ? [instead.ofFeed] : matcher.stored()
+    const allHits = (await matcher.search([compiled], byFeed)).get(compiled)
     if (!allHits) throw new InputError(RUNAWAY)
 
     const isSample = Boolean(quick) && allHits.length > QUICK_LIMIT
@@ -86,11 +86,11 @@ export class Previewer {
     const subjects = judged.flatMap(({ article, misses }) => (misses.length === 0 ? article : []))
     // A file's articles are judged by this rule alone, as the others may not read that feed.
     const order = instead ? [compiled] : this.#orderWith(compiled)
-    const plan = await forecast(this.#with, order, subjects, stacks, { bodies: instead?.bodies, complete: compiled })
+    const plan = await forecast(this.#with, order, subjects, byFeed, { bodies: instead?.bodies, complete: compiled })
     const decisions = plan.flatMap((row) => row.filter((decision) => decision.compiled === compiled)).reverse()
     const adds = decisions.filter(({ outcome }) => outcome === 'add')
 
-    const read = stacks.filter(({ feedId }) => readsFeed(compiled.rule, feedId))
+    const read = byFeed.filter(({ feedId }) => readsFeed(compiled.rule, feedId))
     const nearMisses = judged
       .flatMap(({ article, misses }) => (misses.length === 1 ? { article, reason: misses[0] ?? '' } : []))
       .sort(newestFirst)
@@ -182,7 +182,7 @@ export class Previewer {
 /** Titles that would be taken if they had one more word. */
 function lackingOneWord(
   compiled: CompiledRule,
-  stacks: Stack[],
+  byFeed: FeedArticles[],
   given: Circumstances,
 ): { article: Article; reason: string }[] {
   const { wanted, unwanted } = compiled
@@ -190,7 +190,7 @@ function lackingOneWord(
   // The other conditions cost more than the words, so only so many titles get that far.
   let budget = QUICK_SAMPLE
   if (!wanted) return found
-  for (const { articles } of stacks) {
+  for (const { articles } of byFeed) {
     const titles = Titles.of(articles)
     for (const index of titles.holding(wanted.nearNeedles)) {
       const [title, article] = [titles.foldedAt(index), articles[index] as Article]

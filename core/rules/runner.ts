@@ -15,7 +15,7 @@ import type { History } from '../takes/history'
 import type { Taker } from '../takes/taker'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
-import { type MatchOptions, oldestFirst, RUNAWAY, type Stack, stacksOf } from './matcher'
+import { type FeedArticles, groupByFeed, type MatchOptions, oldestFirst, RUNAWAY } from './matcher'
 import { Recorder } from './recorder'
 import type { RuleStore } from './rule-store'
 
@@ -49,11 +49,11 @@ export class Runner {
   async offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void> {
     if (fresh.length === 0 || this.#with.rules.enabled.length === 0) return
     await this.#runs.run(async () => {
-      const stacks = stacksOf(fresh)
-      const wanted = await this.#match(this.#with.rules.enabled, stacks, { bodies })
+      const byFeed = groupByFeed(fresh)
+      const wanted = await this.#match(this.#with.rules.enabled, byFeed, { bodies })
       const involved = new Set([...wanted.values()].flat().map(({ rule }) => rule.id))
       const held = this.#held().filter(({ ruleId }) => involved.has(ruleId ?? ''))
-      await this.#recorder.record(await this.#planWith(held, wanted, stacks, false), { logSkips: true })
+      await this.#recorder.record(await this.#planWith(held, wanted, byFeed, false), { logSkips: true })
     })
   }
 
@@ -62,13 +62,13 @@ export class Runner {
     const takes = await this.#runs.run(async () => {
       const { matcher, rules } = this.#with
       const only = ruleId === undefined ? null : rules.compiled(rules.get(ruleId))
-      const stacks = matcher.stored()
+      const byFeed = matcher.stored()
       const wanted = await this.#match(
         rules.enabled.filter((rule) => rule === (only ?? rule)),
-        stacks,
+        byFeed,
       )
-      if (!only) return this.#recorder.record(await this.#planWith(this.#held(), wanted, stacks, true))
-      const rows = await forecast(this.#with, rules.enabled, [...wanted.keys()], stacks, { complete: only })
+      if (!only) return this.#recorder.record(await this.#planWith(this.#held(), wanted, byFeed, true))
+      const rows = await forecast(this.#with, rules.enabled, [...wanted.keys()], byFeed, { complete: only })
       return this.#recorder.record(rows.map((row) => row.filter(({ compiled }) => compiled === only)))
     })
     await this.settled()
@@ -114,14 +114,14 @@ export class Runner {
     return this.#with.history.open().filter(({ status, ruleId }) => status !== 'intended' && ruleId !== null)
   }
 
-  async #match(rules: CompiledRule[], stacks: Stack[], options?: MatchOptions): Promise<Wanted> {
-    const { wanted, runaways } = await this.#with.matcher.match(rules, stacks, options)
+  async #match(rules: CompiledRule[], byFeed: FeedArticles[], options?: MatchOptions): Promise<Wanted> {
+    const { wanted, runaways } = await this.#with.matcher.match(rules, byFeed, options)
     for (const { rule } of runaways) await this.#with.rules.switchOff(rule.id, `Switched off. ${RUNAWAY}`)
     return wanted
   }
 
   /** Plans the held takes together with the wanted articles. A held take that its rule no longer wants stands down. */
-  async #planWith(held: Take[], wanted: Wanted, stacks: Stack[], byHand: boolean): Promise<Decision[][]> {
+  async #planWith(held: Take[], wanted: Wanted, byFeed: FeedArticles[], byHand: boolean): Promise<Decision[][]> {
     const { articles, history, rules } = this.#with
     const enabled = rules.enabled
     const known = new Map([...wanted.keys()].map((article) => [article.id, article]))
@@ -133,7 +133,7 @@ export class Runner {
         return known.get(id) ?? articles.find(id) ?? { ...take.article, id, read: false }
       })
       // Time spent waiting does not make an article too old.
-      const stillWanted = compiled ? await this.#match([compiled], stacksOf(subjects), { now: 0 }) : null
+      const stillWanted = compiled ? await this.#match([compiled], groupByFeed(subjects), { now: 0 }) : null
       for (const [index, article] of subjects.entries()) {
         if (!compiled || !stillWanted?.has(article)) {
           await this.#recorder.standDown(takes[index] as Take, 'The rule no longer asks for it')
@@ -148,9 +148,9 @@ export class Runner {
         )
       }
     }
-    // Takes were made oldest first, and a stack is newest first.
+    // Takes were made oldest first, and a feed's articles are newest first.
     const candidates = new Map(
-      oldestFirst(wanted, [...stacksOf(extra.reverse()), ...stacks]).map((one) => [one.article, one]),
+      oldestFirst(wanted, [...groupByFeed(extra.reverse()), ...byFeed]).map((one) => [one.article, one]),
     )
     return plan([...candidates.values()], history, { now: Date.now(), byHand })
   }

@@ -109,12 +109,14 @@ export function chooseTorrent(fetched: FetchedDocument, wanted: Wanted): Choice 
     offered: new Set(links.map(([link]) => hashOf(link) ?? link)).size,
   }
   if (links.length > MAX_OFFERS) return none
-  const offers = links.map(
+  const manualAdds = links.map(
     ([link, element]): Offer => ({ link, key: hashOf(link) ?? link, likeness: judge(link, element, wanted) }),
   )
-  const foreign = new Set(offers.flatMap(({ key, likeness }) => (likeness === 'other' ? key : [])))
+  const foreign = new Set(manualAdds.flatMap(({ key, likeness }) => (likeness === 'other' ? key : [])))
   for (const level of ['same', 'alike', 'silent']) {
-    const found = offers.filter(({ key, likeness }) => likeness === level && (level !== 'silent' || !foreign.has(key)))
+    const found = manualAdds.filter(
+      ({ key, likeness }) => likeness === level && (level !== 'silent' || !foreign.has(key)),
+    )
     if (found.length === 0) continue
     const [file = null, magnet = null] = [false, true].map((wantsMagnet) => {
       const ofKind = found.filter(({ link }) => isMagnet(link) === wantsMagnet)

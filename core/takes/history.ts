@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Article } from '../../shared/model/article'
-import { conflict, offerSameTorrent, steadyTitle } from '../../shared/model/identity'
+import { conflict, offerSameTorrent, titleWithoutCounts } from '../../shared/model/identity'
 import {
   type Delivery,
   isDealtWith,
@@ -10,7 +10,7 @@ import {
   type TakeView,
   takeSchema,
 } from '../../shared/model/take'
-import type { Ledger } from '../../shared/rules/plan'
+import type { PastTakes } from '../../shared/rules/plan'
 import { addTo, groupBy } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
 import { isoOrNull } from '../../shared/util/units'
@@ -48,7 +48,7 @@ export function isWorthShowing({ status, attempts, dueAt }: Take): boolean {
 }
 
 /** Every take. Each line of its file is a new take or changes to one, and is on the disk before it counts. */
-export class History implements Ledger {
+export class History implements PastTakes {
   readonly #journal: Journal
   readonly #events: Events
   readonly #byId = new Map<string, Take>()
@@ -96,7 +96,7 @@ export class History implements Ledger {
   takesOf(article: Article): Take[] {
     if (this.#byKey.size === 0) return []
     const own = this.#byKey.get(article.id) ?? NONE
-    const namesakes = this.#byKey.get(steadyTitle(article.title)) ?? NONE
+    const namesakes = this.#byKey.get(titleWithoutCounts(article.title)) ?? NONE
     const byHash = this.withHash(article.torrent?.infoHash)
     if (own.length + namesakes.length + byHash.length === 0) return []
     const twins = namesakes.filter((take) => offerSameTorrent(take.article, article) || wasHandledAs(take, article))
@@ -215,7 +215,7 @@ export class History implements Ledger {
       take.articleId,
       take.infoHash,
       take.article.torrent?.infoHash,
-      steadyTitle(take.article.title),
+      titleWithoutCounts(take.article.title),
     ]) {
       if (key && !this.#byKey.get(key)?.includes(take)) addTo(this.#byKey, key, take)
     }

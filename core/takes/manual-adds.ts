@@ -19,7 +19,7 @@ import type { Taker } from './taker'
 import type { TorrentSource, TorrentSources } from './torrent-sources'
 
 interface Needs {
-  sources: TorrentSources
+  torrentSources: TorrentSources
   taker: Taker
   history: History
   articles: ArticleStore
@@ -45,7 +45,7 @@ function headFor(link: string): Take['article'] {
 }
 
 /** What the user adds by hand: at once with the defaults, or after a look in the Add dialog. */
-export class Offers {
+export class ManualAdds {
   readonly #with: Needs
   readonly #open = new Map<string, Open>()
 
@@ -54,11 +54,11 @@ export class Offers {
   }
 
   async open(from: { articleId: string } | { source: string }): Promise<Offer> {
-    const { articles, sources, taker, settings, engine, fetcher, events } = this.#with
+    const { articles, torrentSources, taker, settings, engine, fetcher, events } = this.#with
     const articleId = 'articleId' in from ? from.articleId : null
     const head = 'articleId' in from ? articles.get(from.articleId) : headFor(from.source.trim())
     const site = taker.siteOf(articleId, head)
-    const source = await sources.fetch(head, site)
+    const source = await torrentSources.fetch(head, site)
     const id = newId()
     const open: Open = {
       articleId,
@@ -71,7 +71,7 @@ export class Offers {
     if (source.magnet && !source.v2Only && place(settings.current, {}).client === null) {
       const publicOnly = site !== null && !(await fetcher.mayReachPrivate(site))
       open.stopLooking = engine.peek(source.infoHash, source.magnet, publicOnly, async (bytes) => {
-        open.source = await sources.fromBytes(bytes)
+        open.source = await torrentSources.fromBytes(bytes)
         events.changed('offers')
       })
     }

@@ -31,7 +31,7 @@ const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
 
 interface Needs {
   history: History
-  sources: TorrentSources
+  torrentSources: TorrentSources
   transfers: Transfers
   transferStore: TransferStore
   feeds: FeedStore
@@ -221,7 +221,7 @@ export class Taker implements TransferWatcher {
     })
   }
 
-  /** Offers a torrent to the transfer that another take has made of it. A refused one can only expose a fake magnet. */
+  /** ManualAdds a torrent to the transfer that another take has made of it. A refused one can only expose a fake magnet. */
   async #supplement(take: Take, source: TorrentSource, isRefused: boolean): Promise<Gain> {
     const { transferStore, transfers, history } = this.#with
     const existing = transferStore.find(source.infoHash)
@@ -257,12 +257,12 @@ export class Taker implements TransferWatcher {
 
   /** A .torrent that was fetched for an earlier attempt is used again: some links work only once. */
   async #sourceOf(take: Take): Promise<TorrentSource> {
-    const { sources, transferStore, articles } = this.#with
+    const { torrentSources, transferStore, articles } = this.#with
     const isAnothers = transferStore.find(take.infoHash ?? '') && !this.#transferOf(take)
     const kept = take.infoHash && !isAnothers && (await transferStore.loadTorrent(take.infoHash))
-    if (kept) return sources.fromBytes(kept.bytes)
+    if (kept) return torrentSources.fromBytes(kept.bytes)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
-    return sources.fetch(head, this.siteOf(take.articleId, take.article))
+    return torrentSources.fetch(head, this.siteOf(take.articleId, take.article))
   }
 
   #refusalOf(take: Take, files: TorrentFile[]): string | null {

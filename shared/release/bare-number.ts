@@ -1,4 +1,4 @@
-import { matchAt, range, readRun } from './number-sequence'
+import { matchAt, range, readSequence } from './number-sequence'
 import { firstRead, type Numbering, withinSeason, withoutSeason } from './numbering'
 import { END, FANSUB_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
 import { LESSER_TAG, VIDEO_TAG } from './quality'
@@ -42,7 +42,7 @@ export function readSetOffNumber(title: Title): Numbering | null {
 
 function readSpacedBatch({ lower }: Title): Numbering | null {
   return firstRead(SPACED_BATCH, lower, ({ index }, digitsAt) => {
-    const run = readRun(lower, digitsAt)
+    const run = readSequence(lower, digitsAt)
     return run.numbers.length > 1 ? withoutSeason(index, run) : null
   })
 }
@@ -51,7 +51,7 @@ function readSpacedBatch({ lower }: Title): Numbering | null {
 function readAfterDash(title: Title, closed: boolean): Numbering | null {
   const { lower, fansub, tagged, tagsAt } = title
   return firstRead(AFTER_DASH, lower, (match, digitsAt) => {
-    const run = readRun(lower, digitsAt)
+    const run = readSequence(lower, digitsAt)
     const found = withoutSeason(match.index + (/^[ .]/.test(match[0]) ? 0 : 1), run)
     const closes = matchAt(CLOSES, lower, run.end) !== null
     if (!closes && matchAt(UNIT, lower, run.end)) return null
@@ -66,7 +66,7 @@ function readAfterDash(title: Title, closed: boolean): Numbering | null {
 
 function readInBrackets({ lower, fansub, tagged }: Title): Numbering | null {
   return firstRead(IN_BRACKETS, lower, (match, digitsAt) => {
-    const run = readRun(lower, digitsAt)
+    const run = readSequence(lower, digitsAt)
     const padded = lower[digitsAt] === '0'
     const found = withoutSeason(match.index, run)
     if (match.index === 0 && !padded) return null
@@ -83,7 +83,7 @@ export function readTrailingNumber(title: Title, seasonEnd: number | null): Numb
   const read = (closed: boolean): Numbering | null =>
     firstRead(AFTER_NAME, lower, (match, digitsAt) => {
       if (digitsAt > tagsAt || (seasonEnd !== null && match.index !== seasonEnd)) return null
-      const run = readRun(lower, digitsAt)
+      const run = readSequence(lower, digitsAt)
       const digits = lower.slice(digitsAt, run.end)
       const padded = /^0(?:[1-9]|\d\d)/.test(digits)
       if (closed ? !matchAt(CLOSES, lower, run.end) : !padded) return null

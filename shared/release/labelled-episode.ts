@@ -1,5 +1,5 @@
 import { CJK_NUMBER, cjkNumber } from './cjk-number'
-import { type Run, readRun } from './number-sequence'
+import { type NumberSequence, readSequence } from './number-sequence'
 import { firstRead } from './numbering'
 import { anyOf, END, EPISODE_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
 import { CARDINALS } from './seasons'
@@ -8,7 +8,7 @@ import type { Title } from './title'
 /** A number that a word or sign calls an episode. */
 export interface Labelled {
   start: number
-  run: Run
+  run: NumberSequence
   /** The label is one that mini-series use, so the season is the first unless named. */
   miniSeries: boolean
 }
@@ -30,7 +30,7 @@ export function readLabelledEpisode(title: Title): Labelled | null {
   const { lower, fansub, tagged, joined, unlikely } = title
   const at = (start: number, digitsAt: number): Labelled => ({
     start,
-    run: readRun(lower, digitsAt),
+    run: readSequence(lower, digitsAt),
     miniSeries: false,
   })
   const inScript =

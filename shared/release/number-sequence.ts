@@ -1,12 +1,12 @@
 import { END, NUMBER_END, OF_WORD, pattern } from './patterns'
 import { LESSER_TAG, VIDEO_TAG } from './quality'
 
-export const LONGEST_RUN = 1500
+export const LONGEST_SEQUENCE = 1500
 /** Past this, a number after a dash is more likely a year or a resolution than the end of a range. */
 const LONGEST_BARE_STEP = 200
 
 /** One episode number or several, as written from some place in a title. */
-export interface Run {
+export interface NumberSequence {
   numbers: number[]
   half: boolean
   /** Every episode there is, as in "1-8 of 8". */
@@ -31,7 +31,7 @@ export function range(first: number, last: number): number[] {
 }
 
 /** Reads from the digits at `index`. Later numbers may repeat `season`, as in "2x01-2x02". */
-export function readRun(text: string, index: number, season: number | null = null): Run {
+export function readSequence(text: string, index: number, season: number | null = null): NumberSequence {
   const first = matchAt(FIRST, text, index)?.[0] ?? ''
   const numbers = [Number(first)]
   let end = index + first.length
@@ -39,7 +39,7 @@ export function readRun(text: string, index: number, season: number | null = nul
 
   for (let next = matchAt(NEXT, text, end); next; next = matchAt(NEXT, text, end)) {
     const added = numbersAdded(next, numbers.at(-1) ?? 0, season)
-    if (added.length === 0 || numbers.length + added.length > LONGEST_RUN) break
+    if (added.length === 0 || numbers.length + added.length > LONGEST_SEQUENCE) break
     numbers.push(...added)
     end += next[0].length
   }
@@ -52,7 +52,7 @@ function numbersAdded(next: RegExpExecArray, previous: number, season: number | 
   const number = Number(digits)
   const step = number - previous
   const repeated = named ?? crossSeason
-  if (step < 1 || step > (label ? LONGEST_RUN : LONGEST_BARE_STEP)) return []
+  if (step < 1 || step > (label ? LONGEST_SEQUENCE : LONGEST_BARE_STEP)) return []
   if (repeated !== undefined && Number(repeated) !== season) return []
   // A spaced dash also leads to the episode's name, which may start with a number.
   const loose = !label && /^(?:[ .]|[ .]-.?|-[ .]|\]\[)$/.test(joiner)

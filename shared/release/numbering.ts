@@ -1,4 +1,4 @@
-import type { Run } from './number-sequence'
+import type { NumberSequence } from './number-sequence'
 
 /** Which part of a show a title names, and the span of the title that says so. */
 export interface Numbering {
@@ -13,11 +13,11 @@ export interface Numbering {
   seasonPack?: boolean
 }
 
-export function withinSeason(start: number, season: number, { numbers, half, whole, end }: Run): Numbering {
+export function withinSeason(start: number, season: number, { numbers, half, whole, end }: NumberSequence): Numbering {
   return whole ? { start, end, season, seasonPack: true } : { start, end, season, episodes: numbers, half }
 }
 
-export function withoutSeason(start: number, { numbers, half, end }: Run): Numbering {
+export function withoutSeason(start: number, { numbers, half, end }: NumberSequence): Numbering {
   return { start, end, absolute: numbers, half }
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { describeEpisode } from './describe'
-import { LONGEST_RUN } from './number-sequence'
+import { LONGEST_SEQUENCE } from './number-sequence'
 import { parseRelease } from './release'
 import { LONGEST_TITLE } from './title'
 
@@ -202,7 +202,7 @@ test('gives whole, rising and bounded numbers for any text', () => {
     fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (pieces) => {
       const { episodes, absolute, seasons } = parseRelease(pieces.join(''))
       for (const numbers of [episodes, absolute, seasons]) {
-        expect(numbers.length).toBeLessThanOrEqual(LONGEST_RUN)
+        expect(numbers.length).toBeLessThanOrEqual(LONGEST_SEQUENCE)
         expect(numbers.every((number, at) => Number.isInteger(number) && number > (numbers[at - 1] ?? -1))).toBe(true)
       }
     }),

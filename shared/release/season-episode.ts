@@ -1,4 +1,4 @@
-import { matchAt, readRun } from './number-sequence'
+import { matchAt, readSequence } from './number-sequence'
 import { firstRead, type Numbering, withinSeason } from './numbering'
 import { END, EPISODE_WORD, NUMBER_END, pattern, SEASON_WORD, START, YEAR } from './patterns'
 import type { Title } from './title'
@@ -24,7 +24,7 @@ export function readSeasonEpisode(title: Title): Numbering | null {
   const { lower } = title
   const read = (match: RegExpExecArray, end: number): Numbering => {
     const season = Number(match[1] ?? match[2])
-    return withinSeason(match.index, season, readRun(lower, end, season))
+    return withinSeason(match.index, season, readSequence(lower, end, season))
   }
   const found =
     firstRead(LETTERS, lower, read) ??
@@ -45,7 +45,7 @@ function isMeasure(title: Title, { 1: left = '', 2: right = '' }: RegExpExecArra
 }
 
 function readChapter(text: string, start: number, digitsAt: number): Numbering {
-  const run = readRun(text, digitsAt)
+  const run = readSequence(text, digitsAt)
   const season = Math.floor((run.numbers[0] ?? 0) / 100)
   const numbers = run.numbers.map((number) => number - season * 100).filter((number) => number < 100)
   return withinSeason(start, season, { ...run, numbers })
@@ -60,13 +60,13 @@ function withAbsolute({ lower, fansub }: Title, found: Numbering): Numbering {
   const lead = matchAt(ABSOLUTE_AFTER, lower, found.end)
   if (lead) {
     const digitsAt = found.end + lead[0].length
-    const { numbers, end } = readRun(lower, digitsAt)
+    const { numbers, end } = readSequence(lower, digitsAt)
     const marked = fansub || lead[1] === ' (' || /^0\d\d/.test(lower.slice(digitsAt))
     if (marked && fits(numbers)) return { ...found, end, absolute: numbers }
   }
   const before = ABSOLUTE_BEFORE.exec(lower.slice(0, found.start))
   if (!before?.[2]) return found
-  const { numbers } = readRun(before[2], 0)
+  const { numbers } = readSequence(before[2], 0)
   const [first = 0] = numbers
   // With no dash, a small or round number is more likely the end of the show's name.
   const marked = before[1] ? fansub || /^0\d\d/.test(before[2]) : fansub && season > 1 && first > 100 && first % 100 > 0

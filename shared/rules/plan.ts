@@ -1,5 +1,5 @@
 import { type Article, torrentLinkOf } from '../model/article'
-import { offerSameTorrent, steadyTitle } from '../model/identity'
+import { offerSameTorrent, titleWithoutCounts } from '../model/identity'
 import type { Episode, Verdict } from '../model/rule'
 import { completesMagnet, type Delivery, isDealtWith, isDownloaded, type Take } from '../model/take'
 import { addTo, remember } from '../util/collections'
@@ -18,7 +18,7 @@ export interface Candidate {
 }
 
 /** The history, as far as deciding needs it. */
-export interface Ledger {
+export interface PastTakes {
   /** Takes of this article, or of its torrent through any other. */
   takesOf(article: Article): Take[]
   /** Oldest first. */
@@ -75,21 +75,21 @@ export function weighsOthers({ rule, preferences }: CompiledRule): boolean {
 
 /** Decides, article by article, remembering what it has decided so far. It changes nothing. */
 class Planner {
-  readonly #ledger: Ledger
+  readonly #past: PastTakes
   readonly #occasion: Occasion
   readonly #states = new Map<CompiledRule, RuleState>()
   readonly #contests = new Map<string, Contest>()
   /** What this plan adds, by hash and by title. */
   readonly #planned = new Map<string, Article[]>()
 
-  constructor(contestants: Iterable<Candidate>, ledger: Ledger, occasion: Occasion) {
-    this.#ledger = ledger
+  constructor(contestants: Iterable<Candidate>, past: PastTakes, occasion: Occasion) {
+    this.#past = past
     this.#occasion = occasion
     for (const { article, rules } of contestants) if (rules[0]) this.#enterContest(rules[0], article)
   }
 
   decide({ article, rules }: Candidate): Decision[] {
-    const takes = this.#ledger.takesOf(article)
+    const takes = this.#past.takesOf(article)
     let claimant: CompiledRule | null = null
     return rules.map((compiled): Decision => {
       const earlier = openTake(takes, compiled, article)
@@ -143,7 +143,7 @@ class Planner {
 
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
     const added = takes.findLast(isDownloaded)
-    const delivery = added && this.#ledger.deliveryOf(added)
+    const delivery = added && this.#past.deliveryOf(added)
     if (delivery) return done(`${ALREADY_ADDED[delivery]} ${formatMoment(added.updatedAt, this.#occasion.now)}`)
     const handled = takes.find(({ status }) => status === 'handled')
     if (handled) return done(handled.reason)
@@ -205,7 +205,7 @@ class Planner {
 
   #enterContest(compiled: CompiledRule, article: Article): void {
     const key = contestKey(compiled, article)
-    const takes = this.#ledger.takesOf(article)
+    const takes = this.#past.takesOf(article)
     const earlier = openTake(takes, compiled, article)
     if (key === null || this.#whyNotAgain(compiled, article, takes) || this.#whyNotNow(compiled, article, earlier))
       return
@@ -226,7 +226,7 @@ class Planner {
   #stateOf(compiled: CompiledRule): RuleState {
     return remember(this.#states, compiled, () => {
       const { rule } = compiled
-      const takes = this.#ledger.takesBy(rule.id)
+      const takes = this.#past.takesBy(rule.id)
       const last = takes.findLast((take) => countsFor(rule, take))
       const imported = rule.importedMatchAt === null ? null : { date: rule.importedMatchAt, settled: true }
       const lastMatch = last ? { date: last.article.date, settled: isSettled(last) } : imported
@@ -236,7 +236,7 @@ class Planner {
 }
 
 function keysOf({ torrent, title }: Article): string[] {
-  return torrent?.infoHash ? [torrent.infoHash, steadyTitle(title)] : [steadyTitle(title)]
+  return torrent?.infoHash ? [torrent.infoHash, titleWithoutCounts(title)] : [titleWithoutCounts(title)]
 }
 
 function contestKey(compiled: CompiledRule, article: Article): string | null {
@@ -253,10 +253,10 @@ function openTake(takes: Take[], { rule }: CompiledRule, { id }: Article): Take 
  * What each rule does with each candidate, which come oldest first. The preview, `rule test`, Why? and the real run
  * all ask this one function.
  */
-export function plan(candidates: Candidate[], ledger: Ledger, occasion: Occasion): Decision[][] {
+export function plan(candidates: Candidate[], past: PastTakes, occasion: Occasion): Decision[][] {
   const contestants = new Set(candidates.filter(({ rules }) => rules[0]?.preferences.length))
   for (;;) {
-    const planner = new Planner(contestants, ledger, occasion)
+    const planner = new Planner(contestants, past, occasion)
     const rows = candidates.map((candidate) => planner.decide(candidate))
     // A favourite that turns out not to be taken must not have kept the others out, so the plan is made again.
     const dropouts = candidates.filter((candidate, index) => {

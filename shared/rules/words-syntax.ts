@@ -16,7 +16,7 @@ export type Alternatives = Term[][]
 export type Spacing = 'all' | 'any'
 
 /** Characters, quoted phrases and the options of choices, with no space between them. */
-type Run = (string | string[])[]
+type WordGroup = (string | string[])[]
 
 const TOKEN = /(?<![^\s(|"])"[^"]*"|./gsu
 const isPhrase = (token: string): boolean => token.length > 1 && token.startsWith('"')
@@ -41,13 +41,13 @@ class WordReader {
     })
   }
 
-  private terms(run: Run): Term[] {
+  private terms(run: WordGroup): Term[] {
     if (!run.some(Array.isArray)) return readWord(run.join(''))
     const alternatives = this.writeOut(run).flatMap((spelling) => this.alternatives(spelling))
     return alternatives.length > 1 ? [{ kind: 'choice', alternatives }] : alternatives.flat()
   }
 
-  private writeOut(run: Run): string[] {
+  private writeOut(run: WordGroup): string[] {
     let spellings = ['']
     for (const part of run) {
       const endings = typeof part === 'string' ? [part] : part
@@ -71,10 +71,10 @@ function readWord(text: string): Word[] {
 }
 
 /** Splits at each `|` outside a choice, and then at spaces. */
-function splitRuns(text: string): Run[][] {
+function splitRuns(text: string): WordGroup[][] {
   const tokens = text.match(TOKEN) ?? []
   const choices = findChoices(tokens)
-  let run: Run = []
+  let run: WordGroup = []
   let runs = [run]
   const alternatives = [runs]
   for (let at = 0; at < tokens.length; at++) {

@@ -10,7 +10,7 @@ export function articleHandlers({
   articleList,
   feeds,
   history,
-  offers,
+  manualAdds,
   previewer,
 }: Services): Area<'articles'> {
   function row(article: Article): ArticleRow {
@@ -64,10 +64,10 @@ export function articleHandlers({
     },
     'articles.markFeed'({ feedId }) {
       for (const { id } of feedId === null ? feeds.all : [feeds.get(feedId)])
-        articles.mark(articles.shelf(id).articles, true)
+        articles.mark(articles.of(id).articles, true)
     },
     'articles.download': async ({ ids }) =>
-      (await Promise.all(articles.findAll(ids).map((article) => offers.download(article)))).map((take) =>
+      (await Promise.all(articles.findAll(ids).map((article) => manualAdds.download(article)))).map((take) =>
         history.view(take),
       ),
     'articles.why': ({ id }) => previewer.why(articles.get(id)),

@@ -20,7 +20,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     services
 
   function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
-    const { size, unread } = articles.shelf(id)
+    const { size, unread } = articles.of(id)
     const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
     return { id, name, url, kind: source.kind, unread, error, refreshMinutes, enabled, ...state }
   }
@@ -30,9 +30,9 @@ export function feedHandlers(services: Services): Area<'feeds'> {
   const keyOf = ({ url, access }: FeedDraft): string => JSON.stringify([url, access])
 
   async function countTakes(items: Item[]): Promise<number> {
-    const { stack, bodies } = mergeIntoNothing(items)
-    const { wanted } = await matcher.match(rules.enabled, [stack], { bodies })
-    const decisions = plan(oldestFirst(wanted, [stack]), history, { now: Date.now(), byHand: false })
+    const { ofFeed, bodies } = mergeIntoNothing(items)
+    const { wanted } = await matcher.match(rules.enabled, [ofFeed], { bodies })
+    const decisions = plan(oldestFirst(wanted, [ofFeed]), history, { now: Date.now(), byHand: false })
     return decisions.flat().filter(({ outcome }) => outcome === 'add').length
   }
 

@@ -9,7 +9,7 @@ import type { Area } from './area'
 
 export function transferHandlers({
   transfers,
-  offers,
+  manualAdds,
   history,
   settings,
   engine,
@@ -32,14 +32,14 @@ export function transferHandlers({
     'transfers.setInOrder': ({ infoHash, inOrder }) => transfers.setInOrder(infoHash, inOrder),
     'transfers.chooseFiles': ({ infoHash, want, skip }) => transfers.chooseFiles(infoHash, want, skip),
 
-    'offers.open': ({ from }) => offers.open(from),
-    'offers.get': ({ id }) => offers.get(id),
+    'offers.open': ({ from }) => manualAdds.open(from),
+    'offers.get': ({ id }) => manualAdds.get(id),
     'offers.place': ({ choices }) => place(settings.current, choices),
     async 'offers.accept'({ id, placement }) {
       clientStore.checkChoice(placement.client)
-      return history.view(await offers.accept(id, placement))
+      return history.view(await manualAdds.accept(id, placement))
     },
-    'offers.close': ({ id }) => offers.close(id),
+    'offers.close': ({ id }) => manualAdds.close(id),
 
     'history.page'({ filter, offset, limit }) {
       const wanted = parseWanted(filter)
@@ -63,6 +63,6 @@ export function transferHandlers({
         rows: takes.slice(offset, limit && offset + limit).map((take) => history.view(take)),
       }
     },
-    'history.again': async ({ id }) => history.view(await offers.again(history.get(id))),
+    'history.again': async ({ id }) => history.view(await manualAdds.again(history.get(id))),
   }
 }

@@ -3,7 +3,7 @@ import { plural } from '../../../shared/util/units'
 import type { Channel } from '../../platform/markup/rss-writer'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { AddressSources } from '../../sources/filtered/address-sources'
-import { sift } from '../../sources/filtered/apply-sets'
+import { applySets } from '../../sources/filtered/apply-sets'
 
 export class NoSourceAnswered extends WeirError {}
 
@@ -15,7 +15,7 @@ export async function channelOfConfig(
 ): Promise<Omit<Channel, 'link'> & { warnings: string[] }> {
   const { readRssFilterConfig } = await import('./config')
   const { title, sets, warnings } = await readRssFilterConfig(path)
-  const { kept, rejected, answered, problems } = await sift(workers, sets, addresses.reader())
+  const { kept, rejected, answered, problems } = await applySets(workers, sets, addresses.reader())
   // An empty feed would look to its readers as if everything had been filtered out.
   if (answered.length === 0 && problems.length > 0)
     throw new NoSourceAnswered(`No source answered. ${problems.join('; ')}`)

@@ -26,7 +26,7 @@ export interface Lock {
 }
 
 /** Requests to one client: direct, never redirected, and none at all after it has refused the password. */
-export class Line {
+export class ClientConnection {
   readonly client: ClientDraft
   readonly #lock: Lock
   readonly #closing = new AbortController()

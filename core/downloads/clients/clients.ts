@@ -4,7 +4,7 @@ import { messageOf, WeirError } from '../../../shared/util/errors'
 import type { Storage } from '../../platform/storage/json-file'
 import type { Destination } from '../transfers/destination'
 import type { TransferWatcher } from '../transfers/transfers'
-import { Line, type Lock, lockedOut, TO_UNLOCK } from './client-connection'
+import { ClientConnection, type Lock, lockedOut, TO_UNLOCK } from './client-connection'
 import type { Client } from './client-store'
 import type { Needs as RemoteNeeds } from './follower'
 import { missingClient } from './missing'
@@ -84,13 +84,13 @@ export class Clients {
       await this.#lockOf(saved).remember()
       await this.reconnect(saved.name)
     }
-    const line = new Line(draft, { isLockedOut: false, remember: rememberRefusal })
+    const connection = new ClientConnection(draft, { isLockedOut: false, remember: rememberRefusal })
     try {
-      return `Connected to ${await apiFor(line).version()}`
+      return `Connected to ${await apiFor(connection).version()}`
     } catch (error) {
       throw new WeirError(messageOf(error).replace(TO_UNLOCK, ''))
     } finally {
-      await line.close()
+      await connection.close()
     }
   }
 

@@ -5,7 +5,7 @@ import type { Answer } from '../../platform/fetch/transport'
 import type { TorrentSource } from '../../takes/torrent-sources'
 import { ClientDown, Refusal } from '../transfers/refusals'
 import type { SeedLimits } from '../transfers/transfer-format'
-import type { Headers, Line } from './client-connection'
+import type { ClientConnection, Headers } from './client-connection'
 import {
   filesSchema,
   type Listed,
@@ -45,27 +45,27 @@ export class Qbittorrent implements RemoteApi {
   readonly canHold = true
   readonly addsWithLimits = true
   readonly countsPadding = false
-  readonly #line: Line
+  readonly #connection: ClientConnection
   /** It knows a hybrid torrent by its v2 hash, and Weir by its v1 hash. */
   readonly #ids = new Map<string, string>()
   /** Looked for in its whole list, in vain. */
   readonly #absent = new Set<string>()
   #wholeList: Promise<Listed[]> | null = null
 
-  constructor(line: Line) {
-    this.#line = line
+  constructor(connection: ClientConnection) {
+    this.#connection = connection
   }
 
   async version(): Promise<string> {
     const answer = await this.#ask('app/version')
     const [, version] = /^v?(\d[\w.]{0,30})$/.exec(answer.bytes.toString().trim()) ?? []
-    if (answer.status !== 200 || !version) throw this.#line.unexpected(answer)
+    if (answer.status !== 200 || !version) throw this.#connection.unexpected(answer)
     return `qBittorrent ${version}`
   }
 
   async list(hashes: string[]): Promise<Map<string, RemoteStatus>> {
     const answer = await this.#ask('torrents/info', { hashes: hashes.map((hash) => this.#idOf(hash)).join('|') })
-    const found = this.#pick(this.#line.read(answer, torrentsSchema), hashes)
+    const found = this.#pick(this.#connection.read(answer, torrentsSchema), hashes)
     if (hashes.every((hash) => found.has(hash) || this.#absent.has(hash))) return found
 
     this.#wholeList ??= this.#get('torrents/info', torrentsSchema).finally(() => {
@@ -103,7 +103,7 @@ export class Qbittorrent implements RemoteApi {
     } else form.set('urls', onOneLine(source.magnet))
 
     const answer = await this.#ask('torrents/add', form)
-    if (answer.status === 415) throw new Refusal(`${this.#line.client.name} cannot read this .torrent file`)
+    if (answer.status === 415) throw new Refusal(`${this.#connection.client.name} cannot read this .torrent file`)
     return answer.status !== 409 && this.#accepted(answer).bytes.toString() !== 'Fails.'
   }
 
@@ -146,7 +146,7 @@ export class Qbittorrent implements RemoteApi {
     const answer = await this.#ask(`torrents/${QUEUE_CALLS[to]}`, {
       hashes: hashes.map((hash) => this.#idOf(hash)).join('|'),
     })
-    if (answer.status === 409) throw new WeirError(`${this.#line.client.name} has its queue switched off`)
+    if (answer.status === 409) throw new WeirError(`${this.#connection.client.name} has its queue switched off`)
     this.#accepted(answer)
   }
 
@@ -171,7 +171,7 @@ export class Qbittorrent implements RemoteApi {
   async move(hash: string, folder: string): Promise<void> {
     const answer = await this.#ask('torrents/setLocation', { hashes: this.#idOf(hash), location: folder })
     if (answer.status === 403 || answer.status === 409)
-      throw new WeirError(`${this.#line.client.name} cannot make or write to ${folder}`)
+      throw new WeirError(`${this.#connection.client.name} cannot make or write to ${folder}`)
     this.#accepted(answer)
   }
 
@@ -240,16 +240,16 @@ export class Qbittorrent implements RemoteApi {
   }
 
   #accepted(answer: Answer): Answer {
-    if (answer.status >= 300) throw this.#line.unexpected(answer)
+    if (answer.status >= 300) throw this.#connection.unexpected(answer)
     return answer
   }
 
   async #get<Content>(path: string, schema: z.ZodType<Content>): Promise<Content> {
-    return this.#line.read(await this.#ask(path), schema)
+    return this.#connection.read(await this.#ask(path), schema)
   }
 
   #ask(path: string, fields?: Fields | FormData): Promise<Answer> {
-    return this.#line.inSession(
+    return this.#connection.inSession(
       () => this.#signIn(),
       (session) => this.#send(path, session, fields),
       403,
@@ -257,23 +257,23 @@ export class Qbittorrent implements RemoteApi {
   }
 
   async #signIn(): Promise<Headers> {
-    const { name, user, password } = this.#line.client
+    const { name, user, password } = this.#connection.client
     const answer = await this.#send('auth/login', {}, { username: user, password })
     const text = answer.bytes.toString()
-    if (answer.status === 401 || text === 'Fails.') return this.#line.lockOut()
+    if (answer.status === 401 || text === 'Fails.') return this.#connection.lockOut()
     if (answer.status === 403)
       throw new ClientDown(`${name} has banned this address for now, as it does after several wrong passwords`)
-    if (answer.status !== 204 && text !== 'Ok.') throw this.#line.unexpected(answer)
+    if (answer.status !== 204 && text !== 'Ok.') throw this.#connection.unexpected(answer)
     // The cookie's name differs between versions and set-ups.
     const cookies = answer.headers['set-cookie']?.split('\n').map((cookie) => cookie.split(';')[0])
     return cookies ? { cookie: cookies.join('; ') } : {}
   }
 
   async #send(path: string, session: Headers, fields?: Fields | FormData): Promise<Answer> {
-    const url = `${this.#line.client.url}/api/v2/${path}`
-    if (!fields) return this.#line.send(url, session)
+    const url = `${this.#connection.client.url}/api/v2/${path}`
+    if (!fields) return this.#connection.send(url, session)
     const encoded = new Response(fields instanceof FormData ? fields : new URLSearchParams(fields))
     const headers = { ...session, ...Object.fromEntries(encoded.headers) }
-    return this.#line.send(url, headers, Buffer.from(await encoded.arrayBuffer()))
+    return this.#connection.send(url, headers, Buffer.from(await encoded.arrayBuffer()))
   }
 }

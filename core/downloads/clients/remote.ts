@@ -16,7 +16,7 @@ import {
 import type { Gain, SecondSource } from '../transfers/second-source'
 import type { Transfer } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfers'
-import { Line, type Lock } from './client-connection'
+import { ClientConnection, type Lock } from './client-connection'
 import type { Client } from './client-store'
 import { Follower, type Needs } from './follower'
 import { handOver } from './hand-over'
@@ -34,8 +34,8 @@ const BUSY_POLL_MS = SECOND
 const CALM_POLL_MS = 5 * SECOND
 const UNDER_WAY: TransferState[] = ['queued', 'metadata', 'checking', 'moving', 'downloading']
 
-export function apiFor(line: Line): RemoteApi {
-  return line.client.type === 'qbittorrent' ? new Qbittorrent(line) : new Transmission(line)
+export function apiFor(connection: ClientConnection): RemoteApi {
+  return connection.client.type === 'qbittorrent' ? new Qbittorrent(connection) : new Transmission(connection)
 }
 
 /** qBittorrent or Transmission as a destination. */
@@ -45,7 +45,7 @@ export class Remote implements Destination {
   problem: string | null = null
   readonly #with: Needs
   readonly #client: Client
-  readonly #line: Line
+  readonly #connection: ClientConnection
   readonly #api: RemoteApi
   readonly #follower: Follower
   readonly #watcher: TransferWatcher
@@ -61,8 +61,8 @@ export class Remote implements Destination {
     this.#with = needs
     this.#client = client
     this.#watcher = watcher
-    this.#line = new Line(client, lock)
-    this.#api = apiFor(this.#line)
+    this.#connection = new ClientConnection(client, lock)
+    this.#api = apiFor(this.#connection)
     this.#follower = new Follower(needs, this.#api, watcher)
   }
 
@@ -74,7 +74,7 @@ export class Remote implements Destination {
   async close(): Promise<void> {
     this.#phase = 'closed'
     clearTimeout(this.#timer)
-    await this.#line.close()
+    await this.#connection.close()
     await this.#turns.idle()
   }
 

@@ -6,7 +6,7 @@ import type { Answer } from '../../platform/fetch/transport'
 import type { TorrentSource } from '../../takes/torrent-sources'
 import { ClientDown, Refusal } from '../transfers/refusals'
 import type { SeedLimits } from '../transfers/transfer-format'
-import type { Headers, Line } from './client-connection'
+import type { ClientConnection, Headers } from './client-connection'
 import {
   CLIENT_LIMIT,
   NO_LIMIT,
@@ -55,10 +55,10 @@ export class Transmission implements RemoteApi {
   readonly canHold = false
   readonly addsWithLimits = false
   readonly countsPadding = true
-  readonly #line: Line
+  readonly #connection: ClientConnection
 
-  constructor(line: Line) {
-    this.#line = line
+  constructor(connection: ClientConnection) {
+    this.#connection = connection
   }
 
   async version(): Promise<string> {
@@ -109,7 +109,9 @@ export class Transmission implements RemoteApi {
   async setInOrder(hash: string, inOrder: boolean): Promise<void> {
     await this.#command('torrent-set', hash, { sequential_download: inOrder })
     if ((await this.find(hash))?.inOrder !== inOrder)
-      throw new WeirError(`${this.#line.client.name} cannot download in order. That takes Transmission 4.1 or later`)
+      throw new WeirError(
+        `${this.#connection.client.name} cannot download in order. That takes Transmission 4.1 or later`,
+      )
   }
 
   async moveInQueue(ids: string[], to: QueueMove): Promise<void> {
@@ -122,7 +124,7 @@ export class Transmission implements RemoteApi {
     const before = await times()
     await this.#command('torrent-reannounce', hash)
     if ((await askUntil(times, (now) => now !== before, CATCH_UP_MS)) === before)
-      throw new WeirError(`${this.#line.client.name} did not announce. It waits a few minutes between announces`)
+      throw new WeirError(`${this.#connection.client.name} did not announce. It waits a few minutes between announces`)
   }
 
   addTrackers(hash: string, urls: string[]): Promise<void> {
@@ -214,18 +216,18 @@ export class Transmission implements RemoteApi {
   }
 
   async #call<Content>(method: string, fields: object, schema: z.ZodType<Content>): Promise<Content> {
-    const answer = await this.#line.inSession(
+    const answer = await this.#connection.inSession(
       () => this.#signIn(),
       (session) => this.#send(method, fields, session),
       409,
     )
-    const reply = this.#line.read(answer, z.object({ result: z.string(), arguments: z.unknown().optional() }))
+    const reply = this.#connection.read(answer, z.object({ result: z.string(), arguments: z.unknown().optional() }))
     if (reply.result !== 'success' && reply.result !== 'duplicate torrent') {
       const Failure = method === 'torrent-add' && /corrupt|unrecognized/i.test(reply.result) ? Refusal : WeirError
-      throw new Failure(`${this.#line.client.name} answered: ${reply.result}`)
+      throw new Failure(`${this.#connection.client.name} answered: ${reply.result}`)
     }
     const content = schema.safeParse(reply.arguments)
-    if (!content.success) throw this.#line.unexpected(answer)
+    if (!content.success) throw this.#connection.unexpected(answer)
     return content.data
   }
 
@@ -235,15 +237,15 @@ export class Transmission implements RemoteApi {
   }
 
   async #send(method: string, fields: object, session: Headers): Promise<Answer> {
-    const { name, url, user, password } = this.#line.client
+    const { name, url, user, password } = this.#connection.client
     const headers = {
       ...session,
       'content-type': 'application/json',
       ...((user || password) && { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}` }),
     }
     const body = Buffer.from(JSON.stringify({ method, arguments: fields }))
-    const answer = await this.#line.send(rpcAddress(url), headers, body)
-    if (answer.status === 401) return this.#line.lockOut()
+    const answer = await this.#connection.send(rpcAddress(url), headers, body)
+    if (answer.status === 401) return this.#connection.lockOut()
     if (answer.status === 403 || answer.status === 421)
       throw new ClientDown(`${name} does not admit this computer. See its rpc-whitelist and rpc-host-whitelist`)
     return answer

@@ -22,7 +22,7 @@ import { markWholeFiles } from './files/judging'
 import { hasFinishedRepair } from './files/repairing'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive, type Standing } from './queue'
-import { describeBans, Run } from './running-transfer'
+import { describeBans, RunningTransfer } from './running-transfer'
 import { Supervisor } from './supervisor'
 import { planSupplement } from './supplementing'
 
@@ -49,7 +49,7 @@ export class Dispatcher implements Running {
   readonly keeper: FileKeeper
   readonly #with: Needs
   readonly #supervisor: Supervisor
-  readonly #runs = new Map<string, Run>()
+  readonly #runs = new Map<string, RunningTransfer>()
   /** Magnets that the Add dialog is looking at. */
   readonly #peeks = new Map<string, (torrent: Uint8Array) => Promise<void>>()
   /** Everything that is done to one torrent is done in order. */
@@ -106,7 +106,7 @@ export class Dispatcher implements Running {
     return this.#supervisor.routeProblem
   }
 
-  runOf({ infoHash }: Transfer): Run | undefined {
+  runOf({ infoHash }: Transfer): RunningTransfer | undefined {
     return this.#runs.get(infoHash)
   }
 
@@ -220,7 +220,7 @@ export class Dispatcher implements Running {
     const link = this.#supervisor.link()
     if (!link) return
     const { infoHash, magnet, publicOnly, name, laterTrackers } = transfer
-    const run = new Run(transfer)
+    const run = new RunningTransfer(transfer)
     this.#runs.set(infoHash, run)
     this.#step(run, () =>
       run.isLookUp
@@ -233,7 +233,7 @@ export class Dispatcher implements Running {
     )
   }
 
-  async #prepareAndRun(run: Run, link: EngineLink): Promise<void> {
+  async #prepareAndRun(run: RunningTransfer, link: EngineLink): Promise<void> {
     const { transferStore, events } = this.#with
     const { transfer } = run
     const { infoHash, publicOnly } = transfer
@@ -262,7 +262,7 @@ export class Dispatcher implements Running {
     })
   }
 
-  async #end(run: Run | undefined): Promise<void> {
+  async #end(run: RunningTransfer | undefined): Promise<void> {
     if (!run || this.runOf(run.transfer) !== run) return
     const { transfer } = run
     await this.#supervisor.running?.call('stop', transfer.infoHash).catch(() => {})
@@ -274,7 +274,7 @@ export class Dispatcher implements Running {
   }
 
   /** Does something to a run, unless it has ended meanwhile. A failure stops the transfer with the reason. */
-  #step(run: Run, task: () => Promise<void>): void {
+  #step(run: RunningTransfer, task: () => Promise<void>): void {
     const { transfer } = run
     void this.#steps.run(transfer.infoHash, async () => {
       try {
@@ -324,7 +324,7 @@ export class Dispatcher implements Running {
   }
 
   /** A seed whose clock alone has moved costs no look at the queue, and seldom a save or a repaint. */
-  #record(run: Run, report: Progress): void {
+  #record(run: RunningTransfer, report: Progress): void {
     const { transferStore, settings, events } = this.#with
     const { transfer, activity, hasReported } = run
     const skippedQueue = skipsSeedQueue(transfer)
@@ -362,7 +362,7 @@ export class Dispatcher implements Running {
     }
   }
 
-  async #recordWholeFiles(run: Run): Promise<void> {
+  async #recordWholeFiles(run: RunningTransfer): Promise<void> {
     const { disk, transfer } = run
     if (!disk) return
     await markWholeFiles(disk)
@@ -371,7 +371,7 @@ export class Dispatcher implements Running {
     await this.finishIfComplete(transfer)
   }
 
-  async #onMetadata(run: Run, torrent: Uint8Array): Promise<void> {
+  async #onMetadata(run: RunningTransfer, torrent: Uint8Array): Promise<void> {
     const { transfer } = run
     const { isPrivate, info } = await this.#with.workers.run('readMetainfo', { torrent })
     // The look-up also asked the trackers of later magnets, which a private torrent must not keep.
@@ -396,7 +396,7 @@ export class Dispatcher implements Running {
     return true
   }
 
-  async #drop(run: Run): Promise<void> {
+  async #drop(run: RunningTransfer): Promise<void> {
     await this.#with.transferStore.remove(run.transfer)
     await this.#end(run)
   }

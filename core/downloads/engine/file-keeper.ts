@@ -10,7 +10,7 @@ import { hasWholeFile } from './files/faults'
 import type { Task } from './files/hashing'
 import { Mover } from './files/mover'
 import { type Needs as FileNeeds, FolderAway, TransferFiles } from './files/transfer-files'
-import type { Run } from './running-transfer'
+import type { RunningTransfer } from './running-transfer'
 
 /** The most that a one-off command hashes unasked, so that listing the transfers stays quick. */
 const UNASKED_HASHING = 256 * MIB
@@ -27,7 +27,7 @@ function isMoveDue({ moveTo, movedFrom }: Transfer): boolean {
 
 /** What the keeper needs of whatever runs the transfers. */
 export interface Running {
-  runOf(transfer: Transfer): Run | undefined
+  runOf(transfer: Transfer): RunningTransfer | undefined
   /** Stops the transfer, does the work in its turn, and then lets it run again. */
   whileStopped<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result>
   /** Records a finish that the work on its files has brought about. */

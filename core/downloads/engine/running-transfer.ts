@@ -16,7 +16,7 @@ export function describeBans(banned: string[]): string | null {
 }
 
 /** A transfer's time in the engine, from one start to the next stop. */
-export class Run {
+export class RunningTransfer {
   readonly transfer: Transfer
   /** It is looking for a magnet's metadata. */
   readonly isLookUp: boolean

@@ -32,7 +32,7 @@ export function keyOf(link: string): string {
 }
 
 /** Which links wait and which are collected. It outlives the articles, which the cap and the feed may drop. */
-export class Ledger {
+export class CollectedLinks {
   readonly #journal: Journal
   readonly #waiting = new Map<string, Map<string, Entry>>()
   readonly #collected = new Set<string>()

@@ -8,7 +8,7 @@ import { maskSecrets, maskUrl } from '../../../shared/util/secrets'
 import { DAY, plural } from '../../../shared/util/units'
 import type { Services } from '../../app/parts'
 import { Serial } from '../../platform/serial'
-import { type Entry, keyOf, Ledger } from './collected-links'
+import { CollectedLinks, type Entry, keyOf } from './collected-links'
 import { workDirOf } from './collecting'
 import { Outbox } from './outbox'
 import { assignSpiders, type Spider } from './spiders'
@@ -34,7 +34,7 @@ export class Collector {
   readonly #with: Services
   readonly #rounds = new Serial()
   readonly #stopping = new AbortController()
-  #opened: { ledger: Ledger; outbox: Outbox } | null = null
+  #opened: { ledger: CollectedLinks; outbox: Outbox } | null = null
   #next: { feedIds: Set<string>; round: Promise<Round> } | null = null
   onProgress: (progress: Progress) => void = () => {}
 
@@ -75,9 +75,9 @@ export class Collector {
   }
 
   /** Read on first use, since most people collect nothing. */
-  get #state(): { ledger: Ledger; outbox: Outbox } {
+  get #state(): { ledger: CollectedLinks; outbox: Outbox } {
     if (this.#opened) return this.#opened
-    const ledger = new Ledger(this.#with.storage)
+    const ledger = new CollectedLinks(this.#with.storage)
     this.#opened = { ledger, outbox: new Outbox(this.#with.storage.configDir, ledger) }
     return this.#opened
   }

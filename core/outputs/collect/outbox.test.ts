@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { keyOf, Ledger } from './collected-links'
+import { CollectedLinks, keyOf } from './collected-links'
 import { Outbox } from './outbox'
 
 function folder() {
@@ -14,18 +14,18 @@ function folder() {
 
 /** A round that dies just before or after its nth record. */
 async function round(dir, links, crashAt = -1) {
-  const ledger = new Ledger({ configDir: dir, readOnly: false, alert: expect.unreachable })
-  const outbox = new Outbox(dir, ledger)
-  await ledger.queue(links.map((link) => ({ feedId: 'f', link })))
-  const record = ledger.record.bind(ledger)
+  const collected = new CollectedLinks({ configDir: dir, readOnly: false, alert: expect.unreachable })
+  const outbox = new Outbox(dir, collected)
+  await collected.queue(links.map((link) => ({ feedId: 'f', link })))
+  const record = collected.record.bind(collected)
   let step = 0
-  ledger.record = async (entry) => {
+  collected.record = async (entry) => {
     if (step++ === crashAt) throw new Error('crash')
     await record(entry)
     if (step++ === crashAt) throw new Error('crash')
   }
   await outbox.finishDrafts()
-  const waiting = ledger.waiting.map(({ link }) => link)
+  const waiting = collected.waiting.map(({ link }) => link)
   for (const link of waiting) await outbox.put(keyOf(link), [{ link }])
   await outbox.send(join(dir, 'rss.jsonl'), waiting.map(keyOf))
 }

@@ -6,9 +6,9 @@ import { WeirError } from '../../../shared/util/errors'
 import { SECOND } from '../../../shared/util/units'
 import { PRIVATE } from '../../platform/storage/damage'
 import { codeOf, diskCause } from '../../platform/storage/disk-errors'
-import type { Ledger } from './collected-links'
+import type { CollectedLinks } from './collected-links'
 
-// A file is written under a hidden name, sealed in the ledger, then renamed. So after a crash a draft that is not sealed
+// A file is written under a hidden name, sealed in the record of collected links, then renamed. So after a crash a draft that is not sealed
 // is thrown away, a sealed one that is still there is renamed, and one that is gone has been delivered. The hidden name
 // is made exclusively, which also keeps two collectors that share an output off each other's names.
 
@@ -44,11 +44,11 @@ function deliver(draft: string, output: string): string {
 /** Holds each link's lines until its round ends, then puts them all in one new file. */
 export class Outbox {
   readonly #dir: string
-  readonly #ledger: Ledger
+  readonly #collected: CollectedLinks
 
-  constructor(configDir: string, ledger: Ledger) {
+  constructor(configDir: string, collected: CollectedLinks) {
     this.#dir = join(configDir, 'collect', 'outbox')
-    this.#ledger = ledger
+    this.#collected = collected
   }
 
   holds(key: string): boolean {
@@ -62,12 +62,12 @@ export class Outbox {
   /** Sees every open draft through, and returns the files that this made. */
   async finishDrafts(): Promise<string[]> {
     const files: string[] = []
-    for (const [draft, output] of [...this.#ledger.openDrafts]) {
+    for (const [draft, output] of [...this.#collected.openDrafts]) {
       if (output === null) await rm(draft, { force: true })
       // Its disk may only be unplugged.
       else if (!isTaken(dirname(draft))) continue
       else if (isTaken(draft)) files.push(deliver(draft, output))
-      await this.#ledger.record({ type: 'closed', draft })
+      await this.#collected.record({ type: 'closed', draft })
     }
     return files
   }
@@ -79,7 +79,7 @@ export class Outbox {
       let size = 0
       for (const path of paths) size += (await stat(path)).size
       const draft = size > 0 ? await this.#draft(output, paths) : ''
-      await this.#ledger.record({ type: 'sealed', draft, output, keys })
+      await this.#collected.record({ type: 'sealed', draft, output, keys })
       const files = await this.finishDrafts()
       for (const path of paths) await rm(path, { force: true })
       return files
@@ -91,7 +91,7 @@ export class Outbox {
   async #draft(output: string, paths: string[]): Promise<string> {
     const [draft, file] = await claimDraft(output)
     try {
-      await this.#ledger.record({ type: 'drafted', draft })
+      await this.#collected.record({ type: 'drafted', draft })
       for (const path of paths) await file.appendFile(await readFile(path))
       await file.sync()
       return draft

@@ -117,7 +117,7 @@ export class FullTexts {
     const names = await readdir(folder).catch(() => [])
     const isWanted = (): boolean => !fetcher.closed && feeds.find(feedId)?.fullText.automatic === true
     if (names.length === 0 && !isWanted()) return
-    const stored = articles.shelf(feedId).articles
+    const stored = articles.of(feedId).articles
     const ids = new Set(stored.map(({ id }) => id))
     for (const name of names) if (!ids.has(name.replace(/\..*/, ''))) await rm(join(folder, name), { force: true })
 

@@ -19,7 +19,7 @@ export async function markLinksToTry(
   { articles }: { articles: ArticleStore },
   { id, detailsPages }: Feed,
 ): Promise<void> {
-  const shelf = articles.shelf(id)
+  const shelf = articles.of(id)
   const revisions = articles.withBodies(shelf.articles, (article, { enclosures = [] }): [Article, Head] => {
     const { guid, title, link, published, categories, torrent } = article
     const byDefault = (!torrent && mayBeTorrent({ title, link, enclosures })) || undefined

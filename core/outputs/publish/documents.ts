@@ -60,7 +60,7 @@ export class Documents {
 
   #rssOf(feed: Feed, link: string): string {
     const { articles } = this.#with
-    const items = articles.withBodies(articles.shelf(feed.id).articles, (article, body) => ({ ...article, body }))
+    const items = articles.withBodies(articles.of(feed.id).articles, (article, body) => ({ ...article, body }))
     return writeRss({ title: feed.name, link, description: `${feed.name}, published by Weir`, items })
   }
 

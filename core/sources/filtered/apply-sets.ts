@@ -12,7 +12,7 @@ export interface SourceReader {
   itemsOf(source: FilterSource, set: RuleSet): Promise<Item[]>
 }
 
-export interface Sifted {
+export interface SetsOutcome {
   /** Newest first. Each says by `via` which source it came from. */
   kept: Item[]
   rejected: Item[]
@@ -37,7 +37,7 @@ function firstOfEach(items: Item[], keyOf: (item: Item) => string | null): Item[
 }
 
 /** Merges each set's sources, removes duplicates, then applies its blocks. One failed source leaves the rest. */
-export async function sift(workers: WorkerPool, sets: RuleSet[], reader: SourceReader): Promise<Sifted> {
+export async function applySets(workers: WorkerPool, sets: RuleSet[], reader: SourceReader): Promise<SetsOutcome> {
   const read = new Map<string, Promise<Item[] | null>>()
   const problems: string[] = []
   const itemsOf = (source: FilterSource, set: RuleSet): Promise<Item[] | null> =>

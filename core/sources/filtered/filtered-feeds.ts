@@ -11,7 +11,7 @@ import type { Site } from '../../platform/fetch/credentials'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { FeedReader, Reading } from '../feed/feed-reader'
 import { AddressSources, siteOfSource } from './address-sources'
-import { type Sifted, sift, viaOf } from './apply-sets'
+import { applySets, type SetsOutcome, viaOf } from './apply-sets'
 import { checkCondition } from './blocks'
 
 /** While someone types, or a neighbouring source changes, an address is not asked again. */
@@ -58,7 +58,7 @@ export class FilteredFeeds {
   }
 
   async read(feed: Feed, maxAgeMs: number): Promise<Reading> {
-    const { kept, rejected, answered, problems } = await this.#sift(setsOf(feed), maxAgeMs)
+    const { kept, rejected, answered, problems } = await this.#applySets(setsOf(feed), maxAgeMs)
     if (answered.length === 0 && problems.length > 0) throw new WeirError(problems.join('; '))
     // A source that was imported and not yet fetched has its backlog still to come.
     const settled = answered.filter((via) => !this.#with.feeds.find(via)?.skipBacklog)
@@ -66,7 +66,7 @@ export class FilteredFeeds {
       sourceIdsOf(feed)
         .filter((id) => this.#with.feeds.find(id))
         .flatMap((id) =>
-          this.#with.articles.shelf(id).articles.flatMap(({ backlog, guid }) => (backlog ? `${id} ${guid}` : [])),
+          this.#with.articles.of(id).articles.flatMap(({ backlog, guid }) => (backlog ? `${id} ${guid}` : [])),
         ),
     )
     return {
@@ -85,11 +85,11 @@ export class FilteredFeeds {
   }
 
   async itemsOf(sets: RuleSet[]): Promise<Item[]> {
-    return (await this.#sift(this.check(sets), RECENT_MS)).kept
+    return (await this.#applySets(this.check(sets), RECENT_MS)).kept
   }
 
   async preview(sets: RuleSet[]): Promise<FilterPreview> {
-    const { kept, rejected, problems } = await this.#sift(this.check(sets), RECENT_MS)
+    const { kept, rejected, problems } = await this.#applySets(this.check(sets), RECENT_MS)
     const first = kept.slice(0, PREVIEWED).map(({ title, published }) => ({ title, published: isoOrNull(published) }))
     return { total: kept.length + rejected.length, kept: kept.length, first, problems }
   }
@@ -110,11 +110,11 @@ export class FilteredFeeds {
     )
   }
 
-  #sift(sets: RuleSet[], maxAgeMs: number): Promise<Sifted> {
+  #applySets(sets: RuleSet[], maxAgeMs: number): Promise<SetsOutcome> {
     const { feeds, articles, workers } = this.#with
     const stored = (feedId: string): Item[] =>
-      articles.withBodies(articles.shelf(feeds.get(feedId).id).articles, (article, body) => ({ ...article, body }))
-    return sift(workers, sets, {
+      articles.withBodies(articles.of(feeds.get(feedId).id).articles, (article, body) => ({ ...article, body }))
+    return applySets(workers, sets, {
       nameOf: (source) => ('url' in source ? source.url : (feeds.find(source.feedId)?.name ?? 'A source')),
       itemsOf: async (source, set) =>
         'url' in source ? this.addresses.itemsOf(source, set, maxAgeMs) : stored(source.feedId),

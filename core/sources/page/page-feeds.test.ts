@@ -76,7 +76,7 @@ test('a linked page is fetched once, and a torrent never as a page', async () =>
   await core.passTime(9 * DAY)
   expect(core.site.requests.map(({ path }) => path).filter((path) => path !== '/list')).toEqual(['/story'])
   expect(await feed()).toMatchObject({ articles: 2, error: null })
-  expect(core.weir.services.articles.shelf(id).articles.every(({ torrent }) => torrent)).toBe(true)
+  expect(core.weir.services.articles.of(id).articles.every(({ torrent }) => torrent)).toBe(true)
 })
 
 test('the preview fetches once, even what may not be cached', async () => {
