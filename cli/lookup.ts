@@ -1,4 +1,4 @@
-import type { ArticleView } from '../shared/model/article'
+import type { ArticleView } from '../shared/model/article-view'
 import type { FeedView } from '../shared/model/feed'
 import type { RuleView } from '../shared/model/rule'
 import type { TransferView } from '../shared/model/transfer'

@@ -1,5 +1,6 @@
 import type { Services } from '../core/app/parts'
 import { readAddress } from '../core/articles/address'
+import { newClosing } from '../core/platform/closing'
 import { Fetcher } from '../core/platform/fetch/fetcher'
 import { WorkerPool } from '../core/platform/workers/worker-pool'
 import type { ParsedFeed } from '../core/sources/feed/entry'
@@ -13,10 +14,12 @@ export type Standalone = Pick<Services, 'fetcher' | 'workers' | 'reader'>
 
 /** The pipeline's first stages, for commands that do not touch the config folder. */
 export async function standalone<Result>(use: (parts: Standalone) => Promise<Result>): Promise<Result> {
-  const [fetcher, workers] = [new Fetcher(null), new WorkerPool(bundleDir)]
+  const closing = newClosing()
+  const [fetcher, workers] = [new Fetcher(null, closing.signal), new WorkerPool(bundleDir)]
   try {
     return await use({ fetcher, workers, reader: new FeedReader({ fetcher, workers }) })
   } finally {
+    closing.close()
     workers.close()
     await fetcher.close()
   }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { ArticleView } from '../../shared/model/article'
+import type { ArticleView } from '../../shared/model/article-view'
 import { DELIVERY_LABELS, describeTake } from '../../shared/model/take-words'
 import { InputError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'

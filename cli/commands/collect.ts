@@ -1,8 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { once } from 'node:events'
 import { type Command, InvalidArgumentError } from 'commander'
 import { openOrConnect, type Weir } from '../../core/app/weir'
 import { type CollectConfig, readCollectConfig } from '../../core/compat/rss-reader/config'
-import { adoptFeeds, type FullRound, runRound, stateFolderOf } from '../../core/compat/rss-reader/database'
+import { adoptFeeds, stateFolderOf } from '../../core/compat/rss-reader/database'
+import { type FullRound, runRound } from '../../core/compat/rss-reader/rounds'
+import { Scheduler } from '../../core/platform/scheduler'
 import { InputError, WeirError } from '../../shared/util/errors'
 import { MINUTE, plural } from '../../shared/util/units'
 import { EXIT, type Output, printable } from '../output'
@@ -57,25 +59,39 @@ function speaker(out: Output, least: Level): Say {
   }
 }
 
-async function rounds(
-  { services }: Weir,
-  { localFeeds }: CollectConfig,
-  flags: Flags,
-  out: Output,
-  stop: AbortSignal,
-): Promise<void> {
-  for (;;) {
-    const startedAt = performance.now()
+/** Runs a round at every interval until Weir is stopped, and gives the last one. */
+async function repeatRounds(
+  runOnce: () => Promise<FullRound>,
+  intervalMs: number,
+  closing: AbortSignal,
+): Promise<FullRound | null> {
+  let [dueAt, last]: [number, Promise<FullRound> | null] = [0, null]
+  const start = (): void => {
+    const startedAt = Date.now()
+    dueAt = Number.POSITIVE_INFINITY
+    last = runOnce().finally(() => {
+      dueAt = startedAt + intervalMs
+      scheduler.tick()
+    })
+  }
+  const scheduler = new Scheduler(() => [{ dueAt, start }], closing)
+  scheduler.start()
+  if (!closing.aborted) await once(closing, 'abort')
+  return last
+}
+
+async function rounds({ services }: Weir, { localFeeds }: CollectConfig, flags: Flags, out: Output): Promise<void> {
+  async function runOnce(): Promise<FullRound> {
     out.progress('Reading the feeds…')
     const round = await runRound(services, localFeeds)
-    if (flags.once && (round.problem || round.failed.length + round.failedFeeds.length > 0))
-      process.exitCode = EXIT.failed
-    // With --json only the last round is printed, so that there is one value.
     if (!out.json) out.print(round, summaryOf)
-    const rest = Math.max(flags.interval * MINUTE - (performance.now() - startedAt), 0)
-    if (!flags.once) await sleep(rest, null, { signal: stop }).catch(() => {})
-    if (flags.once || stop.aborted) return out.json ? out.print(round, summaryOf) : undefined
+    return round
   }
+  const last = await (flags.once ? runOnce() : repeatRounds(runOnce, flags.interval * MINUTE, services.closing))
+  if (flags.once && last && (last.problem || last.failed.length + last.failedFeeds.length > 0))
+    process.exitCode = EXIT.failed
+  // With --json only the last round is printed, so that there is one value.
+  if (out.json && last) out.print(last, summaryOf)
 }
 
 async function collect(this: Command, flags: Flags): Promise<void> {
@@ -92,7 +108,7 @@ async function collect(this: Command, flags: Flags): Promise<void> {
     weir.close()
     throw new WeirError(`Another collector (process ${weir.owner.pid}) is already running on ${flags.database}`)
   }
-  const { collector, feeds, fetcher } = weir.services
+  const { collector, feeds } = weir.services
   try {
     if (feeds.all.length === 0 && configDir.startsWith(`${asPath(flags.database)}.weir`))
       say(
@@ -104,13 +120,9 @@ async function collect(this: Command, flags: Flags): Promise<void> {
       say(out.isInteractive ? 'debug' : 'info', `Reading ${link}, with ${done} of ${total} done`)
       out.progress(`${done} of ${total}: ${link}`)
     }
-    const stop = stopSignal()
-    stop.addEventListener('abort', () => {
-      collector.stop()
-      void fetcher.close()
-    })
-    await adoptFeeds(weir.services, config.feedUrls, { output: asPath(flags.output), workDir, rules: config.rules })
-    await rounds(weir, config, flags, out, stop)
+    stopSignal().addEventListener('abort', weir.interrupt)
+    await adoptFeeds(feeds, config.feedUrls, { output: asPath(flags.output), workDir, rules: config.rules })
+    await rounds(weir, config, flags, out)
   } finally {
     await weir.close()
   }

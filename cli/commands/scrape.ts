@@ -1,18 +1,16 @@
 import { appendFileSync } from 'node:fs'
-import { writeFile } from 'atomically'
 import type { Command } from 'commander'
 import { readGofeedConfig, type Target, titleOf } from '../../core/compat/gofeed/config'
+import { writePageFile } from '../../core/outputs/publish/page-file'
 import { anonymousSite } from '../../core/platform/fetch/credentials'
 import { type Page, PageCache, type PageRequest } from '../../core/platform/fetch/page-cache'
-import { writeRss } from '../../core/platform/markup/rss-writer'
 import { diskCause } from '../../core/platform/storage/disk-errors'
 import { decodeText } from '../../core/platform/storage/read-input'
 import type { WorkerPool } from '../../core/platform/workers/worker-pool'
 import { tighten, withoutScripts } from '../../core/sources/page/pattern'
-import { scrape } from '../../core/sources/page/scraper'
 import { version } from '../../package.json'
 import { InputError, messageOf, WeirError } from '../../shared/util/errors'
-import { maskSecrets, maskUrl } from '../../shared/util/secrets'
+import { maskSecrets } from '../../shared/util/secrets'
 import { plural } from '../../shared/util/units'
 import { readGoFlags } from '../go-flags'
 import { EXIT, printable, warn } from '../output'
@@ -71,16 +69,13 @@ async function runTarget(target: Target, { flags, workers, pages, log }: ScrapeC
     if (flags.d) log(`${request.url} is:\n${tighten(withoutScripts(decodeText(page.bytes, page.contentType)))}`)
     return page
   }
-  const { items, problems } = await scrape({
-    source,
-    site,
-    workers,
-    getPage,
-    onNote: (note) => log(`${path}: ${note}`),
+  const scraping = { source, site, workers, getPage, onNote: (note: string) => log(`${path}: ${note}`) }
+  const { items, problems } = await writePageFile(scraping, {
+    path,
+    format: 'rss',
+    title: titleOf(target),
+    description,
   })
-  const newestFirst = items.toSorted((a, b) => (b.published ?? 0) - (a.published ?? 0))
-  const xml = writeRss({ title: titleOf(target), link: maskUrl(site.url), description, items: newestFirst })
-  await writeFile(path, xml).catch((error) => Promise.reject(new WeirError(`it cannot be saved: ${diskCause(error)}`)))
   if (flags.v || flags.d || flags.l) log(`Saved ${path}, with ${plural(items.length, 'item')}`)
   return { path, items: items.length, error: problems.join('; ') || null }
 }

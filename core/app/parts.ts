@@ -2,15 +2,19 @@ import { join } from 'node:path'
 import { ArticleList } from '../articles/article-list'
 import { ArticleStore } from '../articles/article-store'
 import { FeedStore } from '../articles/feed-store'
+import { channelOfConfig } from '../compat/rss-filter/config-feed'
+import { readFeedConfig } from '../compat/rss-reader/feed-config'
 import { ClientStore } from '../downloads/clients/client-store'
 import { Clients } from '../downloads/clients/clients'
 import { BuiltIn } from '../downloads/engine/built-in'
 import { TransferStore } from '../downloads/transfers/transfer-store'
 import { Transfers } from '../downloads/transfers/transfers'
+import { EntryRecords } from '../filters/entry-records'
 import { FilterRunner } from '../filters/filter-runner'
 import { OutputFilters } from '../filters/output-filters'
 import { Pipes } from '../filters/pipes'
 import { Collector } from '../outputs/collect/collector'
+import { Spiders } from '../outputs/collect/spiders'
 import { FullTexts } from '../outputs/full-text/full-texts'
 import { StoryReader } from '../outputs/full-text/story-reader'
 import { Documents } from '../outputs/publish/documents'
@@ -21,67 +25,28 @@ import { Fetcher } from '../platform/fetch/fetcher'
 import { HostPauses } from '../platform/fetch/host-pauses'
 import { PageCache } from '../platform/fetch/page-cache'
 import type { Host } from '../platform/host'
+import { Scheduler } from '../platform/scheduler'
 import { SettingsStore } from '../platform/settings/settings-store'
 import { SettingsSync } from '../platform/settings/settings-sync'
 import type { Storage } from '../platform/storage/json-file'
 import { WorkerPool } from '../platform/workers/worker-pool'
 import { Refresher } from '../refresh/refresher'
-import { Scheduler } from '../refresh/scheduler'
+import { dueAt } from '../refresh/schedule'
+import type { Stage } from '../refresh/stage'
 import { Subscriptions } from '../refresh/subscriptions'
 import { Matcher } from '../rules/matcher'
 import { Previewer } from '../rules/previewer'
 import { RuleStore } from '../rules/rule-store'
 import { Runner } from '../rules/runner'
 import { FeedReader } from '../sources/feed/feed-reader'
+import { PlainFeeds } from '../sources/feed/plain-feeds'
 import { FilteredFeeds } from '../sources/filtered/filtered-feeds'
 import { PageFeeds } from '../sources/page/page-feeds'
+import { Sources } from '../sources/sources'
 import { History } from '../takes/history'
 import { ManualAdds } from '../takes/manual-adds'
 import { Taker } from '../takes/taker'
 import { TorrentSources } from '../takes/torrent-sources'
-
-/** Weir's parts, in the order they are made. Each names the earlier ones that it needs. */
-export interface Services {
-  host: Host
-  events: Events
-  log: EventLog
-  storage: Storage
-  settings: SettingsStore
-  sync: SettingsSync
-  workers: WorkerPool
-  fetcher: Fetcher
-  pages: PageCache
-  feeds: FeedStore
-  articles: ArticleStore
-  articleList: ArticleList
-  reader: FeedReader
-  filterRunner: FilterRunner
-  pipes: Pipes
-  outputFilters: OutputFilters
-  filtered: FilteredFeeds
-  pageFeeds: PageFeeds
-  documents: Documents
-  publisher: Publisher
-  rules: RuleStore
-  history: History
-  transferStore: TransferStore
-  engine: BuiltIn
-  clientStore: ClientStore
-  clients: Clients
-  transfers: Transfers
-  torrentSources: TorrentSources
-  taker: Taker
-  manualAdds: ManualAdds
-  matcher: Matcher
-  previewer: Previewer
-  runner: Runner
-  stories: StoryReader
-  fullTexts: FullTexts
-  collector: Collector
-  refresher: Refresher
-  subscriptions: Subscriptions
-  scheduler: Scheduler
-}
 
 export interface Opening {
   configDir: string
@@ -92,47 +57,165 @@ export interface Opening {
   onAlert?(message: string): void
 }
 
-export function createServices({ configDir, host, readOnly = false, onAlert }: Opening): Services {
+interface Platform {
+  host: Host
+  closing: AbortSignal
+  events: Events
+  log: EventLog
+  storage: Storage
+  settings: SettingsStore
+  sync: SettingsSync
+  workers: WorkerPool
+  fetcher: Fetcher
+  pages: PageCache
+}
+
+function makePlatform({ configDir, host, readOnly = false, onAlert }: Opening, closing: AbortSignal): Platform {
   const events = new Events()
   events.subscribe((event) => event.type === 'alert' && onAlert?.(event.message))
   const log = new EventLog(readOnly ? null : configDir, events)
   const storage: Storage = { configDir, readOnly, alert: (message) => log.alert(message) }
+  const settings = new SettingsStore({ storage, host, events })
+  const sync = new SettingsSync({ settings, log })
+  const workers = new WorkerPool(host.bundleDir)
+  const fetcher = new Fetcher(new HostPauses(storage), closing)
+  const pages = new PageCache(fetcher, { dir: join(configDir, 'cache', 'pages') })
+  return { host, closing, events, log, storage, settings, sync, workers, fetcher, pages }
+}
 
-  const parts = { host, events, log, storage } as Services
-  parts.settings = new SettingsStore(parts)
-  parts.sync = new SettingsSync(parts)
-  parts.workers = new WorkerPool(host.bundleDir)
-  parts.fetcher = new Fetcher(new HostPauses(storage))
-  parts.pages = new PageCache(parts.fetcher, { dir: join(configDir, 'cache', 'pages') })
-  parts.feeds = new FeedStore(parts)
-  parts.articles = new ArticleStore(parts, (feedId) => parts.feeds.note(feedId, { validators: null }))
-  parts.articleList = new ArticleList(parts)
-  parts.reader = new FeedReader(parts)
-  parts.filterRunner = new FilterRunner(parts)
-  parts.pipes = new Pipes(parts)
-  parts.outputFilters = new OutputFilters(parts)
-  parts.filtered = new FilteredFeeds(parts)
-  parts.pageFeeds = new PageFeeds(parts)
-  parts.documents = new Documents(parts)
-  parts.publisher = new Publisher(parts, parts.documents)
-  parts.rules = new RuleStore(parts)
-  parts.history = new History(parts)
-  parts.transferStore = new TransferStore(parts)
-  parts.engine = new BuiltIn(parts)
-  parts.clientStore = new ClientStore(parts)
-  parts.clients = new Clients(parts)
-  parts.transfers = new Transfers(parts)
-  parts.torrentSources = new TorrentSources(parts)
-  parts.taker = new Taker(parts)
-  parts.manualAdds = new ManualAdds(parts)
-  parts.matcher = new Matcher(parts)
-  parts.previewer = new Previewer(parts)
-  parts.runner = new Runner(parts)
-  parts.stories = new StoryReader(parts)
-  parts.fullTexts = new FullTexts(parts)
-  parts.collector = new Collector(parts)
-  parts.refresher = new Refresher(parts)
-  parts.subscriptions = new Subscriptions(parts)
-  parts.scheduler = new Scheduler(parts)
-  return parts
+interface WithArticles extends Platform {
+  feeds: FeedStore
+  articles: ArticleStore
+  articleList: ArticleList
+}
+
+function addArticles(below: Platform): WithArticles {
+  const feeds = new FeedStore(below)
+  const articles = new ArticleStore(below, (feedId) => feeds.note(feedId, { validators: null }))
+  return { ...below, feeds, articles, articleList: new ArticleList({ ...below, feeds, articles }) }
+}
+
+interface WithSources extends WithArticles {
+  reader: FeedReader
+  plainFeeds: PlainFeeds
+  pageFeeds: PageFeeds
+  filtered: FilteredFeeds
+  sources: Sources
+  entryRecords: EntryRecords
+  pipes: Pipes
+  outputFilters: OutputFilters
+}
+
+function addSourcesAndFilters(below: WithArticles): WithSources {
+  const shared = {
+    ...below,
+    reader: new FeedReader(below),
+    entryRecords: new EntryRecords(below),
+    filterRunner: new FilterRunner(below),
+  }
+  const [plainFeeds, pageFeeds, filtered] = [new PlainFeeds(shared), new PageFeeds(shared), new FilteredFeeds(shared)]
+  const sources = new Sources(below.feeds, { feed: plainFeeds, page: pageFeeds, filtered })
+  return {
+    ...shared,
+    plainFeeds,
+    pageFeeds,
+    filtered,
+    sources,
+    pipes: new Pipes(shared),
+    outputFilters: new OutputFilters(shared),
+  }
+}
+
+interface WithDownloads extends WithSources {
+  transferStore: TransferStore
+  clientStore: ClientStore
+  engine: BuiltIn
+  clients: Clients
+  transfers: Transfers
+}
+
+function addDownloads(below: WithSources): WithDownloads {
+  const stores = { ...below, transferStore: new TransferStore(below), clientStore: new ClientStore(below) }
+  const destinations = { ...stores, engine: new BuiltIn(stores), clients: new Clients(stores) }
+  return { ...destinations, transfers: new Transfers(destinations) }
+}
+
+interface WithRules extends WithDownloads {
+  history: History
+  taker: Taker
+  manualAdds: ManualAdds
+  rules: RuleStore
+  matcher: Matcher
+  previewer: Previewer
+  runner: Runner
+}
+
+function addTakesAndRules(below: WithDownloads): WithRules {
+  const stores = {
+    ...below,
+    rules: new RuleStore(below),
+    history: new History(below),
+    torrentSources: new TorrentSources(below),
+  }
+  const deciding = { ...stores, taker: new Taker(stores), matcher: new Matcher(stores) }
+  return {
+    ...deciding,
+    manualAdds: new ManualAdds(deciding),
+    previewer: new Previewer(deciding),
+    runner: new Runner(deciding),
+  }
+}
+
+/** All of Weir's parts. Only `app` knows this type: each part declares the few others that it needs. */
+export interface Services extends WithRules {
+  documents: Documents
+  publisher: Publisher
+  fullTexts: FullTexts
+  collector: Collector
+  refresher: Refresher
+  subscriptions: Subscriptions
+  scheduler: Scheduler
+}
+
+function addOutputsAndRefresh(below: WithRules): Services {
+  const { feeds, settings, runner, workers, filtered, closing } = below
+  const stories = new StoryReader(below)
+  const spiders = new Spiders({ ...below, stories, readFeedConfig })
+  const documents = new Documents({
+    ...below,
+    channelOfConfig: (path) => channelOfConfig(path, workers, filtered.addresses),
+  })
+  const fullTexts = new FullTexts({ ...below, stories })
+  const collector: Collector = new Collector({ ...below, spiders, refreshesDone: () => refresher.idle() })
+  const stages: Stage[] = [documents, fullTexts, collector]
+  const refresher = new Refresher({ ...below, stages })
+  const subscriptions = new Subscriptions({ ...below, refresher, stages, spiders })
+  const scheduler = new Scheduler(
+    (now) => [
+      ...feeds.all
+        .filter(({ enabled }) => enabled)
+        .map((feed) => ({
+          dueAt: dueAt(feed, settings.current.refreshMinutes, now),
+          start: () => refresher.refresh(feed),
+        })),
+      { dueAt: now, start: () => runner.reviewIfDue() },
+    ],
+    closing,
+  )
+  return {
+    ...below,
+    documents,
+    publisher: new Publisher(below, documents),
+    fullTexts,
+    collector,
+    refresher,
+    subscriptions,
+    scheduler,
+  }
+}
+
+/** Makes the parts layer by layer, from the bottom. */
+export function createServices(opening: Opening, closing: AbortSignal): Services {
+  const articles = addArticles(makePlatform(opening, closing))
+  return addOutputsAndRefresh(addTakesAndRules(addDownloads(addSourcesAndFilters(articles))))
 }

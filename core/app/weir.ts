@@ -1,5 +1,6 @@
 import { type Api, calls } from '../../shared/api/api'
 import { implement } from '../../shared/api/contract'
+import { newClosing } from '../platform/closing'
 import { articleHandlers } from './api/articles'
 import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
@@ -19,15 +20,14 @@ export interface Weir extends Api {
   services: Services
   /** Starts the schedule, the transfers and the sync. A one-off command never does. */
   start(): void
+  /** Cuts the work under way short. `close` must still follow. */
+  interrupt(): void
   /** Stops everything and saves what is unsaved. Takes under way are finished at the next start. */
   close(): Promise<void>
 }
 
-/** First what makes work, then the work under way, then what it leaves unsaved. */
+/** The closing signal has stopped what makes work. Then comes the work under way, then what it leaves unsaved. */
 async function close(parts: Services): Promise<void> {
-  parts.scheduler.stop()
-  parts.filterRunner.close()
-  parts.collector.stop()
   await Promise.all(
     [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher].map((part) => part.close()),
   )
@@ -48,7 +48,8 @@ async function close(parts: Services): Promise<void> {
 
 /** The caller holds the folder's lock, or opens it read-only. */
 export async function openWeir(opening: Opening): Promise<Weir> {
-  const services = createServices(opening)
+  const closing = newClosing()
+  const services = createServices(opening, closing.signal)
   if (!opening.readOnly) await Promise.all([services.taker.recover(), services.sync.exchange()])
   return {
     services,
@@ -71,7 +72,11 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       services.publisher.start()
       services.scheduler.start()
     },
-    close: () => close(services),
+    interrupt: closing.close,
+    close() {
+      closing.close()
+      return close(services)
+    },
   }
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { LRUCache } from 'lru-cache'
 import * as z from 'zod'
 import { type Article, type Body, bodySchema, feedIdOf } from '../../shared/model/article'
 import { groupBy, remember } from '../../shared/util/collections'
@@ -30,7 +31,7 @@ export class ArticleStore {
   readonly #events: Events
   readonly #onDamage: (feedId: string) => void
   readonly #loaded = new Map<string, Loaded>()
-  readonly #recentBodies = new Map<string, Bodies>()
+  readonly #recentBodies = new LRUCache<string, Bodies>({ max: CACHED_TEXT_FILES })
 
   constructor({ storage, events }: { storage: Storage; events: Events }, onDamage: (feedId: string) => void) {
     this.#storage = storage
@@ -71,6 +72,11 @@ export class ArticleStore {
       for (const article of ofFeed) results.set(article, use(article, this.bodyOf(article.id) ?? NO_BODY))
     }
     return articles.map((article) => results.get(article) as Result)
+  }
+
+  /** A feed's articles with their bodies. */
+  itemsOf(feedId: string): (Article & { body: Body })[] {
+    return this.withBodies(this.of(feedId).articles, (article, body) => ({ ...article, body }))
   }
 
   mark(articles: readonly Article[], read: boolean): void {
@@ -122,10 +128,7 @@ export class ArticleStore {
 
   #bodies(feedId: string): Bodies {
     const load = (): Bodies => this.#load(feedId).textsFile.load(() => this.#onDamage(feedId))?.bodies ?? {}
-    const bodies = remember(this.#recentBodies, feedId, load)
-    const [oldest] = this.#recentBodies.keys()
-    if (oldest && this.#recentBodies.size > CACHED_TEXT_FILES) this.#recentBodies.delete(oldest)
-    return bodies
+    return remember(this.#recentBodies, feedId, load)
   }
 
   #load(feedId: string): Loaded {

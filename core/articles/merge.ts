@@ -46,7 +46,7 @@ function headOf(head: Head): Head {
 }
 
 /** Spelt out, because a spread object takes twice the memory and there are very many. */
-function newArticle(item: Head, id: string, date: number, isUpdated: boolean): Article {
+function newArticle(item: Item, id: string, date: number, isUpdated: boolean): Article {
   const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = item
   return {
     guid,
@@ -63,6 +63,7 @@ function newArticle(item: Head, id: string, date: number, isUpdated: boolean): A
     date,
     read: false,
     updated: isUpdated || undefined,
+    backlog: item.isNews === false || undefined,
   }
 }
 

@@ -23,6 +23,7 @@ import type { SettingsStore } from '../platform/settings/settings-store'
 import type { Storage } from '../platform/storage/json-file'
 import type { RuleStore } from '../rules/rule-store'
 import { NO_FEEDS_LEFT } from '../rules/rule-store'
+import { traitsOf } from '../sources/traits'
 import type { History } from '../takes/history'
 import type { Bundle, Destination, ImportedFeed, ImportedRule } from './bundle'
 import { EarlierImports } from './earlier-imports'
@@ -79,7 +80,7 @@ function newFeeds(
   for (const given of imported) {
     const one = withSourceIds(given, counterparts)
     try {
-      const url = one.source && one.source.kind !== 'feed' ? one.url : readAddress(one.url)
+      const url = one.source && traitsOf({ source: one.source }).isMadeByWeir ? one.url : readAddress(one.url)
       const [key, name] = [addressKey(url), maskSecrets(one.name || nameFromAddress(url))]
       const existing = known.get(key) ?? feeds.find(earlier.idOf(`feed ${key}`) ?? '')
       const id = earlier.idOf(`feed ${key}`) || newId()

@@ -22,6 +22,7 @@ interface Needs {
   storage: Storage
   settings: SettingsStore
   workers: WorkerPool
+  closing: AbortSignal
 }
 
 /** One feed's refresh, or one trial. */
@@ -32,6 +33,7 @@ export class Round {
   readonly runaways: { program: string; error: Runaway }[] = []
 }
 
+/** How a program has behaved lately, for every feed that uses it. */
 interface ProgramState {
   /** A program runs once at a time, so one that keeps notes in a file needs no lock. */
   turns: Serial
@@ -52,18 +54,9 @@ function describeEnding(status: number | string): string {
 export class FilterRunner {
   readonly #with: Needs
   readonly #programs = new Map<string, ProgramState>()
-  readonly #closing = new AbortController()
 
   constructor(needs: Needs) {
     this.#with = needs
-  }
-
-  get isClosed(): boolean {
-    return this.#closing.signal.aborted
-  }
-
-  close(): void {
-    this.#closing.abort(new WeirError('was stopped, because Weir is closing'))
   }
 
   /** What it prints, which is blank to drop an entry. Throws a sentence if it fails. */
@@ -73,7 +66,7 @@ export class FilterRunner {
     const key = isBuiltInFilter(program) ? JSON.stringify(filter) : program
     const state = remember(this.#programs, key, (): ProgramState => ({ turns: new Serial(), runaways: 0 }))
     const turn = state.turns.run(async () => {
-      this.#closing.signal.throwIfAborted()
+      this.#with.closing.throwIfAborted()
       if (state.givenUp && state.givenUp.at > round.startedAt) throw state.givenUp.error
       const earlier = round.runaways.filter((runaway) => runaway.program === program)
       if (earlier.length >= MAX_RUNAWAYS) throw earlier[0]?.error
@@ -87,7 +80,7 @@ export class FilterRunner {
         throw error
       })
     })
-    return turn.catch((error) => Promise.reject(failureOf(filter, error)))
+    return turn.catch((error) => Promise.reject(this.#with.closing.aborted ? error : failureOf(filter, error)))
   }
 
   async #run(filter: PipeFilter, input: string, kind: 'entry' | 'document', round: Round): Promise<string> {
@@ -104,7 +97,7 @@ export class FilterRunner {
     if (/\.tmpl$/i.test(program))
       return this.#runInside({ template: await readTextFile(program) }, filter, input, limits)
 
-    const options = { ...limits, cwd, signal: this.#closing.signal }
+    const options = { ...limits, cwd, signal: this.#with.closing }
     const { stdout, stderr, status } = await runProgram(commandLine(program, filter), input, options)
     if (stderr) round.stderr.add(`${basename(program)}: ${stderr.slice(-1000)}`)
     // It is UTF-8 from here on, whatever it was written in.

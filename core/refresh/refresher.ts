@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
-import type { Head } from '../../shared/model/article'
+import type { Article, Body } from '../../shared/model/article'
 import type { Feed, RefreshResult } from '../../shared/model/feed'
 import { remember } from '../../shared/util/collections'
 import { messageOf } from '../../shared/util/errors'
@@ -8,52 +7,41 @@ import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import { merge } from '../articles/merge'
 import type { Pipes } from '../filters/pipes'
-import type { Collector } from '../outputs/collect/collector'
-import type { FullTexts } from '../outputs/full-text/full-texts'
-import { withLinksToTry } from '../outputs/full-text/link-trying'
-import type { Documents } from '../outputs/publish/documents'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
-import type { Fetcher } from '../platform/fetch/fetcher'
 import { KeyedSerial } from '../platform/serial'
-import type { SettingsStore } from '../platform/settings/settings-store'
-import type { Runner } from '../rules/runner'
-import type { FeedReader, Reading } from '../sources/feed/feed-reader'
-import type { FilteredFeeds } from '../sources/filtered/filtered-feeds'
-import { RECENT_MS, sourceIdsOf } from '../sources/filtered/filtered-feeds'
-import type { PageFeeds } from '../sources/page/page-feeds'
-import type { History } from '../takes/history'
+import type { Reading } from '../sources/source'
+import type { Sources } from '../sources/sources'
+import { differ, traitsOf } from '../sources/traits'
+import { withLinksToTry } from './link-trying'
+import type { Stage } from './stage'
 
 interface Needs {
   feeds: FeedStore
   articles: ArticleStore
-  reader: FeedReader
-  filtered: FilteredFeeds
-  pageFeeds: PageFeeds
+  sources: Sources
   pipes: Pipes
-  documents: Documents
-  runner: Runner
-  fullTexts: FullTexts
-  collector: Collector
-  history: History
-  settings: SettingsStore
-  fetcher: Fetcher
+  runner: { offer(news: Article[], bodies: ReadonlyMap<string, Body>): Promise<void>; review(): void }
+  history: { isDealtWith(article: Article): boolean }
+  stages: Stage[]
+  closing: AbortSignal
   events: Events
   log: EventLog
 }
 
-function isNews(feed: Feed, { isBacklog, wasNews }: Reading, head: Head): boolean {
-  const was = wasNews?.(head)
-  if (was !== undefined) return was
-  if (isBacklog?.(head)) return false
-  if (feed.source.kind === 'page') return true
-  return head.via === undefined ? !feed.skipBacklog : feed.knownSources.includes(head.via)
+interface Start {
+  /** A reading that is already in hand. */
+  reading?: Reading
+  isFollowUp?: boolean
 }
 
-/** The pipeline: read the source, filter, merge, let the rules see what is new, store. */
+/** The feed was removed, or pointed elsewhere, while it was being read. */
+class Outdated extends Error {}
+
+/** The pipeline: source, filters, merge, rules, store, and then the later stages. */
 export class Refresher {
   readonly #with: Needs
-  readonly #turns = new KeyedSerial()
+  readonly #merges = new KeyedSerial()
   readonly #running = new Map<string, Promise<RefreshResult>>()
 
   constructor(needs: Needs) {
@@ -64,125 +52,133 @@ export class Refresher {
     return this.#running.has(feedId)
   }
 
-  /** Never throws: a failure becomes the feed's status. `read` stands in for reading its source afresh. */
-  refresh(feed: Feed, read?: () => Promise<Reading>): Promise<RefreshResult> {
+  /** Never throws: a failure becomes the feed's status. A refresh that is under way is joined. */
+  refresh(feed: Feed, start: Start = {}): Promise<RefreshResult> {
+    const { stages, closing, events } = this.#with
     return remember(this.#running, feed.id, () => {
-      this.#with.events.changed('feeds')
-      return this.#refresh(feed, read).finally(() => {
+      events.changed('feeds')
+      return this.#attempt(feed, start).finally(() => {
         this.#running.delete(feed.id)
-        this.#startLaterStages(feed.id)
+        if (!closing.aborted) for (const stage of stages) stage.catchUp?.(feed.id)
       })
     })
   }
 
+  /** Also waits for the feeds that draw on these to follow. */
+  async refreshAll(chosen: readonly Feed[]): Promise<RefreshResult[]> {
+    const isDerived = (feed: Feed): boolean => traitsOf(feed).isDerived
+    // Derived feeds start last, so that they find their sources under way and wait for them.
+    const inOrder = chosen.toSorted((a, b) => Number(isDerived(a)) - Number(isDerived(b)))
+    const results = await Promise.all(inOrder.map((feed) => this.refresh(feed)))
+    await Promise.all(this.#with.feeds.all.filter(isDerived).map(({ id }) => this.#running.get(id)))
+    return results
+  }
+
   /** Runs `task` while nothing is being merged into the feed. */
   exclusively<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
-    return this.#turns.run(feedId, task)
+    return this.#merges.run(feedId, task)
   }
 
   async idle(): Promise<void> {
     while (this.#running.size > 0) await Promise.all(this.#running.values())
   }
 
-  async #read(feed: Feed, maxAgeMs = 0): Promise<Reading> {
-    const { articles, reader, filtered } = this.#with
-    if (feed.source.kind === 'filtered') {
-      await Promise.all(sourceIdsOf(feed).map((id) => this.#running.get(id)))
-      return filtered.read(feed, maxAgeMs)
-    }
-    if (feed.source.kind === 'page') return this.#with.pageFeeds.read(feed, feed.source)
-    // Loading the articles first drops the validators if their file is damaged or gone.
-    const hasArticles = articles.of(feed.id).size > 0
-    return reader.read(feed, hasArticles && !this.#with.pipes.haveChanged(feed) ? feed.validators : null)
+  async #run(feed: Feed, start: Start): Promise<RefreshResult> {
+    const { pipes, stages } = this.#with
+    const given = start.reading ?? (await this.#read(feed, start.isFollowUp ?? false))
+    this.#requireCurrent(feed)
+    const { reading, markStored } = await pipes.apply(feed, given)
+    const newArticles = await this.exclusively(feed.id, async () => {
+      this.#requireCurrent(feed)
+      const count = await this.#store(feed, reading)
+      await this.#noteSourceState(feed, reading, markStored)
+      return count
+    })
+    let error = reading.problem ?? null
+    for (const stage of stages) await stage.write?.(feed).catch((cause) => (error ??= maskSecrets(messageOf(cause))))
+    if (reading.content) this.#refreshFollowers(feed.id)
+    return { id: feed.id, name: feed.name, newArticles, error }
   }
 
-  async #refresh(feed: Feed, read = (): Promise<Reading> => this.#read(feed)): Promise<RefreshResult> {
-    const { feeds, fetcher, pipes, documents, log } = this.#with
-    const { id, name } = feed
-    try {
-      const given = await read()
-      if (!this.#isCurrent(feed)) return this.#refreshEdited(feed)
-      const reading = await pipes.apply(feed, given, (head) => isNews(feed, given, head))
-      const newArticles = await this.exclusively(id, async () =>
-        this.#isCurrent(feed) ? this.#store(feed, reading) : null,
-      )
-      if (newArticles === null) return this.#refreshEdited(feed)
-      if (feed.failures > 0) log.info(`Feed ${name} answers again`)
-      const teeProblem = await documents.writeTees(feed).catch((cause) => maskSecrets(messageOf(cause)))
-      const error = reading.problem ?? teeProblem ?? null
-      if (error && error !== feed.error) log.error(`Feed ${name}: ${error}`)
-      feeds.note(id, { checkedAt: Date.now(), failures: 0, error })
-      if (reading.content) this.#refreshDependents(id)
-      return { id, name, newArticles, error }
-    } catch (cause) {
-      const error = maskSecrets(messageOf(cause))
-      if (fetcher.closed) return { id, name, newArticles: 0, error }
-      if (!this.#isCurrent(feed)) return this.#refreshEdited(feed)
-      if (error !== feed.error) log.error(`Feed ${name} could not be refreshed: ${error}`)
-      feeds.note(id, { checkedAt: Date.now(), failures: feed.failures + 1, error })
-      return { id, name, newArticles: 0, error }
-    }
+  async #read(feed: Feed, isFollowUp: boolean): Promise<Reading> {
+    const { articles, sources, pipes } = this.#with
+    await Promise.all(traitsOf(feed).drawsOn.map((id) => this.#running.get(id)))
+    // Loading the articles also drops the feed's validators if their file is damaged or gone.
+    const inFull = articles.of(feed.id).size === 0 || pipes.haveChanged(feed)
+    return sources.of(feed).read(feed, { inFull, isFollowUp })
   }
 
-  /** They run whatever came of the refresh, since pages that failed earlier may be waiting. */
-  #startLaterStages(feedId: string): void {
-    const { feeds, fullTexts, collector, fetcher } = this.#with
-    if (fetcher.closed) return
-    fullTexts.catchUp(feedId)
-    if (feeds.find(feedId)?.collect) void collector.run([feedId])
-  }
-
-  #refreshDependents(sourceId: string): void {
-    for (const feed of this.#with.feeds.all) {
-      if (feed.enabled && sourceIdsOf(feed).includes(sourceId))
-        void this.refresh(feed, () => this.#read(feed, RECENT_MS))
-    }
-  }
-
-  /** False if the feed was removed, or pointed elsewhere, while it was being fetched. */
-  #isCurrent(feed: Feed): boolean {
-    const current = this.#with.feeds.find(feed.id)
-    return (
-      current?.url === feed.url &&
-      isDeepStrictEqual([current.access, current.source, current.pipes], [feed.access, feed.source, feed.pipes])
+  /** Gives the number of new articles. */
+  async #store(feed: Feed, { content, rejected }: Reading): Promise<number> {
+    if (!content) return 0
+    const { feeds, articles, runner, history, stages } = this.#with
+    const items = withLinksToTry(feeds.get(feed.id), content.items)
+    const merged = merge(feed.id, articles.of(feed.id), items, Date.now(), rejected)
+    const { fresh, bodies, revisions } = merged
+    if (feed.skipBacklog) for (const article of fresh) article.read = true
+    // Takes and jobs are written down before the articles stop being new, so a crash between the two loses nothing.
+    await runner.offer(
+      fresh.filter(({ backlog }) => !backlog),
+      bodies,
     )
+    for (const stage of stages) await stage.queue?.(feed, fresh)
+    await articles.commit(feed.id, merged)
+    articles.mark(
+      fresh.filter((article) => history.isDealtWith(article)),
+      true,
+    )
+    if (revisions.length > 0) runner.review()
+    return fresh.length
   }
 
-  async #refreshEdited({ id, name }: Feed): Promise<RefreshResult> {
-    const edited = this.#with.feeds.find(id)
-    return edited ? this.#refresh(edited) : { id, name, newArticles: 0, error: null }
-  }
-
-  async #store(feed: Feed, reading: Reading): Promise<number> {
-    const { content, validators, url, rejected, knownSources = [], isBacklog, wasNews } = reading
-    const { feeds, articles, runner, history, settings, log } = this.#with
-    const merged =
-      content &&
-      merge(feed.id, articles.of(feed.id), withLinksToTry(feeds.get(feed.id), content.items), Date.now(), rejected)
-    if (merged) {
-      if (feed.skipBacklog) for (const article of merged.fresh) article.read = true
-      for (const article of merged.fresh)
-        if (isBacklog?.(article) || wasNews?.(article) === false) article.backlog = true
-      const news = merged.fresh.filter((article) => isNews(feed, reading, article))
-      // The takes are written down before the articles stop being new, so a crash between the two loses nothing.
-      if (settings.current.autoDownload) await runner.offer(news, merged.bodies)
-      await this.#with.collector.queue(feed, merged.fresh)
-      await articles.commit(feed.id, merged)
-      articles.mark(
-        merged.fresh.filter((article) => history.isDealtWith(article)),
-        true,
-      )
-      if (merged.revisions.length > 0) runner.review()
-    }
+  /** Comes after the articles are stored, or a crash would leave a source that seems to have nothing new. */
+  async #noteSourceState(feed: Feed, reading: Reading, markStored: () => Promise<void>): Promise<void> {
+    const { feeds, log } = this.#with
+    const { validators, url, knownSources = [] } = reading
     // Saved at once: losing either in a crash would keep the next new articles from the rules.
     if (feed.skipBacklog || knownSources.length > feed.knownSources.length)
       await feeds.edit(feed.id, { skipBacklog: false, knownSources })
-    await reading.onStored?.()
+    await markStored()
     feeds.note(feed.id, { validators })
     if (url !== feed.url && (feeds.withAddress(url)?.id ?? feed.id) === feed.id) {
       log.info(`Feed ${feed.name} has moved to ${url}`)
       feeds.note(feed.id, { url })
     }
-    return merged?.fresh.length ?? 0
+  }
+
+  /** Runs the pipeline and records how it went. A feed that was edited meanwhile is read again as it is now. */
+  async #attempt(feed: Feed, start: Start): Promise<RefreshResult> {
+    const { feeds, closing, log } = this.#with
+    const { id, name, failures, error: lastError } = feed
+    try {
+      const result = await this.#run(feed, start)
+      if (failures > 0) log.info(`Feed ${name} answers again`)
+      if (result.error && result.error !== lastError) log.error(`Feed ${name}: ${result.error}`)
+      feeds.note(id, { checkedAt: Date.now(), failures: 0, error: result.error })
+      return result
+    } catch (cause) {
+      const error = maskSecrets(messageOf(cause))
+      if (closing.aborted) return { id, name, newArticles: 0, error }
+      const current = feeds.find(id)
+      if (!current) return { id, name, newArticles: 0, error: null }
+      if (cause instanceof Outdated || !this.#isCurrent(feed)) return this.#attempt(current, {})
+      if (error !== lastError) log.error(`Feed ${name} could not be refreshed: ${error}`)
+      feeds.note(id, { checkedAt: Date.now(), failures: failures + 1, error })
+      return { id, name, newArticles: 0, error }
+    }
+  }
+
+  #refreshFollowers(feedId: string): void {
+    for (const feed of this.#with.feeds.all)
+      if (feed.enabled && traitsOf(feed).drawsOn.includes(feedId)) void this.refresh(feed, { isFollowUp: true })
+  }
+
+  #isCurrent(feed: Feed): boolean {
+    const current = this.#with.feeds.find(feed.id)
+    return current !== undefined && !differ(feed, current, 'url', 'access', 'source', 'pipes')
+  }
+
+  #requireCurrent(feed: Feed): void {
+    if (!this.#isCurrent(feed)) throw new Outdated('the feed was edited')
   }
 }

@@ -11,3 +11,8 @@ export function dueAt(feed: Feed, defaultMinutes: number, now: number): number {
   const backoff = interval * 2 ** Math.max(feed.failures - 1, 0)
   return feed.checkedAt + Math.max(interval, Math.min(backoff, MAX_BACKOFF_MS))
 }
+
+export function nextRefreshAt(feeds: readonly Feed[], defaultMinutes: number): number | null {
+  const times = feeds.filter(({ enabled }) => enabled).map((feed) => dueAt(feed, defaultMinutes, Date.now()))
+  return times.length > 0 ? Math.min(...times) : null
+}

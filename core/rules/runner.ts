@@ -45,9 +45,10 @@ export class Runner {
     needs.taker.onSettled(() => this.review())
   }
 
-  /** Shows new articles to the rules. Resolves once what they take is written down. */
+  /** Shows new articles to the rules, if auto-download is on. Resolves once what they take is written down. */
   async offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void> {
-    if (fresh.length === 0 || this.#with.rules.enabled.length === 0) return
+    const { settings, rules } = this.#with
+    if (!settings.current.autoDownload || fresh.length === 0 || rules.enabled.length === 0) return
     await this.#runs.run(async () => {
       const byFeed = groupByFeed(fresh)
       const wanted = await this.#match(this.#with.rules.enabled, byFeed, { bodies })

@@ -1,10 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring'
 import { looksLikeRelease } from '../../shared/release/looks-like'
 import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/util/magnet'
+import type { FetchedDocument } from '../platform/fetch/document'
 import { type ParsedPage, parsePage } from '../platform/markup/dom'
 import { collapse } from '../sources/feed/entry'
 import { isDownloadLink, namesTorrentFile } from '../sources/feed/link-kinds'
-import type { FetchedDocument } from '../sources/feed/parse-feed'
 import { type Likeness, likeness } from './same-release'
 
 // For worker threads only.

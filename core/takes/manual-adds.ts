@@ -13,6 +13,7 @@ import type { Events } from '../platform/events'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { newId } from '../platform/ids'
 import type { SettingsStore } from '../platform/settings/settings-store'
+import type { Sources } from '../sources/sources'
 import type { History } from './history'
 import { place } from './placement'
 import type { Taker } from './taker'
@@ -20,6 +21,7 @@ import type { TorrentSource, TorrentSources } from './torrent-sources'
 
 interface Needs {
   torrentSources: TorrentSources
+  sources: Sources
   taker: Taker
   history: History
   articles: ArticleStore
@@ -54,10 +56,10 @@ export class ManualAdds {
   }
 
   async open(from: { articleId: string } | { source: string }): Promise<Offer> {
-    const { articles, torrentSources, taker, settings, engine, fetcher, events } = this.#with
+    const { articles, torrentSources, sources, settings, engine, fetcher, events } = this.#with
     const articleId = 'articleId' in from ? from.articleId : null
     const head = 'articleId' in from ? articles.get(from.articleId) : headFor(from.source.trim())
-    const site = taker.siteOf(articleId, head)
+    const site = sources.siteOf(articleId, head)
     const source = await torrentSources.fetch(head, site)
     const id = newId()
     const open: Open = {

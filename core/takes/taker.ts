@@ -1,6 +1,7 @@
 import { feedIdOf, type Head } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import { firstStated, stricter } from '../../shared/model/seeding-duty'
+import type { Rule } from '../../shared/model/rule'
 import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
 import type { TorrentFile } from '../../shared/model/transfer'
 import { whyNotSize } from '../../shared/rules/conditions'
@@ -8,37 +9,31 @@ import { messageOf, WeirError } from '../../shared/util/errors'
 import { maskSecrets } from '../../shared/util/secrets'
 import { DAY, HOUR, MINUTE } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
-import type { FeedStore } from '../articles/feed-store'
 import { ClientDown, NeedsUser, Refusal, whyFake } from '../downloads/transfers/refusals'
 import { describeGain, type Gain, NO_GAIN } from '../downloads/transfers/second-source'
 import type { Transfer, TransferStore } from '../downloads/transfers/transfer-store'
 import type { Origin, Transfers, TransferWatcher } from '../downloads/transfers/transfers'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
-import { anonymousSite, type Site } from '../platform/fetch/credentials'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { KeyedSerial } from '../platform/serial'
-import type { RuleStore } from '../rules/rule-store'
-import type { FilteredFeeds } from '../sources/filtered/filtered-feeds'
-import { siteOfArticle } from '../sources/page/page-feeds'
+import { type Sources, UNKNOWN_SITE } from '../sources/sources'
 import type { Changes, History } from './history'
 import type { TorrentSource, TorrentSources } from './torrent-sources'
 
 const GIVE_UP_AFTER_MS = DAY
 const MAX_BACKOFF_MS = HOUR
-/** Stands in for a feed that has been removed: it is sent no secrets and counts as public. */
-const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
 
 interface Needs {
   history: History
   torrentSources: TorrentSources
   transfers: Transfers
   transferStore: TransferStore
-  feeds: FeedStore
-  filtered: FilteredFeeds
+  sources: Sources
   articles: ArticleStore
-  rules: RuleStore
+  rules: { find(id: string | null): Rule | undefined }
   fetcher: Fetcher
+  closing: AbortSignal
   log: EventLog
   events: Events
 }
@@ -89,12 +84,12 @@ export class Taker implements TransferWatcher {
 
   /** Never throws: the outcome is in the take. `source` is its torrent, if that has been fetched already. */
   start(take: Take, source?: TorrentSource): Promise<void> {
-    if (this.#with.fetcher.closed) return Promise.resolve()
+    if (this.#with.closing.aborted) return Promise.resolve()
     const attempt =
       this.#running.get(take) ??
       this.#attempt(take, source)
         // A take that closing cuts short stays intended, and is finished at the next start.
-        .catch((error) => (this.#with.fetcher.closed ? undefined : this.#fail(take, error)))
+        .catch((error) => (this.#with.closing.aborted ? undefined : this.#fail(take, error)))
         .then(() => true)
         .catch((error) => this.#with.log.alert(messageOf(error)))
         .then((isRecorded) => {
@@ -107,17 +102,6 @@ export class Taker implements TransferWatcher {
 
   async idle(): Promise<void> {
     while (this.#running.size > 0) await Promise.all(this.#running.values())
-  }
-
-  /** On whose behalf an article's link is fetched. Null for a link that the user gave. */
-  siteOf(articleId: string | null, head: Head): Site | null {
-    return articleId === null ? null : this.siteIn(feedIdOf(articleId), head)
-  }
-
-  siteIn(feedId: string, head: Head): Site {
-    const feed = this.#with.feeds.find(feedId)
-    if (feed?.source.kind === 'page') return siteOfArticle(feed, feed.source, head) ?? UNKNOWN_SITE
-    return (feed?.source.kind === 'filtered' ? this.#with.filtered.siteOf(feed, head) : feed) ?? UNKNOWN_SITE
   }
 
   /** Gives a feed's changed duty to the transfers that it has already made. */
@@ -262,7 +246,7 @@ export class Taker implements TransferWatcher {
     const kept = take.infoHash && !isAnothers && (await transferStore.loadTorrent(take.infoHash))
     if (kept) return torrentSources.fromBytes(kept.bytes)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
-    return torrentSources.fetch(head, this.siteOf(take.articleId, take.article))
+    return torrentSources.fetch(head, this.#with.sources.siteOf(take.articleId, take.article))
   }
 
   #refusalOf(take: Take, files: TorrentFile[]): string | null {

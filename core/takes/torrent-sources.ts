@@ -5,11 +5,11 @@ import { plural } from '../../shared/util/units'
 import type { Metainfo } from '../downloads/transfers/metainfo'
 import { Refusal } from '../downloads/transfers/refusals'
 import { anonymousSite, type Site } from '../platform/fetch/credentials'
+import type { FetchedDocument } from '../platform/fetch/document'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { describeGate, describeIndexerError, isHtml } from '../platform/fetch/not-a-feed'
 import { decodeText } from '../platform/storage/read-input'
 import type { WorkerPool } from '../platform/workers/worker-pool'
-import type { FetchedDocument } from '../sources/feed/parse-feed'
 import { contradicts } from './same-release'
 
 /** A torrent in hand: a checked magnet, or the bytes of a .torrent file with what they say. */
@@ -39,6 +39,7 @@ function describe({ isPage, obstacle }: NoTorrent): string {
 
 interface Needs {
   fetcher: Fetcher
+  closing: AbortSignal
   workers: WorkerPool
 }
 
@@ -104,7 +105,7 @@ export class TorrentSources {
       throw new WeirError(`the link on its page failed: ${describe(answer)}`)
     }
     const source = await open(link).catch((error) =>
-      magnet && !this.#with.fetcher.closed ? open(magnet) : Promise.reject(error),
+      magnet && !this.#with.closing.aborted ? open(magnet) : Promise.reject(error),
     )
     if (!isPlain && contradicts(head.title, source.name))
       throw new Refusal(`the torrent on its page is another release, ${source.name}`)

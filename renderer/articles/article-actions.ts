@@ -1,4 +1,4 @@
-import type { ArticleView } from '../../shared/model/article'
+import type { ArticleView } from '../../shared/model/article-view'
 import { describeTake } from '../../shared/model/take-words'
 import { isWebLink } from '../../shared/util/magnet'
 import { plural } from '../../shared/util/units'

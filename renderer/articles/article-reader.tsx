@@ -1,6 +1,6 @@
 import { ExternalLink } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ArticleView } from '../../shared/model/article'
+import type { ArticleView } from '../../shared/model/article-view'
 import { describeDuty } from '../../shared/model/seeding-duty'
 import { describeEpisode } from '../../shared/release/describe'
 import { formatMoment } from '../../shared/util/dates'

@@ -1,6 +1,7 @@
 import { CheckCheck, Inbox, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type ArticleRow, feedIdOf, type SortKey } from '../../shared/model/article'
+import { feedIdOf, type SortKey } from '../../shared/model/article'
+import type { ArticleRow } from '../../shared/model/article-view'
 import { formatShortDate } from '../../shared/util/dates'
 import { formatSize } from '../../shared/util/units'
 import { runCommand } from '../app/actions'

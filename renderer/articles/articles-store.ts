@@ -1,5 +1,6 @@
 import { create } from 'zustand'
-import type { ArticlePage, ArticleQuery, ArticleRow } from '../../shared/model/article'
+import type { ArticleQuery } from '../../shared/model/article'
+import type { ArticlePage, ArticleRow } from '../../shared/model/article-view'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
 import { focusInView } from '../app/navigation'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
-import type { ArticleView } from '../../shared/model/article'
+import type { ArticleView } from '../../shared/model/article-view'
 import { pageLinkOf } from '../../shared/model/full-text'
 import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { type ArticlePage, type ArticleView, articleQuerySchema } from '../model/article'
+import { articleQuerySchema } from '../model/article'
+import type { ArticlePage, ArticleView } from '../model/article-view'
 import { type ClientDraft, type ClientView, clientDraftSchema } from '../model/client'
 import type { CollectStatus } from '../model/collect'
 import {

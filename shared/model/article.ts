@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import type { Release } from '../release/release'
 import { type Duty, dutySchema } from './seeding-duty'
-import type { TakeView } from './take'
 
 export const MAX_ARTICLES_PER_FEED = 500
 
@@ -58,6 +57,8 @@ export type Enclosure = NonNullable<Body['enclosures']>[number]
 /** What every source yields. */
 export interface Item extends Head {
   body: Body
+  /** False for what was there before Weir looked. It is stored, but the rules are not asked about it. */
+  isNews?: boolean
 }
 
 export const articleSchema = headSchema.extend({
@@ -67,7 +68,7 @@ export const articleSchema = headSchema.extend({
   read: z.boolean(),
   /** It replaced an earlier torrent under the same guid. */
   updated: z.boolean().optional(),
-  /** It was on its page before Weir looked, or a changed filter let it back in, so it is no news to a filtered feed either. */
+  /** It was no news when it came, so it is none to a filtered feed either. */
   backlog: z.boolean().optional(),
 })
 export type Article = z.infer<typeof articleSchema>
@@ -90,25 +91,6 @@ export interface ItemView extends Pick<Head, 'guid' | 'title' | 'link' | 'catego
   duty: Duty | null
 }
 
-export interface ArticleView extends ItemView {
-  id: string
-  feedId: string
-  read: boolean
-  updated: boolean
-  downloaded: boolean
-  /** It names no torrent, but Download would try its link. */
-  linkMayBeTorrent: boolean
-  /** What became of it. */
-  take: TakeView | null
-}
-
-export interface ArticleRow extends Article {
-  takeStatus: TakeView['status'] | null
-  delivery: TakeView['delivery']
-  /** The hash it was added under. */
-  addedHash: string | null
-}
-
 export const sortKeySchema = z.enum(['title', 'size', 'seeders', 'date', 'feed'])
 export type SortKey = z.infer<typeof sortKeySchema>
 
@@ -122,13 +104,3 @@ export const articleQuerySchema = z.object({
   descending: z.boolean().default(true),
 })
 export type ArticleQuery = z.infer<typeof articleQuerySchema>
-
-export interface ArticlePage {
-  total: number
-  offset: number
-  rows: ArticleRow[]
-  /** How far the anchor row has moved since the caller saw it. */
-  shift: number
-  /** Where the cursor's article is now, or -1. */
-  cursorIndex: number
-}

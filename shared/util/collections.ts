@@ -12,7 +12,7 @@ export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Valu
 
 /** The cached value, made on first use. */
 export function remember<Key, Value>(
-  cache: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  cache: { get(key: Key): Value | undefined; set(key: Key, value: NoInfer<Value>): unknown },
   key: Key,
   make: () => Value,
 ): Value {

@@ -1,4 +1,5 @@
-import { type Article, type ArticleRow, type ArticleView, feedIdOf } from '../../../shared/model/article'
+import { type Article, feedIdOf } from '../../../shared/model/article'
+import type { ArticleRow, ArticleView } from '../../../shared/model/article-view'
 import { isDownloaded } from '../../../shared/model/take'
 import { itemView } from '../../articles/views'
 import { isWorthShowing } from '../../takes/history'

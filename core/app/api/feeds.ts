@@ -7,8 +7,8 @@ import { nameFromAddress, readAddress } from '../../articles/address'
 import { mergeIntoNothing } from '../../articles/merge'
 import { itemView } from '../../articles/views'
 import { oldestFirst } from '../../rules/matcher'
-import type { FullReading } from '../../sources/feed/feed-reader'
-import { sourceIdsOf } from '../../sources/filtered/filtered-feeds'
+import type { FullReading } from '../../sources/source'
+import { traitsOf } from '../../sources/traits'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -41,7 +41,7 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     'feeds.draft': ({ id }) => feedDraftSchema.parse(feeds.get(id)),
 
     async 'feeds.preview'({ feed }) {
-      const shown = { of: keyOf(feed), reading: await subscriptions.find(feed) }
+      const shown = { of: keyOf(feed), reading: await services.plainFeeds.find(feed) }
       previewed = shown
       setTimeout(() => {
         if (previewed === shown) previewed = null
@@ -74,27 +74,17 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access, countTakes),
     'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
     'feeds.address'({ id }) {
-      const { source, url } = feeds.get(id)
-      return source.kind === 'feed' ? { url, isPublished: true } : publisher.addressOf(id)
+      const feed = feeds.get(id)
+      return traitsOf(feed).isMadeByWeir ? publisher.addressOf(id) : { url: feed.url, isPublished: true }
     },
 
     async 'feeds.refresh'({ id }) {
       const startedAt = Date.now()
-      const sourceIds = id === undefined ? null : sourceIdsOf(feeds.get(id))
+      const sourceIds = id === undefined ? null : traitsOf(feeds.get(id)).drawsOn
       const chosen = feeds.all.filter(
         (feed) => feed.id === id || (feed.enabled && (sourceIds?.includes(feed.id) ?? true)),
       )
-      // Filtered feeds go last, so that they find their sources under way and wait for them.
-      const inOrder = chosen.toSorted(
-        (a, b) => Number(a.source.kind === 'filtered') - Number(b.source.kind === 'filtered'),
-      )
-      const results = await Promise.all(inOrder.map((feed) => refresher.refresh(feed)))
-      // So that one which drew on a feed just refreshed has caught up too.
-      await Promise.all(
-        feeds.all.flatMap((feed) =>
-          feed.source.kind === 'filtered' && refresher.isRefreshing(feed.id) ? refresher.refresh(feed) : [],
-        ),
-      )
+      const results = await refresher.refreshAll(chosen)
       await services.clients.catchUp()
       await runner.retryFailed(startedAt)
       return results

@@ -2,6 +2,7 @@ import { networkInterfaces } from 'node:os'
 import { BUILT_IN, type Settings } from '../../../shared/model/settings'
 import { maskProxy, withLoginOf } from '../../../shared/util/proxy'
 import { isoOrNull } from '../../../shared/util/units'
+import { nextRefreshAt } from '../../refresh/schedule'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -9,7 +10,7 @@ export function generalHandlers({
   settings,
   sync,
   log,
-  scheduler,
+  feeds,
   taker,
   engine,
   clients,
@@ -38,7 +39,7 @@ export function generalHandlers({
     },
     'log.list': ({ limit = 0 }) => log.list().slice(-limit),
     'status.get': () => ({
-      nextRefreshAt: isoOrNull(scheduler.nextRefreshAt()),
+      nextRefreshAt: isoOrNull(nextRefreshAt(feeds.all, settings.current.refreshMinutes)),
       unfinished: taker.underWay + engine.unfinished + clients.unfinished,
     }),
   }

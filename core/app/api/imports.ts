@@ -3,6 +3,7 @@ import { WeirError } from '../../../shared/util/errors'
 import { expandHome } from '../../platform/paths'
 import { PRIVATE } from '../../platform/storage/damage'
 import { diskCause } from '../../platform/storage/disk-errors'
+import { traitsOf } from '../../sources/traits'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -16,7 +17,7 @@ export function importHandlers(services: Services): Area<'imports' | 'exports'> 
       const made =
         kind === 'opml'
           ? (await import('../../compat/opml/import')).exportOpml(
-              services.feeds.all.filter(({ source }) => source.kind === 'feed'),
+              services.feeds.all.filter((feed) => !traitsOf(feed).isMadeByWeir),
             )
           : (await import('../../compat/weir-rules')).exportRules(services)
       if (path === undefined) return made

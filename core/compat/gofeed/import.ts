@@ -1,4 +1,5 @@
 import { markedAddress } from '../../sources/page/page-feeds'
+import { isSameKind } from '../../sources/traits'
 import type { Bundle, Destination } from '../bundle'
 import { readGofeedConfig, titleOf } from './config'
 
@@ -8,7 +9,7 @@ export async function importGofeed(path: string, { workers, feeds: here }: Desti
   const feeds = targets.map((target, index) => {
     const { source } = target
     const url = addresses[index] ?? ''
-    const isTaken = addresses.indexOf(url) < index || (here.withAddress(url)?.source.kind ?? 'page') !== 'page'
+    const isTaken = addresses.indexOf(url) < index || !isSameKind(here.withAddress(url) ?? target, target)
     return { url: isTaken ? markedAddress(source) : url, name: titleOf(target), source }
   })
   const differences =

@@ -1,11 +1,8 @@
-import { WeirError } from '../../../shared/util/errors'
 import { plural } from '../../../shared/util/units'
 import type { Channel } from '../../platform/markup/rss-writer'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { AddressSources } from '../../sources/filtered/address-sources'
-import { applySets } from '../../sources/filtered/apply-sets'
-
-export class NoSourceAnswered extends WeirError {}
+import { applySets, NoSourceAnswered } from '../../sources/filtered/apply-sets'
 
 /** The feed that an rss-filter config describes, fetched now. */
 export async function channelOfConfig(

@@ -3,12 +3,14 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type CollectRule, DEFAULT_SPIDER, MAX_COLLECT_RULES } from '../../../shared/model/collect'
 import { addressKey, readAddress } from '../../articles/address'
-import { type LocalFeed, readFeedConfig } from '../../outputs/collect/local-feeds'
-import { compileRule } from '../../outputs/collect/spiders'
+import type { LocalFeed } from '../../outputs/collect/local-feeds'
+import { compileRule } from '../../outputs/collect/spider-rule'
 import { expandHome } from '../../platform/paths'
 import { ConfigSection } from '../../platform/storage/config-section'
+import { isStored } from '../../platform/storage/format'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import { isMapping, readYamlFile } from './yaml-file'
+import { readFeedConfig } from './feed-config'
+import { readYamlFile } from './yaml-file'
 
 /** rss_reader's rss.yml, with the feed.yml of the working directory. */
 export interface CollectConfig {
@@ -27,7 +29,7 @@ function addressOf(written: string, workDir: string): string {
 
 /** A rule may well be called 2024. */
 function withNameAsText(rule: unknown): unknown {
-  return isMapping(rule) && /number|boolean/.test(typeof rule.name) ? { ...rule, name: String(rule.name) } : rule
+  return isStored(rule) && /number|boolean/.test(typeof rule.name) ? { ...rule, name: String(rule.name) } : rule
 }
 
 /** Refuses whatever could not run, naming the file, the key and the cause. */
@@ -57,7 +59,7 @@ export async function readCollectConfig(path: string, workDir: string, workers: 
       spider: section.text('spider_name').trim() || DEFAULT_SPIDER,
       args: section.texts('args'),
     }
-    await compileRule(rule, `${path}: rules[${index}].`, workDir, workers)
+    await compileRule(rule, `${path}: rules[${index}].`, workDir, { workers, readFeedConfig })
     rules.push(rule)
   }
   return {

@@ -1,10 +1,7 @@
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { MIB } from '../../../shared/util/units'
+import { isStored } from '../../platform/storage/format'
 import { lineAt, readTextFile } from '../../platform/storage/read-input'
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 export async function readYamlFile(path: string): Promise<Record<string, unknown>> {
   const text = (await readTextFile(path)).replace(/\r\n?/g, '\n')
@@ -24,6 +21,6 @@ export async function readYamlFile(path: string): Promise<Record<string, unknown
   } catch (error) {
     throw new WeirError(`${path}: this is not valid YAML: ${messageOf(error)}`)
   }
-  if (!isMapping(root)) throw new WeirError(`${path}: it must hold keys with their values, as in “feed_urls:”`)
+  if (!isStored(root)) throw new WeirError(`${path}: it must hold keys with their values, as in “feed_urls:”`)
   return root
 }

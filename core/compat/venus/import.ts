@@ -5,6 +5,7 @@ import { feedPipesSchema, type PipeFilter, readFilter } from '../../../shared/mo
 import { addressKey, madeAddress, readAddress } from '../../articles/address'
 import { digest } from '../../platform/ids'
 import { readTextFile } from '../../platform/storage/read-input'
+import { traitsOf } from '../../sources/traits'
 import type { Bundle, Destination, ImportedFeed } from '../bundle'
 import { VENUS_KEYS, VenusFilters, wordsOf } from './filters'
 import { Ini } from './ini'
@@ -66,9 +67,7 @@ export async function importVenus(path: string, here: Destination): Promise<Bund
   })
 
   const planetFeeds = new Set(feeds.map(({ url }) => addressKey(url)))
-  const hasOthers = here.feeds.all.some(
-    ({ url, source }) => source.kind !== 'filtered' && !planetFeeds.has(addressKey(url)),
-  )
+  const hasOthers = here.feeds.all.some((feed) => !traitsOf(feed).isDerived && !planetFeeds.has(addressKey(feed.url)))
   const { pipeFilters } = here.settings.current
   const missing = forAll.filter((filter) => !pipeFilters.some((other) => isDeepStrictEqual(filter, other)))
   if (hasOthers && missing.length > 0) {

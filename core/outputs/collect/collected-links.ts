@@ -1,29 +1,27 @@
 import { join } from 'node:path'
 import * as z from 'zod'
 import { digest } from '../../platform/ids'
+import type { Job } from '../../platform/job-queue'
+import type { Stored } from '../../platform/storage/format'
 import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
 
-const place = { feedId: z.string(), link: z.string() }
+export const linkSchema = z.object({ feedId: z.string(), link: z.string(), via: z.string().optional() })
+export type LinkJob = Job<z.infer<typeof linkSchema>>
+
 const recordSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('queued'), ...place, via: z.string().optional() }),
-  z.object({ type: z.literal('failed'), ...place, at: z.number(), reason: z.string() }),
-  z.object({ type: z.literal('dropped'), ...place }),
   /** A hidden file that is being written. */
   z.object({ type: z.literal('drafted'), draft: z.string() }),
   /** It is whole, and from here on its links count as collected. Links that gave no lines have no draft. */
   z.object({ type: z.literal('sealed'), draft: z.string(), output: z.string(), keys: z.array(z.string()) }),
   z.object({ type: z.literal('closed'), draft: z.string() }),
+  /** The links that were waiting in format 1, until an empty list says that the job queue has them. */
+  z.object({
+    type: z.literal('waiting'),
+    links: z.array(linkSchema.extend({ failure: z.object({ since: z.number(), reason: z.string() }).optional() })),
+  }),
 ])
-type LedgerRecord = z.infer<typeof recordSchema>
-
-export interface Entry {
-  feedId: string
-  link: string
-  via?: string | undefined
-  failingSince?: number
-  reason?: string
-}
+type LinkRecord = z.infer<typeof recordSchema>
 
 /** Equal for two links to one page. */
 export function keyOf(link: string): string {
@@ -31,16 +29,34 @@ export function keyOf(link: string): string {
   return digest(page) + digest(`${page}\n`)
 }
 
-/** Which links wait and which are collected. It outlives the articles, which the cap and the feed may drop. */
+export function jobFor(payload: LinkJob['payload']): LinkJob {
+  return { key: `${payload.feedId} ${keyOf(payload.link)}`, payload }
+}
+
+/** Format 1 had a record for each change to a waiting link. */
+function gatherWaitingLinks(records: Stored[]): Stored[] {
+  const waiting = new Map<string, Stored>()
+  const others = records.filter(({ type, feedId, link, via, at, reason }) => {
+    const key = `${feedId} ${keyOf(String(link))}`
+    if (type === 'queued') waiting.set(key, { feedId, link, via })
+    else if (type === 'failed') waiting.set(key, { ...waiting.get(key), feedId, link, failure: { since: at, reason } })
+    else if (type === 'dropped') waiting.delete(key)
+    return !['queued', 'failed', 'dropped'].includes(String(type))
+  })
+  return [...others, { type: 'waiting', links: [...waiting.values()] }]
+}
+
+/** Which links are collected, and the files on their way out. It outlives the articles, which the cap and the feed may drop. */
 export class CollectedLinks {
-  readonly #journal: Journal
-  readonly #waiting = new Map<string, Map<string, Entry>>()
-  readonly #collected = new Set<string>()
-  /** Drafts that are not yet seen through, with their output if they are sealed. */
+  /** Drafts that have not been delivered or thrown away, with their output if they are sealed. */
   readonly openDrafts = new Map<string, string | null>()
+  /** Jobs from format 1 that have yet to reach the job queue. */
+  inheritedJobs: LinkJob[] = []
+  readonly #journal: Journal
+  readonly #keys = new Set<string>()
 
   constructor(storage: Storage) {
-    this.#journal = new Journal(storage, join(storage.configDir, 'collect', 'ledger.jsonl'))
+    this.#journal = new Journal(storage, join(storage.configDir, 'collect', 'ledger.jsonl'), [gatherWaitingLinks])
     this.#journal.load((records) =>
       records.filter((stored) => {
         const record = recordSchema.safeParse(stored).data
@@ -50,47 +66,30 @@ export class CollectedLinks {
     )
   }
 
-  get collected(): number {
-    return this.#collected.size
+  get size(): number {
+    return this.#keys.size
   }
 
-  /** Oldest first. */
-  get waiting(): Entry[] {
-    return [...this.#waiting.values()].flatMap((byFeed) => [...byFeed.values()])
+  has(link: string): boolean {
+    return this.#keys.has(keyOf(link))
   }
 
-  async queue(entries: Entry[]): Promise<void> {
-    const unknown = entries.filter(({ feedId, link }) => {
-      const key = keyOf(link)
-      return !this.#collected.has(key) && !this.#waiting.get(key)?.has(feedId)
-    })
-    await Promise.all(unknown.map((entry) => this.record({ type: 'queued', ...entry })))
-  }
-
-  /** It counts only once it is on the disk. */
-  async record(record: LedgerRecord): Promise<void> {
+  /** The record counts only once it is on the disk. */
+  async record(record: LinkRecord): Promise<void> {
     await this.#journal.append(record)
     this.#apply(record)
   }
 
-  #apply(record: LedgerRecord): void {
-    if (record.type === 'closed') this.openDrafts.delete(record.draft)
+  #apply(record: LinkRecord): void {
+    if (record.type === 'waiting')
+      this.inheritedJobs = record.links.flatMap(({ failure, ...payload }) =>
+        this.has(payload.link) ? [] : { ...jobFor(payload), failure },
+      )
+    else if (record.type === 'closed') this.openDrafts.delete(record.draft)
     else if (record.type === 'drafted') this.openDrafts.set(record.draft, null)
-    else if (record.type === 'sealed') {
+    else {
       if (record.draft) this.openDrafts.set(record.draft, record.output)
-      for (const key of record.keys) {
-        this.#collected.add(key)
-        this.#waiting.delete(key)
-      }
-    } else {
-      const { feedId, link } = record
-      const key = keyOf(link)
-      const byFeed = this.#waiting.get(key) ?? new Map<string, Entry>()
-      if (record.type === 'dropped') byFeed.delete(feedId)
-      else if (record.type === 'queued') byFeed.set(feedId, { feedId, link, via: record.via })
-      else byFeed.set(feedId, { ...byFeed.get(feedId), feedId, link, failingSince: record.at, reason: record.reason })
-      if (byFeed.size === 0 || this.#collected.has(key)) this.#waiting.delete(key)
-      else this.#waiting.set(key, byFeed)
+      for (const key of record.keys) this.#keys.add(key)
     }
   }
 }

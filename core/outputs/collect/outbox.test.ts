@@ -16,7 +16,6 @@ function folder() {
 async function round(dir, links, crashAt = -1) {
   const collected = new CollectedLinks({ configDir: dir, readOnly: false, alert: expect.unreachable })
   const outbox = new Outbox(dir, collected)
-  await collected.queue(links.map((link) => ({ feedId: 'f', link })))
   const record = collected.record.bind(collected)
   let step = 0
   collected.record = async (entry) => {
@@ -25,7 +24,7 @@ async function round(dir, links, crashAt = -1) {
     if (step++ === crashAt) throw new Error('crash')
   }
   await outbox.finishDrafts()
-  const waiting = collected.waiting.map(({ link }) => link)
+  const waiting = [...new Set(links)].filter((link) => !collected.has(link))
   for (const link of waiting) await outbox.put(keyOf(link), [{ link }])
   await outbox.send(join(dir, 'rss.jsonl'), waiting.map(keyOf))
 }
@@ -35,8 +34,10 @@ test('every link comes out once, wherever rounds crash, although a reader takes 
     fc.asyncProperty(fc.array(fc.tuple(fc.nat(4), fc.nat(7)), { maxLength: 5 }), async (rounds) => {
       const dir = folder()
       const got: string[] = []
+      const links = []
       for (const [n, crashAt] of [...rounds, [0, -1]]) {
-        await round(dir, [`http://site.test/${n}`], crashAt).catch((error) => expect(error.message).toMatch(/crash/))
+        links.push(`http://site.test/${n}`)
+        await round(dir, links, crashAt).catch((error) => expect(error.message).toMatch(/crash/))
         for (const name of readdirSync(dir).filter((name) => name.startsWith('rss-'))) {
           got.push(...(readFileSync(join(dir, name), 'utf8').match(/\d/g) ?? []))
           rmSync(join(dir, name))

@@ -3,7 +3,6 @@ import { messageOf } from '../../../shared/util/errors'
 import { maskUrl } from '../../../shared/util/secrets'
 import type { EventLog } from '../../platform/event-log'
 import type { Site } from '../../platform/fetch/credentials'
-import type { Fetcher } from '../../platform/fetch/fetcher'
 import type { ConfigSection } from '../../platform/storage/config-section'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { Metadata } from '../full-text/metadata'
@@ -19,6 +18,12 @@ export const READ_MORE_ARGUMENTS = [
   'source_contains',
   'source_parent_contains',
 ]
+
+export interface Needs {
+  stories: StoryReader
+  closing: AbortSignal
+  log: EventLog
+}
 
 export interface ArticleItem extends Metadata {
   acquired_time: string
@@ -55,7 +60,7 @@ function itemOf({ metadata, blocks }: Story, sources: ArticleItem[]): ArticleIte
 
 /** A source that fails is left out: a dead link on another site must not cost the article. */
 export async function collectArticle(
-  { stories, log, fetcher }: { stories: StoryReader; log: EventLog; fetcher: Fetcher },
+  { stories, log, closing }: Needs,
   link: string,
   site: Site,
   route: Route,
@@ -69,7 +74,7 @@ export async function collectArticle(
     try {
       sources.push(itemOf(await stories.read(url, site, { maxPages: 1 }), []))
     } catch (error) {
-      if (fetcher.closed) throw error
+      if (closing.aborted) throw error
       warn(`its source ${maskUrl(url)} is left out: ${messageOf(error)}`)
     }
   }

@@ -1,7 +1,9 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import * as z from 'zod'
 import { type Article, feedIdOf } from '../../../shared/model/article'
-import { type FullText, type FullTextSettings, fullTextSchema, pageLinkOf } from '../../../shared/model/full-text'
+import type { Feed } from '../../../shared/model/feed'
+import { type FullText, fullTextSchema, pageLinkOf } from '../../../shared/model/full-text'
 import { remember } from '../../../shared/util/collections'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets } from '../../../shared/util/secrets'
@@ -10,63 +12,34 @@ import type { ArticleStore } from '../../articles/article-store'
 import type { FeedStore } from '../../articles/feed-store'
 import type { EventLog } from '../../platform/event-log'
 import type { Events } from '../../platform/events'
-import type { Fetcher } from '../../platform/fetch/fetcher'
 import { isDown } from '../../platform/fetch/page-cache'
+import { type Job, JobQueue } from '../../platform/job-queue'
 import { KeyedSerial } from '../../platform/serial'
 import type { Storage } from '../../platform/storage/json-file'
 import { JsonFile } from '../../platform/storage/json-file'
-import type { Runner } from '../../rules/runner'
 import { isDownloadLink } from '../../sources/feed/link-kinds'
-import type { Taker } from '../../takes/taker'
-import type { Route, StoryReader } from './story-reader'
+import type { Sources } from '../../sources/sources'
+import { differ } from '../../sources/traits'
+import { routeOf } from './route'
+import type { StoryReader } from './story-reader'
 
 /** For a site that is down. Any other failure waits for the user. */
 const MAX_TRIES = 3
-const READ_MORE = [
-  'read more',
-  'continue reading',
-  'read the full article',
-  'read full article',
-  'read the full story',
-  'weiterlesen',
-  'lire la suite',
-  'leer más',
-  '記事全文を読む',
-  '続きを読む',
-  '阅读全文',
-]
-const NEXT_PAGE = [
-  'next page',
-  'next',
-  'nächste seite',
-  'page suivante',
-  'página siguiente',
-  '次のページ',
-  '次のページへ',
-  '次へ',
-  '下一页',
-  '下一頁',
-]
+
+/** A job's key is its article's id. */
+const payloadSchema = z.object({ host: z.string() })
+type PageJob = Job<z.infer<typeof payloadSchema>>
 
 interface Needs {
   storage: Storage
   stories: StoryReader
   feeds: FeedStore
   articles: ArticleStore
-  taker: Taker
-  runner: Runner
-  fetcher: Fetcher
+  sources: Sources
+  runner: { settled(): Promise<void> }
+  closing: AbortSignal
   events: Events
   log: EventLog
-}
-
-function routeOf({ readMore, nextPage, maxPages }: FullTextSettings): Route {
-  const [more, next] = [readMore, nextPage].map((texts) => texts.filter((text) => text.trim()))
-  return {
-    readMore: more?.length ? { is: more, contains: more } : { is: READ_MORE, isGuess: true },
-    nextPage: next?.length ? { is: next } : { is: NEXT_PAGE, isGuess: true },
-    maxPages,
-  }
 }
 
 function readableLink(article: Article): string | null {
@@ -77,9 +50,9 @@ function readableLink(article: Article): string | null {
 /** The stage after storing: each article's whole text, in a file of its own that no refresh rewrites. */
 export class FullTexts {
   readonly #with: Needs
-  readonly #sweeps = new KeyedSerial()
-  readonly #perHost = new KeyedSerial()
+  readonly #catchingUp = new KeyedSerial()
   readonly #fetching = new Map<string, Promise<FullText>>()
+  #jobs: JobQueue<PageJob['payload']> | null = null
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -98,44 +71,76 @@ export class FullTexts {
     )
   }
 
-  /** Fetches what the feed's articles lack, and drops the texts of those that are gone. Nothing waits for it. */
+  /** Fetches what the feed's articles lack, and drops the texts of those that are gone. */
   catchUp(feedId: string): void {
-    const { log, fetcher } = this.#with
-    this.#sweeps
-      .run(feedId, () => this.#sweep(feedId))
-      .catch((error) => fetcher.closed || log.error(`Full text: ${messageOf(error)}`))
+    const { log, closing } = this.#with
+    this.#catchingUp
+      .run(feedId, () => this.#catchUp(feedId))
+      .catch((error) => closing.aborted || log.error(`Full text: ${messageOf(error)}`))
+  }
+
+  async onEdited(before: Feed, feed: Feed): Promise<boolean> {
+    return differ(before, feed, 'fullText')
   }
 
   async idle(): Promise<void> {
-    await Promise.all([this.#sweeps.idle(), Promise.allSettled(this.#fetching.values())])
+    await Promise.all([this.#catchingUp.idle(), Promise.allSettled(this.#fetching.values())])
   }
 
-  async #sweep(feedId: string): Promise<void> {
-    const { feeds, articles, runner, fetcher } = this.#with
+  /** The file is read on first use, since most feeds fetch no full text. */
+  get #queue(): JobQueue<PageJob['payload']> {
+    this.#jobs ??= new JobQueue(this.#with, 'full-text', payloadSchema)
+    return this.#jobs
+  }
+
+  #isAutomatic(feedId: string): boolean {
+    return this.#with.feeds.find(feedId)?.fullText.automatic === true
+  }
+
+  async #catchUp(feedId: string): Promise<void> {
+    const { feeds, articles, log } = this.#with
     const folder = this.#folder(feedId)
-    if (!feeds.find(feedId)) return rm(folder, { recursive: true, force: true })
     const names = await readdir(folder).catch(() => [])
-    const isWanted = (): boolean => !fetcher.closed && feeds.find(feedId)?.fullText.automatic === true
-    if (names.length === 0 && !isWanted()) return
-    const stored = articles.of(feedId).articles
+    if (names.length === 0 && !this.#isAutomatic(feedId) && !this.#jobs) return
+    const stored = feeds.find(feedId) ? articles.of(feedId).articles : []
     const ids = new Set(stored.map(({ id }) => id))
     for (const name of names) if (!ids.has(name.replace(/\..*/, ''))) await rm(join(folder, name), { force: true })
+    if (!feeds.find(feedId)) await rm(folder, { recursive: true, force: true })
 
-    for (const article of stored) {
-      if (!isWanted()) return
+    const tried = new Set(names)
+    if (this.#isAutomatic(feedId)) await this.#addJobs(stored.filter(({ id }) => !tried.has(`${id}.json`)))
+    await this.#queue.run(
+      this.#queue.waiting.filter(({ key }) => feedIdOf(key) === feedId),
+      {
+        laneOf: ({ payload }) => payload.host,
+        perform: ({ key }) => this.#fetchUnasked(key),
+        onFailure(_, reason) {
+          log.error(`Full text: ${reason}`)
+          return false
+        },
+      },
+    )
+  }
+
+  #addJobs(articles: Article[]): Promise<void> {
+    const jobs = articles.flatMap((article): PageJob[] => {
       const link = readableLink(article)
-      if (!link || this.find(article.id)?.triesLeft === 0) continue
-      // Takes go first, and never find more than one page ahead of them in a host's queue.
-      await this.#perHost.run(new URL(link).host, async () => {
-        await runner.settled()
-        if (isWanted()) await this.fetch(article)
-      })
-    }
+      return link ? [{ key: article.id, payload: { host: new URL(link).host } }] : []
+    })
+    return this.#queue.add(jobs)
+  }
+
+  /** False if the page is to be tried again at the next refresh. */
+  async #fetchUnasked(articleId: string): Promise<boolean> {
+    // Torrents are fetched first, so that none waits behind more than one page for the same host.
+    await this.#with.runner.settled()
+    const article = this.#isAutomatic(feedIdOf(articleId)) && this.#with.articles.find(articleId)
+    return !article || this.find(articleId)?.triesLeft === 0 || (await this.fetch(article)).triesLeft === 0
   }
 
   async #fetch(article: Article, known: FullText | null): Promise<FullText> {
-    const { stories, feeds, taker, fetcher, events } = this.#with
-    const [link, site] = [readableLink(article), taker.siteOf(article.id, article)]
+    const { stories, feeds, sources, closing, events } = this.#with
+    const [link, site] = [readableLink(article), sources.siteOf(article.id, article)]
     if (!link || !site) throw new WeirError('This article has no page')
     const route = routeOf(feeds.get(feedIdOf(article.id)).fullText)
     let result: FullText
@@ -144,11 +149,12 @@ export class FullTexts {
       const problem = isCutShort ? `It goes on past the limit of ${plural(pages, 'page')}` : null
       result = { text: blocks.map(({ text }) => text).join('\n\n'), pages, problem, triesLeft: 0 }
     } catch (error) {
-      if (fetcher.closed) throw error
+      if (closing.aborted) throw error
       const problem = `The page could not be read: ${maskSecrets(messageOf(error))}`
       const triesLeft = isDown(error) ? Math.max((known?.triesLeft ?? MAX_TRIES) - 1, 0) : 0
       result = { text: known?.text ?? null, pages: known?.pages ?? 0, problem, triesLeft }
     }
+    if (result.triesLeft > 0 && this.#isAutomatic(feedIdOf(article.id))) await this.#addJobs([article])
     await this.#file(article.id).save(result)
     events.changed('fullText')
     return result

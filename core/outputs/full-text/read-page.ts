@@ -1,9 +1,9 @@
 import { WeirError } from '../../../shared/util/errors'
 import { isWebLink } from '../../../shared/util/magnet'
+import type { FetchedDocument } from '../../platform/fetch/document'
 import { describeGate } from '../../platform/fetch/not-a-feed'
 import { type ParsedPage, parseHtml, selectByXPath } from '../../platform/markup/dom'
 import { decodeText } from '../../platform/storage/read-input'
-import type { FetchedDocument } from '../../sources/feed/parse-feed'
 import { type Block, mainText } from './main-text'
 import { type Metadata, readMetadata } from './metadata'
 

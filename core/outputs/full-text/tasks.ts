@@ -1,4 +1,4 @@
-import type { FetchedDocument } from '../../sources/feed/parse-feed'
+import type { FetchedDocument } from '../../platform/fetch/document'
 import type { Choice, Wanted } from '../../takes/details-page'
 import type { Finders, PageText } from './read-page'
 

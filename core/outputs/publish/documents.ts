@@ -4,24 +4,22 @@ import type { Feed } from '../../../shared/model/feed'
 import { remember } from '../../../shared/util/collections'
 import type { ArticleStore } from '../../articles/article-store'
 import type { FeedStore } from '../../articles/feed-store'
-import { channelOfConfig } from '../../compat/rss-filter/config-feed'
 import type { OutputFilters } from '../../filters/output-filters'
 import type { EventLog } from '../../platform/event-log'
-import { writeRss } from '../../platform/markup/rss-writer'
+import { type Channel, writeRss } from '../../platform/markup/rss-writer'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import type { Storage } from '../../platform/storage/json-file'
-import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { FilteredFeeds } from '../../sources/filtered/filtered-feeds'
+import { traitsOf } from '../../sources/traits'
 
 interface Needs {
   storage: Storage
   feeds: FeedStore
   articles: ArticleStore
-  filtered: FilteredFeeds
-  workers: WorkerPool
   log: EventLog
   outputFilters: OutputFilters
   settings: SettingsStore
+  /** The feed that an rss-filter config describes, fetched now. */
+  channelOfConfig(path: string): Promise<Omit<Channel, 'link'> & { warnings: string[] }>
 }
 
 /** The feeds that Weir publishes. Each gives null if there is no such feed. */
@@ -45,7 +43,7 @@ export class Documents {
   async ofFeed(id: string, link: string): Promise<string | null> {
     const { feeds, outputFilters } = this.#with
     const feed = feeds.find(id)
-    return feed && feed.source.kind !== 'feed' ? outputFilters.apply(feed, this.#rssOf(feed, link)) : null
+    return feed && traitsOf(feed).isMadeByWeir ? outputFilters.apply(feed, this.#rssOf(feed, link)) : null
   }
 
   /** For a document that nobody has asked for. */
@@ -53,20 +51,20 @@ export class Documents {
     return `http://localhost:${this.#with.settings.current.publishPort}/feeds/${id}.xml`
   }
 
-  async writeTees(feed: Feed): Promise<undefined> {
+  /** Saves the files that the feed's output filters ask for. */
+  async write(feed: Feed): Promise<void> {
     if (feed.pipes.output.some(({ tee }) => tee))
       await this.#with.outputFilters.writeTees(feed, this.#rssOf(feed, this.usualLinkOf(feed.id)))
   }
 
   #rssOf(feed: Feed, link: string): string {
-    const { articles } = this.#with
-    const items = articles.withBodies(articles.of(feed.id).articles, (article, body) => ({ ...article, body }))
+    const items = this.#with.articles.itemsOf(feed.id)
     return writeRss({ title: feed.name, link, description: `${feed.name}, published by Weir`, items })
   }
 
   async #build(path: string, link: string): Promise<string> {
-    const { workers, filtered, log } = this.#with
-    const { warnings, ...channel } = await channelOfConfig(path, workers, filtered.addresses)
+    const { channelOfConfig, log } = this.#with
+    const { warnings, ...channel } = await channelOfConfig(path)
     if (this.#lastWarnings.get(path) !== warnings.join()) for (const warning of warnings) log.warn(warning)
     this.#lastWarnings.set(path, warnings.join())
     return writeRss({ ...channel, link })

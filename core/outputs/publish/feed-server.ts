@@ -4,10 +4,10 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net'
 import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets } from '../../../shared/util/secrets'
-import { NoSourceAnswered } from '../../compat/rss-filter/config-feed'
 import { isLoopbackName } from '../../platform/fetch/addresses'
 import { digest } from '../../platform/ids'
 import { codeOf } from '../../platform/storage/disk-errors'
+import { NoSourceAnswered } from '../../sources/filtered/apply-sets'
 import type { Documents } from './documents'
 
 export interface Binding {

@@ -1,5 +1,5 @@
-import { messageOf, WeirError } from '../../../shared/util/errors'
-import { maskSecrets } from '../../../shared/util/secrets'
+import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
+import { maskSecrets, maskUrl } from '../../../shared/util/secrets'
 import { codeOf } from '../storage/disk-errors'
 import { describeGate, describeIndexerError } from './not-a-feed'
 
@@ -40,4 +40,11 @@ export function explain(error: unknown): WeirError {
   const code = `${codeOf(error)} ${(error as Error | null)?.name}`
   const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1]
   return new UnreachableError(cause ?? maskSecrets(messageOf(error)), { cause: error })
+}
+
+/** For `catch`: says which address a failure is about. */
+export function cannotRead(url: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof InputError ? error : new WeirError(`Cannot read ${maskUrl(url)}: ${messageOf(error)}`)
+  }
 }

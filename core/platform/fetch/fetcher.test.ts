@@ -4,6 +4,7 @@ import { brotliCompressSync, gzipSync } from 'node:zlib'
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startSite } from '../../../e2e/support/site'
 import { accessSchema } from '../../../shared/model/feed'
+import { newClosing } from '../closing'
 import { MAX_INPUT_BYTES } from '../storage/read-input'
 import { isPrivateName, lookupPublic } from './addresses'
 import { Fetcher } from './fetcher'
@@ -11,14 +12,17 @@ import { HostQueue, PUBLIC_GAP_MS } from './host-queue'
 
 let home
 let other
+let closing
 let fetcher
 
 beforeEach(async () => {
   ;[home, other] = await Promise.all([startSite(), startSite()])
-  fetcher = new Fetcher(null)
+  closing = newClosing()
+  fetcher = new Fetcher(null, closing.signal)
 })
 afterEach(async () => {
   vi.unstubAllEnvs()
+  closing.close()
   await Promise.all([fetcher.close(), home.close(), other.close()])
 })
 

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events'
 import { fileURLToPath } from 'node:url'
 import { getProxyForUrl } from 'proxy-from-env'
 import { version } from '../../../package.json'
@@ -43,16 +42,12 @@ export class Fetcher {
   readonly #pauses: HostPauses | null
   readonly #queues = new Map<string, HostQueue>()
   readonly #privateHosts = new Map<string, Promise<boolean>>()
-  readonly #closing = new AbortController()
+  readonly #closing: AbortSignal
   #transport: Promise<Transport> | null = null
 
-  constructor(pauses: HostPauses | null) {
+  constructor(pauses: HostPauses | null, closing: AbortSignal) {
     this.#pauses = pauses
-    setMaxListeners(0, this.#closing.signal)
-  }
-
-  get closed(): boolean {
-    return this.#closing.signal.aborted
+    this.#closing = closing
   }
 
   async fetch(request: FetchRequest): Promise<Fetched> {
@@ -70,9 +65,8 @@ export class Fetcher {
     return url.protocol === 'file:' || this.#isPrivate(url, proxyFor(url, site))
   }
 
+  /** Ends its connections, once `closing` has stopped the requests. */
   async close(): Promise<void> {
-    if (this.closed) return
-    this.#closing.abort(new WeirError('Weir is closing'))
     await (await this.#transport)?.close()
   }
 
@@ -111,7 +105,7 @@ export class Fetcher {
         if (wait !== null || answer.status === 429) queue.pause(Date.now() + (wait ?? 0))
         return [answer, wait]
       }
-      const [answer, wait] = await queue.run(ask, this.#closing.signal, request.gapMs)
+      const [answer, wait] = await queue.run(ask, this.#closing, request.gapMs)
       if (wait !== null && wait > MAX_WAIT_MS) await this.#pauses?.keep(url.host, Date.now() + wait)
       if (wait === null || wait > MAX_WAIT_MS || tries === MAX_TRIES_WHEN_ASKED_TO_WAIT) return answer
     }
@@ -137,7 +131,7 @@ export class Fetcher {
       proxy,
       publicOnly,
       timeoutMs,
-      signal: this.#closing.signal,
+      signal: this.#closing,
     })
   }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
 import { WeirError } from '../../../shared/util/errors'
 import { formatDuration, SECOND } from '../../../shared/util/units'
 
@@ -11,15 +12,13 @@ export const MAX_WAIT_MS = 15 * SECOND
 
 /** Takes turns at one host: one at a time with a gap if it is public, several at once if it is near. */
 export class HostQueue {
-  readonly #waiting: (() => void)[] = []
+  readonly #slots: LimitFunction
   readonly #gap: number
-  #slots: number
-  #running = 0
   #freeAt = 0
   #pausedUntil: number
 
   constructor(isLocal: boolean, pausedUntil = 0) {
-    this.#slots = isLocal ? LOCAL_SLOTS : 1
+    this.#slots = pLimit(isLocal ? LOCAL_SLOTS : 1)
     this.#gap = isLocal ? 0 : PUBLIC_GAP_MS
     this.#pausedUntil = pausedUntil
   }
@@ -27,21 +26,12 @@ export class HostQueue {
   /** A host that has complained gets one request at a time from then on. */
   pause(until: number): void {
     this.#pausedUntil = Math.max(this.#pausedUntil, until)
-    this.#slots = 1
+    this.#slots.concurrency = 1
   }
 
   async run<Result>(request: () => Promise<Result>, signal: AbortSignal, gap = 0): Promise<Result> {
-    await new Promise<void>((start) => {
-      this.#waiting.push(start)
-      this.#startNext()
-    })
-    let holdsSlot = true
-    const release = (): void => {
-      if (holdsSlot) this.#running--
-      holdsSlot = false
-      this.#startNext()
-    }
-    const slow = setTimeout(() => this.#slots > 1 && release(), SLOW_MS)
+    const release = await new Promise<() => void>((granted) => this.#slots(() => new Promise<void>(granted)))
+    const slow = setTimeout(() => this.#slots.concurrency > 1 && release(), SLOW_MS)
     try {
       await this.#waitForTurn(signal)
       return await request().finally(() => {
@@ -50,13 +40,6 @@ export class HostQueue {
     } finally {
       clearTimeout(slow)
       release()
-    }
-  }
-
-  #startNext(): void {
-    while (this.#running < this.#slots && this.#waiting.length > 0) {
-      this.#running++
-      this.#waiting.shift()?.()
     }
   }
 

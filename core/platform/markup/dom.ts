@@ -2,9 +2,9 @@ import { createDocument } from '@mixmark-io/domino'
 import { Parser } from 'htmlparser2'
 import xpath from 'xpath'
 import { InputError, WeirError } from '../../../shared/util/errors'
-import { resolveLink } from '../../sources/feed/entry'
-import type { FetchedDocument } from '../../sources/feed/parse-feed'
+import type { FetchedDocument } from '../fetch/document'
 import { decodeText } from '../storage/read-input'
+import { resolveLink } from './links'
 import { MAX_NESTING } from './xml-repair'
 
 // Heavy, and fed by strangers: for worker threads only, and imported when first needed.

@@ -87,7 +87,7 @@ export class Journal {
       const outcome = lost > 0 ? `${plural(lost, 'line')} could not be read; the rest` : 'The last good copy'
       this.#storage.alert(`${setAside(this.#path)}. ${outcome} is restored.`)
     }
-    this.#rewrite(best.records.filter((record) => !unusable.has(record)))
+    this.rewrite(best.records.filter((record) => !unusable.has(record)))
   }
 
   /** Resolves once the record is on the disk. Records that arrive together share one write. */
@@ -98,18 +98,19 @@ export class Journal {
     return this.#nextWrite
   }
 
-  idle(): Promise<void> {
-    return this.#writes.idle()
-  }
-
-  /** Each copy is replaced atomically and names its own format, so a crash between the two loses nothing. */
-  #rewrite(records: Stored[]): void {
+  /** Only while loading. Each copy is replaced atomically and names its own format, so a crash between the two loses nothing. */
+  rewrite(records: object[]): void {
+    if (this.#storage.readOnly) return
     const whole = this.#header + records.map(toLine).join('')
     try {
       for (const path of [this.#path, backupPath(this.#path)]) writeFileSync(path, whole, PRIVATE)
     } catch (error) {
       throw new WeirError(`Cannot save ${this.#path}: ${diskCause(error)}`)
     }
+  }
+
+  idle(): Promise<void> {
+    return this.#writes.idle()
   }
 
   async #write(): Promise<void> {

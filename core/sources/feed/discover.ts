@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2'
 import { isWebLink } from '../../../shared/util/magnet'
+import type { FetchedDocument } from '../../platform/fetch/document'
+import { resolveLink } from '../../platform/markup/links'
 import { decodeText } from '../../platform/storage/read-input'
-import { resolveLink } from './entry'
-import type { FetchedDocument } from './parse-feed'
 
 const MAX_CANDIDATES = 4
 const FEED_TYPE = /(rss|atom|rdf)\+xml|feed\+json/i

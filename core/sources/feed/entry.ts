@@ -1,26 +1,11 @@
-import type { Body, Enclosure, Item } from '../../../shared/model/article'
-import { isMagnet, isWebLink } from '../../../shared/util/magnet'
+import type { Body, Item } from '../../../shared/model/article'
+import { isMagnet } from '../../../shared/util/magnet'
 import { type DayOrder, dayOrderOf, parseDate } from './dates'
+import type { Entry } from './entry-shape'
 import { findDuty, findMagnet, findTorrent, mayBeTorrent } from './torrent-fields'
 
 const MAX_TITLE_LENGTH = 1000
 const MAX_CATEGORIES = 50
-
-/** An item as its format gives it, before its date and torrent are worked out. */
-export interface Entry {
-  guid: string
-  title: string
-  link: string | null
-  /** In order of preference. */
-  dates: string[]
-  categories: string[]
-  html: string
-  summary?: string
-  author?: string
-  enclosures: Enclosure[]
-  /** Extension elements by lower-case local name: where hashes, sizes and seeders are found. */
-  fields: Map<string, string>
-}
 
 export interface ParsedFeed {
   title: string
@@ -29,21 +14,6 @@ export interface ParsedFeed {
 
 export function collapse(text: string): string {
   return text.replace(/[ \u00a0\p{Cc}]+/gu, ' ').trim()
-}
-
-/** An http, https or magnet link, made absolute; null for anything else. An absolute one stays as written. */
-export function resolveLink(written: string, base: string): string | null {
-  const link = written
-    .replace(/[\t\r\n]/g, '')
-    .replaceAll('&amp;', '&')
-    .trim()
-  if (isMagnet(link) || isWebLink(link)) return link
-  if (!link || !URL.canParse(link, base)) return null
-  const url = new URL(link, base)
-  // The feed's password is not to travel in its articles.
-  url.username = ''
-  url.password = ''
-  return isWebLink(url.href) ? url.href : null
 }
 
 function toItem(entry: Entry, dayOrder: DayOrder): Item {

@@ -1,38 +1,18 @@
-import type { Head } from '../../../shared/model/article'
 import type { Validators } from '../../../shared/model/feed'
 import { WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
 import { holdsSecret } from '../../../shared/util/secrets'
 import { DAY } from '../../../shared/util/units'
-import type { Rejected } from '../../articles/merge'
 import { hasCredentials, type Site, sharesOrigin } from '../../platform/fetch/credentials'
+import type { FetchedDocument } from '../../platform/fetch/document'
 import type { Fetched, Fetcher } from '../../platform/fetch/fetcher'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { ParsedFeed } from './entry'
-import type { FetchedDocument } from './parse-feed'
+import type { FullReading, Reading } from '../source'
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
 /** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
 const VALIDATORS_LAST_MS = 8 * DAY
-
-export interface Reading {
-  /** Null when nothing has changed. */
-  content: ParsedFeed | null
-  validators: Validators | null
-  /** The address to use from now on. */
-  url: string
-  rejected?: Rejected
-  /** Part of it failed. The rest is stored, and this becomes the feed's status. */
-  problem?: string
-  knownSources?: string[]
-  /** Such an item is stored, but is not news for the rules. */
-  isBacklog?(head: Head): boolean
-  /** Whether an item that a stage held back was news when it came. */
-  wasNews?(head: Head): boolean | undefined
-  onStored?(): Promise<void>
-}
-export type FullReading = Reading & { content: ParsedFeed }
 
 function documentOf({ bytes, headers, url }: Fetched): FetchedDocument {
   if (isMagnet(url)) throw new WeirError('this address leads to a magnet link, not a feed')

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import { WeirError } from '../../../shared/util/errors'
 import { escapeMarkup } from '../../platform/markup/html-text'
+import { resolveLink } from '../../platform/markup/links'
 import { parseJson } from '../../platform/storage/json'
-import { collapse, type Entry, type ParsedFeed, resolveLink, toItems } from './entry'
+import { collapse, type ParsedFeed, toItems } from './entry'
+import type { Entry } from './entry-shape'
 import { MAX_ITEMS } from './xml-split'
 
 // A field of the wrong type is treated as absent: it costs neither its item nor the feed.

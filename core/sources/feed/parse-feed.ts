@@ -1,15 +1,10 @@
 import { WeirError } from '../../../shared/util/errors'
+import type { FetchedDocument } from '../../platform/fetch/document'
 import { describeNonFeed } from '../../platform/fetch/not-a-feed'
 import { decodeText } from '../../platform/storage/read-input'
 import type { ParsedFeed } from './entry'
 import { parseJsonFeed } from './json-feed'
 import { parseXmlFeed } from './xml-feed'
-
-export interface FetchedDocument {
-  bytes: Uint8Array
-  contentType?: string
-  url: string
-}
 
 /** A declaration counts only at the very start, and sites print blank lines and warnings before it. */
 function fromDeclaration(bytes: Uint8Array): Uint8Array {

@@ -11,7 +11,7 @@ import {
 } from '../../../shared/util/magnet'
 import { parseSize } from '../../../shared/util/numbers'
 import { stripTags } from '../../platform/markup/html-text'
-import type { Entry } from './entry'
+import type { Entry } from './entry-shape'
 import { isDownloadLink, isOpaqueLink, isTorrentPage, mayBePage, namesOtherFile, namesTorrentFile } from './link-kinds'
 import { decodeEntities } from './xml-elements'
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type { Item } from '../../../shared/model/article'
 import { accessSchema, type Validators } from '../../../shared/model/feed'
 import type { FilterSource, RuleSet } from '../../../shared/model/filtered-feed'
@@ -18,7 +19,9 @@ export function siteOfSource(url: string, { userAgent }: RuleSet): Site {
 export class AddressSources {
   readonly #reader: FeedReader
   readonly #turns = new KeyedSerial()
-  readonly #last = new Map<string, { items: Item[] | Error; validators: Validators | null; at: number }>()
+  readonly #last = new LRUCache<string, { items: Item[] | Error; validators: Validators | null; at: number }>({
+    max: MAX_REMEMBERED,
+  })
 
   constructor(reader: FeedReader) {
     this.#reader = reader
@@ -43,9 +46,7 @@ export class AddressSources {
         ({ content, validators }) => ({ items: content?.items ?? last?.items ?? [], validators }),
         (error: Error) => ({ items: error, validators: null }),
       )
-      this.#last.delete(key)
       this.#last.set(key, { ...answer, at: performance.now() })
-      if (this.#last.size > MAX_REMEMBERED) this.#last.delete(this.#last.keys().next().value ?? '')
       return answer.items
     })
     if (items instanceof Error) throw items

@@ -1,11 +1,13 @@
 import type { Item } from '../../../shared/model/article'
 import type { FilterSource, RuleSet } from '../../../shared/model/filtered-feed'
 import { remember } from '../../../shared/util/collections'
-import { messageOf } from '../../../shared/util/errors'
+import { messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets } from '../../../shared/util/secrets'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import { keptBy } from './blocks'
+
+export class NoSourceAnswered extends WeirError {}
 
 export interface SourceReader {
   nameOf(source: FilterSource): string

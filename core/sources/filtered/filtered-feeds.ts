@@ -1,21 +1,23 @@
 import type { Head, Item } from '../../../shared/model/article'
-import type { Feed } from '../../../shared/model/feed'
+import type { Feed, FeedDraft } from '../../../shared/model/feed'
 import type { FilterPreview, FilterSource, RuleSet } from '../../../shared/model/filtered-feed'
 import { InputError, WeirError } from '../../../shared/util/errors'
 import { isoOrNull, MINUTE } from '../../../shared/util/units'
-import { readAddress } from '../../articles/address'
+import { madeAddress, readAddress } from '../../articles/address'
 import type { ArticleStore } from '../../articles/article-store'
 import type { FeedStore } from '../../articles/feed-store'
-import type { Pipes } from '../../filters/pipes'
 import type { Site } from '../../platform/fetch/credentials'
+import { newId } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { FeedReader, Reading } from '../feed/feed-reader'
+import type { FeedReader } from '../feed/feed-reader'
+import { NEVER_FETCHED, type OfKind, type Reading, type ReadOptions, type Source, type Unfiltered } from '../source'
+import { differ, traitsOf } from '../traits'
 import { AddressSources, siteOfSource } from './address-sources'
 import { applySets, type SetsOutcome, viaOf } from './apply-sets'
 import { checkCondition } from './blocks'
 
 /** While someone types, or a neighbouring source changes, an address is not asked again. */
-export const RECENT_MS = 5 * MINUTE
+const RECENT_MS = 5 * MINUTE
 const PREVIEWED = 100
 
 interface Needs {
@@ -23,20 +25,13 @@ interface Needs {
   articles: ArticleStore
   reader: FeedReader
   workers: WorkerPool
-  pipes: Pipes
+  entryRecords: Unfiltered
 }
 
-export function setsOf({ source }: Pick<Feed, 'source'>): RuleSet[] {
-  return source.kind === 'filtered' ? source.sets : []
-}
+type Settings = { kind: 'filtered'; sets: RuleSet[] }
 
-/** The ids of the user's own feeds that it draws on. */
-export function sourceIdsOf(feed: Pick<Feed, 'source'>): string[] {
-  return setsOf(feed).flatMap(({ sources }) => sources.flatMap((source) => ('feedId' in source ? source.feedId : [])))
-}
-
-/** The source stage for feeds that are made of other feeds. */
-export class FilteredFeeds {
+/** Feeds that are made of other feeds. */
+export class FilteredFeeds implements Source<Settings> {
   readonly addresses: AddressSources
   readonly #with: Needs
 
@@ -45,75 +40,78 @@ export class FilteredFeeds {
     this.addresses = new AddressSources(needs.reader)
   }
 
-  /** The sets with their addresses made whole. Throws if anything in them does not read. */
-  check(sets: RuleSet[]): RuleSet[] {
-    for (const condition of sets.flatMap(({ blocks }) => blocks.flat())) checkCondition(condition)
-    const checkSource = (source: FilterSource): FilterSource => {
-      if ('url' in source) return { url: readAddress(source.url) }
-      if (this.#with.feeds.find(source.feedId)?.source.kind === 'filtered')
-        throw new InputError('A filtered feed cannot be a source')
-      return source
-    }
-    return sets.map((set) => ({ ...set, sources: set.sources.map(checkSource) }))
-  }
-
-  async read(feed: Feed, maxAgeMs: number): Promise<Reading> {
-    const { kept, rejected, answered, problems } = await this.#applySets(setsOf(feed), maxAgeMs)
+  async read(feed: OfKind<Feed, Settings>, { isFollowUp }: ReadOptions): Promise<Reading> {
+    const { feeds } = this.#with
+    const { kept, rejected, answered, problems } = await this.#applySets(feed.source.sets, isFollowUp ? RECENT_MS : 0)
     if (answered.length === 0 && problems.length > 0) throw new WeirError(problems.join('; '))
-    // A source that was imported and not yet fetched has its backlog still to come.
-    const settled = answered.filter((via) => !this.#with.feeds.find(via)?.skipBacklog)
-    const backlog = new Set(
-      sourceIdsOf(feed)
-        .filter((id) => this.#with.feeds.find(id))
-        .flatMap((id) =>
-          this.#with.articles.of(id).articles.flatMap(({ backlog, guid }) => (backlog ? `${id} ${guid}` : [])),
-        ),
-    )
+    // What an input brings the first time that it answers was there before, and so is what it calls no news itself.
+    for (const item of kept) item.isNews = item.isNews !== false && feed.knownSources.includes(item.via ?? '')
+    // An input that was imported and not yet fetched has its backlog still to come.
+    const known = answered.filter((via) => !feeds.find(via)?.skipBacklog)
+    // The first reading after a change of filter also clears out what only the old filter let in.
+    const isFirst = feed.knownSources.length === 0 && problems.length === 0
     return {
-      isBacklog: ({ via, guid }) => backlog.has(`${via} ${guid}`),
       content: { title: feed.name, items: kept },
-      // The first reading after a change of filter also clears out what only the old filter let in.
-      rejected:
-        feed.knownSources.length === 0 && problems.length === 0
-          ? 'unlisted'
-          : [...rejected, ...this.#droppedAtSource(feed)],
-      knownSources: [...new Set([...feed.knownSources, ...settled])],
+      rejected: isFirst ? 'unlisted' : [...rejected, ...this.#droppedAtSource(feed)],
+      knownSources: [...new Set([...feed.knownSources, ...known])],
       problem: problems.join('; ') || undefined,
       validators: null,
       url: feed.url,
     }
   }
 
-  async itemsOf(sets: RuleSet[]): Promise<Item[]> {
-    return (await this.#applySets(this.check(sets), RECENT_MS)).kept
+  async sample({ source }: OfKind<FeedDraft, Settings>): Promise<Item[]> {
+    return (await this.#applySets(this.#check(source.sets), RECENT_MS)).kept
+  }
+
+  async checkNew(draft: OfKind<FeedDraft, Settings>): Promise<{ draft: FeedDraft }> {
+    const source = { ...draft.source, sets: this.#check(draft.source.sets) }
+    return { draft: { ...draft, source, url: madeAddress(newId()), name: draft.name || 'Filtered feed' } }
+  }
+
+  async checkEdit(before: Feed, draft: OfKind<FeedDraft, Settings>): Promise<() => Partial<Feed>> {
+    const edited = { ...draft, url: before.url, source: { ...draft.source, sets: this.#check(draft.source.sets) } }
+    return () => ({ ...edited, ...(differ(before, edited, 'access', 'source') && NEVER_FETCHED) })
   }
 
   async preview(sets: RuleSet[]): Promise<FilterPreview> {
-    const { kept, rejected, problems } = await this.#applySets(this.check(sets), RECENT_MS)
+    const { kept, rejected, problems } = await this.#applySets(this.#check(sets), RECENT_MS)
     const first = kept.slice(0, PREVIEWED).map(({ title, published }) => ({ title, published: isoOrNull(published) }))
     return { total: kept.length + rejected.length, kept: kept.length, first, problems }
   }
 
   /** An article's torrent is fetched as its source would fetch it: with that one's secrets, and that one's trust. */
-  siteOf(feed: Feed, { via }: Head): Site | undefined {
-    for (const set of setsOf(feed)) {
+  siteOf(feed: OfKind<Feed, Settings>, { via }: Head): Site | undefined {
+    for (const set of feed.source.sets) {
       const source = set.sources.find((candidate) => viaOf(candidate) === via)
       if (source) return 'url' in source ? siteOfSource(source.url, set) : this.#with.feeds.find(source.feedId)
     }
     return undefined
   }
 
+  /** The sets with their addresses made whole. Throws if anything in them does not read. */
+  #check(sets: RuleSet[]): RuleSet[] {
+    for (const condition of sets.flatMap(({ blocks }) => blocks.flat())) checkCondition(condition)
+    const checkSource = (source: FilterSource): FilterSource => {
+      if ('url' in source) return { url: readAddress(source.url) }
+      const feed = this.#with.feeds.find(source.feedId)
+      if (feed && traitsOf(feed).isDerived) throw new InputError('A filtered feed cannot be a source')
+      return source
+    }
+    return sets.map((set) => ({ ...set, sources: set.sources.map(checkSource) }))
+  }
+
   /** What a source's pipe filters have dropped goes from here too. */
   #droppedAtSource(feed: Feed): Head[] {
-    return [...new Set(sourceIdsOf(feed))].flatMap((via) =>
-      this.#with.pipes.droppedFrom(via).map((head) => ({ ...head, via })),
+    return [...new Set(traitsOf(feed).drawsOn)].flatMap((via) =>
+      this.#with.entryRecords.droppedFrom(via).map((head) => ({ ...head, via })),
     )
   }
 
   #applySets(sets: RuleSet[], maxAgeMs: number): Promise<SetsOutcome> {
     const { feeds, articles, workers } = this.#with
     const stored = (feedId: string): Item[] =>
-      articles.withBodies(articles.of(feeds.get(feedId).id).articles, (article, body) => ({ ...article, body }))
+      articles.itemsOf(feeds.get(feedId).id).map((item) => Object.assign(item, { isNews: !item.backlog }))
     return applySets(workers, sets, {
       nameOf: (source) => ('url' in source ? source.url : (feeds.find(source.feedId)?.name ?? 'A source')),
       itemsOf: async (source, set) =>

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { LRUCache } from 'lru-cache'
 import type { Head, Item } from '../../../shared/model/article'
-import type { Access, Feed } from '../../../shared/model/feed'
+import type { Access, Feed, FeedDraft } from '../../../shared/model/feed'
 import {
   type Listing,
   MAX_LISTINGS,
@@ -14,12 +15,13 @@ import { MINUTE } from '../../../shared/util/units'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import type { FeedStore } from '../../articles/feed-store'
 import { itemView } from '../../articles/views'
-import type { Pipes } from '../../filters/pipes'
 import type { Site } from '../../platform/fetch/credentials'
+import { cannotRead } from '../../platform/fetch/failures'
 import type { Page, PageCache, PageRequest } from '../../platform/fetch/page-cache'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { FullReading } from '../feed/feed-reader'
+import type { FullReading, OfKind, Source, Unfiltered } from '../source'
+import { differ } from '../traits'
 import { checkSource, scrape, siteOfListing } from './scraper'
 
 const PREVIEWED = 100
@@ -30,14 +32,14 @@ const FAILURE_HELD_MS = MINUTE
 
 interface Needs {
   feeds: FeedStore
-  pipes: Pipes
+  entryRecords: Unfiltered
   pages: PageCache
   workers: WorkerPool
 }
 type PageFeed = Site & Partial<Pick<Feed, 'id' | 'knownSources'>>
 
 /** It changes with anything that could bring other items out of the same page. */
-export function listingKey(listing: Listing, { keepEmpty }: PageSource): string {
+function listingKey(listing: Listing, { keepEmpty }: PageSource): string {
   return digest(JSON.stringify([listing, keepEmpty]))
 }
 
@@ -49,48 +51,22 @@ export function markedAddress(source: PageSource): string {
 const viaOf = (listing: Listing, home: Site): string | undefined =>
   siteOfListing(listing, home) === home ? undefined : digest(new URL(listing.url).origin)
 
-/** An article's torrent is fetched as its index page was: with that one's secrets, and that one's trust. */
-export function siteOfArticle(feed: Site, { listings }: PageSource, { via }: Head): Site | undefined {
-  const listing = listings.find((candidate) => viaOf(candidate, feed) === via)
-  return listing && siteOfListing(listing, feed)
-}
-
-/** The source stage for feeds that are made from web pages. */
-export class PageFeeds {
+/** Feeds that are made from web pages. */
+export class PageFeeds implements Source<PageSource> {
   readonly #with: Needs
-  readonly #held = new Map<string, Promise<Page>>()
+  readonly #held = new LRUCache<string, Promise<Page>>({ max: HELD_PAGES, ttl: HELD_MS, ttlAutopurge: true })
 
   constructor(needs: Needs) {
     this.#with = needs
   }
 
-  /** The source made whole, with the likeliest proposal wherever it says nothing of how to read a page. */
-  async check(source: PageSource, access: Access): Promise<PageSource> {
-    const listings: Listing[] = []
-    const home = { url: readAddress(source.listings[0]?.url ?? ''), access }
-    for (const listing of source.listings) {
-      const url = readAddress(listing.url)
-      const isBlank = !listing.index.trim() && !listing.link.trim()
-      const [best] = isBlank ? await this.propose(siteOfListing({ ...listing, url }, home), url) : [listing]
-      if (!best) throw new WeirError('the page has no run of like links, so it needs an index pattern or a selector')
-      listings.push({ ...listing, index: best.index })
-    }
-    return checkSource({ ...source, listings }, this.#with.workers)
-  }
-
-  /** Its first index page, marked if another feed has that address. */
-  addressOf(source: PageSource, id?: string): string {
-    const url = source.listings[0]?.url ?? ''
-    const other = this.#with.feeds.withAddress(url)
-    return !other || other.id === id || isDeepStrictEqual(other.source, source) ? url : markedAddress(source)
-  }
-
   /** A feed that is not stored yet has no backlog: like any feed that is added, it is all offered to the rules. */
-  async read(feed: PageFeed, source: PageSource): Promise<FullReading> {
-    const { pipes, pages, workers } = this.#with
+  async read(feed: OfKind<PageFeed, PageSource>): Promise<FullReading> {
+    const { entryRecords, pages, workers } = this.#with
+    const { source } = feed
     const known = new Set(feed.knownSources)
     const isKnown = (listing: Listing): boolean => known.has(listingKey(listing, source))
-    const stored = new Map(feed.id ? pipes.originalsOf(feed.id).map((item) => [item.guid, item]) : [])
+    const stored = new Map(feed.id ? entryRecords.originalsOf(feed.id).map((item) => [item.guid, item]) : [])
     const recall = ({ guid }: Item, listing: Listing): Item | undefined => {
       const earlier = isKnown(listing) ? stored.get(guid) : undefined
       return earlier?.body.html ? earlier : undefined
@@ -114,14 +90,59 @@ export class PageFeeds {
     return {
       content: {
         title,
-        items: items.map((item) => ({ ...item, via: viaOf(listedBy.get(item.guid) as Listing, feed) })),
+        items: items.map((item) => ({
+          ...item,
+          via: viaOf(listedBy.get(item.guid) as Listing, feed),
+          isNews: news.has(item.guid),
+        })),
       },
-      isBacklog: ({ guid }) => !news.has(guid),
       knownSources: [...new Set([...known, ...[...answered.keys()].map((listing) => listingKey(listing, source))])],
       problem: problems.join('; ') || undefined,
       validators: null,
       url: feed.url,
     }
+  }
+
+  async sample({ source: typed, access }: OfKind<FeedDraft, PageSource>): Promise<Item[]> {
+    const source = await this.#check(typed, access)
+    return (await this.read({ url: this.#addressOf(source), access, source })).content.items
+  }
+
+  async checkNew(draft: OfKind<FeedDraft, PageSource>): Promise<{ draft: FeedDraft; reading: FullReading }> {
+    const { access } = draft
+    const source = await this.#check(draft.source, access)
+    const url = this.#addressOf(source)
+    this.#with.feeds.refuseDuplicate(url)
+    const reading = await this.read({ url, access, source }).catch(cannotRead(url))
+    return {
+      draft: { ...draft, source, url, name: draft.name || reading.content.title || nameFromAddress(url) },
+      reading,
+    }
+  }
+
+  /** A listing that is unchanged stays known, so what it gained while a cookie was stale is still news. */
+  async checkEdit(before: Feed, draft: OfKind<FeedDraft, PageSource>): Promise<(current: Feed) => Partial<Feed>> {
+    const isMoved = draft.url !== before.url
+    const listings = draft.source.listings.map((listing, at) =>
+      at === 0 && isMoved ? { ...listing, url: draft.url } : listing,
+    )
+    const source = await this.#check({ ...draft.source, listings }, draft.access)
+    const url = differ(before, { ...draft, source }, 'access', 'source')
+      ? this.#addressOf(source, before.id)
+      : before.url
+    const keys = source.listings.map((listing) => listingKey(listing, source))
+    return ({ knownSources }) => ({
+      ...draft,
+      url,
+      source,
+      knownSources: knownSources.filter((key) => keys.includes(key)),
+    })
+  }
+
+  /** An article's torrent is fetched as its index page was: with that one's secrets, and that one's trust. */
+  siteOf(feed: OfKind<Feed, PageSource>, { via }: Head): Site | undefined {
+    const listing = feed.source.listings.find((candidate) => viaOf(candidate, feed) === via)
+    return listing && siteOfListing(listing, feed)
   }
 
   async propose(site: Site, url = site.url): Promise<Proposal[]> {
@@ -133,7 +154,7 @@ export class PageFeeds {
     access: Access,
     countTakes: (items: Item[]) => Promise<number>,
   ): Promise<PagePreview> {
-    const source = await this.check(draft, access)
+    const source = await this.#check(draft, access)
     const site = { url: source.listings[0]?.url ?? '', access }
     const notes: string[] = []
     const { title, items, problems } = await scrape({
@@ -154,18 +175,33 @@ export class PageFeeds {
     }
   }
 
+  /** The source made whole, with the likeliest proposal wherever it says nothing of how to read a page. */
+  async #check(source: PageSource, access: Access): Promise<PageSource> {
+    const listings: Listing[] = []
+    const home = { url: readAddress(source.listings[0]?.url ?? ''), access }
+    for (const listing of source.listings) {
+      const url = readAddress(listing.url)
+      const isBlank = !listing.index.trim() && !listing.link.trim()
+      const [best] = isBlank ? await this.propose(siteOfListing({ ...listing, url }, home), url) : [listing]
+      if (!best) throw new WeirError('the page has no run of like links, so it needs an index pattern or a selector')
+      listings.push({ ...listing, index: best.index })
+    }
+    return checkSource({ ...source, listings }, this.#with.workers)
+  }
+
+  /** Its first index page, marked if another feed has that address. */
+  #addressOf(source: PageSource, id?: string): string {
+    const url = source.listings[0]?.url ?? ''
+    const other = this.#with.feeds.withAddress(url)
+    return !other || other.id === id || isDeepStrictEqual(other.source, source) ? url : markedAddress(source)
+  }
+
   /** While someone types nothing is asked again, not even a page that failed or forbids caching. */
   #heldPage(request: PageRequest): Promise<Page> {
     const key = JSON.stringify([request.url, new URL(request.site.url).origin, request.site.access])
-    const [oldest = ''] = this.#held.keys()
-    if (!this.#held.has(key) && this.#held.size >= HELD_PAGES) this.#held.delete(oldest)
     return remember(this.#held, key, () => {
       const page = this.#with.pages.get(request)
-      const forgetAfter = (delay: number): unknown => setTimeout(() => this.#held.delete(key), delay).unref()
-      page.then(
-        () => forgetAfter(HELD_MS),
-        () => forgetAfter(FAILURE_HELD_MS),
-      )
+      page.catch(() => this.#held.set(key, page, { ttl: FAILURE_HELD_MS }))
       return page
     })
   }

@@ -1,8 +1,8 @@
 import type { Proposal } from '../../../shared/model/page-feed'
 import { addTo } from '../../../shared/util/collections'
 import { isMagnet } from '../../../shared/util/magnet'
+import type { FetchedDocument } from '../../platform/fetch/document'
 import { type ParsedPage, parsePage } from '../../platform/markup/dom'
-import type { FetchedDocument } from '../feed/parse-feed'
 import { isTorrentLink, type Row } from './row'
 import { anchorsIn, guessRows, isNavigation } from './row-guesses'
 

@@ -2,8 +2,10 @@ import { decodeHTMLAttribute } from 'entities'
 import type { Item } from '../../../shared/model/article'
 import { infoHashOfMagnet, isMagnet } from '../../../shared/util/magnet'
 import { escapeMarkup, htmlToText } from '../../platform/markup/html-text'
+import { resolveLink } from '../../platform/markup/links'
 import { TORRENT_TYPE } from '../../platform/markup/rss-writer'
-import { collapse, type Entry, resolveLink, toItems } from '../feed/entry'
+import { collapse, toItems } from '../feed/entry'
+import type { Entry } from '../feed/entry-shape'
 import { isDownloadLink } from '../feed/link-kinds'
 
 const LINK_ATTRIBUTE = /(\s(?:href|src|poster)\s{0,9}=\s{0,9})(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))/gi

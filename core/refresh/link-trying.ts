@@ -1,8 +1,8 @@
-import type { Article, Head, Item } from '../../../shared/model/article'
-import type { Feed } from '../../../shared/model/feed'
-import { type DetailsPages, pageLinkOf } from '../../../shared/model/full-text'
-import type { ArticleStore } from '../../articles/article-store'
-import { mayBeTorrent } from '../../sources/feed/torrent-fields'
+import type { Article, Head, Item } from '../../shared/model/article'
+import type { Feed } from '../../shared/model/feed'
+import { type DetailsPages, pageLinkOf } from '../../shared/model/full-text'
+import type { ArticleStore } from '../articles/article-store'
+import { mayBeTorrent } from '../sources/feed/torrent-fields'
 
 function isTried(head: Head, choice: Exclude<DetailsPages, 'releases'>): true | undefined {
   return (choice === 'always' && !head.torrent && pageLinkOf(head) !== null) || undefined
@@ -19,17 +19,17 @@ export async function markLinksToTry(
   { articles }: { articles: ArticleStore },
   { id, detailsPages }: Feed,
 ): Promise<void> {
-  const shelf = articles.of(id)
-  const revisions = articles.withBodies(shelf.articles, (article, { enclosures = [] }): [Article, Head] => {
+  const feedContent = articles.of(id)
+  const revisions = articles.withBodies(feedContent.articles, (article, { enclosures = [] }): [Article, Head] => {
     const { guid, title, link, published, categories, torrent } = article
     const byDefault = (!torrent && mayBeTorrent({ title, link, enclosures })) || undefined
     const linkMayBeTorrent = detailsPages === 'releases' ? byDefault : isTried(article, detailsPages)
     return [article, { guid, title, link, published, categories, torrent, linkMayBeTorrent }]
   })
   await articles.commit(id, {
-    articles: shelf.articles,
-    dropped: shelf.dropped,
-    removed: shelf.removed,
+    articles: feedContent.articles,
+    dropped: feedContent.dropped,
+    removed: feedContent.removed,
     fresh: [],
     revisions,
     bodies: new Map(),

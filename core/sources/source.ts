@@ -1,0 +1,56 @@
+import type { Head, Item } from '../../shared/model/article'
+import type { Feed, FeedDraft, Validators } from '../../shared/model/feed'
+import type { Rejected } from '../articles/merge'
+import type { Site } from '../platform/fetch/credentials'
+
+type AnySettings = Feed['source']
+
+/** A feed or a draft of one kind. */
+export type OfKind<Subject, Settings> = Subject & { source: Settings }
+
+/** What one look at a source found. */
+export interface Reading {
+  /** Null when nothing has changed. */
+  content: { title: string; items: Item[] } | null
+  validators: Validators | null
+  /** The address to use from now on. */
+  url: string
+  rejected?: Rejected
+  /** Part of it failed. The rest is stored, and this becomes the feed's status. */
+  problem?: string
+  knownSources?: string[]
+}
+export type FullReading = Reading & { content: NonNullable<Reading['content']> }
+
+export interface ReadOptions {
+  /** Every item is needed, even if the source has not changed. */
+  inFull: boolean
+  /** Another feed has changed, and this one only follows: what it fetched a moment ago will do. */
+  isFollowUp: boolean
+}
+
+/** One way of getting items. The source alone decides whether an item is news, and says so in `Item.isNews`. */
+export interface Source<Settings extends AnySettings = AnySettings> {
+  read(feed: OfKind<Feed, Settings>, options: ReadOptions): Promise<Reading>
+  /** The items that a draft would have. Nothing is stored. */
+  sample(draft: OfKind<FeedDraft, Settings>): Promise<Item[]>
+  /** The draft as it is to be stored, with its first reading if checking it took one. `found` is a preview's. */
+  checkNew(
+    draft: OfKind<FeedDraft, Settings>,
+    found?: FullReading,
+  ): Promise<{ draft: FeedDraft; reading?: FullReading }>
+  /** Gives the function that turns the feed, as it is by then, into its edited form. */
+  checkEdit(before: Feed, draft: OfKind<FeedDraft, Settings>): Promise<(current: Feed) => Partial<Feed>>
+  /** Whose secrets and trust an article's links are fetched with. */
+  siteOf(feed: OfKind<Feed, Settings>, head: Head): Site | undefined
+}
+
+/** What the pipe filters remember, for sources that build on items which have been through them. */
+export interface Unfiltered {
+  /** A feed's items as they were before any filter of its own. */
+  originalsOf(feedId: string): Item[]
+  droppedFrom(feedId: string): Head[]
+}
+
+/** The state of a feed that points somewhere new. */
+export const NEVER_FETCHED = { validators: null, failures: 0, error: null, checkedAt: null, knownSources: [] }

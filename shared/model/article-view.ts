@@ -1,0 +1,31 @@
+import type { Article, ItemView } from './article'
+import type { TakeView } from './take'
+
+export interface ArticleView extends ItemView {
+  id: string
+  feedId: string
+  read: boolean
+  updated: boolean
+  downloaded: boolean
+  /** It names no torrent, but Download would try its link. */
+  linkMayBeTorrent: boolean
+  /** What became of it. */
+  take: TakeView | null
+}
+
+export interface ArticleRow extends Article {
+  takeStatus: TakeView['status'] | null
+  delivery: TakeView['delivery']
+  /** The hash it was added under. */
+  addedHash: string | null
+}
+
+export interface ArticlePage {
+  total: number
+  offset: number
+  rows: ArticleRow[]
+  /** How far the anchor row has moved since the caller saw it. */
+  shift: number
+  /** Where the cursor's article is now, or -1. */
+  cursorIndex: number
+}
