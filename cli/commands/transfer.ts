@@ -6,7 +6,7 @@ import {
   filterTransfers,
   STATE_FILTER_IDS,
   type TransferFilter,
-} from '../../shared/model/transfer-filter'
+} from '../../shared/rules/transfer-filter'
 import { findTransfer } from '../lookup'
 import { table, warn } from '../output'
 import { action, type Session } from '../session'

@@ -1,7 +1,7 @@
 import { feedIdOf, type Head } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
-import { firstStated, stricter } from '../../shared/model/seeding-duty'
 import type { Rule } from '../../shared/model/rule'
+import { firstStated, stricter } from '../../shared/model/seeding-duty'
 import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
 import type { TorrentFile } from '../../shared/model/transfer'
 import { whyNotSize } from '../../shared/rules/conditions'
@@ -9,17 +9,21 @@ import { messageOf, WeirError } from '../../shared/util/errors'
 import { maskSecrets } from '../../shared/util/secrets'
 import { DAY, HOUR, MINUTE } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
-import { ClientDown, NeedsUser, Refusal, whyFake } from '../downloads/transfers/refusals'
+import type { FeedStore } from '../articles/feed-store'
+import { ClientDown, NeedsUser, Refusal } from '../downloads/transfers/refusals'
 import { describeGain, type Gain, NO_GAIN } from '../downloads/transfers/second-source'
+import type { TorrentSource } from '../downloads/transfers/torrent-source'
 import type { Transfer, TransferStore } from '../downloads/transfers/transfer-store'
-import type { Origin, Transfers, TransferWatcher } from '../downloads/transfers/transfers'
+import type { TransferWatcher } from '../downloads/transfers/transfer-watcher'
+import type { Origin, Transfers } from '../downloads/transfers/transfers'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { KeyedSerial } from '../platform/serial'
 import { type Sources, UNKNOWN_SITE } from '../sources/sources'
+import { whyFake } from './fakes'
 import type { Changes, History } from './history'
-import type { TorrentSource, TorrentSources } from './torrent-sources'
+import type { TorrentSources } from './torrent-sources'
 
 const GIVE_UP_AFTER_MS = DAY
 const MAX_BACKOFF_MS = HOUR
@@ -30,6 +34,7 @@ interface Needs {
   transfers: Transfers
   transferStore: TransferStore
   sources: Sources
+  feeds: FeedStore
   articles: ArticleStore
   rules: { find(id: string | null): Rule | undefined }
   fetcher: Fetcher
@@ -226,7 +231,7 @@ export class Taker implements TransferWatcher {
 
   async #originOf(take: Take): Promise<Origin> {
     const { fetcher, articles } = this.#with
-    const site = this.siteOf(take.articleId, take.article)
+    const site = this.#with.sources.siteOf(take.articleId, take.article)
     return {
       publicOnly: site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site))),
       statedDuty: firstStated(articles.find(take.articleId ?? '')?.duty, take.article.duty),

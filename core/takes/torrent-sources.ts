@@ -2,8 +2,8 @@ import { type Head, torrentLinkOf } from '../../shared/model/article'
 import { WeirError } from '../../shared/util/errors'
 import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/util/magnet'
 import { plural } from '../../shared/util/units'
-import type { Metainfo } from '../downloads/transfers/metainfo'
 import { Refusal } from '../downloads/transfers/refusals'
+import type { TorrentSource } from '../downloads/transfers/torrent-source'
 import { anonymousSite, type Site } from '../platform/fetch/credentials'
 import type { FetchedDocument } from '../platform/fetch/document'
 import type { Fetcher } from '../platform/fetch/fetcher'
@@ -11,12 +11,6 @@ import { describeGate, describeIndexerError, isHtml } from '../platform/fetch/no
 import { decodeText } from '../platform/storage/read-input'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import { contradicts } from './same-release'
-
-/** A torrent in hand: a checked magnet, or the bytes of a .torrent file with what they say. */
-export type TorrentSource = { infoHash: string; name: string; v2Only: boolean } & (
-  | { magnet: string; bytes?: undefined; meta?: undefined }
-  | { magnet?: undefined; bytes: Uint8Array; meta: Metainfo }
-)
 
 function fromMagnet(magnet: string, title: string): TorrentSource {
   const v1Hash = infoHashOfMagnet(magnet)

@@ -1,7 +1,7 @@
 import { Hourglass } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TransferView } from '../../shared/model/transfer'
-import { filterTransfers, STATE_FILTER_IDS, STATE_FILTERS, type StateFilter } from '../../shared/model/transfer-filter'
+import { filterTransfers, STATE_FILTER_IDS, STATE_FILTERS, type StateFilter } from '../../shared/rules/transfer-filter'
 import { groupBy } from '../../shared/util/collections'
 import { focusInView } from '../app/navigation'
 import { Button } from '../ui/button'

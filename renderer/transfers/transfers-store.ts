@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { TransferView } from '../../shared/model/transfer'
-import { filterTransfers, type TransferFilter } from '../../shared/model/transfer-filter'
+import { filterTransfers, type TransferFilter } from '../../shared/rules/transfer-filter'
 import { remember } from '../../shared/util/collections'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'

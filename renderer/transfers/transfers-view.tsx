@@ -14,7 +14,7 @@ import {
 import { type ReactNode, useMemo, useState } from 'react'
 import type { CommandId } from '../../shared/api/commands'
 import type { TransferView } from '../../shared/model/transfer'
-import { filterTransfers } from '../../shared/model/transfer-filter'
+import { filterTransfers } from '../../shared/rules/transfer-filter'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
 import { EngineOff } from '../importing/engine-off'

@@ -1,6 +1,6 @@
 import type { QueueMove, TransferDetails, TransferState } from '../../../shared/model/transfer'
 import { WeirError } from '../../../shared/util/errors'
-import type { TorrentSource } from '../../takes/torrent-sources'
+import type { TorrentSource } from '../transfers/torrent-source'
 import type { SeedLimits } from '../transfers/transfer-format'
 import type { Transfer } from '../transfers/transfer-store'
 

@@ -4,7 +4,6 @@ import { messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets, maskUrl } from '../../../shared/util/secrets'
 import { SECOND } from '../../../shared/util/units'
 import { KeyedSerial, Serial } from '../../platform/serial'
-import type { TorrentSource } from '../../takes/torrent-sources'
 import {
   type Activity,
   AT_REST,
@@ -14,8 +13,9 @@ import {
   NOTHING_DELETED,
 } from '../transfers/destination'
 import type { Gain, SecondSource } from '../transfers/second-source'
+import type { TorrentSource } from '../transfers/torrent-source'
 import type { Transfer } from '../transfers/transfer-store'
-import type { TransferWatcher } from '../transfers/transfers'
+import type { TransferWatcher } from '../transfers/transfer-watcher'
 import { ClientConnection, type Lock } from './client-connection'
 import type { Client } from './client-store'
 import { Follower, type Needs } from './follower'

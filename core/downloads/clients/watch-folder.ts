@@ -8,7 +8,6 @@ import { newId } from '../../platform/ids'
 import { portableName } from '../../platform/paths'
 import { Serial } from '../../platform/serial'
 import { diskCause } from '../../platform/storage/disk-errors'
-import type { TorrentSource } from '../../takes/torrent-sources'
 import {
   type Activity,
   AT_REST,
@@ -18,6 +17,7 @@ import {
   NOTHING_DELETED,
 } from '../transfers/destination'
 import { ClientDown } from '../transfers/refusals'
+import type { TorrentSource } from '../transfers/torrent-source'
 import type { Transfer, TransferStore } from '../transfers/transfer-store'
 import { onOneLine } from './remote-api'
 

@@ -13,7 +13,7 @@ import { addressesOfMagnet, type Gain, NO_GAIN, type SecondSource } from '../tra
 import { hasSeededEnough, skipsSeedQueue } from '../transfers/seeding'
 import { buildTorrent } from '../transfers/torrent-file'
 import type { Transfer, TransferStore } from '../transfers/transfer-store'
-import type { TransferWatcher } from '../transfers/transfers'
+import type { TransferWatcher } from '../transfers/transfer-watcher'
 import { EngineGone, type EngineLink } from './engine-link'
 import { FileKeeper, type Running } from './file-keeper'
 import { isComplete } from './files/disk-state'

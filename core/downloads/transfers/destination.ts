@@ -1,6 +1,6 @@
 import type { QueueMove, Recheck, Removal, TransferDetails, TransferView } from '../../../shared/model/transfer'
-import type { TorrentSource } from '../../takes/torrent-sources'
 import type { Gain, SecondSource } from './second-source'
+import type { TorrentSource } from './torrent-source'
 import type { Transfer } from './transfer-store'
 
 export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers'>

@@ -1,6 +1,3 @@
-import type { Head } from '../../../shared/model/article'
-import type { TorrentFile } from '../../../shared/model/transfer'
-import { releaseOf } from '../../../shared/rules/conditions'
 import { WeirError } from '../../../shared/util/errors'
 
 /** The torrent is not what was asked for. Trying again would not change that. */
@@ -11,25 +8,3 @@ export class NeedsUser extends WeirError {}
 
 /** The other client is down. The take is tried again for as long as that lasts. */
 export class ClientDown extends WeirError {}
-
-const PROGRAM =
-  /\.(exe|lnk|scr|bat|cmd|com|pif|msi|msc|cpl|hta|vb[se]|jse?|wsf|ps1|jar|url|reg|apk|dmg|pkg|app|sh|zipx|arj)[. ]*$/i
-const MEDIA = /\.(mkv|mp4|m4v|avi|ts|m2ts|mov|wmv|webm|mpe?g|vob|flv|ogm|iso|rar|r\d\d)$/i
-
-function isVideo(head: Head): boolean {
-  const { episodes, absolute, seasonPack, resolution, source, codec } = releaseOf(head)
-  const saysVideo = resolution !== null || source !== null || codec !== null
-  // Software has dates and bare numbers in its name too, so those alone do not make it an episode.
-  const isAnime = absolute.length > 0 && head.title.startsWith('[')
-  return saysVideo || seasonPack || isAnime || episodes.length > 0
-}
-
-/** Why an episode or film with these files is a fake, if it is one. */
-export function whyFake(head: Head, files: TorrentFile[]): string | null {
-  const bySize = files.toSorted((a, b) => b.size - a.size)
-  const hasMedia = files.some(({ path }) => MEDIA.test(path))
-  const program = (hasMedia ? bySize.slice(0, 1) : bySize).find(({ path }) => PROGRAM.test(path))
-  if (!program) return null
-  const isDisguised = MEDIA.test(program.path.replace(PROGRAM, ''))
-  return isDisguised || isVideo(head) ? `its main file, ${program.path}, is a program or shortcut, not a video` : null
-}

@@ -1,8 +1,8 @@
 import { trackersOfMagnet } from '../../../shared/util/magnet'
 import { plural } from '../../../shared/util/units'
 import { isPrivateName } from '../../platform/fetch/addresses'
-import type { TorrentSource } from '../../takes/torrent-sources'
 import type { Metainfo } from './metainfo'
+import type { TorrentSource } from './torrent-source'
 import type { Transfer } from './transfer-format'
 
 /** A .torrent or magnet for a torrent that is already a transfer. */

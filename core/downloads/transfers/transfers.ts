@@ -3,7 +3,6 @@ import type {
   QueueMove,
   Recheck,
   Removal,
-  TorrentFile,
   TransferDetails,
   TransferState,
   TransferView,
@@ -14,26 +13,15 @@ import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
 import { isoOrNull, plural } from '../../../shared/util/units'
 import type { EventLog } from '../../platform/event-log'
 import { KeyedSerial, Serial } from '../../platform/serial'
-import type { TorrentSource } from '../../takes/torrent-sources'
 import type { Clients } from '../clients/clients'
 import type { BuiltIn } from '../engine/built-in'
 import type { Destination } from './destination'
 import { type Gain, NO_GAIN, type SecondSource } from './second-source'
 import { dutyOf, owedBy } from './seeding'
+import type { TorrentSource } from './torrent-source'
 import type { TransferStore } from './transfer-store'
 import { newTransfer, type Transfer } from './transfer-store'
-
-/** Told what becomes of transfers, wherever they run. */
-export interface TransferWatcher {
-  /** A magnet's files are known. False means that it must be dropped before any payload. */
-  approve(transfer: Transfer, files: TorrentFile[]): Promise<boolean>
-  /** Its files were refused, so it is only waiting to be dropped. */
-  isRefused(transfer: Transfer): boolean
-  abandoned(transfer: Transfer, reason: string): Promise<void>
-  removed(transfer: Transfer): Promise<void>
-  /** Called again if it finishes again, as after a repair. */
-  finished(transfer: Transfer): Promise<void>
-}
+import type { TransferWatcher } from './transfer-watcher'
 
 interface Needs {
   transferStore: TransferStore

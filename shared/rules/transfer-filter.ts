@@ -1,6 +1,6 @@
-import { parseWanted } from '../rules/words'
+import { stuckFor, type TransferState, type TransferView } from '../model/transfer'
 import { fold } from '../util/fold'
-import { stuckFor, type TransferState, type TransferView } from './transfer'
+import { parseWanted } from './words'
 
 type Test = (transfer: TransferView, now: number) => boolean
 
