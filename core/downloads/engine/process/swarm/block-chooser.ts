@@ -53,7 +53,8 @@ export class BlockChooser {
     const isSlow = pieceLength > Math.max(speed * SLOWEST_PIECE_SECONDS, SMALL_PIECE)
     const helpsFirst = isSlow || this.started.size * pieceLength > STARTED_BYTES
     const own = asker.current?.owner === asker.source && asker.current.freeBlock() !== null ? asker.current : null
-    const download = own ?? this.#join(asker, helpsFirst) ?? this.#start(asker, speed) ?? this.#join(asker, true)
+    const download =
+      own ?? this.#join(asker, helpsFirst, false) ?? this.#start(asker, speed) ?? this.#join(asker, true, true)
     if (!download) return isIdle ? this.#duplicate(asker) : null
     download.owner ??= asker.source
     asker.current = download
@@ -83,11 +84,13 @@ export class BlockChooser {
       for (const download of unowned) download.discard(null)
   }
 
-  #join({ source, holdings }: Asker, evenIfOwned: boolean): PieceDownload | null {
+  /** A piece that the source has refused comes last, or it would be asked for nothing else. */
+  #join({ source, holdings }: Asker, evenIfOwned: boolean, evenIfRefused: boolean): PieceDownload | null {
     for (const download of this.#open) {
       const isAvailable = download.owner === null || download.owner === source || (evenIfOwned && !download.isExclusive)
       if (download.freeBlock() === null) this.#open.delete(download)
-      else if (isAvailable && holdings.has(download.piece)) return download
+      else if (isAvailable && holdings.has(download.piece) && (evenIfRefused || !download.refusers.has(source)))
+        return download
     }
     return null
   }

@@ -178,6 +178,7 @@ export class Downloader {
       if (isAwaited && data) this.#receive(download, index, data, source)
       else if (isAwaited) {
         supplier.isResting = source.isReady
+        if (source.isReady) download.refusers.add(source)
         this.#chooser.abandon(download, source)
         this.#wakeAll()
       }

@@ -24,6 +24,8 @@ export class PieceDownload {
   readonly asked: Source[][]
   /** The source that is working through it. After a failed hash no other may help, so that the blame is clear. */
   owner: Source | null = null
+  /** The sources that have refused a block of it although they were not choking. */
+  readonly refusers = new WeakSet<Source>()
   progressAt = performance.now()
   readonly #senders: (Source | 'padding' | null)[]
   readonly #evidence: Evidence[] = []
