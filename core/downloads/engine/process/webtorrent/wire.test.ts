@@ -2,6 +2,7 @@ import { Duplex } from 'node:stream'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { extended, MESSAGE, message } from '../../../../../e2e/support/scripted-peer'
 import { MIB } from '../../../../../shared/util/units'
+import { KeyExchange } from './key-exchange'
 import { ENCRYPTION, SocketWire } from './wire'
 
 const ID = 'ab'.repeat(20)
@@ -79,4 +80,21 @@ test('extension handshakes cannot make the wire keep names without end', () => {
   wire.receive(extended(0, 'd1:m100000:', Buffer.alloc(100_000), 'e'))
   for (let name = 1000; name < 2000; name++) wire.receive(extended(0, `d1:md4:${name}i1eee`))
   expect(Object.keys(wire.peerExtendedMapping)).toHaveLength(20)
+})
+
+test('a chunk that ends an open message is not copied for the messages that follow', () => {
+  const { wire } = greeted()
+  const blocks = []
+  wire.on('piece', (_piece, _offset, data) => blocks.push(data))
+  const chunk = new Uint8Array(
+    Buffer.concat([0, 1].map((piece) => message(MESSAGE.piece, [piece, 0], Buffer.alloc(99)))),
+  )
+  wire.receive(chunk.subarray(0, 50))
+  wire.receive(chunk.subarray(50))
+  expect(blocks.map(({ buffer }) => buffer === chunk.buffer)).toEqual([false, true])
+})
+
+test('an encrypted greeting does not use the key exchange that blocks', () => {
+  const wire = new SocketWire(new Duplex(), 'tcpOutgoing', ENCRYPTION.offered)
+  expect(wire._encryptor.dh).toBeInstanceOf(KeyExchange)
 })
