@@ -4,20 +4,11 @@ import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
 import { importActions } from '../importing/import-actions'
 import { transferActions } from '../transfers/transfer-actions'
+import type { Action } from './action'
 import { call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
 import { focusInView, showRules, showView } from './navigation'
 import { attempt, showToast } from './toasts'
-
-export interface Action {
-  run(): unknown
-  /** Absent means always. */
-  isEnabled?(): boolean
-  /** For a toggle. */
-  isOn?(): boolean
-  /** Its keys work only while focus is inside this. */
-  keysWithin?: string
-}
 
 export function openSources(sources: string[]): void {
   // Dialogs stack, so the first is opened last.

@@ -3,13 +3,9 @@ import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef }
 import { create } from 'zustand'
 import { type Command, type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { Keys } from '../ui/keys'
+import type { Point } from '../ui/list-keys'
 import { indexAfterKey } from '../ui/list-keys'
 import { isEnabled, isOn, runCommand } from './actions'
-
-export interface Point {
-  x: number
-  y: number
-}
 
 const useMenu = create<{ open: (Point & { name: Command['menu']; opener: Element | null }) | null }>(() => ({
   open: null,

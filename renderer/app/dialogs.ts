@@ -5,7 +5,7 @@ import type { ClientView } from '../../shared/model/client'
 import type { FeedDraft } from '../../shared/model/feed'
 import type { RuleDraft } from '../../shared/model/rule'
 import type { TransferView } from '../../shared/model/transfer'
-import type { Damage } from '../transfers/file-actions'
+import type { Damage } from '../transfers/damage'
 
 export interface Question {
   title: string

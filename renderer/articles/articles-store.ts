@@ -7,7 +7,7 @@ import { focusInView } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
-import type { Choice } from '../ui/grid'
+import type { Choice } from '../ui/selection'
 import { type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 
 /** Rows fetched beyond each end of the view. */

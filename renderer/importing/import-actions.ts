@@ -1,5 +1,5 @@
 import type { ExportKind } from '../../shared/model/imports'
-import type { Action } from '../app/actions'
+import type { Action } from '../app/action'
 import { call } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { showToast } from '../app/toasts'

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import type { RuleDraft } from '../../shared/model/rule'
 import { plural } from '../../shared/util/units'
 import { Check, Folded, LinesField, NumberField, TextField } from '../ui/fields'
-import { type FormProps, limit } from './rule-form'
+import type { FormProps } from './form-props'
+import { limit } from './form-props'
 
 function isInUse(draft: RuleDraft): boolean {
   const {

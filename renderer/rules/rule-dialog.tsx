@@ -9,8 +9,9 @@ import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check } from '../ui/fields'
+import type { Bind } from './form-props'
 import { Matches } from './matches'
-import { type Bind, RuleForm } from './rule-form'
+import { RuleForm } from './rule-form'
 import { useRules } from './rules-store'
 
 const ROWS_AT_A_TIME = 40

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
 import type { RuleDraft, RuleView } from '../../shared/model/rule'
-import type { Conditions } from '../../shared/rules/compile'
 import { plural } from '../../shared/util/units'
 import { CategoryField } from '../adding/placement-fields'
 import { openDialog } from '../app/dialogs'
@@ -10,25 +9,9 @@ import { useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
+import type { FormProps } from './form-props'
+import { limit } from './form-props'
 import { MoreConditions } from './more-conditions'
-
-export type Bind = <Key extends keyof RuleDraft>(
-  key: Key,
-) => { value: RuleDraft[Key]; onChange(value: RuleDraft[Key]): void }
-
-export interface FormProps {
-  draft: RuleDraft
-  conditions: Conditions
-  bind: Bind
-}
-
-/** For a limit where blank and 0 both mean none. */
-export function limit({ value, onChange }: { value: number; onChange(value: number): void }): {
-  value: number | null
-  onChange(value: number | null): void
-} {
-  return { value: value === 0 ? null : value, onChange: (next) => onChange(next ?? 0) }
-}
 
 function FeedTicks({
   value,

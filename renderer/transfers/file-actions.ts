@@ -6,11 +6,6 @@ import { openDialog } from '../app/dialogs'
 import { withTilde } from '../ui/home'
 import { firstFew, nameOrCount, type Outcomes, onMany, showSummary } from './on-many'
 
-export interface Damage {
-  transfer: TransferView
-  differing: Recheck['differing']
-}
-
 function offerRepair({ done }: Outcomes<Pick<Recheck, 'differing'>>): void {
   const damage = done.flatMap(({ transfer, result: { differing } }) =>
     differing.length > 0 ? { transfer, differing } : [],

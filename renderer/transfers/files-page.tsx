@@ -3,7 +3,8 @@ import type { TransferDetails } from '../../shared/model/transfer'
 import { formatPercent, formatSize } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { showError } from '../app/toasts'
-import { type Choice, type Column, Grid } from '../ui/grid'
+import { type Column, Grid } from '../ui/grid'
+import type { Choice } from '../ui/selection'
 import { choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 
 type Row = TransferDetails['files'][number] & { index: number }

@@ -4,7 +4,8 @@ import { attempt } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog, useCloseDialog } from '../ui/dialog'
 import { Problem } from '../ui/notes'
-import { type Damage, repair } from './file-actions'
+import type { Damage } from './damage'
+import { repair } from './file-actions'
 import { nameOrCount } from './on-many'
 
 /** It may open long after it was asked for, so the focus starts on its text, where a stray key does nothing. */

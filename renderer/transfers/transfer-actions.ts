@@ -1,7 +1,7 @@
 import type { QueueMove, TransferView } from '../../shared/model/transfer'
 import { describeEarlyRemoval, describeRemoval } from '../../shared/model/transfer-words'
 import { plural } from '../../shared/util/units'
-import type { Action } from '../app/actions'
+import type { Action } from '../app/action'
 import { call } from '../app/bridge'
 import { ask } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'

@@ -9,9 +9,10 @@ import {
   useRef,
   useState,
 } from 'react'
-import type { Point } from '../app/context-menu'
 import { changeLayout, useSettings } from '../settings/settings-store'
+import type { Point } from './list-keys'
 import { indexAfterKey, menuPointOfKey, pointOf } from './list-keys'
+import type { Choice } from './selection'
 import { Splitter } from './splitter'
 
 const ROW_HEIGHT = 29
@@ -29,9 +30,6 @@ export interface Column<Row> {
   hasGlyph?: true
   cell(row: Row): ReactNode
 }
-
-/** `extend` is Shift, `toggle` is Ctrl. */
-export type Choice = 'only' | 'extend' | 'toggle' | 'all'
 
 export interface Selection<Row> {
   cursor: number

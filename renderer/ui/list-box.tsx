@@ -1,5 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from 'react'
-import type { Point } from '../app/context-menu'
+import type { Point } from './list-keys'
 import { indexAfterKey, menuPointOfKey, pointOf } from './list-keys'
 
 export function scrollIntoView(element: HTMLElement | null): void {

@@ -1,5 +1,9 @@
 import type { KeyboardEvent, MouseEvent } from 'react'
-import type { Point } from '../app/context-menu'
+
+export interface Point {
+  x: number
+  y: number
+}
 
 /** Where a key moves a list's cursor; null for a key that does not. */
 export function indexAfterKey(key: string, index: number, count: number, pageSize = 10): number | null {

@@ -1,4 +1,5 @@
-import type { Choice } from './grid'
+/** `extend` is Shift, `toggle` is Ctrl. */
+export type Choice = 'only' | 'extend' | 'toggle' | 'all'
 
 export interface Chosen {
   ids: ReadonlySet<string>

@@ -201,8 +201,11 @@ export class FileKeeper {
     if (this.#tasks.activityOf(transfer.infoHash) || run?.activity.state === 'checking') return false
     if (this.#waiting.get(transfer)?.state === 'waiting') return !(await this.files.findAbsentFolder(transfer))
     if (this.isBusy(transfer)) return transfer.error === null
-    const finishedOnly = run?.disk != null && !run.isAtRest
+    const isWriting = (): boolean => run?.disk != null && !run.isAtRest
+    const finishedOnly = isWriting()
     const isAsStored = await this.files.areAsStored(transfer, { finishedOnly })
+    // Data that began to arrive during the look explains a new stamp.
+    if (!finishedOnly && isWriting()) return false
     // An error that a check itself gave would only come again.
     return !isAsStored && !(await this.waitIfAway(transfer)) && transfer.error === null
   }

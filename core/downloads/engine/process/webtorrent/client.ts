@@ -2,19 +2,13 @@ import { createHash, randomBytes } from 'node:crypto'
 import WebTorrent from 'webtorrent'
 import { version } from '../../../../../package.json'
 import type { PeerConnection } from '../network/network'
+import type { ClientOptions } from './client-options'
 import { SwarmPeer } from './peer'
 import { SwarmTorrent, type TorrentIdentity, type TorrentOwner } from './torrent'
 import { ENCRYPTION } from './wire'
 
 /** Connections that have yet to say which torrent they want. */
 const MAX_STRANGERS = 200
-
-export interface ClientOptions {
-  /** Where peers can reach Weir, or 0. */
-  port: number
-  hasDht: boolean
-  requireEncryption: boolean
-}
 
 /** Weir's own two letters and version, as BEP 20 has it. */
 export function newPeerId(): Buffer {

@@ -1,12 +1,23 @@
 import Peer from 'webtorrent/lib/peer.js'
+import type Torrent from 'webtorrent/lib/torrent.js'
 import { SECOND } from '../../../../../shared/util/units'
 import type { PeerConnection } from '../network/network'
-import type { SwarmClient } from './client'
-import type { SwarmTorrent } from './torrent'
+import type { ClientOptions } from './client-options'
 import { ENCRYPTION, SocketWire } from './wire'
 
 /** Short enough that a peer which sits on an encrypted greeting is soon tried in plaintext. */
 const HANDSHAKE_MS = 6 * SECOND
+
+interface PeerTorrent extends Torrent {
+  admit(peer: SwarmPeer): boolean
+}
+
+interface PeerClient {
+  peerId: string
+  options: ClientOptions
+  find(infoHash: string): PeerTorrent | undefined
+  findHashed(name: string): PeerTorrent | undefined
+}
 
 let connections = 0
 
@@ -22,11 +33,11 @@ export class SwarmPeer extends Peer {
   /** Whether the handshake succeeded and the torrent took the peer. */
   readonly joined: Promise<boolean>
   heardAt = performance.now()
-  readonly #client: SwarmClient
-  #torrent: SwarmTorrent | null
+  readonly #client: PeerClient
+  #torrent: PeerTorrent | null
 
   /** Without a torrent it is an incoming peer, which names one in its greeting. */
-  constructor(client: SwarmClient, connection: PeerConnection, encryption: number, torrent: SwarmTorrent | null) {
+  constructor(client: PeerClient, connection: PeerConnection, encryption: number, torrent: PeerTorrent | null) {
     const type = `${connection.transport}${torrent ? 'Outgoing' : 'Incoming'}`
     super(String(++connections), type, encryption)
     const { stream, host, port } = connection

@@ -1,14 +1,17 @@
 import type Wire from 'bittorrent-protocol'
+import type WebTorrent from 'webtorrent'
 import Torrent from 'webtorrent/lib/torrent.js'
 import { version } from '../../../../../package.json'
 import type { PeerAddress } from '../discovery/announce'
-import type { SwarmClient } from './client'
+import type { ClientOptions } from './client-options'
 import { awaitMetadata, offerMetadata } from './metadata-exchange'
 import type { SwarmPeer } from './peer'
 import { readPeerLists } from './peer-exchange'
 
 export const UPLOAD_SLOTS = 10
 export const MAX_QUEUED_REQUESTS = 1000
+
+type Client = WebTorrent & { options: ClientOptions }
 
 /** What Weir decides in WebTorrent's place. */
 export interface TorrentOwner {
@@ -32,12 +35,12 @@ export interface TorrentIdentity {
  * none of its own finding, dialling, picking or storing: those scan every piece, ban nobody and know no proxy.
  */
 export class SwarmTorrent extends Torrent {
-  readonly #client: SwarmClient
+  readonly #client: Client
   readonly #info: Uint8Array | null
   readonly #owner: TorrentOwner
   readonly #peers = new WeakMap<Wire, SwarmPeer>()
 
-  constructor(client: SwarmClient, { infoHash, isPrivate, info }: TorrentIdentity, owner: TorrentOwner) {
+  constructor(client: Client, { infoHash, isPrivate, info }: TorrentIdentity, owner: TorrentOwner) {
     super(null, client, { private: isPrivate, uploads: UPLOAD_SLOTS })
     this.#client = client
     this.#info = info
