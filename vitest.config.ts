@@ -1,10 +1,22 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+/** Test support that starts Weir, a server or a peer. The rest only builds feeds and torrents in memory. */
+const STARTS_REAL_PARTS = /from '[./]+(e2e\/)?support\/(?!feed-xml'|torrent'|until')/
+
+function quickTests(): string[] {
+  return ['shared', 'core', 'cli']
+    .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)))
+    .filter((file) => file.endsWith('.test.ts') && !STARTS_REAL_PARTS.test(readFileSync(file, 'utf8')))
+    .map((file) => file.replaceAll('\\', '/'))
+}
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['**/*.test.ts'],
+    include: mode === 'quick' ? quickTests() : ['**/*.test.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     execArgv: ['--max-old-space-size=1024'],
   },
-})
+}))

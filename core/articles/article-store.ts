@@ -8,7 +8,7 @@ import { WeirError } from '../../shared/util/errors'
 import type { Events } from '../platform/events'
 import { DeferredSave } from '../platform/storage/deferred-save'
 import { JsonFile, type Storage } from '../platform/storage/json-file'
-import { type ArticleColumns, articleColumnsSchema, SHELF_MIGRATIONS, toColumns } from './columns'
+import { type ArticleColumns, articleColumnsSchema, COLUMN_MIGRATIONS, toColumns } from './columns'
 import type { Merge } from './merge'
 import { StoredArticles } from './stored-articles'
 
@@ -137,7 +137,7 @@ export class ArticleStore {
       const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
       const file = new JsonFile(storage, pathIn('articles'), {
         schema: articleColumnsSchema,
-        migrations: SHELF_MIGRATIONS,
+        migrations: COLUMN_MIGRATIONS,
         compact: true,
       })
       const packed = file.load(() => this.#onDamage(feedId))

@@ -71,7 +71,7 @@ function addDutyColumns(feedContent: Stored): Stored {
   return { ...feedContent, articles: { dutyRatio: unstated, dutyMinutes: unstated, ...columns } }
 }
 
-export const SHELF_MIGRATIONS: Migrations = [addDutyColumns]
+export const COLUMN_MIGRATIONS: Migrations = [addDutyColumns]
 
 function packTexts(texts: (string | null | undefined)[]): TextColumn {
   return { joined: texts.join(''), lengths: texts.map((text) => text?.length ?? NO_TEXT) }

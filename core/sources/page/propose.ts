@@ -13,11 +13,11 @@ const MAX_LINKS_IN_ITEM = 50
 const SAMPLED = 40
 const TORRENT_WEIGHT = 20
 /** Names with figures are usually of one item or one build, and these are of one state. */
-const STEADY_NAME = /^(?!odd$|even$|first$|last$|active$|new$|alt$)[a-z][a-z_-]*$/i
+const LASTING_NAME = /^(?!odd$|even$|first$|last$|active$|new$|alt$)[a-z][a-z_-]*$/i
 
 function nameOf(element: Element): string {
-  if (STEADY_NAME.test(element.id)) return `#${element.id}`
-  const name = (element.getAttribute('class') ?? '').split(/\s+/).find((one) => STEADY_NAME.test(one))
+  if (LASTING_NAME.test(element.id)) return `#${element.id}`
+  const name = (element.getAttribute('class') ?? '').split(/\s+/).find((one) => LASTING_NAME.test(one))
   return name ? `.${name}` : ''
 }
 

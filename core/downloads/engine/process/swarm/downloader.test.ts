@@ -1,6 +1,6 @@
 import bencode from 'bencode'
 import { expect, test } from 'vitest'
-import { bytes, makeTorrent } from '../../../../e2e/support/torrent'
+import { bytes, makeTorrent } from '../../../../../e2e/support/torrent'
 import { Downloader } from './downloader'
 import { RateLimit } from './rate-limit'
 import { BLOCK_BYTES } from './source'
