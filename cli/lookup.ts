@@ -45,13 +45,13 @@ export async function findTransfer({ call }: Session, typed: string): Promise<Tr
   return pickOne('transfer', typed, await call('transfers.list', {}), byHashOrName)
 }
 
-/** All of them or none, and each once however often it is named. */
+/** The named transfers, each once however often it is named. Throws if any name finds none. */
 export async function findTransfers({ call }: Session, typed: string[]): Promise<TransferView[]> {
   const transfers = await call('transfers.list', {})
   return [...new Set(typed.map((one) => pickOne('transfer', one, transfers, byHashOrName)))]
 }
 
-/** By id, by its whole title, or by words that only one title has. */
+/** Finds an article by its id, by its whole title, or by words that only one title has. */
 export async function findArticle({ call }: Session, typed: string): Promise<ArticleView> {
   if (/^[a-f\d]+-[a-f\d]{12}$/.test(typed)) return call('articles.get', { id: typed })
   const found = await call('articles.list', { query: { filter: typed.replace(/["|()]/g, ' ') }, limit: 500 })

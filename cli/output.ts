@@ -6,7 +6,7 @@ export const EXIT = { done: 0, failed: 1, usage: 2 }
 
 export type Cell = string | number | null | undefined
 
-/** Text from a feed must not be able to drive the terminal. */
+/** Removes control characters, so that text from a feed cannot drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, '')
 }
@@ -34,7 +34,7 @@ export function table(headings: string[], rows: Cell[][], whenEmpty: string): st
   return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n')
 }
 
-/** Speaks to a script under --json, and to a person otherwise. */
+/** Prints JSON under --json, and text for a person otherwise. */
 export class Output {
   readonly json: boolean
   readonly isInteractive: boolean
@@ -54,7 +54,7 @@ export class Output {
     if (this.isInteractive) process.stderr.write(`\r\x1b[K${printable(line).slice(0, process.stderr.columns - 1)}`)
   }
 
-  /** Off a terminal a command does what it was told. */
+  /** Asks only on a terminal. In a script the command goes ahead. */
   async confirm(question: string): Promise<void> {
     if (!this.isInteractive) return
     const prompt = createInterface({ input: process.stdin, output: process.stderr })

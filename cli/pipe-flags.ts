@@ -3,7 +3,7 @@ import { isBuiltInFilter, type PipeFilter, readFilter, readParameters } from '..
 import { InputError } from '../shared/util/errors'
 import { asPath } from './values'
 
-/** A filter as it is typed. A script in the working folder, and a file to write, get their full paths. */
+/** Reads a typed filter. A script in the working folder, and a file to write, get their full paths. */
 export function filterFrom(written: string, pairs: string[] = []): PipeFilter {
   const { program, parameters, tee } = readFilter(written)
   const unpaired = pairs.find((pair) => !/^[^=]+=/.test(pair))

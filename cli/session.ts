@@ -29,7 +29,7 @@ export async function inSession(command: Command, use: (session: Session) => Pro
   const weir = await openOrConnect(openingOf(command), 'command')
   try {
     await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command) })
-    // What it set going is seen through before it lets go of the folder.
+    // As the owner, the command waits for the takes and page fetches that it started before it gives up the folder.
     if (!('owner' in weir)) await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})])
   } finally {
     await weir.close()

@@ -5,7 +5,7 @@ import { expandHome } from '../core/platform/paths'
 import { messageOf } from '../shared/util/errors'
 import { readNumber, readSize } from '../shared/util/numbers'
 
-/** Commander names the option before the message, but only for its own kind of error. */
+/** Rethrows a failure as Commander's own kind of error, the only kind for which it names the option. */
 function asArgument(read: () => number): number {
   try {
     return read()
@@ -14,7 +14,7 @@ function asArgument(read: () => number): number {
   }
 }
 
-/** For what seldom reaches a thousand: a ratio, days, hours or seconds. */
+/** Reads a number that seldom reaches a thousand: a ratio, days, hours or seconds. */
 export function asNumber(text: string): number {
   return asArgument(() => readNumber(text, 'small'))
 }
@@ -60,7 +60,7 @@ export function asAddress(text: string): string {
   return looksLikeFile || existsSync(text) ? resolve(text) : text
 }
 
-/** Without the options that were not given, so that they change nothing. */
+/** Drops the options that were not given, so that they change nothing. */
 export function given<Fields extends object>(fields: Fields): Partial<Fields> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>
 }

@@ -28,7 +28,7 @@ async function findClient({ call }: Session, typed: string): Promise<ClientView>
   return pickOne('client', typed, await call('clients.list', {}), { id: () => '', name: ({ name }) => name })
 }
 
-/** Never a flag's value, which the shell's history and the list of processes would show. */
+/** The password is never read from a flag, which the shell's history and the list of processes would show. */
 async function readPassword(command: Command, isWanted: boolean): Promise<string | undefined> {
   const { WEIR_CLIENT_PASSWORD } = process.env
   if (WEIR_CLIENT_PASSWORD !== undefined || !isWanted || !outputOf(command).isInteractive) return WEIR_CLIENT_PASSWORD

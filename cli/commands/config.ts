@@ -36,7 +36,7 @@ function isNumeric(key: Key): boolean {
   return SCHEMAS[key].safeParse(1).error?.issues.every(({ code }) => code === 'too_small') ?? true
 }
 
-/** The first reading of the text that the setting accepts; failing that, the one that earns the clearest refusal. */
+/** Reads the text as a value that the setting accepts. If none is, gives the one with the clearest refusal. */
 function readValue(key: Key, text: string): unknown {
   if (FOLDER_KEYS.includes(key)) return asPath(text)
   if (isNumeric(key) && WORDS[text.toLowerCase()] !== null) return readNumber(text, scaleOf(key))

@@ -39,7 +39,7 @@ interface ScrapeContext {
 
 interface Outcome {
   path: string
-  /** Null if the file was left as it was. */
+  /** How many items were written. Null if the file was left as it was. */
   items: number | null
   error: string | null
 }

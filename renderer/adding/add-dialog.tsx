@@ -18,7 +18,7 @@ import { CategoryField } from './placement-fields'
 
 type From = Extract<OpenDialog, { kind: 'add' }>['from']
 
-/** The torrent stays open in Weir for as long as the dialog does. */
+/** Opens the torrent as an offer, which core keeps for as long as the dialog is open. */
 function useOffer(from: From): { offer?: Offer; error?: string } {
   const [opened, setOpened] = useState<{ offer?: Offer; error?: string }>({})
   useEffect(() => {

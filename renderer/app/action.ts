@@ -1,9 +1,9 @@
 export interface Action {
   run(): unknown
-  /** Absent means always. */
+  /** If absent, the action is always enabled. */
   isEnabled?(): boolean
-  /** For a toggle. */
+  /** Whether a toggle is on. */
   isOn?(): boolean
-  /** Its keys work only while focus is inside this. */
+  /** A selector. The action's keys work only while the focused element matches it. */
   keysWithin?: string
 }

@@ -46,7 +46,7 @@ export function isOn(id: CommandId): boolean {
   return actions[id].isOn?.() ?? false
 }
 
-/** A dialog holds the window, so only Quit reaches past it. */
+/** The commands that can run now. While a dialog is open, only Quit can. */
 export function availableCommands(): CommandId[] {
   return useDialogs.getState().length > 0 ? ['quit'] : commandIds.filter(isEnabled)
 }

@@ -35,7 +35,7 @@ export function App(): ReactNode {
     <>
       <TopBar />
       <main>
-        {/* Kept while hidden, so that the reader comes back to the same place. */}
+        {/* The RSS view stays mounted while hidden, so that the user comes back to the same place. */}
         <div className="view" hidden={view !== 'rss'}>
           <RssView />
         </div>

@@ -25,7 +25,7 @@ function openDropped(data: DataTransfer | null): void {
   else showToast('That is not a magnet link or a .torrent file')
 }
 
-/** The menu bar greys out what cannot be done just now. */
+/** Keeps the menu bar told which commands can run, so that it greys out the rest. */
 function keepMenuCurrent(): void {
   let last = ''
   const update = (): void => {

@@ -12,7 +12,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const keys = nameKeyPress(event, bridge.isMac)
   if (!keys || event.defaultPrevented || event.isComposing) return
   const target = event.target as Element
-  // What had the focus is gone, as when a list's last row is removed.
+  // An arrow key refocuses the view if the focused element is gone, as when a list's last row is removed.
   if (target === document.body && keys.startsWith('Arrow')) focusView()
   if (isTyping(target) && belongsToTyping(keys)) return
   if (keys === 'Mod+C' && getSelection()?.toString()) return

@@ -23,7 +23,7 @@ export function coalesce(task: () => Promise<void>): () => Promise<void> {
 const REST_FOR_EACH_MS = 4
 const LONGEST_REST_MS = 2 * SECOND
 
-/** Rests after each run for longer than it took, so that a long list which keeps changing leaves the window free. */
+/** Like `coalesce`, but rests after each run for longer than it took, so that a busy list leaves the window free. */
 export function paced(task: () => Promise<void>): () => Promise<void> {
   return coalesce(async () => {
     const startedAt = performance.now()
@@ -47,11 +47,11 @@ export function liveStore<Value>(topics: Topic[], fetch: () => Promise<Value>, i
 export interface Answer<Value> {
   value?: Value
   error?: string
-  /** It answers the present question, not an earlier one. */
+  /** Whether the answer is to the present `question`, not an earlier one. */
   isCurrent: boolean
 }
 
-/** The same for one component. It asks again when `question` changes, and shows the last answer meanwhile. */
+/** Like `liveStore`, for one component. It also asks when `question` changes, keeping the last answer meanwhile. */
 export function useLive<Value>(
   topics: Topic[],
   question: unknown,

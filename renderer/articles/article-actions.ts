@@ -10,7 +10,7 @@ import { showToast } from '../app/toasts'
 import { fetchFullText } from '../full-text/article-text'
 import { articleAt, showArticles, toggleRead, useArticles } from './articles-store'
 
-/** More than this at once is more likely a slip of Ctrl+A than a wish. */
+/** Downloading more than this at once needs confirming, since it is probably a slip of Ctrl+A. */
 const MANY_DOWNLOADS = 10
 
 const chosenIds = (): string[] => [...useArticles.getState().chosen.ids]

@@ -89,7 +89,7 @@ function NoArticles(): ReactNode {
 export function ArticleTable(): ReactNode {
   const { page, chosen, cursor, scroll } = useArticles()
   const { sort, descending } = useSettings((settings) => settings.layout)
-  // The Feed column follows a renamed feed.
+  // Subscribes to the feeds, so that the Feed column is redrawn when one is renamed.
   useFeeds()
   if (page?.total === 0) return <NoArticles />
   return (

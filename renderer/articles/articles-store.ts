@@ -88,7 +88,7 @@ export function showArticles(changes: Partial<Question>): void {
   void reload()
 }
 
-/** Under Unread only, a row that is marked must not vanish. */
+/** Keeps these rows listed under Unread only, so that they do not vanish when they are marked read. */
 function keepListed(ids: string[]): void {
   useArticles.setState(({ unreadOnly, keep }) => ({ keep: unreadOnly ? [...new Set([...keep, ...ids])] : keep }))
 }
@@ -107,7 +107,7 @@ function markRead(ids: string[]): Promise<void> {
   return call('articles.mark', { ids, read: true })
 }
 
-/** The core decides which way, since the window holds only the rows near the view. */
+/** Core decides between read and unread, since the window holds only the rows near the view. */
 export async function toggleRead(ids: string[]): Promise<void> {
   keepListed(ids)
   showMarked(ids, (await call('articles.toggleRead', { ids })).read)
@@ -132,7 +132,7 @@ export async function chooseArticle(index: number, how: Choice): Promise<void> {
   if (how === 'only') await markRead(ids)
 }
 
-/** Crosses from the feeds or the filter box into the list. */
+/** Moves the focus from the feeds or the filter box into the list of articles. */
 export function enterArticles(): void {
   attempt(
     reload().then(() => {

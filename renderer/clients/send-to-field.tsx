@@ -37,7 +37,7 @@ export function SendToField({
   )
 }
 
-/** Whether that choice leaves the folder to another client. */
+/** Whether this choice sends torrents to another client, and not to the built-in engine. */
 export function useIsElsewhere(client: string | null): boolean {
   return (useSettings((settings) => client ?? settings.defaultClient) ?? BUILT_IN) !== BUILT_IN
 }

@@ -18,7 +18,7 @@ function labelOf(keyword: Condition['keyword']): string {
   )
 }
 
-/** Typed without its delimiters, an expression is taken to ignore case. */
+/** Adds the delimiters to an expression that was typed without them, and makes it ignore case. */
 export function completed({ keyword, value }: Condition): Condition {
   const isBare = !isDateKeyword(keyword) && !/^\s*([/#~%@!]).*\1[a-zA-Z]*\s*$|^\s*\{.*\}[a-zA-Z]*\s*$/s.test(value)
   return {

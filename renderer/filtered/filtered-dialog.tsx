@@ -19,7 +19,7 @@ import { useSettled } from '../ui/use-settled'
 import { BLANK_SET, completed } from './condition-rows'
 import { RuleSetFields } from './rule-set-fields'
 
-/** Without what is still blank. A block left blank keeps everything only if it is the only one. */
+/** Drops what is still blank. An empty block keeps every item, so it stays only if no other block is left. */
 function tidy(set: RuleSet): RuleSet {
   const blocks = set.blocks.map((block) => block.filter(({ value }) => value.trim()).map(completed))
   const filled = blocks.filter((block) => block.length > 0)

@@ -56,7 +56,7 @@ export function HistoryView(): ReactNode {
     [],
   )
   const rowAt = (index: number): TakeView | undefined => page?.rows[index - page.offset]
-  // A row chosen before it had arrived is known by its place.
+  // A row that was chosen before it had loaded has no id yet, and is found by its index.
   const take = chosen.id ? page?.rows.find(({ id }) => id === chosen.id) : rowAt(chosen.index)
   const cursor = page && take ? page.offset + page.rows.indexOf(take) : chosen.index
 

@@ -15,10 +15,10 @@ interface Props {
   onAccept(source: PageSource): void
 }
 
-/** A listing with a login box on it is taken for a login page too. */
+/** Whether the address may be a web page. "Login page" counts, since a listing with a login box is reported as one. */
 export const isPageProblem = (problem: string): boolean => /web page|login page/.test(problem)
 
-/** Stands where Add feed would only say that an address is no feed. */
+/** Offers to read the address as a web page, in place of Add feed's message that it is no feed. */
 export function PageOffer({ url, access, problem, onAccept }: Props): ReactNode {
   const isPage = isPageProblem(problem)
   const found = useLive(

@@ -6,7 +6,7 @@ import { changeSettings, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { FilterRows } from './filter-rows'
 
-/** Saved by a button, so that a refresh never runs a half-typed name. */
+/** The filters are saved by a button, so that a refresh never runs a half-typed program name. */
 function Filters({ stored }: { stored: PipeFilter[] }): ReactNode {
   const [edited, setEdited] = useState(stored)
   return (

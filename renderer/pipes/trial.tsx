@@ -28,7 +28,7 @@ function Entry({ label, xml, other }: { label: string; xml: string; other: strin
   )
 }
 
-/** Runs only when asked, since a half-typed name could be another program's. */
+/** Tries the filters on one entry. It runs only when asked, since a half-typed name could be another program's. */
 export function Trial({ id, feed }: { id?: string; feed(): FeedDraft }): ReactNode {
   const [{ trial, error, isBusy }, setState] = useState<{ trial?: PipeTrial; error?: string; isBusy?: true }>({})
   async function run(entry: number): Promise<void> {

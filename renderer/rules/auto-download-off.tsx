@@ -6,7 +6,7 @@ import { Button } from '../ui/button'
 import { Banner } from '../ui/notes'
 import { useRules } from './rules-store'
 
-/** Rules that exist while the switch is off say so. */
+/** Warns that rules exist while automatic downloading is off. */
 export function AutoDownloadOff(): ReactNode {
   const isOn = useSettings((settings) => settings.autoDownload)
   const hasRules = useRules((rules) => rules?.some(({ enabled }) => enabled))

@@ -29,7 +29,7 @@ function outlook({ wouldAdd }: Preview): string {
 }
 
 interface Props {
-  /** Undefined while the rule does not read. */
+  /** Undefined while the rule is invalid. */
   preview?: Preview
   onMore(): void
 }

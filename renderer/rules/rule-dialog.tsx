@@ -16,7 +16,7 @@ import { useRules } from './rules-store'
 
 const ROWS_AT_A_TIME = 40
 
-/** A rule that lost its feeds shows none ticked, which would now mean all: the user must say so. */
+/** Asks before enabling a rule whose feeds were all removed, since no ticked feed means every feed. */
 export function confirmWidening(): Promise<boolean> {
   return confirm(
     'Read every feed?',
@@ -50,7 +50,7 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
 
   const unreadable =
     problemOf(conditions) ?? (Object.values(draft).some(Number.isNaN) ? 'A number does not read' : null)
-  // The name changes no match, so typing it asks nothing.
+  // The name matters to the preview only through the save folder, so otherwise typing it asks for no new preview.
   const question = [{ ...draft, name: draft.saveTo && draft.name }, limit]
   const preview = useLive(
     ['articles', 'rules', 'settings'],
@@ -66,7 +66,7 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
       name: draft.name.trim() || draft.mustContain.trim() || 'Everything',
       preferences: draft.preferences.filter((line) => line.trim()),
     }
-    // Only running an expression shows that it runs away, and Save may come before the preview has.
+    // Only running an expression shows that it is too slow, so it is run here if Save comes before the preview.
     if (rule.useRegex && !preview.isCurrent) await call('rules.preview', { id, rule, limit: 1, quick: true })
     if (rule.enabled && rule.feeds.length === 0) {
       if (!(await confirmWidening())) return false
@@ -88,7 +88,7 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
       buttons={
         <>
           {backlog > 0 && (
-            // Only a count that answers the form as it stands may be agreed to.
+            // Disabled until the preview is current, so that the user never agrees to an outdated count.
             <Button disabled={isBusy || !preview.isCurrent} onClick={() => submit(() => save(true))}>
               Save and add {backlog.toLocaleString('en')}
             </Button>

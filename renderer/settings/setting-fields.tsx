@@ -36,7 +36,7 @@ function useEditing<Value>(
     setProblem(null)
   }
   const onBlur = (): void => void (typed && save(typed.value))
-  // A field that goes with its page gets no blur, and has nowhere left to show a refusal.
+  // Leaving the page fires no blur, so the value is saved on unmounting, and a refusal is shown as a toast.
   const onGone = useEffectEvent(() => {
     if (typed && !problem && !Number.isNaN(typed.value)) attempt(changeSettings({ [key]: toSetting(typed.value) }))
   })

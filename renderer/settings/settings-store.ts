@@ -3,7 +3,7 @@ import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 import { showError } from '../app/toasts'
 
-/** Changes on their way to Weir, which an answer from before them must not undo. */
+/** Changes that core has not confirmed yet. Settings that were fetched before them must not undo them. */
 const unsaved = new Set<Partial<Settings>>()
 
 async function fetchSettings(): Promise<Settings> {
@@ -13,7 +13,7 @@ async function fetchSettings(): Promise<Settings> {
 
 export const useSettings = liveStore(['settings'], fetchSettings, {} as Settings)
 
-/** Shows at once, and is taken back if Weir refuses it. */
+/** Shows the change at once, and takes it back if core refuses it. */
 export async function changeSettings(changes: Partial<Settings>): Promise<void> {
   useSettings.setState(changes)
   unsaved.add(changes)

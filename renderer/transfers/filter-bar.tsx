@@ -42,7 +42,7 @@ function Chooser({ label, choices, value, onChange }: ChooserProps): ReactNode {
 
 interface Props {
   all: TransferView[]
-  /** Those that have the filter's words. */
+  /** The transfers that match the filter's words. */
   found: TransferView[]
   now: number
 }

@@ -8,7 +8,7 @@ import type { Damage } from './damage'
 import { repair } from './file-actions'
 import { nameOrCount } from './on-many'
 
-/** It may open long after it was asked for, so the focus starts on its text, where a stray key does nothing. */
+/** The dialog may open long after it was asked for, so the focus starts on its text, where a stray key does nothing. */
 export function RepairDialog({ damage }: { damage: Damage[] }): ReactNode {
   const close = useCloseDialog()
   const transfers = damage.map(({ transfer }) => transfer)

@@ -18,7 +18,7 @@ function onChosen(suits: (transfer: TransferView) => boolean, run: (transfers: T
   }
 }
 
-/** One transfer's row shows the change, so only several get a count. */
+/** Sums up a change. Successes are counted only for several transfers, since one row shows its own change. */
 function showChanged(verb: string, didVerb: string, { done, failed }: Outcomes<void>): void {
   const isWorthCounting = done.length > 0 && done.length + failed.length > 1
   showSummary(isWorthCounting ? [`${didVerb} ${plural(done.length, 'transfer')}.`] : [], verb, failed)

@@ -89,7 +89,7 @@ export function TransferDetailsPane({ transfer }: { transfer: TransferView }): R
   const { infoHash, savePath, state, message } = transfer
   const [page, setPage] = useState<(typeof PAGES)[number]>('Files')
   const answer = useLive(['transfers'], infoHash, () => call('transfers.details', { infoHash }))
-  // The last transfer's files must not be ticked in this one's name.
+  // An outdated answer is hidden, or a tick on the previous transfer's files would be applied to this one.
   const value = answer.isCurrent ? answer.value : undefined
   const problem = message ?? (answer.isCurrent ? answer.error : undefined)
   const duty = dutyInWords(transfer)

@@ -29,7 +29,7 @@ export function clearTransferFilter(): void {
   useTransferFilter.setState({}, true)
 }
 
-/** Without those that the filter hides, so that no command acts on a row that cannot be seen. */
+/** The chosen transfers, without those that the filter hides, so that no command acts on a row that cannot be seen. */
 export function chosenTransfers(): TransferView[] {
   const { ids } = useTransferSelection.getState()
   const chosen = ids.size > 0 ? useTransfers.getState().filter(({ infoHash }) => ids.has(infoHash)) : []

@@ -19,7 +19,7 @@ export function Modal({ label, ...rest }: ComponentProps<'dialog'> & { label: st
     dialog?.querySelector<HTMLElement>('[data-first]')?.focus()
     return () => dialog?.close()
   }, [])
-  // `close` comes a frame after Esc, by when the next key may already have found the dialog still listed.
+  // `cancel` is handled too, because `close` comes a frame after Esc and the next key would find the dialog still open.
   return <dialog ref={element} aria-label={label} onCancel={close} onClose={close} {...rest} />
 }
 

@@ -9,7 +9,7 @@ import { IconButton } from './button'
 
 export interface Described {
   label: string
-  /** Under the field: what it means as it stands. */
+  /** Shown under the field, to explain its present value. */
   hint?: ReactNode
   /** Shown in place of the hint. */
   problem?: string | null
@@ -78,7 +78,7 @@ type Quantity = Scale | 'size'
 interface TypedNumber {
   text: string
   meaning: number | null
-  /** What the text leaves unclear. */
+  /** What to ask the user when the text is ambiguous, as `1,500` can be. */
   question?: string
 }
 

@@ -21,9 +21,9 @@ const OVERSCAN = 6
 export interface Column<Row> {
   id: string
   label: string
-  /** Without one, it takes the room that is left. */
+  /** A column without a width takes the room that is left. */
   width?: number
-  /** What it keeps in a narrow window, where the others give way. */
+  /** The width that the column keeps in a narrow window, where the others shrink. */
   minWidth?: number
   isFigure?: true
   /** Its cells start with a glyph, which the heading leaves room for. */
@@ -95,7 +95,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
   function bringIntoView(index: number): void {
     const grid = element.current
     if (!grid || index < 0) return
-    // The heading stays over the first row's worth of the view.
+    // The sticky heading covers one row's height at the top of the view.
     grid.scrollTop = Math.min(
       Math.max(grid.scrollTop, (index + 2) * ROW_HEIGHT - grid.clientHeight),
       index * ROW_HEIGHT,

@@ -14,7 +14,7 @@ interface Props<Item> {
   onChoose(item: Item): void
   onOpen?(item: Item): void
   onMenu?(point: Point): void
-  /** Asked first. It prevents the default of a key that it uses. */
+  /** Called before the list's own key handling, which it skips by calling `preventDefault`. */
   onKeyDown?(event: KeyboardEvent): void
   optionProps?(item: Item): ComponentProps<'div'>
   children(item: Item): ReactNode

@@ -44,20 +44,20 @@ export interface LogEntry {
 
 export interface Status {
   nextRefreshAt: string | null
-  /** Takes under way and transfers that can still make progress. */
+  /** How many takes are under way, plus the transfers that can still make progress. */
   unfinished: number
 }
 
 /** Everything a front end can ask of Weir. */
 export const calls = {
   'feeds.list': takes({}).gives<FeedView[]>(),
-  /** With its secrets, for editing. */
+  /** A feed with its secrets, for editing. */
   'feeds.draft': takes({ id }).gives<FeedDraft>(),
   'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
   'feeds.propose': takes({ url: z.string(), access: accessSchema.prefault({}) }).gives<Proposal[]>(),
   'feeds.previewPage': takes({ source: pageSourceSchema, access: accessSchema.prefault({}) }).gives<PagePreview>(),
   'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
-  /** Where another reader can get it. A feed that Weir makes is there only while Weir publishes. */
+  /** Where another reader can get the feed. A feed that Weir makes is there only while Weir publishes. */
   'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
   'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
   'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
@@ -85,7 +85,7 @@ export const calls = {
   'articles.get': takes({ id }).gives<ArticleView>(),
   'articles.links': takes({ ids }).gives<string[]>(),
   'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
-  /** Marks them read, or unread if all are read already. Gives what they now are. */
+  /** Marks the articles read, or unread if all are read already. Gives the new mark. */
   'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
   'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
   'articles.download': takes({ ids }).gives<TakeView[]>(),
@@ -137,16 +137,16 @@ export const calls = {
   'transfers.list': takes({}).gives<TransferView[]>(),
   'transfers.details': takes({ infoHash: id }).gives<TransferDetails>(),
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
-  /** With `anyway`, a folder that is away is used as it is now. */
+  /** With `anyway`, the transfer stops waiting for an absent folder, and uses the path as it is now. */
   'transfers.resume': takes({ infoHash: id, anyway: z.boolean().default(false) }).gives<void>(),
   'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<Removal>(),
   /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
   'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
   /** Resolves once the files are there. */
   'transfers.move': takes({ infoHash: id, folder: z.string().min(1) }).gives<void>(),
-  /** Asks its trackers for peers now. */
   /** Moves unfinished downloads in their clients' queues. They keep their order among themselves. */
   'transfers.queue': takes({ infoHashes: z.array(id), to: z.enum(QUEUE_MOVES) }).gives<void>(),
+  /** Asks the transfer's trackers for peers now. */
   'transfers.announce': takes({ infoHash: id }).gives<void>(),
   'transfers.setInOrder': takes({ infoHash: id, inOrder: z.boolean() }).gives<void>(),
   /** Ticks and unticks files, by their places in `transfers.details`. */
@@ -168,7 +168,7 @@ export const calls = {
   }>(),
 
   'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
-  /** With a path, it is also saved there. */
+  /** With a path, the export is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
 
   /** The network interfaces that are connected now. */

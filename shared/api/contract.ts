@@ -3,7 +3,7 @@ import { InputError } from '../util/errors'
 
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input
-  /** Carries the type only. */
+  /** Never set: it only carries the output's type. */
   output?: Output
 }
 type Contract = Record<string, Call>

@@ -7,16 +7,16 @@ export interface ArticleView extends ItemView {
   read: boolean
   updated: boolean
   downloaded: boolean
-  /** It names no torrent, but Download would try its link. */
+  /** The article names no torrent, but Download would try its link. */
   linkMayBeTorrent: boolean
-  /** What became of it. */
+  /** The article's take, if it has one. */
   take: TakeView | null
 }
 
 export interface ArticleRow extends Article {
   takeStatus: TakeView['status'] | null
   delivery: TakeView['delivery']
-  /** The hash it was added under. */
+  /** The info-hash that its torrent was added under. */
   addedHash: string | null
 }
 

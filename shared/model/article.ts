@@ -28,7 +28,7 @@ export const headSchema = z.object({
   duty: dutySchema.optional(),
   /** In a filtered feed, the source that it came from. */
   via: z.string().optional(),
-  /** What it is recognised by, where a pipe filter has rewritten it. */
+  /** The fields as they were before a pipe filter rewrote them, by which the item is recognised. */
   unfiltered: z
     .object({
       guid: z.string(),
@@ -63,12 +63,12 @@ export interface Item extends Head {
 
 export const articleSchema = headSchema.extend({
   id: z.string(),
-  /** Its place in the order: the published date where that is believable. */
+  /** The date to sort by: the published date where that is believable. */
   date: z.number(),
   read: z.boolean(),
   /** It replaced an earlier torrent under the same guid. */
   updated: z.boolean().optional(),
-  /** It was no news when it came, so it is none to a filtered feed either. */
+  /** The article was not news when it came, so it is not news to a filtered feed either. */
   backlog: z.boolean().optional(),
 })
 export type Article = z.infer<typeof articleSchema>
@@ -98,7 +98,7 @@ export const articleQuerySchema = z.object({
   feedId: z.string().nullable().default(null),
   filter: z.string().default(''),
   unreadOnly: z.boolean().default(false),
-  /** Listed although read, so that a row does not vanish when it is chosen. */
+  /** Articles to list although they are read, so that a row does not vanish when it is chosen. */
   keep: z.array(z.string()).default([]),
   sort: sortKeySchema.default('date'),
   descending: z.boolean().default(true),

@@ -12,14 +12,14 @@ export const CLIENT_TYPE_NAMES: Record<ClientType, string> = {
 export const clientDraftSchema = z.object({
   name: z.string().trim().max(100, 'must be at most 100 characters'),
   type: z.enum(CLIENT_TYPES, `must be one of ${CLIENT_TYPES.join(', ')}`),
-  /** A watch folder's is its path. */
+  /** For a watch folder, its path. */
   url: z.string().trim(),
   user: z.string().default(''),
   password: z.string().default(''),
 })
 export type ClientDraft = z.infer<typeof clientDraftSchema>
 
-/** A password goes in and never comes out. */
+/** A client as front ends see it. The password is never given out. */
 export interface ClientView extends Omit<ClientDraft, 'password'> {
   hasPassword: boolean
   isDefault: boolean

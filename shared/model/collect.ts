@@ -18,7 +18,7 @@ export const collectRuleSchema = z.object({
 export type CollectRule = z.infer<typeof collectRuleSchema>
 
 export const collectingSchema = z.object({
-  /** The time goes before its extension. */
+  /** The file to write. The time is added to its name, before the extension. */
   output: z.string().trim().min(1, 'needs the path of a file'),
   /** Where programs run, and where relative paths start. Blank is the output's folder. */
   workDir: z.string().default(''),

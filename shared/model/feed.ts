@@ -44,7 +44,7 @@ const sourceSchema = z.discriminatedUnion('kind', [
 
 /** What the user chooses. */
 export const feedDraftSchema = z.object({
-  /** A filtered feed is given one by Weir. */
+  /** Weir makes up the address of a filtered feed. */
   url: z.string().trim().default(''),
   source: sourceSchema.default({ kind: 'feed' }),
   name: z.string().trim().default(''),
@@ -64,7 +64,7 @@ export type FeedDraft = z.infer<typeof feedDraftSchema>
 const validatorsSchema = z.object({
   etag: z.string().nullable(),
   lastModified: z.string().nullable(),
-  /** Of the document, for servers that send neither. */
+  /** A hash of the document, for servers that send neither ETag nor Last-Modified. */
   digest: z.string(),
   at: z.number(),
 })
@@ -78,9 +78,12 @@ export const feedSchema = feedDraftSchema.extend({
   error: z.string().nullable().default(null),
   /** Imported and not yet fetched: what the first fetch holds counts as already seen. */
   skipBacklog: z.boolean().default(false),
-  /** A filtered feed's sources, or a page feed's listings, that have answered since it last changed. What the others first bring is not news. */
+  /**
+   * A filtered feed's sources, or a page feed's listings, that have answered since the feed was last changed. The first
+   * items from any other are not news.
+   */
   knownSources: z.array(z.string()).default([]),
-  /** The pipe filters that its entries have been through, and whether any entry has yet to. */
+  /** Which pipe filters the feed's entries have been through, and whether any entry is still unfiltered. */
   piped: z.object({ signature: z.string().default(''), isOwing: z.boolean().default(false) }).prefault({}),
 })
 export type Feed = z.infer<typeof feedSchema>

@@ -10,7 +10,7 @@ const linkTexts = z.array(z.string().max(200)).max(50).default([])
 /** How a feed's articles are fetched whole. The link texts and the limit hold on demand too. */
 export const fullTextSettingsSchema = z.object({
   automatic: z.boolean().default(false),
-  /** Empty stands for the usual ones. */
+  /** The texts of the links to follow. An empty list stands for the usual ones. */
   readMore: linkTexts,
   nextPage: linkTexts,
   maxPages: z.int(PAGE_RANGE).min(1, PAGE_RANGE).max(MAX_PAGES, PAGE_RANGE).default(10),
@@ -22,7 +22,7 @@ export const detailsPagesSchema = z.enum(['releases', 'always', 'never'])
 export type DetailsPages = z.infer<typeof detailsPagesSchema>
 
 export const fullTextSchema = z.object({
-  /** Plain. Null until a fetch has succeeded. */
+  /** Plain text. Null until a fetch has succeeded. */
   text: z.string().nullable(),
   pages: z.int(),
   /** Why there is no text, or why it ends early. */
@@ -32,7 +32,7 @@ export const fullTextSchema = z.object({
 })
 export type FullText = z.infer<typeof fullTextSchema>
 
-/** Null if the link is the download itself, which a site may count, or allow only once. */
+/** The article's page. Null if its link is the download itself, which a site may count, or allow only once. */
 export function pageLinkOf({ link, torrent }: Pick<Head, 'link' | 'torrent'>): string | null {
   return link && isWebLink(link) && link !== torrent?.url ? link : null
 }

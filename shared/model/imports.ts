@@ -38,7 +38,7 @@ export interface ImportReport {
 
 export interface Export {
   text: string
-  /** Says so if the text holds passkeys. */
+  /** A warning if the text holds passkeys. */
   warning: string | null
 }
 

@@ -10,7 +10,7 @@ const text = z.string().max(10_000).default('')
 export const listingSchema = z.object({
   url: z.string().trim(),
   indexFilter: text,
-  /** As a selector it gives one element for each item. Blank, `link` and `title` pair by position. */
+  /** As a selector it gives one element for each item. If it is blank, `link` and `title` pair by position. */
   index: text,
   contentFilter: text,
   /** Blank leaves the linked pages unfetched. */
@@ -34,7 +34,7 @@ const INTERVAL_RANGE = `must be a number of seconds from 0 to ${MAX_INTERVAL_SEC
 export const pageSourceSchema = z.object({
   kind: z.literal('page'),
   listings: z.array(listingSchema).min(1).max(MAX_LISTINGS),
-  /** Blank is this machine's. */
+  /** Blank is this computer's time zone. */
   timeZone: z.string().trim().default(''),
   intervalSeconds: z.number(INTERVAL_RANGE).min(0, INTERVAL_RANGE).max(MAX_INTERVAL_SECONDS, INTERVAL_RANGE).default(0),
   timeoutMs: z.int().positive().nullable().default(null),
@@ -49,12 +49,12 @@ export function pageSourceAt(url: string, index = ''): PageSource {
   return pageSourceSchema.parse({ kind: 'page', listings: [{ url, index }] })
 }
 
-/** Otherwise it is a selector. */
+/** Whether a listing's field is a pattern, and not a CSS selector or XPath. */
 export function isPattern(written: string): boolean {
   return /\{(any|title|link|description|pubdate|filter)\}|^\s*<|\(\?P?<\w+>/.test(written)
 }
 
-/** A run of like links that a page holds. */
+/** A series of similar links on a page, proposed as its items. */
 export interface Proposal {
   index: string
   items: number
@@ -67,6 +67,6 @@ export interface PagePreview {
   total: number
   first: ItemView[]
   problems: string[]
-  /** If it were added now. */
+  /** How many items the rules would take if the feed were added now. */
   wouldTake: number
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-/** What Weir does itself, under the names that Planet Venus gives them. */
+/** The filters that are built into Weir, under the names that Planet Venus gives them. */
 export const BUILT_IN_FILTERS = {
   'regexp_sifter.py': 'Keeps entries by their text. Parameters: require, exclude',
   'xpath_sifter.py': 'Keeps entries by XPath. Parameters: require, exclude',
@@ -26,7 +26,7 @@ export const pipeFilterSchema = z.object({
   /** A full path, a file in the config folder's filters/, a built-in, or a command. */
   program: text.trim().min(1, 'a filter needs a program'),
   parameters: parametersSchema.default({}),
-  /** What it prints goes into this file, and the document goes on unchanged. */
+  /** If set, the filter's output goes into this file, and the document goes on unchanged. */
   tee: text.trim().default(''),
 })
 export type PipeFilter = z.infer<typeof pipeFilterSchema>

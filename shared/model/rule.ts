@@ -2,7 +2,7 @@ import * as z from 'zod'
 
 export const REMEMBERED_EPISODES = 1000
 
-/** What a release is of: enough to tell whether two releases hold the same thing. */
+/** What a release holds: enough to tell whether two releases hold the same thing. */
 export const episodeSchema = z.object({
   /** Null counts for every show of the rule. */
   show: z.string().nullable(),
@@ -56,7 +56,7 @@ export const ruleSchema = ruleDraftSchema.extend({
   id: z.string(),
   /** Why Weir switched it off. */
   problem: z.string().nullable().default(null),
-  /** What it had taken before it was imported. What it takes here is in the history. */
+  /** What the rule had taken before it was imported. What it takes in Weir is in the history. */
   importedEpisodes: z.array(episodeSchema).default([]),
   importedMatchAt: z.number().nullable().default(null),
 })

@@ -23,7 +23,7 @@ function readClass(scanner: Scanner, set: CharacterSet): void {
   const skip = (): void => scanner.skip(scanner.modes.extendedMore ? /^[ \t]/ : undefined)
   skip()
   set.negated = Boolean(scanner.take(/^\^/))
-  // A “]” that comes first is a member.
+  // A “]” that comes first is a member of the class, not its end.
   do {
     skip()
     const first = readMember(scanner)

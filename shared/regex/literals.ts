@@ -2,8 +2,8 @@ const TOKEN = /\\(?:[pPu]\{[^}]*\}|k<[^>]*>|u\w{4}|x\w\w|c\w|\d+|.)|\[(?:\\.|[^\
 const MIN_LENGTH = 2
 
 /**
- * Words, in lower case and longest first, that every text the pattern matches holds once it is folded. Looking for
- * these first spares the pattern nearly every title. It errs by finding too few.
+ * Words, in lower case and longest first, that every text the pattern matches holds once it is folded. Looking for them
+ * first rules out nearly every title without running the pattern. It may miss some, but gives no wrong one.
  */
 export function requiredLiterals({ source }: RegExp): string[] {
   const runs = ['']

@@ -65,7 +65,7 @@ class Parser {
     if (stray) invalid(`“${stray[0]}” has nothing before it to repeat`)
     for (const [start, feature] of REFUSED) if (scanner.sees(start)) unsupported(feature)
     if (scanner.take(/^\\K/)) {
-      // Elsewhere it only moves the start of the match.
+      // Outside a lookaround, \K only moves the start of the match, so it is ignored.
       return this.open.some(isLookaround) ? unsupported('\\K inside a lookaround') : undefined
     }
     const reference = this.reference()

@@ -23,7 +23,7 @@ export function readFix(title: Title, nameEnd: number): string | null {
   return words.filter(Boolean).join(' ') || (version && `v${version[1]}`)
 }
 
-/** An episode may be called "A Proper Job". */
+/** Whether the word is a tag, and not part of an episode's title such as "A Proper Job". */
 function isTag({ text, lower, tagsAt }: Title, start: number, end: number): boolean {
   const standsOut = text.slice(start, end) === 'PROPER' && text !== text.toUpperCase()
   return standsOut || start > tagsAt || matchAt(TAG_FOLLOWS, lower, end) !== null

@@ -9,7 +9,7 @@ const NOT_A_GROUP = pattern(
   'i',
 )`^(?:${VIDEO_TAG}|${LESSER_TAG}|(?:dl|rip|ray|ma|audio|subs?|bit|batch|eng|\d+|[\da-f]{8})$)`
 
-/** Anime groups sign in front; the others after the tags. */
+/** Reads the release group. Anime groups put their name in front, and others after the tags. */
 export function readGroup({ text, group, tagsAt, tagged }: Title): string | null {
   if (group || !tagged) return group
   const tags = text.slice(tagsAt).replace(EXTENSION, '')

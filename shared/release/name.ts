@@ -5,7 +5,7 @@ import type { Title } from './title'
 export interface Name {
   show: string
   year: number | null
-  /** Where the title goes on to other things. */
+  /** Where the name ends in the title. */
   end: number
 }
 

@@ -9,7 +9,7 @@ const LONGEST_BARE_STEP = 200
 export interface NumberSequence {
   numbers: number[]
   half: boolean
-  /** Every episode there is, as in "1-8 of 8". */
+  /** The numbers cover every episode, as in "1-8 of 8". */
   whole: boolean
   end: number
 }

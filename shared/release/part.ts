@@ -28,7 +28,10 @@ export function readPartWords(
   return words.filter((word) => !FILLERS.has(word) && word !== group?.toLowerCase()).join(' ') || null
 }
 
-/** Each must have a word that the other lacks: one group often says more than another about the same thing. */
+/**
+ * Whether two releases are different parts. Each must have a word that the other lacks, since one group often says more
+ * than another about the same thing.
+ */
 export function areOtherParts(a: string | null, b: string | null): boolean {
   if (!a || !b) return false
   const [ofA, ofB] = [a.split(' '), b.split(' ')]

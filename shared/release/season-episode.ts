@@ -36,7 +36,7 @@ export function readSeasonEpisode(title: Title): Numbering | null {
   return found && withAbsolute(title, found)
 }
 
-/** A frame size, "4x4 Rally" or a product in a sentence. */
+/** Whether what looks like 1x02 is a frame size, "4x4 Rally" or a product in a sentence. */
 function isMeasure(title: Title, { 1: left = '', 2: right = '' }: RegExpExecArray, end: number): boolean {
   if (left.length === 4) return Number(left) === 1920 || Number(right) > 366
   if (title.unlikely && !right.startsWith('0')) return true

@@ -26,7 +26,7 @@ const WORD_FIRST = pattern(
 const WORD_LAST = pattern(
   'g',
 )`${START}(\d{1,2}(?=st|nd|rd|th|[aªº°]|-?й|\.? ?(?:sezon|сезон|évad)|\. staffel)|${ORDINALS.join('|')})[a-zªº°й.-]{0,2}[ .]?${SEASON_WORD}${END}(?![ .:]{1,2}\d${END}(?![ .-]{1,2}(?:\d|b[öo]l|сер)))`
-/** The British word is common in names too, so it counts only right before the tags or a part's number. */
+/** "Series" for a season. It is common in names too, so it counts only right before the tags or a part's number. */
 const SERIES = pattern('g')`(?<=.[ .])series[ .](\d{1,2})(?=[ .](?:${VIDEO_TAG}|complete|\d\d?of\d))`
 const CJK = pattern('g')`第 ?(\d{1,2}|${CJK_NUMBER}) ?[季期]`
 
@@ -81,7 +81,7 @@ function readList(title: Title, first: number, from: number): { seasons: number[
   return { seasons, end }
 }
 
-/** Without video tags, "Galaxy S24" and "renewed for season 2" are only words. */
+/** Whether a season is really meant. Without video tags, "Galaxy S24" and "renewed for season 2" are only words. */
 function isMeant({ lower, tagged, fansub, joined, unlikely }: Title, { start, end, short }: Seasons): boolean {
   if (tagged) return !unlikely
   if (matchAt(COMPLETE, lower, end)) return true

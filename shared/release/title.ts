@@ -33,7 +33,7 @@ const OTHER_MEDIA = pattern()`${START}${anyOf(`
   iso img exe msi dmg apk appimage deb rpm tar zip 7z amd64 arm64 aarch64 i[36]86 x86 x64 win(?:32|64) linux macos
   pdf epub mobi azw3 cb[rz] e-?book audiobook m4b mp3 flac \\d+kbps discography`)}${END}`
 const VERSION = /\bv\d+\.\d|\b(?:build|version)[ .]\d/
-// Names are capitalised but for their short words.
+// Long lower-case words suggest a sentence, since names capitalise all but their short words.
 const LOWER_CASE_WORD = / [a-z]{3,}(?=[ ,:?!]|$)/g
 const SHORT_WORD = /^ (?:the|and|for|with|from|une|les|des|der|die|das|und|del|los|las)$/
 const SECOND_NAME = /(?<=[\u3040-\u9fff][!?~]?) ?_ ?(?=[a-z])/i

@@ -1,7 +1,7 @@
 /** A failure whose message is a plain sentence for the user. */
 export class WeirError extends Error {}
 
-/** What was typed or passed does not read. The command exits with 2 for these. */
+/** What was typed or passed is invalid. The command exits with 2 for these. */
 export class InputError extends WeirError {}
 
 export function messageOf(error: unknown): string {

@@ -37,7 +37,7 @@ export function parseSize(text: string): number | null {
   return amount === undefined ? null : Math.round(amount * 1024 ** power)
 }
 
-/** Reads a number that a person typed. Throws a sentence that asks, where it could be either of two. */
+/** Reads a number that a person typed. If it is ambiguous, throws a question that asks which is meant. */
 export function readNumber(typed: string, scale: Scale): number {
   const digits = typed.normalize('NFKC').trim()
   const { grouped, decimal } = readingsOf(digits)
@@ -52,12 +52,12 @@ export function readNumber(typed: string, scale: Scale): number {
   throw new InputError(`Is ${digits} meant as ${grouped} or ${decimal}? Type ${grouped} or ${writeNumber(decimal)}`)
 }
 
-/** Writes a number so that `readNumber` has nothing to ask about it: 1.125 gets a fourth decimal. */
+/** Writes a number so that `readNumber` finds it unambiguous: 1.125 gets a fourth decimal. */
 export function writeNumber(value: number): string {
   return GROUPED.test(String(value)) ? `${value}0` : String(value)
 }
 
-/** Reads a size that a person typed, in bytes. Throws a sentence that asks, if the unit is missing. */
+/** Reads a size that a person typed, in bytes. If the unit is missing, throws a question that asks for it. */
 export function readSize(typed: string): number {
   const { digits, power, hasUnit } = splitSize(typed.normalize('NFKC'))
   if (parseSize(digits) === null) throw new InputError('Type a size such as 700 MB or 1.5 GB')

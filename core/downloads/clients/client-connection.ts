@@ -21,7 +21,7 @@ export type Headers = Record<string, string>
 
 export interface Lock {
   isLockedOut: boolean
-  /** Keeps the refusal for later runs. */
+  /** Stores that the client refused the password, so that the lock-out outlasts a restart. */
   remember(): Promise<void>
 }
 
@@ -41,7 +41,7 @@ export class ClientConnection {
     setMaxListeners(0, this.#closing.signal)
   }
 
-  /** Without a body it is a GET. */
+  /** Sends a POST, or a GET if there is no body. */
   async send(url: string, headers: Headers, body?: Buffer): Promise<Answer> {
     const { signal } = this.#closing
     if (this.#isLockedOut) throw lockedOut(this.client.name)

@@ -9,13 +9,13 @@ import { expandHome } from '../../platform/paths'
 import type { Storage } from '../../platform/storage/json-file'
 import { ListFile } from '../../platform/storage/list-file'
 
-/** Words that mean something else where a client is named. */
+/** Names that no client may have, because they mean something else where a client is chosen. */
 const RESERVED = [BUILT_IN, 'default', 'none', 'null']
 
 const clientSchema = clientDraftSchema.extend({
-  /** It refused the password, so nothing more is sent to it until the user edits or tests it. */
+  /** The client refused the password, so nothing more is sent to it until the user edits or tests it. */
   isLockedOut: z.boolean().default(false),
-  /** Torrents whose hand-over has begun and not ended. Found there later, they are Weir's and not duplicates. */
+  /** Torrents whose hand-over began and has not ended. If the client has one, Weir sent it: it is no duplicate. */
   sending: z.array(z.string()).default([]),
 })
 export type Client = z.infer<typeof clientSchema>

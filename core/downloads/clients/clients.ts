@@ -30,7 +30,7 @@ export class Clients {
     this.#watcher = watcher
   }
 
-  /** Until then clients are asked only on demand, as a one-off command wants. */
+  /** Starts polling. A one-off command never calls this, so it asks clients only on demand. */
   start(): void {
     for (const remote of this.#remotes()) remote.start()
     this.#isStarted = true
@@ -62,12 +62,12 @@ export class Clients {
     return isLockedOut ? lockedOut(name).message : open instanceof Remote ? open.problem : null
   }
 
-  /** Brings the transfers up to date where nothing is polling. */
+  /** Polls each client once, for a one-off command, in which nothing else does. */
   async catchUp(): Promise<void> {
     if (!this.#isStarted && !this.#with.storage.readOnly) await Promise.all(this.#remotes().map((one) => one.poll()))
   }
 
-  /** Drops the connection to a client that has changed, and any memory of its troubles. */
+  /** Drops the connection to a client whose settings have changed, and forgets its last failure. */
   async reconnect(name: string): Promise<void> {
     const open = this.#open.get(name)
     this.#open.delete(name)
@@ -76,7 +76,7 @@ export class Clients {
     this.#with.events.changed('transfers', 'clients')
   }
 
-  /** Signs in afresh, once, and says what answered. `saved` is the stored client if this is it unchanged. */
+  /** Signs in afresh, once, and says what answered. `saved` is the stored client, if the draft is the same. */
   async test(draft: ClientDraft, saved?: Client): Promise<string> {
     if (draft.type === 'folder') return new WatchFolder(this.#with, draft).test()
     const rememberRefusal = async (): Promise<void> => {

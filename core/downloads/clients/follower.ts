@@ -27,7 +27,7 @@ interface Seen {
   speeds: TransferDetails['speeds']
 }
 
-/** A seed's clock moves with every poll, and is worth a repaint only once a minute. */
+/** Rounds the seeding time to minutes, since it changes with every poll and would repaint the list each time. */
 function asShown(status: RemoteStatus | undefined): RemoteStatus | undefined {
   return status && { ...status, seedingMs: Math.floor(status.seedingMs / MINUTE) }
 }
@@ -38,7 +38,7 @@ export class Follower {
   readonly #api: RemoteApi
   readonly #watcher: TransferWatcher
   readonly #seen = new WeakMap<Transfer, Seen>()
-  /** An older client never says whether a torrent is private, so each is asked about once. */
+  /** An older client never says whether a torrent is private, so Weir asks only once for each transfer. */
   readonly #askedIfPrivate = new WeakSet<Transfer>()
 
   constructor(needs: Needs, api: RemoteApi, watcher: TransferWatcher) {
@@ -66,7 +66,7 @@ export class Follower {
   async follow(transfer: Transfer, status: RemoteStatus | undefined): Promise<void> {
     this.see(transfer, status)
     try {
-      // A crash came between dropping a refused magnet from the client and from the list.
+      // Finishes dropping a refused magnet, if a crash came after it left the client and before it left the list.
       if (!status && this.#watcher.isRefused(transfer)) await this.#with.transferStore.remove(transfer)
       if (!status) return
       this.#noteStall(transfer, status)
@@ -84,16 +84,16 @@ export class Follower {
   async record(transfer: Transfer, status: RemoteStatus): Promise<void> {
     const { transferStore } = this.#with
     const { state, progress, size, uploaded, savePath, inOrder, seedingMs } = status
-    // While it checks, progress is that of the check.
+    // During a check, the client reports the check's progress and not the download's.
     if (state === 'checking' || transfer.size === null) return
     const news = { progress, uploaded, inOrder, size: size ?? transfer.size, savePath: savePath || transfer.savePath }
     const isNews = Object.entries(news).some(([key, value]) => transfer[key as keyof typeof news] !== value)
     if (isNews) transferStore.note(transfer, news, MINUTE)
-    // After the note, because the list already shows this status's state and must not pair it with older progress.
+    // Progress is noted before this wait, or the list would show the new state beside the old progress.
     await settleOwnership(transferStore, this.#api, transfer, status)
     // The client keeps this count, so it need not cause a save of its own.
     transfer.seedingMs = seedingMs
-    // Started from the client's own window, it is fetching the faulty files again.
+    // The user started the torrent in the client's own window, so the faulty files are being fetched again.
     if (transfer.clientFaults.length > 0 && state === 'downloading')
       await transferStore.update(transfer, { clientFaults: [], finishedAt: null, paused: false })
     if (progress < 1 || transfer.finishedAt !== null) return
@@ -115,7 +115,7 @@ export class Follower {
     if (isPrivate !== null) this.#with.transferStore.note(transfer, { isPrivate }, MINUTE)
   }
 
-  /** False if the magnet is dropped, or its files are not known after all. */
+  /** Has a magnet's files approved. False if they are refused and it is dropped, or if the client lists none yet. */
   async #checkFiles(transfer: Transfer, status: RemoteStatus): Promise<boolean> {
     const { transferStore } = this.#with
     const { infoHash, wasThere, skipFiles } = transfer
@@ -135,14 +135,17 @@ export class Follower {
   /** Takes a refused magnet out of the client, with whatever it downloaded. */
   async #discard(transfer: Transfer, status: RemoteStatus): Promise<void> {
     const { infoHash } = transfer
-    // One that runs is stopped first, so that it fetches nothing after its counters are read.
+    // A running torrent is stopped first, so that it fetches nothing after its counters are read.
     if (!transfer.isHeld) await this.#api.pause(infoHash)
     const last = transfer.isHeld ? status : await caughtUp(this.#api, infoHash, ({ isStopped }) => isStopped)
     if (last) await settleOwnership(this.#with.transferStore, this.#api, transfer, last)
     await this.#api.remove(infoHash, ownsData(transfer))
   }
 
-  /** The client may show the files a moment before it stops, and one older than 4.5 never stops. */
+  /**
+   * Ends the hold on a magnet whose files were approved. The client may list the files a moment before it stops, so
+   * this waits for the stop, or for progress: qBittorrent before 4.5 never stops.
+   */
   async #release(transfer: Transfer, status: RemoteStatus): Promise<void> {
     const hasStopped = status.isStopped
     if (!hasStopped && status.progress === 0) return

@@ -9,27 +9,28 @@ import type { Client, ClientStore } from './client-store'
 import { CLIENT_LIMIT, NO_LIMITS, type Order, type RemoteApi, type RemoteStatus } from './remote-api'
 import { caughtUp } from './waiting'
 
-/** This computer's home folder means nothing on another, where the rest goes under the client's own folder. */
+/** Expands `~` for a client on this computer. For another it is dropped, leaving a path under the client's folder. */
 function folderFor(client: Client, path: string): string {
   return isOnThisComputer(client) ? expandHome(path) : path.replace(/^~([\\/]|$)/, '')
 }
 
-interface Parcel {
+interface HandOverOptions {
   transfer: Transfer
   source: TorrentSource
-  /** Weir will be there to start a magnet again after checking its files. */
+  /** The client may stop a magnet once its files are known, since Weir will be running to check them and resume it. */
   mayHold: boolean
 }
 
 /**
- * Gives a torrent to a client, and notes in the transfer how that went. One that it already has is left as it is. It
- * stays marked as being sent until the transfer is stored, or after a crash it would pass for one that was there before.
+ * Gives a torrent to a client, and notes the outcome in the transfer. A torrent that the client already has is left as
+ * it is. A new one is marked as being sent until the transfer is stored, or after a crash it would look as if the
+ * client had had it before.
  */
 export async function handOver(
   { clientStore, settings }: { clientStore: ClientStore; settings: SettingsStore },
   client: Client,
   api: RemoteApi,
-  { transfer, source, mayHold }: Parcel,
+  { transfer, source, mayHold }: HandOverOptions,
 ): Promise<RemoteStatus | undefined> {
   const { infoHash, paused, category, savePath, skipFiles } = transfer
   const wasCutShort = clientStore.get(client.name).sending.includes(infoHash)

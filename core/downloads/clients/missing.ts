@@ -11,7 +11,7 @@ import { NeedsUser } from '../transfers/refusals'
 
 export const NO_SUCH_CLIENT = 'There is no client named'
 
-/** Stands for a name that no client has, as in an imported rule. Nothing goes to the engine in its place. */
+/** Stands in for an unknown client, as in an imported rule. It refuses, and never falls back to the engine. */
 export function missingClient(name: string): Destination {
   const message = `${NO_SUCH_CLIENT} “${name}”`
   const refuse = (): Promise<never> => Promise.reject(new NeedsUser(message))

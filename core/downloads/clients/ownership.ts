@@ -7,8 +7,9 @@ import type { VisibleFile } from './visible-files'
 const TIME_GRAIN_MS = 2 * SECOND
 
 /**
- * Stores whether the client found any of a transfer's data on the disk, the first time that its counters tell.
- * Later they no longer do: qBittorrent loses some fetched bytes at each pause, and wasted bytes hide found ones.
+ * Stores whether the client found any of a transfer's data on the disk, by comparing the bytes that it holds with those
+ * that it fetched. The first clear answer is kept, because the counters drift: qBittorrent forgets some fetched bytes
+ * at each pause, and wasted bytes hide found ones.
  */
 export async function settleOwnership(
   transferStore: TransferStore,
@@ -27,20 +28,23 @@ export async function settleOwnership(
   if (held + unticked <= fetched) await transferStore.update(transfer, { foundData: false })
 }
 
-/** Null on a disk that keeps no time of birth, for which Node gives 0 or the time of the last change. */
+/**
+ * Whether the file is older than the transfer. Null if that is unclear, as on a disk that keeps no creation time, for
+ * which Node gives 0 or the time of the last change.
+ */
 function predates({ stats: { birthtimeMs, ctimeMs } }: VisibleFile, { addedAt }: Transfer): boolean | null {
   if (birthtimeMs > 0 && birthtimeMs < addedAt - TIME_GRAIN_MS) return true
   return birthtimeMs >= addedAt && birthtimeMs !== ctimeMs ? false : null
 }
 
-/** Where the counters were first seen too late to tell, the age of the files does, if they are in sight. */
+/** Settles `foundData` by the creation times of the files that Weir can see, for when the counters could not. */
 export async function settleByBirth(
   transferStore: TransferStore,
   transfer: Transfer,
   visible: VisibleFile[],
 ): Promise<void> {
   const ages = visible.map((file) => predates(file, transfer))
-  // A file that the client wrote over, or never needed, was there before whatever the counters say.
+  // A file older than the transfer overrules the counters, which miss one that the client overwrote or never needed.
   if (ages.includes(true)) await transferStore.update(transfer, { foundData: true })
   else if (transfer.foundData === null && transfer.progress > 0 && ages.length > 0 && !ages.includes(null))
     await transferStore.update(transfer, { foundData: false })

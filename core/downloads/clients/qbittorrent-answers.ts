@@ -79,7 +79,7 @@ export function statusOf(listed: Listed): RemoteStatus {
     uploaded: listed.uploaded,
     held: listed.completed,
     fetched: Math.max(listed.downloaded, listed.downloaded_session),
-    // The session's count is exact but restarts with the torrent. The total lags, and keeps its lag at a stop.
+    // `downloaded_session` is exact but restarts with the torrent. `downloaded` lags, and a stop keeps the lag.
     isFetchedExact: listed.downloaded <= listed.downloaded_session,
     seedingMs: listed.seeding_time * SECOND,
     limits: {

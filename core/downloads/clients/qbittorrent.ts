@@ -46,9 +46,9 @@ export class Qbittorrent implements RemoteApi {
   readonly addsWithLimits = true
   readonly countsPadding = false
   readonly #connection: ClientConnection
-  /** It knows a hybrid torrent by its v2 hash, and Weir by its v1 hash. */
+  /** qBittorrent's ids by info-hash, where they differ: it knows a hybrid torrent by its v2 hash, not its v1. */
   readonly #ids = new Map<string, string>()
-  /** Looked for in its whole list, in vain. */
+  /** Info-hashes that qBittorrent's whole list did not have, so that polls do not fetch that list again for them. */
   readonly #absent = new Set<string>()
   #wholeList: Promise<Listed[]> | null = null
 
@@ -87,7 +87,7 @@ export class Qbittorrent implements RemoteApi {
     const { savePath, category, paused, limits, inOrder, hold } = order
     const form = new FormData()
     const fields = {
-      // 4.x reads the first and 5.x the second.
+      // qBittorrent 4 reads `paused`, and 5 reads `stopped`.
       paused,
       stopped: paused,
       ...(savePath && { savepath: savePath, autoTMM: false }),
@@ -136,7 +136,7 @@ export class Qbittorrent implements RemoteApi {
     this.#accepted(await this.#ask('torrents/setForceStart', { hashes: this.#idOf(hash), value: String(isForced) }))
   }
 
-  /** It can only be told to switch to the other way. */
+  /** qBittorrent has only a toggle for this, so the present state is read first. */
   async setInOrder(hash: string, inOrder: boolean): Promise<void> {
     if ((await this.find(hash))?.inOrder === inOrder) return
     this.#accepted(await this.#ask('torrents/toggleSequentialDownload', { hashes: this.#idOf(hash) }))
@@ -175,7 +175,7 @@ export class Qbittorrent implements RemoteApi {
     this.#accepted(answer)
   }
 
-  /** It updates what it tells of its torrents only at an interval, which its user sets. */
+  /** qBittorrent updates its torrents' statuses only at an interval, which its user sets. */
   async lagMs(): Promise<number> {
     const { refresh_interval } = await this.#get('app/preferences', preferencesSchema)
     return Math.max(CATCH_UP_MS, 3 * refresh_interval)

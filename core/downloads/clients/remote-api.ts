@@ -13,7 +13,7 @@ export const NO_LIMITS: SeedLimits = { ratio: NO_LIMIT, minutes: NO_LIMIT, idleM
 export interface RemoteStatus {
   name: string
   state: TransferState
-  /** It will not run until it is started. One that waits in the client's queue is not stopped. */
+  /** The torrent will not run until it is started. One that waits in the client's queue is not stopped. */
   isStopped: boolean
   message: string | null
   progress: number
@@ -24,7 +24,7 @@ export interface RemoteStatus {
   uploadSpeed: number
   peers: number
   uploaded: number
-  /** The bytes that it has, and those that it got from peers. */
+  /** The bytes that the client has, and those that it got from peers. */
   held: number
   fetched: number
   /** False once `fetched` may have fallen short, as qBittorrent's does when a torrent is started again. */
@@ -33,7 +33,7 @@ export interface RemoteStatus {
   limits: SeedLimits
   /** The client's seed queue keeps it from seeding. */
   isQueuedSeed: boolean
-  /** It runs regardless of the client's queue and limits. */
+  /** The torrent runs regardless of the client's queue and limits. */
   isForced: boolean
   queuePosition: number | null
   inOrder: boolean
@@ -63,13 +63,13 @@ export interface RemoteApi {
   readonly canHold: boolean
   /** Whether `add` sets the seeding limits, so that the client's own never apply in between. */
   readonly addsWithLimits: boolean
-  /** Whether padding counts when it numbers a torrent's files. */
+  /** Whether the client counts padding files when it numbers a torrent's files. */
   readonly countsPadding: boolean
   version(): Promise<string>
-  /** By info-hash, without those that it does not have. */
+  /** The statuses by info-hash, without the torrents that the client does not have. */
   list(hashes: string[]): Promise<Map<string, RemoteStatus>>
   find(hash: string): Promise<RemoteStatus | undefined>
-  /** False if it added nothing, as for a duplicate. */
+  /** False if the client added nothing, as for a duplicate. */
   add(source: TorrentSource, order: Order): Promise<boolean>
   /** Sets what `add` could not. */
   adjust(hash: string, order: Order): Promise<void>
@@ -83,16 +83,16 @@ export interface RemoteApi {
   moveInQueue(hashes: string[], to: QueueMove): Promise<void>
   announce(hash: string): Promise<void>
   addTrackers(hash: string, urls: string[]): Promise<void>
-  /** Only for a torrent whose metadata it has. Null if this version does not say. */
+  /** Needs the torrent's metadata to be in. Null if this version of the client does not say. */
   isPrivate(hash: string): Promise<boolean | null>
-  /** These two only set the work going. */
+  /** `recheck` and `move` resolve when the work is asked for, not when it is done. */
   recheck(hash: string): Promise<void>
   move(hash: string, folder: string): Promise<void>
   /** The longest that a status may take to show a command. */
   lagMs(): Promise<number>
   files(hash: string): Promise<RemoteFile[]>
   pieces(hash: string): Promise<PieceMap>
-  /** The bytes that it has of unticked files, if `held` leaves them out. */
+  /** The bytes that the client has of unticked files, if `held` leaves them out. */
   heldUnticked(hash: string): Promise<number>
   swarm(hash: string): Promise<Pick<TransferDetails, 'peers' | 'trackers'>>
 }
@@ -102,7 +102,7 @@ export function stillThere({ client }: Transfer, status: RemoteStatus | undefine
   return status
 }
 
-/** Clients read a second line as a second link. */
+/** Escapes line breaks and spaces in a magnet, because clients read a second line as a second link. */
 export function onOneLine(magnet: string): string {
   return magnet.replace(/[\s\p{Cc}]/gu, encodeURIComponent)
 }

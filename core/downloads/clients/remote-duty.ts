@@ -5,7 +5,7 @@ import type { Transfer, TransferStore } from '../transfers/transfer-store'
 import { NO_LIMITS, type RemoteApi, type RemoteStatus } from './remote-api'
 
 /**
- * Keeps a client's limits and seed queue from stopping a torrent too early, and gives them back their say afterwards.
+ * Keeps a client's limits and seed queue from stopping a torrent before its duty is met, and then restores them.
  * A client stops at either of its limits and a duty needs both minimums, so the limits are lifted and not just raised.
  */
 export async function upholdDuty(

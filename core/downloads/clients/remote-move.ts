@@ -10,12 +10,15 @@ import { type RemoteApi, type RemoteFile, type RemoteStatus, stillThere } from '
 import { findVisible, type VisibleFile } from './visible-files'
 import { caughtUp, noLonger } from './waiting'
 
-/** Windows's rules read the other systems' paths too, and the client may be on any of them. */
+/** Compares by Windows's rules, which read the other systems' paths too, since the client may run on any of them. */
 export function isSameFolder(one: string, other: string): boolean {
   return win32.join(one, '.', '\\') === win32.join(other, '.', '\\')
 }
 
-/** A finished file that has left its old folder and is in the new one at its full size was moved by the user. */
+/**
+ * The files that already exist in the new folder. A finished file that has left the old folder and is in the new one at
+ * its full size does not count: the user moved it.
+ */
 async function filesInTheWay(folder: string, files: RemoteFile[], visible: VisibleFile[]): Promise<string[]> {
   const unmoved = new Set(visible.map(({ path }) => path))
   const there = await findVisible(folder, files)
@@ -41,7 +44,7 @@ export async function moveInClient(
   const visible = await findVisible(status.savePath, files)
   const inTheWay = isHere || visible.length > 0 ? await filesInTheWay(folder, files, visible) : []
   if (inTheWay.length > 0) throw new WeirError(`${folder} already has ${nameFiles(inTheWay)}, so nothing was moved`)
-  // A move to another disk makes the files anew, after which their age tells nothing.
+  // Ownership is settled first, because a move to another disk resets the files' creation times.
   await settleByBirth(transferStore, transfer, visible)
 
   const lagMs = await api.lagMs()

@@ -24,7 +24,7 @@ export function blame(map: PieceMap, lost: ReadonlySet<number>, absent: Readonly
   return [...new Set([...certain, ...suspects])].sort((a, b) => a - b)
 }
 
-/** The pieces that the client had, with those of files that it may already have found faulty. */
+/** The pieces that a check should find: those that the client had, and all of each finished or faulty file. */
 function expectedPieces(transfer: Transfer, files: RemoteFile[], before: PieceMap): number[] {
   const skipped = new Set(transfer.skipFiles)
   const finished = files.flatMap(({ wanted }, index) =>
@@ -37,7 +37,7 @@ function expectedPieces(transfer: Transfer, files: RemoteFile[], before: PieceMa
   ]
 }
 
-/** Stops the torrent first, since a client that runs fetches over whatever its check finds wrong. */
+/** Stops the torrent before the check, or the client would download over whatever it finds wrong. */
 async function stopAndCheck(api: RemoteApi, transfer: Transfer): Promise<{ expected: number[]; status: RemoteStatus }> {
   const { infoHash, client } = transfer
   const lagMs = await api.lagMs()
@@ -60,7 +60,7 @@ export async function findFaults(api: RemoteApi, transfer: Transfer): Promise<{ 
   const [after, files] = [await api.pieces(transfer.infoHash), await api.files(transfer.infoHash)]
   const lost = new Set(expected.filter((piece) => !after.held[piece]))
   const visible = new Set((await findVisible(status.savePath, files)).map(({ path }) => path))
-  // With none of its files in sight, an absent file cannot be told from a changed one.
+  // If Weir can see none of the torrent's files, it cannot tell an absent file from a changed one.
   const absent = new Set(
     files.flatMap(({ path, wanted }, index) => (wanted && visible.size > 0 && !visible.has(path) ? index : [])),
   )

@@ -27,7 +27,10 @@ function whyChanged({ clientFaults }: Transfer, visible: VisibleFile[]): string 
   return changed.size > 0 ? `${nameFiles([...changed])} changed after the download` : null
 }
 
-/** Only a transfer of the same name is asked for its files, since the name is that of the top file or folder. */
+/**
+ * Why the files must stay for another transfer that uses them, or null. Only transfers of the same name are asked for
+ * their files, since the name is that of the top file or folder.
+ */
 async function whyShared(
   { transferStore, api }: Needs,
   transfer: Transfer,
@@ -61,7 +64,7 @@ export async function removeWithFiles(needs: Needs, transfer: Transfer, status: 
     ({ length }) => length === 0,
     DELETING_MS,
   )
-  // What lies at the same path as another computer's files may be only a copy of them.
+  // If the client is on another computer, the files at the same path here may be only copies of its own.
   const wereItsFiles = left.length < visible.length || (visible.length > 0 && isOnThisComputer(client))
   if (!wereItsFiles) return { ...NOTHING_DELETED, leftTo: client.name }
   const stayed = new Set(left.map(({ path }) => path))

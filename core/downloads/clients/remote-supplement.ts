@@ -17,7 +17,7 @@ interface Needs {
   watcher: TransferWatcher
 }
 
-/** No client can be relied on to give metadata to a magnet. One without files has no data, so it is added afresh. */
+/** Adds the torrent afresh, as no client reliably gives a magnet metadata. Without files it has no data to lose. */
 async function replaceMagnet(
   needs: Needs,
   transfer: Transfer,

@@ -82,7 +82,7 @@ export class Remote implements Destination {
     return this.#own().filter((transfer) => UNDER_WAY.includes(this.activityOf(transfer).state)).length
   }
 
-  /** One request for all its transfers, and none if it has none. Never throws. */
+  /** Asks the client about all its transfers in one request, or in none if it has none. Never throws. */
   poll(): Promise<void> {
     clearTimeout(this.#timer)
     this.#poll ??= this.#turns
@@ -96,7 +96,8 @@ export class Remote implements Destination {
   }
 
   async add(transfer: Transfer, source: TorrentSource): Promise<void> {
-    // Whoever runs rules from one-off commands runs them again, but a magnet added by hand would stay stopped.
+    // A held magnet stays stopped until Weir polls again. After a one-off command, that is likely only if a rule took
+    // the magnet, since rules are run repeatedly.
     const mayHold = this.#phase === 'started' || transfer.rule !== null
     const status = await handOver(this.#with, this.#client, this.#api, { transfer, source, mayHold })
     this.#follower.see(transfer, status)
@@ -111,7 +112,7 @@ export class Remote implements Destination {
 
   async track({ infoHash }: Transfer): Promise<void> {
     if (this.#phase === 'started') void this.poll()
-    // A mark that stays does no harm while the transfer is there, and goes with it.
+    // Failing to clear the sending mark is harmless: it is ignored while the transfer exists, and removed with it.
     await this.#with.clientStore.setSending(this.#client.name, infoHash, false).catch(() => {})
   }
 
@@ -159,7 +160,7 @@ export class Remote implements Destination {
       const { infoHash } = transfer
       const skipped = new Set(skipFiles)
       const files = await this.#api.files(infoHash)
-      // Only those that change are named: an empty list means every file to Transmission, and a tick resets a priority.
+      // Only changed files are sent: an empty list means every file to Transmission, and a tick resets a priority.
       const flipped = (to: boolean): number[] =>
         files.flatMap(({ wanted }, index) => (wanted !== to && skipped.has(index) !== to ? index : []))
       for (const to of [true, false]) if (flipped(to).length > 0) await this.#api.setWanted(infoHash, flipped(to), to)
@@ -258,7 +259,7 @@ export class Remote implements Destination {
     return this.#with.transferStore.all().filter(({ client }) => client === this.#client.name)
   }
 
-  /** Asks before a command, which may reset the client's counters or be the last chance to hear of a finish. */
+  /** Records a fresh status before a command, which may reset the client's counters or remove a finished torrent. */
   async #look(transfer: Transfer): Promise<RemoteStatus | undefined> {
     const status = await this.#api.find(transfer.infoHash)
     this.#follower.see(transfer, status)

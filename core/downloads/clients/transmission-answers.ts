@@ -60,7 +60,7 @@ export const swarmSchema = z.object({
 })
 
 const STATES: TransferState[] = ['paused', 'checking', 'checking', 'queued', 'downloading', 'finished', 'seeding']
-/** The lower numbers are a tracker's complaints, which do not stop the torrent. */
+/** Transmission's lower error numbers are a tracker's complaints, which do not stop the torrent. */
 const LOCAL_ERROR = 3
 const WAITING_TO_SEED = 5
 

@@ -32,13 +32,13 @@ import { askUntil, CATCH_UP_MS } from './waiting'
 const SESSION_HEADER = 'x-transmission-session-id'
 const sessionSchema = z.object({ version: z.string(), 'download-dir': z.string().default('') })
 
-/** People give the bare host, or the address of the web interface. */
+/** Completes the address, since people give the bare host or the address of the web interface. */
 function rpcAddress(url: string): string {
   if (url.endsWith('/rpc')) return url
   return new URL(url).pathname === '/' ? `${url}/transmission/rpc` : `${url.replace(/\/web$/, '')}/rpc`
 }
 
-/** It has no limit on the time spent seeding. */
+/** Transmission has no limit on the time spent seeding, so `minutes` is left out. */
 function limitFields({ ratio, idleMinutes }: SeedLimits): object {
   const modeOf = (limit: number): number =>
     limit === CLIENT_LIMIT ? LIMIT_MODES.client : limit === NO_LIMIT ? LIMIT_MODES.none : LIMIT_MODES.own
@@ -100,7 +100,7 @@ export class Transmission implements RemoteApi {
     return this.#command('torrent-set', hash, limitFields(limits))
   }
 
-  /** It starts a torrent past its queue, and keeps no mark that would have to be taken off. */
+  /** Transmission starts a torrent past its queue without marking it as forced, so there is nothing to undo. */
   async setForced(hash: string, isForced: boolean): Promise<void> {
     if (isForced) await this.#command('torrent-start-now', hash)
   }
@@ -118,7 +118,7 @@ export class Transmission implements RemoteApi {
     await this.#call(`queue-move-${to}`, { ids }, z.unknown())
   }
 
-  /** It ignores the request without a word until the tracker's shortest interval has passed, so the outcome is read back. */
+  /** Transmission silently ignores this within the tracker's shortest interval, so the outcome is read back. */
   async announce(hash: string): Promise<void> {
     const times = async (): Promise<string> => JSON.stringify(await this.#get([hash], announceTimesSchema))
     const before = await times()
@@ -199,7 +199,7 @@ export class Transmission implements RemoteApi {
     }
   }
 
-  /** It takes only full paths. Windows's test of one passes the other systems' too. */
+  /** Transmission takes only full paths. `win32.isAbsolute` accepts those of the other systems too. */
   async #fullPath(path: string): Promise<string> {
     if (win32.isAbsolute(path)) return path
     const session = await this.#call('session-get', {}, sessionSchema)

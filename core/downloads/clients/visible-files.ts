@@ -18,7 +18,7 @@ async function statsOf(path: string): Promise<Stats | null> {
   return null
 }
 
-/** Those of a client's files that this computer has in a folder. None does not mean that the client has none. */
+/** Those of a client's files that Weir can see in a folder. The client may have others, as on another computer. */
 export async function findVisible(folder: string, files: RemoteFile[]): Promise<VisibleFile[]> {
   if (!isAbsolute(folder)) return []
   const found = await Promise.all(

@@ -96,7 +96,7 @@ export class WatchFolder implements Destination {
   /** The folder is never made: one that is missing may be a drive that is not mounted. */
   async #put(stem: string, extension: string, content: Buffer): Promise<void> {
     const folder = this.#client.url
-    // Under a name that no client picks up, until it is whole.
+    // The file is written under a name that no client picks up, and gets its own once it is whole.
     const partial = join(folder, `.weir-${newId()}.tmp`)
     try {
       await writeFile(partial, content, { flag: 'wx', flush: true })

@@ -1,7 +1,7 @@
 import { addTo } from '../../../shared/util/collections'
 import { MIB, SECOND } from '../../../shared/util/units'
 
-// Fresh buffers at the speed of a download make the collector stop the whole process many times a second.
+// Buffers are reused: new ones at the speed of a download make the collector stop the process many times a second.
 
 const MAX_KEPT_BYTES = 32 * MIB
 const KEPT_MS = 5 * SECOND
@@ -10,7 +10,7 @@ const kept = new Map<number, Buffer[]>()
 let keptBytes = 0
 let isExpiryDue = false
 
-/** It holds whatever was last put in it. */
+/** The buffer is not cleared, and may hold old data. */
 export function borrowBuffer(size: number): Buffer {
   const buffer = kept.get(size)?.pop()
   keptBytes -= buffer?.length ?? 0

@@ -25,7 +25,7 @@ export class BuiltIn implements Destination {
   readonly #with: Needs
   readonly #keeper: FileKeeper
   readonly #dispatcher: Dispatcher
-  /** Kept until the end of the turn, since a list asks for every transfer's position. */
+  /** Queue positions, cached for one turn of the event loop, since a list asks for every transfer's. */
   #positions: Map<Transfer, number> | null = null
 
   constructor(needs: Needs) {
@@ -38,7 +38,7 @@ export class BuiltIn implements Destination {
     this.#dispatcher.watch(watcher)
   }
 
-  /** Until then transfers are only recorded, as a one-off command wants. */
+  /** Starts running transfers. A one-off command never calls this, so it only records them. */
   start(): void {
     this.#dispatcher.start()
     this.#keeper.start()
@@ -49,12 +49,12 @@ export class BuiltIn implements Destination {
     await this.#dispatcher.close()
   }
 
-  /** Brings what is shown up to date with the disk where nothing is watching it. */
+  /** Checks the files against the disk once, for a one-off command, in which nothing watches them. */
   catchUp(): Promise<void> {
     return this.#keeper.catchUp()
   }
 
-  /** How many can still make progress. */
+  /** How many transfers can still make progress. */
   get unfinished(): number {
     const willing = this.#with.settings.current.engineEnabled ? this.#dispatcher.willing() : []
     return willing.filter(({ finishedAt }) => finishedAt === null).length + this.#keeper.underWay
@@ -73,7 +73,7 @@ export class BuiltIn implements Destination {
     await this.#dispatcher.stop(transfer)
   }
 
-  /** After a stop for its files, this fetches the missing ones again and seeds around the changed ones. */
+  /** If faulty files stopped the transfer, this fetches the missing ones again and seeds without the changed ones. */
   async resume(transfer: Transfer, { anyway = false } = {}): Promise<void> {
     const { transferStore, settings } = this.#with
     if (anyway) await this.#keeper.acceptFolder(transfer)

@@ -30,7 +30,7 @@ export const MAX_LOOKING_MS = DAY
 
 /** Seeds start a few at a time, so that hundreds of them do not keep the downloads and the window waiting. */
 const SEEDS_STARTING = 16
-/** A crash loses this much of an idle seed's time, which only makes it seed for longer. */
+/** How often an idle seed's seeding time is saved. A crash loses up to this much, so it only seeds for longer. */
 const IDLE_SAVE_MS = 30 * MINUTE
 const IDLE_SHOW_MS = 30 * SECOND
 
@@ -56,7 +56,7 @@ export class Dispatcher implements Running {
   readonly #steps = new KeyedSerial()
   /** When each transfer last left the engine. */
   readonly #stoppedAt = new WeakMap<Transfer, number>()
-  /** These must not start with the trackers, or the lack of metadata, that they are about to lose. */
+  /** Transfers that are being given new trackers or metadata, and must not start until they have them. */
   readonly #supplementing = new Set<Transfer>()
   #idleShownAt = 0
   #watcher: TransferWatcher | null = null
@@ -132,7 +132,7 @@ export class Dispatcher implements Running {
     }
   }
 
-  /** Starts and stops transfers to match the queue. Many calls in one turn cost one look. */
+  /** Starts and stops transfers to match the queue. Calls in one turn of the event loop are merged into one. */
   arrange(): void {
     if (!this.#isStarted || this.#isArranging) return
     this.#isArranging = true
@@ -142,7 +142,7 @@ export class Dispatcher implements Running {
     })
   }
 
-  /** After the user has changed the order, that alone decides which downloads run. */
+  /** Applies a queue order that the user has changed. Downloads that woke from a stall lose their claim to a slot. */
   followOrder(): void {
     for (const run of this.#runs.values()) run.hasWoken = false
     this.arrange()
@@ -160,7 +160,7 @@ export class Dispatcher implements Running {
       await transferStore.update(transfer, changes)
       if (torrent && !gain.metadata) await transferStore.writeTorrent(transfer.infoHash, torrent)
       else if (torrent && !(await this.#takeMetadata(transfer, torrent))) return NO_GAIN
-      // New trackers earn a stalled one its turn at once.
+      // Forgetting the last stop puts a stalled transfer first in turn, so its new trackers are tried at once.
       this.#stoppedAt.delete(transfer)
       return gain
     }).finally(() => {
@@ -273,7 +273,7 @@ export class Dispatcher implements Running {
     this.arrange()
   }
 
-  /** Does something to a run, unless it has ended meanwhile. A failure stops the transfer with the reason. */
+  /** Queues a task for a running transfer, and skips it if that run has ended. A failure stops the transfer. */
   #step(run: RunningTransfer, task: () => Promise<void>): void {
     const { transfer } = run
     void this.#steps.run(transfer.infoHash, async () => {
@@ -323,7 +323,7 @@ export class Dispatcher implements Running {
     }
   }
 
-  /** A seed whose clock alone has moved costs no look at the queue, and seldom a save or a repaint. */
+  /** Stores a report. If only a seed's time has changed, the queue is left alone, and saves and repaints are rare. */
   #record(run: RunningTransfer, report: Progress): void {
     const { transferStore, settings, events } = this.#with
     const { transfer, activity, hasReported } = run
@@ -353,7 +353,7 @@ export class Dispatcher implements Running {
     for (const transfer of transferStore.all()) {
       if (!this.#isStarted || transfer.client !== null || transfer.isPrivate !== null || transfer.size === null)
         continue
-      // Under a key of its own, so that closing waits for it and a long check of the transfer does not hold it up.
+      // A step with its own key: closing waits for it, and a long check of the transfer does not hold it up.
       await this.#steps.run('private flags', async () => {
         const stored = await transferStore.loadTorrent(transfer.infoHash).catch(() => null)
         if (stored) transferStore.note(transfer, { isPrivate: stored.meta.isPrivate }, MINUTE)

@@ -76,7 +76,7 @@ export class FileKeeper {
     this.#tasks.interrupt('Weir is closing')
   }
 
-  /** Null unless it is being checked or moved, or waits to be. */
+  /** Null unless the transfer is being checked or moved, or is waiting for that or for its folder. */
   activityOf(transfer: Transfer): Activity | null {
     const waiting = this.#waiting.get(transfer)
     const shown = waiting?.state === 'waiting' && transfer.paused ? { ...waiting, state: 'paused' as const } : waiting
@@ -91,7 +91,7 @@ export class FileKeeper {
     return this.#waiting.has(transfer)
   }
 
-  /** Its files are being worked on, or a move has yet to be finished. */
+  /** Whether the transfer's files are being checked or moved, or a move has yet to be finished. */
   isBusy(transfer: Transfer): boolean {
     return this.#tasks.activityOf(transfer.infoHash) !== null || isMoveDue(transfer)
   }
@@ -129,7 +129,7 @@ export class FileKeeper {
     return this.#unasked(transfer, (task) => this.files.examine(transfer, { ...task, beforeHashing }))
   }
 
-  /** The engine found a file that is not as it was left. */
+  /** Judges the files again after the engine found one changed. `differing` is the one that holds wrong data. */
   onDisturbed(transfer: Transfer, differing: number | null): Promise<void> {
     return this.#unasked(transfer, async (task) => {
       if (differing !== null) await this.files.giveUpFile(transfer, differing)
@@ -204,9 +204,9 @@ export class FileKeeper {
     const isWriting = (): boolean => run?.disk != null && !run.isAtRest
     const finishedOnly = isWriting()
     const isAsStored = await this.files.areAsStored(transfer, { finishedOnly })
-    // Data that began to arrive during the look explains a new stamp.
+    // If writing began while the stamps were being read, a changed stamp is the engine's own doing.
     if (!finishedOnly && isWriting()) return false
-    // An error that a check itself gave would only come again.
+    // A transfer with an error is not examined again, since a check that failed would only fail again.
     return !isAsStored && !(await this.waitIfAway(transfer)) && transfer.error === null
   }
 
@@ -220,7 +220,7 @@ export class FileKeeper {
       this.#running.whileStopped(transfer, async () => {
         task.signal.throwIfAborted()
         if (this.#with.transferStore.find(infoHash) !== transfer) throw new Interrupted('The transfer was removed')
-        // An error from the moment that the drive went says nothing about the drive that is back.
+        // The folder is back, so an error that was recorded when it went away is cleared.
         if (this.#waiting.get(transfer)?.state === 'waiting')
           this.#with.transferStore.note(transfer, { error: null }, 0)
         this.#setWaiting(transfer, null)

@@ -58,7 +58,7 @@ export class FileTasks {
     }
   }
 
-  /** Without an info-hash, all of them. */
+  /** Aborts one transfer's tasks, or without an info-hash every transfer's. */
   interrupt(why: string, infoHash?: string): void {
     const chosen = infoHash ? (this.#pending.get(infoHash) ?? []) : [...this.#pending.values()].flat()
     for (const { controller } of chosen) controller.abort(new Interrupted(why))

@@ -20,7 +20,7 @@ export class FileWatch {
     this.#look = look
   }
 
-  /** Until it has looked at everything once, what is stored may be out of date. */
+  /** True until every transfer has been looked at once. Until then, what is stored may be out of date. */
   get isCatchingUp(): boolean {
     return this.#phase === 'first look'
   }

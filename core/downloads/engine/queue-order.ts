@@ -8,17 +8,17 @@ function rankOf({ queueRank, addedAt }: Transfer): number {
   return queueRank ?? addedAt
 }
 
-/** The unfinished ones, first in the queue first. */
+/** The unfinished transfers, in queue order. */
 export function inQueueOrder(transfers: Transfer[]): Transfer[] {
   return transfers.filter(({ finishedAt }) => finishedAt === null).sort((a, b) => rankOf(a) - rankOf(b))
 }
 
-/** The ranks that a move changes. Each transfer is a file of its own, so the others are left as they are. */
+/** The ranks that a move changes. Other transfers keep theirs, since each change rewrites a transfer's file. */
 export function ranksAfterMove(queue: Transfer[], moved: Set<Transfer>, to: QueueMove): [Transfer, number][] {
   const places: { transfer: Transfer; rank: number }[] = []
   for (const transfer of queue)
     places.push({ transfer, rank: Math.max(rankOf(transfer), (places.at(-1)?.rank ?? -Infinity) + STEP) })
-  // From the end that they move towards.
+  // The places are walked from the end of the queue that the transfers move towards.
   const isUpward = to === 'top' || to === 'up'
   if (!isUpward) places.reverse()
 

@@ -13,15 +13,18 @@ export const TURN_MS = 5 * MINUTE
 /** What a transfer is doing in the engine just now. */
 export interface Standing {
   isRunning: boolean
-  /** For how long it has been running, or resting. */
+  /** How long the transfer has been running, or stopped. */
   forMs: number
-  /** It was stalled, and data has come since. */
+  /** The transfer was stalled, and data has come since. */
   hasWoken: boolean
 }
 
 type StandingOf = (transfer: Transfer) => Standing
 
-/** A turn lasts, and so does the rest after it. Otherwise each one that is stopped would push out another. */
+/**
+ * Chooses which stalled transfers run. Each runs for `TURN_MS` and then rests for as long, if others are waiting.
+ * Otherwise each one that is stopped would at once push out another.
+ */
 function takeTurns(stalled: Transfer[], places: number, standingOf: StandingOf): Transfer[] {
   if (stalled.length <= places) return stalled
   const claims = stalled.map((transfer) => {
@@ -33,7 +36,10 @@ function takeTurns(stalled: Transfer[], places: number, standingOf: StandingOf):
   return claims.slice(0, places).map(({ transfer }) => transfer)
 }
 
-/** One that wakes up keeps going and stops no other. It counts against the limit when the next is to start. */
+/**
+ * Chooses which downloads get the slots. One that wakes from a stall keeps running and stops no other, but counts
+ * against the limit when the next is to start.
+ */
 function fillSlots(moving: Transfer[], slots: number, standingOf: StandingOf): Transfer[] {
   const woken = new Set(moving.filter((transfer) => standingOf(transfer).hasWoken).slice(0, slots))
   const others = moving.filter((transfer) => !woken.has(transfer))

@@ -6,7 +6,7 @@ import { taskActivity } from './file-tasks'
 import type { DiskState } from './files/disk-state'
 import type { Progress } from './protocol'
 
-/** A download with nobody to ask gives up its slot sooner, so that a row of dead ones holds the queue up less. */
+/** A download with no peers counts as stalled sooner, so that a row of dead ones holds the queue up less. */
 const ALONE_AFTER_MS = 5 * SECOND
 const AT_REST_AFTER_MS = 1.5 * SECOND
 
@@ -18,17 +18,17 @@ export function describeBans(banned: string[]): string | null {
 /** A transfer's time in the engine, from one start to the next stop. */
 export class RunningTransfer {
   readonly transfer: Transfer
-  /** It is looking for a magnet's metadata. */
+  /** This run only looks for a magnet's metadata. */
   readonly isLookUp: boolean
   readonly speeds: TransferDetails['speeds'] = []
   /** Stops the checking and copying that come before the start. */
   readonly preparing = new AbortController()
-  /** What it has on disk, while it is downloading. */
+  /** What the transfer has on disk, while it is downloading. */
   disk: DiskState | null = null
   /** How far the check before the start has got. */
   checked = 0
   readonly startedAt = performance.now()
-  /** It was stalled, and data has come since. */
+  /** The transfer was stalled, and data has come since. */
   hasWoken = false
   #last: Progress | null = null
   #reportedAt = performance.now()
@@ -87,7 +87,7 @@ export class RunningTransfer {
     return { state, message, downloadSpeed: isFinished ? 0 : downloadSpeed, uploadSpeed, peers }
   }
 
-  /** A stall outlasts the run, or a dead download would take a slot again each time that it was stopped. */
+  /** A stall is kept across stops, or a dead download would take a slot again each time that it was started. */
   #stalledSince({ downloaded, peers }: Progress): number | null {
     const { finishedAt, stalledSince } = this.transfer
     if (finishedAt !== null || downloaded > 0) return null

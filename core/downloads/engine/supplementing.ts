@@ -20,7 +20,7 @@ export async function planSupplement(
   const { infoHash, size, magnet, laterTrackers } = transfer
   const stored = size === null ? undefined : (await transferStore.loadTorrent(infoHash))?.meta
   const meta = stored ?? second.source.meta
-  // The later trackers of a magnet that is now known to be private are no longer its own.
+  // If the magnet turns out to be private, the trackers that later magnets added are dropped.
   const own = stored ?? addressesOfMagnet(magnet, meta?.isPrivate ? [] : laterTrackers)
   const known = { ...transfer, isPrivate: meta?.isPrivate ?? transfer.isPrivate }
   const { tiers, webSeeds, publicOnly, gain } = combine(known, own, second)

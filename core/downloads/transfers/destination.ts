@@ -17,23 +17,23 @@ export function allStay(why: string): Removal {
 
 /** Where torrents are downloaded: the built-in engine, or another client. */
 export interface Destination {
-  /** Whether it tells which files a magnet turns out to hold, and when a transfer finishes. */
+  /** Whether the destination reports which files a magnet turns out to hold, and when a transfer finishes. */
   readonly seesFiles: boolean
-  /** The torrent has gone from it without Weir, so whether it finished first is not known. */
+  /** Whether the torrent was removed there by someone else, so that Weir cannot know if it finished first. */
   hasLost?(transfer: Transfer): boolean
   /** Hands the torrent over, before the transfer is stored. Doing so twice is harmless. */
   add(transfer: Transfer, source: TorrentSource): Promise<void>
   /** Called once the transfer is stored, and again when its duty changes. */
   track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
-  /** With `anyway`, the built-in engine uses a folder that is away as it is now. */
+  /** With `anyway`, the built-in engine stops waiting for an absent folder, and uses the path as it is now. */
   resume(transfer: Transfer, options?: { anyway?: boolean }): Promise<void>
   remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal>
   recheck(transfer: Transfer, repair: boolean): Promise<Recheck>
   move(transfer: Transfer, folder: string): Promise<void>
   /** `skipFiles` is the whole new list of unticked files, and leaves at least one ticked. */
   chooseFiles(transfer: Transfer, skipFiles: number[]): Promise<void>
-  /** From 1. Null for one that is in no queue. */
+  /** Counted from 1. Null for a transfer that is in no queue. */
   queuePositionOf?(transfer: Transfer): number | null
   moveInQueue?(transfers: Transfer[], to: QueueMove): Promise<void>
   /** Gives the transfer what another .torrent or magnet for it adds. A magnet whose files are refused is dropped. */

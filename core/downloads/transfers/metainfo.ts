@@ -17,7 +17,7 @@ export const HASH_LENGTH = 20
 const PADDING_NAME = /(^|\/)(_____padding_file_[^/]*|\.pad\/[^/]+|\.____padding_file\/[^/]+)$/
 
 export interface MetaFile extends TorrentFile {
-  /** As the torrent gives them, not yet safe to use as a path. */
+  /** The parts of the path as the torrent gives them, not yet safe to use. */
   parts: string[]
   /** Where it starts among the torrent's bytes. */
   offset: number
@@ -47,7 +47,7 @@ export interface Metainfo {
 
 export interface TorrentToRead {
   torrent: Uint8Array
-  /** Format 1 stored a place and a tick for padding that is marked only by its name, so for its transfers that is a file. */
+  /** Counts padding that is marked only by its name as a file, as format 1 did for the transfers that it stored. */
   listsNamedPadding?: boolean
 }
 
@@ -101,7 +101,7 @@ function filesInTree(tree: object, above: string[]): Listed[] {
   )
 }
 
-/** Makers write `encoding` from the machine's locale, also when the names are UTF-8, so it counts only if they are not. */
+/** Decodes names by `encoding` only if they are not UTF-8: makers write it from their locale regardless. */
 function nameReader(info: Info, encoding: string | undefined): (name: Uint8Array) => string {
   const names = [
     info['name.utf-8'] ?? info.name,

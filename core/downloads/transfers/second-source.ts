@@ -34,7 +34,7 @@ function listed({ tiers, webSeeds }: Addresses): string[] {
   return [...tiers.flat(), ...webSeeds]
 }
 
-/** Judged by the name alone, since looking it up could leave by another way than the engine's traffic must. */
+/** Whether an address is local, judged by its name alone: a lookup could bypass the chosen interface or proxy. */
 function isLocal(address: string): boolean {
   const { hostname } = new URL(address)
   return isPrivateName(hostname) || /^[^.:]*$|\.(local|lan|internal|home\.arpa)$/i.test(hostname)
@@ -66,7 +66,7 @@ export function combine(
     return { tiers: offered.tiers, webSeeds: offered.webSeeds, publicOnly, gain }
   if (gain.trackers + gain.webSeeds === 0) return unchanged(null)
   if (isPrivate) return unchanged('A private torrent keeps its own trackers')
-  // One switch keeps all of a transfer's addresses off the local network, and it would cut this one off from its own.
+  // `publicOnly` holds for the whole transfer, so turning it on would cut off the transfer's own local trackers.
   if (publicOnly && !transfer.publicOnly && listed(own).some(isLocal))
     return unchanged('Trackers from a public feed are not added beside one on your own network')
   return {

@@ -3,7 +3,7 @@ import type { Settings } from '../../../shared/model/settings'
 import { MINUTE, SECOND } from '../../../shared/util/units'
 import type { Transfer } from './transfer-format'
 
-/** Some public sites state minimums that nobody counts, so an article's word binds only what may be private. */
+/** A transfer's duty. An article's minimums are ignored for a public torrent, where nobody counts them. */
 export function dutyOf({ feedDuty, statedDuty, isPrivate }: Transfer): Duty | null {
   const duty = firstStated(feedDuty, isPrivate === false ? undefined : statedDuty)
   return duty.ratio || duty.minutes ? duty : null
@@ -27,7 +27,7 @@ export function hasSeededEnough(transfer: Transfer, settings: Settings): boolean
   return !transfer.seedsOn && (byRatio || byTime) && !owedBy(transfer)
 }
 
-/** No seed queue may stop it, because its tracker counts the time that it is away. */
+/** Whether the transfer seeds regardless of any seed queue, because its tracker counts the time that it seeds. */
 export function skipsSeedQueue(transfer: Transfer): boolean {
   return transfer.isPrivate === true || owedBy(transfer) !== null
 }

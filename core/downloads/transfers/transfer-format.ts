@@ -4,7 +4,7 @@ import { placementSchema } from '../../../shared/model/take'
 import type { Migrations, Stored } from '../../platform/storage/format'
 
 const fileSchema = z.object({
-  /** Under the save folder. */
+  /** Relative to the save folder. */
   path: z.string(),
   /**
    * - `partial`: still being downloaded.
@@ -19,7 +19,7 @@ const fileSchema = z.object({
   isOwn: z.boolean(),
   /** A hash of a finished file's bytes in the pieces that it shares, so that it can be judged without its neighbours. */
   edgeHash: z.string().optional(),
-  /** The file that it goes on from, until the pieces that are right have been copied out of that. */
+  /** The file's earlier path, kept until the right pieces have been copied from there. */
   source: z.string().optional(),
   /** A repair: once whole, this file takes the place of the changed one. */
   replaces: z.object({ path: z.string(), stamp: z.string().nullable(), isOwn: z.boolean().default(false) }).optional(),
@@ -61,9 +61,9 @@ export const transferSchema = placementSchema.extend({
   skipsClientQueue: z.boolean().default(false),
   /** Its place in the queue, lowest first. Null means `addedAt`. */
   queueRank: z.number().nullable().default(null),
-  /** Since when a download has received nothing. Null while it moves, and until it has been tried. */
+  /** Since when a download has received nothing. Null while data arrives, and until it has been tried. */
   stalledSince: z.number().nullable().default(null),
-  /** From later magnets for this one. They are dropped if it turns out to be private. */
+  /** Trackers from later magnets for the same torrent. They are dropped if it turns out to be private. */
   laterTrackers: z.array(z.string()).default([]),
   /** The other client had it before Weir sent it. */
   wasThere: z.boolean().default(false),
@@ -86,7 +86,7 @@ export const transferSchema = placementSchema.extend({
   /** Resumed although a file has changed, so that the others are seeded. */
   seedsTheRest: z.boolean().default(false),
   listsNamedPadding: z.boolean().default(false),
-  /** A move under way: first its copies are made in `moveTo`, then `savePath` changes and `movedFrom` is emptied. */
+  /** A move under way: copies are made in `moveTo`, then `savePath` changes and the files leave `movedFrom`. */
   moveTo: z.string().nullable().default(null),
   movedFrom: z.string().nullable().default(null),
 })

@@ -73,7 +73,7 @@ export class TransferStore {
     await this.#keptFor(transfer)?.saving.now()
   }
 
-  /** A change that a crash may lose, saved within `delay`. */
+  /** Makes a change that is saved within `delay`, and that a crash may lose until then. */
   note(transfer: Transfer, changes: Partial<Transfer>, delay: number): void {
     this.noteUnseen(transfer, changes, delay)
     this.#events.changed('transfers')

@@ -49,10 +49,10 @@ function skipListAfter(files: TransferDetails['files'], want: number[], skip: nu
   return list
 }
 
-/** The transfers list: one face for every destination. */
+/** The list of transfers, with the same commands for every destination. */
 export class Transfers {
   readonly #with: Needs
-  /** One at a time, so that the last of the transfers that share a file knows that it is the last. */
+  /** Removals run one at a time, so that the last of the transfers that share a file knows that it is the last. */
   readonly #removals = new Serial()
   /** Each change of ticks starts from the list that the one before it left. */
   readonly #choices = new KeyedSerial()
@@ -141,7 +141,7 @@ export class Transfers {
       const transfer = transferStore.get(infoHash)
       const warning = describeEarlyRemoval([this.#view(transfer)])
       const removal = await this.#destinationOf(transfer).remove(transfer, deleteFiles)
-      // The history first, since only the transfer knows that it finished. A full disk must not prevent a removal.
+      // The history is told first, as only the transfer knows that it finished. A full disk must not prevent a removal.
       await this.#watcher?.removed(transfer).catch((error) => log.alert(messageOf(error)))
       await transferStore.remove(transfer)
       log[removal.stayed.length > 0 ? 'warn' : 'info'](describeRemoval(transfer.name, removal, deleteFiles))
@@ -170,7 +170,7 @@ export class Transfers {
     return this.#choices.run(infoHash, async () => {
       const transfer = this.#withKnownFiles(infoHash)
       const destination = this.#destinationOf(transfer)
-      // One that cannot see files refuses whatever is asked, in its own words.
+      // A destination that cannot see files is called only so that it refuses in its own words.
       if (!destination.seesFiles) return destination.chooseFiles(transfer, skip)
       const { files } = await destination.detailsOf(transfer)
       if (files.length === 0) throw new WeirError(destination.activityOf(transfer).message ?? FILES_UNKNOWN)

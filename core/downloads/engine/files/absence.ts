@@ -21,7 +21,10 @@ async function isAnyThere(folder: string, files: StoredFile[], mustHaveItsSize: 
   return false
 }
 
-/** A transfer with no files yet goes by the others: a folder that has lost all of theirs is not one to start in. */
+/**
+ * For a transfer that has no files yet: the folder, at or above its own, that is empty or gone although other transfers
+ * had files there. That folder is probably away, so no download should start in it.
+ */
 async function findFolderLostToOthers(
   folder: string,
   { folders, transfers, downloadDir }: Surroundings,

@@ -17,8 +17,9 @@ async function showsIn(folder: string, other: string): Promise<boolean | null> {
 }
 
 /**
- * Whether two paths may lead to one folder, by a link, a second mount or a pool of disks. Only trying tells: a share
- * or a pool has inodes of its own, and a pool shows a disk's files while the disk does not show the pool's.
+ * Whether two paths may lead to one folder, by a link, a second mount or a pool of disks. A test file is written,
+ * because shares and pools have inodes of their own. It is tried both ways, because a pool shows a disk's files while
+ * the disk may not show the pool's.
  */
 export async function mayBeOneFolder(first: string, second: string): Promise<boolean> {
   const seen = [await showsIn(first, second), await showsIn(second, first)]

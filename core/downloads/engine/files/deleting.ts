@@ -7,7 +7,7 @@ import type { FileUsers } from './other-transfers'
 
 const MAY_BE_EDITED = 'it may hold data that Weir did not write'
 
-/** By inode, the stamp that a file had when one of its hard links was deleted, which changes its time of change. */
+/** By inode, a file's stamp before one of its hard links was deleted. Deleting a link changes the others' ctime. */
 type Unlinked = Map<bigint, { stamp: string; mtimeNs: bigint }>
 
 function whyItStays(state: DiskState, placed: PlacedFile, users: FileUsers): string | null {
@@ -21,7 +21,7 @@ function whyItStays(state: DiskState, placed: PlacedFile, users: FileUsers): str
   return state.isInDoubt(placed) ? MAY_BE_EDITED : null
 }
 
-/** Gives the reason if the file stays. */
+/** Deletes the file unless it was edited. Gives the reason if it stays. */
 async function deleteUnedited(state: DiskState, { file }: PlacedFile, unlinked: Unlinked): Promise<string | null> {
   const path = state.pathOf(file)
   const stats = await lstat(path, { bigint: true })

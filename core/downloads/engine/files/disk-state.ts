@@ -16,12 +16,12 @@ export function wasFinished({ state }: StoredFile): boolean {
   return state === 'whole' || state === 'changed' || state === 'missing'
 }
 
-/** Every ticked file has arrived, whatever has become of it since. */
+/** Whether every ticked file was finished, even if it has changed or gone since. */
 export function isComplete(files: Transfer['files'], skipped: Set<number>): boolean {
   return files?.every((file, index) => skipped.has(index) || (file && wasFinished(file) && !file.replaces)) ?? false
 }
 
-/** Pieces are read from it, and written to it if it is partial. */
+/** Whether the engine reads pieces from the file, and writes them to it if it is partial. */
 function isInUse({ state, stamp }: StoredFile): boolean {
   return stamp !== null && (state === 'partial' || state === 'borrowed' || state === 'whole')
 }
@@ -93,7 +93,7 @@ export class DiskState {
     return !wasFinished(file) && this.piecesOf(meta).some((piece) => this.doubtful.has(piece) && !this.#held.has(piece))
   }
 
-  /** Forgets what was known of the file's pieces. A doubt about a shared one may be its neighbour's, and stays. */
+  /** Forgets the file's pieces. A shared piece stays doubtful, since the doubt may be about the neighbouring file. */
   dropPieces(meta: MetaFile): void {
     for (const piece of this.piecesOf(meta)) {
       this.#held.set(piece, false)
@@ -101,13 +101,13 @@ export class DiskState {
     }
   }
 
-  /** For downloading and seeding. */
+  /** The layout for downloading and seeding. */
   layout(): Layout {
     for (const piece of this.#piecesBetween()) this.#partSlots.add(piece)
     return this.layoutWith((file) => (file && isInUse(file) ? file.path : null))
   }
 
-  /** For reading the files from the paths that `choose` gives. */
+  /** A layout that reads the files from the paths that `choose` gives. */
   layoutWith(choose: (file: StoredFile | null, index: number) => string | null): Layout {
     const { files, length, pieceLength } = this.meta
     const spans = files.map(({ offset, size }, index) => {

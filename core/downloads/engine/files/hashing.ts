@@ -11,10 +11,10 @@ import { type Layout, pieceSize, type Segment, segmenter } from './layout'
 /** One piece is hashed while the next ones are read. */
 const PIECES_AT_ONCE = 4
 const QUICK_BYTES = 64 * MIB
-/** Many long checks at once would only make a disk seek. A short one does not wait for them. */
+/** Limits long checks, since many at once would only make a disk seek. Short checks bypass the limit. */
 const longChecks = pLimit(2)
 
-/** Something long that is done to a transfer's files. */
+/** A long operation on a transfer's files, such as a check or a move. */
 export interface Task {
   signal: AbortSignal
   onProgress(share: number): void
@@ -79,7 +79,7 @@ export async function hashPieces(
   }
 
   if (pieces.length * layout.pieceLength <= QUICK_BYTES) return hashAll()
-  // Waiting for a turn ends with the task, or removing a transfer would wait for other transfers' checks.
+  // An abort also ends the wait for a turn, or removing a transfer would wait for other transfers' checks.
   let hasBegun = false
   await new Promise<void>((resolve, reject) => {
     task.signal.addEventListener('abort', () => hasBegun || reject(task.signal.reason), { once: true })

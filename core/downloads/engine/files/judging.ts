@@ -121,7 +121,8 @@ async function hashSuspects(state: DiskState, suspects: Suspect[], task: Task): 
       if (verdict !== 'right') suspect.doubtful.push(piece)
     }
   })
-  // What was read may so far be only in memory, as after a copy or a kill. A file that cannot be flushed is read-only.
+  // Hashed data may be only in the system's cache, as after a copy or a kill, so it is flushed before it counts. A
+  // failure is ignored: it means that the file is read-only.
   for (const { file, hasRightData } of suspects) if (hasRightData) await flushFile(state.pathOf(file)).catch(() => {})
 }
 
@@ -138,7 +139,7 @@ export async function judgeFiles(state: DiskState, options: JudgingOptions): Pro
   for (const suspect of suspects)
     if (wasFinished(suspect.file)) suspect.file.state = await judgeFinished(state, suspect)
 
-  // Asked after the last wait, so that two transfers cannot both take over one file.
+  // Other transfers' files are listed after the last `await`, so that two transfers cannot both take over one file.
   const users = options.usersOf()
   for (const suspect of suspects) {
     const { file, stats, doubtful } = suspect

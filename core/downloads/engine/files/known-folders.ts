@@ -43,7 +43,7 @@ async function isEmpty(path: string): Promise<boolean> {
   return folder !== null && (await folder.read().finally(() => folder.close())) === null
 }
 
-/** The folders that downloads went to and those above them, so that one which is away is not taken for an empty one. */
+/** Remembers download folders and their parents, so that an absent drive is not mistaken for an empty folder. */
 export class KnownFolders {
   readonly #file: ListFile<Folder>
 
@@ -66,7 +66,7 @@ export class KnownFolders {
     return null
   }
 
-  /** Whether this is the folder that was last used. Of one that was never noted, only emptiness raises doubt. */
+  /** Whether this is the folder that was last used. A folder that was never noted passes unless it is empty. */
   async isSame(path: string): Promise<boolean> {
     const [known, now] = [this.#find(path), await describe(path)]
     return now !== null && (known ? known.identity === now.identity : !(await isEmpty(path)))

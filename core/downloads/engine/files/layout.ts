@@ -21,7 +21,7 @@ export interface Layout {
 
 /** The part of a piece that lies in one file. */
 export interface Segment {
-  /** Of the span. */
+  /** The file's index in `spans`. */
   index: number
   /** Null when these bytes are kept nowhere. */
   path: string | null

@@ -56,7 +56,7 @@ export class Mover {
     if (absent && !(await this.#hasNothingToBring(transfer, to))) throw new FolderAway(absent)
   }
 
-  /** It has no files yet, or they are in the new folder already, as when a drive is mounted somewhere else. */
+  /** True if the transfer has no files yet, or the new folder has them, as when a drive is mounted somewhere else. */
   async #hasNothingToBring({ files }: Transfer, folder: string): Promise<boolean> {
     const paths = (files ?? []).flatMap((file) => (file?.stamp ? file.path : []))
     for (const path of paths) if (await statOrNull(join(folder, path))) return true
@@ -96,7 +96,7 @@ export class Mover {
     else log.info(`Moved ${transfer.name} to ${to}`)
   }
 
-  /** The entries are the transfer's own, so the stamps that the move renews are saved with it. */
+  /** The move gets the transfer's own file entries, not copies, so the stamps that it renews are saved. */
   #moveOf(transfer: Transfer, from: string, to: string, task: Task): Move {
     const users = this.#files.usersBesides(transfer)
     const inUse = (transfer.files ?? []).filter((file) => file && file.state !== 'displaced')

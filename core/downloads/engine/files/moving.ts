@@ -39,7 +39,7 @@ async function holdSameBytes(first: string, second: string, signal: AbortSignal)
   })
 }
 
-/** The old and the new path name one file, which would pass for a copy of itself and be deleted. */
+/** Whether both paths may name one file. If they do, the file would pass for its own copy and be deleted. */
 function isInPlace(source: string, target: string): Promise<boolean> {
   return mayBeOneFolder(dirname(source), dirname(target))
 }
@@ -111,7 +111,7 @@ export async function callOffMove({ to, files }: Move): Promise<void> {
   )
 }
 
-/** False if the two are on different disks, or the file may not be taken out of its folder. */
+/** Renames a file. False if the paths are on different disks, or the file may not be taken out of its folder. */
 function tryRename(source: string, target: string): Promise<boolean> {
   return rename(source, target).then(
     () => true,
@@ -119,7 +119,7 @@ function tryRename(source: string, target: string): Promise<boolean> {
   )
 }
 
-/** Gives the reason if the old file has to stay. */
+/** Moves one file. Gives the reason if the old file has to stay. */
 async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Movable): Promise<string | null> {
   const [source, target] = [join(from, file.path), join(to, file.path)]
   const spare = target + COPY_SUFFIX
@@ -154,8 +154,8 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
 }
 
 /**
- * The second half, which can be run again after a crash at any point. An old file is deleted only once the new one has
- * been compared with it and is on the disk. Gives the old files that had to stay.
+ * The second half of a move, which can be run again after a crash at any point. An old file is deleted only once the
+ * new one has been compared with it and is on the disk. Gives the old files that had to stay.
  */
 export async function completeMove(move: Move): Promise<Removal['stayed']> {
   const stayed: Removal['stayed'] = []
@@ -163,7 +163,7 @@ export async function completeMove(move: Move): Promise<Removal['stayed']> {
     const why = await moveFile(move, file)
     if (why) stayed.push({ path: join(move.from, file.path), why })
   }
-  // Once for each folder, since a file that was renamed is under one name or the other whatever happens.
+  // Folders are flushed once, at the end: after a power cut a renamed file is under one name or the other anyway.
   const paths = move.files.map(({ path }) => path)
   for (const folder of [...foldersOf(paths), '.']) await flushFolder(join(move.to, folder))
   await pruneFolders(move.from, paths)

@@ -8,11 +8,11 @@ export interface FileUser {
   file: StoredFile
 }
 
-/** The files that other transfers use, as they stand when this is made. */
+/** A snapshot of the files that other transfers use. */
 export class FileUsers {
   /** By file name, which is cheap to index. */
   readonly #byName = new Map<string, FileUser[]>()
-  /** Made for a name when it is first asked for, since thousands of files may share one. */
+  /** For each name, its users by path and by stamp. Built on first use, since thousands of files may share a name. */
   readonly #byNameAndKey = new Map<string, Map<string, FileUser[]>>()
 
   constructor(transfers: Transfer[], own: Transfer) {
@@ -23,7 +23,7 @@ export class FileUsers {
     }
   }
 
-  /** Those that have a file at `path`. An equal stamp finds one that is reached through a linked folder. */
+  /** The transfers that have a file at `path`. An equal stamp finds one that is reached through a linked folder. */
   of(path: string, stamp: string | null = null): FileUser[] {
     // A hard link has an equal stamp too, but is a file of its own to delete.
     const linked = this.#matching(path, stamp).filter(
@@ -42,7 +42,7 @@ export class FileUsers {
     return this.#matching(path, path).some(({ file }) => file.state === 'partial')
   }
 
-  /** Those whose file has the same name as `path`, and `key` for its path or its stamp. */
+  /** The users whose file has the same name as `path`, and `key` for its path or its stamp. */
   #matching(path: string, key: string | null): FileUser[] {
     const name = basename(path)
     const namesakes = this.#byName.get(name)

@@ -47,7 +47,7 @@ export class PieceFiles {
   /** Written and not yet flushed, by path, with the span's index unless it is the parts file. */
   #unflushed = new Map<string, number | null>()
   #hasNews = false
-  /** A flush failed. A later one may succeed without the data, so nothing more is vouched for. */
+  /** A flush failed. A later one may succeed although the data is lost, so no more pieces are reported as safe. */
   #hasLostData = false
   #queued = new Map<number, Uint8Array>()
   #nextWrite: Promise<void> | null = null
@@ -82,7 +82,7 @@ export class PieceFiles {
     return this.#nextWrite
   }
 
-  /** Flushes what has been written, and only then vouches for it. Null if nothing is new. */
+  /** Flushes what has been written, and only then reports it as safe. Null if nothing is new. */
   checkpoint(): Promise<Checkpoint | null> {
     return this.#checkpoints.run(async () => {
       const taken = await this.#writes.run(() => this.#takeUnflushed())
@@ -146,7 +146,7 @@ export class PieceFiles {
         await writeExtents(file, due)
       })
     } finally {
-      // After closing, which is when Windows and network shares set a file's time.
+      // The stamp is read after closing, which is when Windows and network shares set a file's time.
       const stats = written === null ? null : await statOrNull(path)
       if (stats?.ino === written) span.stamp = stampOf(stats)
     }

@@ -19,8 +19,8 @@ export function unmadeFile(path: string): StoredFile {
 }
 
 /**
- * Chooses the torrent's name in the save folder, and makes nothing. A name is taken if nothing else is in its way, or
- * if some of the torrent's data is there already: then only the files that differ get other names.
+ * Chooses the torrent's name in the save folder, and makes nothing. A name will do if nothing else is in its way, or if
+ * some of the torrent's data is there already: then only the files that differ get other names.
  */
 export async function chooseRoot(blankState: () => DiskState, options: JudgingOptions): Promise<DiskState> {
   for (let choice = 1; ; choice++) {
@@ -72,7 +72,7 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
   let areAllMade = true
   for (const { file, meta } of unmade) {
     const path = state.pathOf(file)
-    // A piece that was held by way of the parts file is not in the new file.
+    // The new file is empty, so pieces that were held partly in the parts file no longer count.
     state.dropPieces(meta)
     if (users.usageAt(path) === 'unfinished') file.state = 'displaced'
     else {
@@ -81,7 +81,7 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
         (made) => made.close(),
         (error) => codeOf(error) === 'EEXIST' || Promise.reject(error),
       )
-      // An empty file holds nothing to lose, and is what a crash or an earlier download at 0% leaves.
+      // An existing empty file is adopted: it holds nothing to lose, and a crash or a download at 0% leaves one.
       const stats = await statOrNull(path)
       if (stats?.isFile() && stats.size === 0n) Object.assign(file, { stamp: stampOf(stats), isOwn: true })
     }
@@ -90,7 +90,7 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
   return areAllMade
 }
 
-/** The copying that a pause, a full disk or a crash left undone. */
+/** The sources that are still to be copied from, after a pause, a full disk or a crash. */
 export function uncopiedSources(state: DiskState): Sources {
   return new Map(state.placed().flatMap(({ index, file }) => (file.source ? [[index, file.source] as const] : [])))
 }

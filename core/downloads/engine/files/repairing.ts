@@ -21,7 +21,7 @@ export function beginRepair(state: DiskState): void {
   }
 }
 
-/** An unfinished file with other data in a piece that is its own. */
+/** Whether an unfinished file is displaced, or holds unverified data in a piece that it shares with no other file. */
 export function isDamaged(state: DiskState, { file, meta }: PlacedFile): boolean {
   const isWrong = (piece: number): boolean =>
     state.doubtful.has(piece) && !state.held.has(piece) && !state.isShared(piece)
@@ -38,7 +38,7 @@ export async function finishRepairs(state: DiskState): Promise<void> {
     if (!file.replaces || file.state !== 'whole') continue
     let { path } = file.replaces
     const copyStamp = await stampAt(state.pathOf(file))
-    // With no copy, a crash came just after the renaming, and judging the file will show that.
+    // If the copy is gone, a crash came just after it was renamed, and judging the file will show that.
     if (copyStamp !== null) {
       if (copyStamp !== file.stamp) continue
       const found = await statOrNull(state.pathOf({ path }))

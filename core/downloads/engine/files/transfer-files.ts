@@ -42,9 +42,9 @@ export class FolderAway extends WeirError {
 export class TransferFiles {
   readonly folders: KnownFolders
   readonly #with: Needs
-  /** One at a time, so that two transfers cannot take the same new file for their own. */
+  /** Transfers make their files one at a time, so that two cannot take the same new file for their own. */
   readonly #making = new Serial()
-  /** The last one read, which the details pane asks for every second. */
+  /** The last .torrent that was read, cached because the details pane asks for it every second. */
   #meta: Metainfo | null = null
 
   constructor(needs: Needs) {
@@ -52,7 +52,7 @@ export class TransferFiles {
     this.folders = new KnownFolders(needs.storage)
   }
 
-  /** As it is stored. Null while a magnet's files are not known, or if the .torrent file is lost. */
+  /** The stored state of the files. Null while a magnet's files are not known, or if the .torrent file is lost. */
   async stateOf(transfer: Transfer): Promise<DiskState | null> {
     const { infoHash } = transfer
     const meta =
@@ -97,7 +97,7 @@ export class TransferFiles {
     await judgeFiles(state, { ...this.#judging(transfer, task), hashAll })
     await markWholeFiles(state)
     await finishRepairs(state)
-    // A drive that went during the check made its files look missing.
+    // The folder is checked again: a drive that went during the check would have made its files look missing.
     await this.#requireFolder(transfer)
     if (state.placed().length > 0) await this.folders.remember(state.folder)
     this.#tellOfLosses(transfer, state)
@@ -117,7 +117,7 @@ export class TransferFiles {
     return state
   }
 
-  /** The engine found that this file holds other data than the torrent's. */
+  /** Stops using a file in which the engine found other data than the torrent's. */
   async giveUpFile(transfer: Transfer, index: number): Promise<void> {
     const state = await this.#requireState(transfer)
     for (const { file, meta } of state.placed().filter((placed) => placed.index === index)) {
@@ -155,7 +155,7 @@ export class TransferFiles {
     await this.save(transfer, state)
   }
 
-  /** Deals with the files of a transfer that is being removed. Whichever others use become theirs to delete. */
+  /** Deals with the files of a transfer that is being removed. Those that others use become theirs to delete. */
   async release(transfer: Transfer, shouldDelete: boolean, task: Task): Promise<Removal> {
     let removal = NOTHING_DELETED
     try {
@@ -185,7 +185,7 @@ export class TransferFiles {
     for (const heir of new Set(heirs.map(({ transfer }) => transfer))) await this.#with.transferStore.update(heir, {})
   }
 
-  /** A transfer that needs a file again is a download again, and one with a new fault stops seeding again. */
+  /** Stores the state. A transfer that lacks a file is unfinished again, and a new fault stops its seeding again. */
   save(transfer: Transfer, state: DiskState, more: Partial<Transfer> = {}): Promise<void> {
     const stored = state.toStored()
     const hasNewFault = faultyFiles({ ...transfer, ...stored }).length > faultyFiles(transfer).length
@@ -241,7 +241,7 @@ export class TransferFiles {
           return makeFiles(state, this.usersBesides(transfer)).finally(() => this.save(transfer, state))
         })
         if (areAllMade) break
-        // Named first: judging takes an empty file for free, even one that was just found to be another transfer's.
+        // New names are given first: judging takes any empty file as free, even one that is another transfer's.
         nameFiles(state, sources)
         await judgeFiles(state, this.#judging(transfer, task))
       }

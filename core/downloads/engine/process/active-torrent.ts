@@ -10,10 +10,10 @@ import type { SwarmClient } from './webtorrent/client'
 import type { SwarmPeer } from './webtorrent/peer'
 import type { SwarmTorrent, TorrentIdentity } from './webtorrent/torrent'
 
-/** What a client that has no metadata yet tells trackers is left, so that it is not taken for a seed. */
+/** The bytes left that trackers are told before the metadata is in. With 0, Weir would be taken for a seed. */
 const UNKNOWN_LEFT = 16_384
 const RECHOKE_TICKS = 10
-/** A seed that nothing happens to reports every tick for a while, and then only now and again. */
+/** An idle seed reports on each of its first `ALERT_TICKS` ticks, and then once in `QUIET_TICKS`. */
 const ALERT_TICKS = 10
 const QUIET_TICKS = 30
 
@@ -27,10 +27,10 @@ export interface Surroundings extends Pick<PayloadOptions, 'network' | 'limits'>
 export interface ActiveOptions extends TorrentIdentity {
   tiers: string[][]
   publicOnly: boolean
-  /** As `host:port`, to be called first. */
+  /** Peers to dial first, as `host:port`. */
   peerAddresses: string[]
   bans: Bans
-  /** Without it, the torrent only looks for its metadata. */
+  /** What to download or seed. Null if the torrent only looks for its metadata. */
   work: Pick<PayloadOptions, 'job' | 'meta'> | null
   onMetadata(info: Uint8Array): void
   onChange(): void
@@ -92,7 +92,7 @@ export class ActiveTorrent {
     for (const address of options.peerAddresses) this.#addAddress(address)
   }
 
-  /** The peers that Weir has reached, who are worth calling first another time. */
+  /** The connected peers that Weir dialled, which are worth dialling first at the next start. */
   get peerAddresses(): string[] {
     return this.#peers.all().flatMap(({ isOutgoing, addr }) => (isOutgoing && addr) || [])
   }
@@ -172,7 +172,7 @@ export class ActiveTorrent {
     if (host) this.#addPeer(host, Number(port), 'magnet')
   }
 
-  /** Local discovery finds private addresses by its nature, and no feed has a say in them. */
+  /** `publicOnly` does not hold for local discovery, whose peers are always private and do not come from a feed. */
   #addPeer(host: string, port: number, source: PeerSource): void {
     this.#dialer.add(host, port, this.#options.publicOnly && source !== 'lsd')
   }

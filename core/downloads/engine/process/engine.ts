@@ -23,12 +23,12 @@ type Async<Calls> = {
     : never
 }
 
-/** Runs the torrents that it is told to, and reports. What runs when is decided in the main process. */
+/** Runs the torrents that it is told to, and reports. Core decides what runs when. */
 export class Engine implements Async<EngineCalls> {
   readonly #emit: (event: EngineEvent) => void
   readonly #active = new Map<string, ActiveTorrent>()
   readonly #limits = { download: new RateLimit(), upload: new RateLimit() }
-  /** What outlasts a stop, such as the one between a magnet's metadata and its payload. */
+  /** Peers and bans are kept across a stop, such as the one between a magnet's metadata and its payload. */
   readonly #lastPeers = new LRUCache<string, string[]>({ max: REMEMBERED_TORRENTS })
   readonly #bans = new LRUCache<string, Bans>({ max: REMEMBERED_TORRENTS })
   /** Trackers that are being told of a stop. */

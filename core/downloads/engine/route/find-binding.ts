@@ -5,7 +5,7 @@ import { addressCount, joined, type Range, rangesBetween, toAddress } from './ad
 import { linuxRouting } from './linux-routing'
 import { probedRouting, type Routing } from './routing'
 
-/** More than any private network has: routes that cover this share of all addresses lead to the internet. */
+/** Routes that cover one in this many of all addresses lead to the internet: no private network is that large. */
 const INTERNET_SHARE = 16n
 
 interface Survey extends BoundAddress {

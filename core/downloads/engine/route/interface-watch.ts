@@ -5,7 +5,7 @@ import { findBinding } from './find-binding'
 import { monitorRoutes } from './linux-routing'
 
 const POLL_MS = SECOND / 2
-/** While the system reports changes by itself. */
+/** How often to poll while the system reports changes by itself. */
 const SLOW_POLL_MS = 15 * SECOND
 
 /** Reports what `findBinding` finds, now and whenever the network may have changed, until the signal aborts. */

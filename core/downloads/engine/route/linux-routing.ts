@@ -41,9 +41,9 @@ export const linuxRouting: Routing = {
   },
 }
 
-/** Reports each change to a link, an address, a route or a rule, and its own end. Gives the function that stops it. */
+/** Reports changes to links, addresses, routes and rules, and the monitor's exit. Gives the function that stops it. */
 export function monitorRoutes(onChange: () => void, onEnd: () => void): () => void {
-  // The reader ends its own process group, and so `ip`, when the pipe closes, which it also does if Weir is killed.
+  // When stdin closes, as it also does if Weir is killed, the subshell ends the process group and with it `ip`.
   const script = 'exec 3<&0; (read -r _ <&3; kill 0) >/dev/null & exec ip monitor link address route rule'
   const monitor = spawn('sh', ['-c', script], { env: environment(), detached: true, stdio: ['pipe', 'pipe', 'ignore'] })
   monitor.on('error', onEnd).on('exit', onEnd)

@@ -51,7 +51,7 @@ async function logIn(exit: Exit, proxy: SocksProxy, signal: AbortSignal): Promis
 export function checkProxy(proxy: SocksProxy, binding: Binding | null, signal: AbortSignal): Promise<string | null> {
   const attempt = (): Promise<void> =>
     withDeadline(CHECK_MS, signal, (limited) => logIn(new Exit(binding), proxy, limited))
-  // Twice, since one lost connection is no reason to stop every transfer.
+  // Tried twice, since one lost connection is no reason to stop every transfer.
   return attempt()
     .catch(attempt)
     .then(

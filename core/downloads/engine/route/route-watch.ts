@@ -15,10 +15,10 @@ export type Route = { isOpen: true; binding: Binding | null } | { isOpen: false;
 
 const UNKNOWN: Route = { isOpen: false, problem: null }
 
-/** Follows the chosen interface and proxy, for one choice of them. */
+/** Watches the chosen interface and proxy. A change of either setting needs a new watch. */
 export class RouteWatch {
   current: Route = UNKNOWN
-  /** While the engine has nothing to do, a proxy that works is left alone. */
+  /** While the engine has nothing to do, a proxy that works is not checked again. */
   isIdle = false
   readonly #proxy: string
   readonly #onChange: () => void

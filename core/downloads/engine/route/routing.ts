@@ -25,7 +25,7 @@ async function chosenSource(destination: string): Promise<string | null> {
   }
 }
 
-/** For any system. It sees no rule that depends on the source, and knows only the networks that are attached. */
+/** Works on any system, but sees no rule that depends on the source, and knows only the attached networks. */
 export const probedRouting: Routing = {
   async prefixes(family) {
     const addresses = Object.values(networkInterfaces()).flatMap((all) => all ?? [])

@@ -5,7 +5,7 @@ const MAX_ROUTINE = 4
 const MAX_AT_ONCE = 16
 /** A routine announce keeps its place for this long, so that hundreds of seeds reach a host at 20 a second. */
 const ROUTINE_HOLD_MS = 200
-/** One that takes longer gives its place up, so that it holds no other torrent back. */
+/** An announce that takes longer gives its place up, so that it holds no other torrent back. */
 const MAX_HOLD_MS = SECOND
 
 /** Paces the announces to one host. Urgent ones, such as a download's, go before those of seeds. */

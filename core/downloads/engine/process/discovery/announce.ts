@@ -29,7 +29,7 @@ export interface TrackerAnswer {
   trackerId?: Uint8Array
 }
 
-/** The tracker answered, but took no announce. */
+/** The tracker answered, but did not accept the announce. */
 export class TrackerFailure extends WeirError {
   constructor(
     message: string,

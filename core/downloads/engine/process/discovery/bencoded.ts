@@ -2,8 +2,8 @@ const MAX_DEPTH = 32
 const HEAD = /[dle]|i-?\d+(?:\.\d+)?e|(\d+):/y
 
 /**
- * Whether the data starts with one whole bencoded dictionary. The `bencode` package must see nothing else from a
- * stranger: it takes a cut-off string for a short one, and a negative length sends it round in circles for ever.
+ * Whether the data starts with one whole bencoded dictionary. Untrusted data must pass this before the `bencode`
+ * package sees it: the package takes a cut-off string for a short one, and loops for ever on a negative length.
  */
 export function startsWithDictionary(data: Buffer): boolean {
   const text = data.toString('latin1')

@@ -11,14 +11,14 @@ export function parseNode(text: string): PeerAddress[] {
   return [{ host, port: Number(port) }].filter(isConnectable)
 }
 
-/** The file only saves time, so one that is missing or damaged is no failure. */
+/** Reads the saved DHT nodes. They only speed up the start, so a missing or damaged file is no failure. */
 export async function readNodes(path: string): Promise<PeerAddress[]> {
   const text = await readFile(path, 'utf8').catch(() => '')
   const nodes = text.split('\n').flatMap(parseNode)
   return nodes.filter(({ host }) => isIPv4(host)).slice(0, MAX_SAVED)
 }
 
-/** A run that met no node leaves the earlier ones in place. */
+/** Saves the DHT nodes. With none to save, the old file stays. */
 export async function saveNodes(path: string, nodes: PeerAddress[]): Promise<void> {
   const lines = nodes.slice(0, MAX_SAVED).map(({ host, port }) => `${host}:${port}\n`)
   if (lines.length > 0) await writeFile(path, lines.join(''), { mode: 0o600 }).catch(() => {})

@@ -15,7 +15,7 @@ const LOOK_EVERY_MS = 2 * SECOND
 const SAVE_EVERY_MS = 10 * MINUTE
 /** How long other clients' announces are handed out. */
 const KEEP_PEERS_MS = 30 * MINUTE
-/** Lookups at once: seeds', and in all. */
+/** The most lookups at once: for seeds, and in all. */
 const MAX_FOR_SEEDS = 2
 const MAX_LOOKUPS = 6
 
@@ -42,7 +42,7 @@ export class DhtSearch {
     this.port = port
     this.#datagrams = datagrams
     this.#options = options
-    // Given names to bootstrap from, the library would look them up by the system's resolver.
+    // `bootstrap` is off because the library would look its host names up with the system's resolver.
     this.#dht = new Dht({ bootstrap: false, socket: new DhtSocket(datagrams, port), maxAge: KEEP_PEERS_MS })
     this.#dht.on('peer', (peer: PeerAddress, infoHash: Buffer) => {
       if (isConnectable(peer)) this.#entries.get(infoHash.toString('hex'))?.sought.onPeer(peer.host, peer.port, 'dht')
@@ -52,7 +52,7 @@ export class DhtSearch {
     this.#timers = [setInterval(() => this.#look(), LOOK_EVERY_MS), setInterval(() => this.#save(), SAVE_EVERY_MS)]
   }
 
-  /** Gives the function that takes it out again. */
+  /** Starts announcing a torrent. Gives the function that stops that. */
   add(sought: Sought): () => void {
     const entry = { sought, announcedAt: Number.NEGATIVE_INFINITY, starvedRounds: 0 }
     this.#entries.set(sought.infoHash, entry)
@@ -122,7 +122,7 @@ export class DhtSearch {
       this.#lookingUp.delete(infoHash)
       if (!this.#isClosed && this.#entries.has(infoHash)) {
         this.#dht.announce(infoHash, this.port, (error) => {
-          // No node took it, so it is due again in a minute.
+          // No node accepted the announce, so it is due again in a minute.
           if (error) entry.announcedAt = Math.min(entry.announcedAt, performance.now() + MINUTE - ANNOUNCE_EVERY_MS)
         })
       }

@@ -9,7 +9,7 @@ export interface Amounts {
   left: number
 }
 
-/** A torrent, as far as finding its peers needs it. */
+/** What discovery needs to know of a torrent. */
 export interface Sought {
   infoHash: string
   /** Its trackers, in tiers (BEP 12). */
@@ -17,18 +17,18 @@ export interface Sought {
   isPrivate: boolean
   publicOnly: boolean
   amounts(): Amounts
-  /** It is unfinished, and no peer is connected. */
+  /** Whether the torrent is unfinished and has no peer connected. */
   isStarved(): boolean
   onPeer(host: string, port: number, source: PeerSource): void
   /** A private torrent has moved to another tracker, so the old one's peers must go (BEP 27). */
   onTrackerSwitch(): void
-  /** What `PeerSearch.problem` gives has changed. */
+  /** Called when `PeerSearch.problem` has changed. */
   onChange(): void
 }
 
 /** One torrent's announces, from `started` to `stopped`. Nothing in it throws. */
 export interface PeerSearch {
-  /** With their addresses masked. */
+  /** The trackers, with their addresses masked. */
   trackers(): TransferDetails['trackers']
   /** A sentence for the user while no tracker works, such as a refusal in the tracker's own words. */
   readonly problem: string | null

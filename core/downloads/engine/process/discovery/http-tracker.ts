@@ -50,7 +50,7 @@ async function readBody({ body }: HttpAnswer): Promise<Buffer> {
     chunks.push(chunk)
   }
   const data = Buffer.concat(chunks)
-  // Known by its first bytes, since some trackers compress without saying so.
+  // Gzip is recognised by its first bytes, since some trackers compress without saying so.
   if (data[0] !== 0x1f || data[1] !== 0x8b) return data
   try {
     return gunzipSync(data, { maxOutputLength: MAX_ANSWER_BYTES })

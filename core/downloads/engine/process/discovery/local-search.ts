@@ -15,7 +15,7 @@ const SEND_EVERY_MS = SECOND / 2
  */
 export class LocalSearch {
   readonly #port: number
-  /** Tells its own announces from those of others. */
+  /** Sent with each announce, so that Weir can ignore its own. */
   readonly #cookie = randomBytes(4).toString('hex')
   readonly #socket = createSocket({ type: 'udp4', reuseAddr: true })
   readonly #sought = new Map<string, Sought>()
@@ -36,7 +36,7 @@ export class LocalSearch {
     ]
   }
 
-  /** Gives the function that takes it out again. */
+  /** Starts announcing a torrent. Gives the function that stops that. */
   add(sought: Sought): () => void {
     const { infoHash } = sought
     this.#sought.set(infoHash, sought)
@@ -62,7 +62,7 @@ export class LocalSearch {
     this.#socket.send(`BT-SEARCH * HTTP/1.1\r\n${headers}\r\n\r\n\r\n`, GROUP_PORT, GROUP, () => {})
   }
 
-  /** False while there is no local network. */
+  /** Joins the multicast group. False while there is no local network. */
   #join(): boolean {
     try {
       if (!this.#hasJoined) this.#socket.addMembership(GROUP)

@@ -6,7 +6,7 @@ import type { Discovery, PeerSearch, Sought } from './discovery'
 import { LocalSearch } from './local-search'
 import { TrackerSearch } from './tracker-search'
 
-/** Close it before the network, which its last announces need. */
+/** Discovery must be closed before the network, which its last announces need. */
 export function openDiscovery(network: OpenNetwork, options: NetworkOptions, peerId: Uint8Array): Discovery {
   const announcer = new Announcer(network, peerId)
   const dht = options.dht && network.datagrams ? new DhtSearch(network.datagrams, network.port, options) : null

@@ -3,7 +3,7 @@ import ipaddr from 'ipaddr.js'
 import { type Family, plainAddress } from '../network/exit'
 import type { PeerAddress } from './announce'
 
-/** Of one answer. Ten times what is asked for. */
+/** The most peers read from one answer: ten times what Weir asks for. */
 const MAX_PEERS = 2000
 const HOST_NAME = /^(?=.{1,253}$)[\w-]+(?:\.[\w-]+)*\.?$/
 const NO_PEER_RANGES = new Set(['unspecified', 'broadcast', 'multicast'])

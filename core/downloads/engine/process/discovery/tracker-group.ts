@@ -89,7 +89,7 @@ export class TrackerGroup {
     this.#trackers = [tracker, ...this.#trackers.filter((other) => other !== tracker)]
     const { regular, starved } = waitsAfterAnswer(answer, this.#starvedRounds)
     const dueAt = performance.now() + regular
-    // A seed cannot starve, so it sleeps through the whole interval.
+    // A seed never announces early for lack of peers, so it waits out the whole interval.
     const wait = (whileDownloading: number): void => {
       const left = dueAt - performance.now()
       this.#timer = setTimeout(look, this.#sought.amounts().left > 0 ? Math.min(whileDownloading, left) : left)

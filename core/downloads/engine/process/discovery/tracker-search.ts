@@ -5,7 +5,7 @@ import type { PeerSearch, Sought } from './discovery'
 import { Tracker } from './tracker'
 import { TrackerGroup } from './tracker-group'
 
-/** Of one torrent. Lists of public trackers have about a hundred. */
+/** The most trackers used for one torrent. Lists of public trackers have about a hundred. */
 const MAX_TRACKERS = 300
 
 function shuffled<Item>(items: Item[]): Item[] {
@@ -17,7 +17,7 @@ function shuffled<Item>(items: Item[]): Item[] {
 export class TrackerSearch implements PeerSearch {
   problem: string | null = null
   readonly #sought: Sought
-  /** By address. One that is never asked has only the reason. */
+  /** The trackers by address. For one that is never asked, the value is the reason. */
   readonly #listed = new Map<string, Tracker | string>()
   readonly #groups: TrackerGroup[]
 
@@ -34,7 +34,7 @@ export class TrackerSearch implements PeerSearch {
       .filter((trackers) => trackers.length > 0)
       .map((trackers) => new TrackerGroup(trackers, sought, () => this.#noteProblem()))
     if (this.#groups.length === 0 && this.#listed.size > 0) this.problem = 'None of its trackers can be asked'
-    // The caller may still be setting up what `sought` reads.
+    // Deferred, because the caller may still be setting up what `sought` reads.
     queueMicrotask(() => {
       for (const group of this.#groups) void group.announce()
     })

@@ -7,7 +7,7 @@ import type { Announcer } from './announcer'
 import type { Sought } from './discovery'
 import { waitAfterFailure } from './waits'
 
-/** At a stop: how long an announce under way may still take, and how long the last ones may. */
+/** At a stop: how long to wait for an announce under way, and how long for the last announces. */
 const SETTLE_MS = SECOND
 const GOODBYE_MS = 5 * SECOND
 
@@ -24,7 +24,7 @@ export class Tracker {
   /** The announce that has left and is not answered yet. */
   #underWay: Promise<unknown> = Promise.resolve()
   #isStarted = false
-  /** The tracker has known this client as one that lacks something, and has not had `completed`. */
+  /** The tracker was told that the download is unfinished, and has not been sent `completed` since. */
   #knowsUnfinished = false
   #hasCompleted = false
   #isStopped = false
@@ -45,7 +45,7 @@ export class Tracker {
     this.#hasCompleted = true
   }
 
-  /** Null if it failed. `onSent` is called when the announce has had its turn. */
+  /** Null if the announce failed. `onSent` is called when it leaves the host's queue. */
   async announce(isUrgent: boolean, onSent: () => void): Promise<TrackerAnswer | null> {
     if (this.outcome === 'none') this.status = 'Contacting'
     const { signal } = this.#stopping

@@ -16,7 +16,7 @@ const EVENTS = { completed: 1, started: 2, stopped: 3 }
 const URL_DATA_OPTION = 2
 const CONNECTION_LIFE_MS = MINUTE
 const FIRST_RESEND_MS = SECOND
-/** For an address that is not the tracker's last. */
+/** How long one of a tracker's addresses is tried, while there is another to try. */
 const SHORT_TRY_MS = 4 * SECOND
 
 /** The path and query, which may hold a passkey, in options of at most 255 bytes (BEP 41). */
@@ -47,7 +47,7 @@ interface Server {
 /** Announces over UDP (BEP 15), for all torrents, which share each tracker's connection id. */
 export class UdpTrackers {
   readonly #datagrams: Datagrams
-  /** By the port and the transaction id. A tracker with several addresses may answer from another one. */
+  /** Requests that await an answer, by port and transaction id. Not by address: a tracker may answer from another. */
   readonly #waiting = new Map<string, (answer: Buffer) => void>()
   readonly #connections = new Map<string, { id: Buffer; expiresAt: number }>()
 

@@ -4,7 +4,7 @@ import { type TrackerAnswer, TrackerFailure, TrackerRefusal } from './announce'
 const DEFAULT_INTERVAL_MS = 30 * MINUTE
 const MAX_INTERVAL_MS = 3 * HOUR
 const MIN_INTERVAL_MS = 10 * SECOND
-/** A feed often lists a release a moment before its tracker knows it. */
+/** Refusals that say the torrent is unknown. A feed often lists a release a moment before its tracker knows it. */
 const NOT_REGISTERED =
   /unregistered|not (?:been |yet )?(?:registered|found|exist|authorized)|n.t exist|unknown (?:torrent|info.?hash)|no such torrent|invalid info.?hash/i
 const QUICK_TRY_MS = 5 * SECOND

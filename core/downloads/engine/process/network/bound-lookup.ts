@@ -7,7 +7,7 @@ import { isLoopbackName } from '../../../../platform/fetch/addresses'
 import type { Binding } from '../../protocol'
 
 const HOSTS = process.platform === 'win32' ? `${process.env.SystemRoot}\\System32\\drivers\\etc\\hosts` : '/etc/hosts'
-/** Where systemd-resolved and NetworkManager list the servers behind their stand-ins on loopback. */
+/** Where systemd-resolved and NetworkManager list the real name servers behind their stubs on loopback. */
 const UPSTREAM_LISTS = ['/run/systemd/resolve/resolv.conf', '/run/NetworkManager/no-stub-resolv.conf']
 
 /** The words of each line, without comments. A missing file has none. */
@@ -19,7 +19,7 @@ async function wordsIn(path: string): Promise<string[][]> {
 async function nameServers(): Promise<string[]> {
   const lines = (await Promise.all(UPSTREAM_LISTS.map(wordsIn))).flat()
   const upstream = lines.flatMap(([keyword, server]) => (keyword === 'nameserver' && server ? server : []))
-  // A server on loopback would pass the question on by a way of its own choosing.
+  // A name server on loopback is left out, since it could forward the query through any interface.
   return [...new Set([...new Resolver().getServers(), ...upstream])].filter((one) => isIP(one) && !isLoopbackName(one))
 }
 

@@ -38,7 +38,7 @@ class Connections extends Agent {
   }
 }
 
-/** A reader that stops once it has all the bytes, before it has seen the end, leaves the connection fit for reuse. */
+/** A reader may stop after the last byte, before it sees the end, and the connection is still reused. */
 async function* bodyOf(answer: IncomingMessage): AsyncIterable<Uint8Array> {
   try {
     yield* answer.iterator({ destroyOnReturn: false })

@@ -47,7 +47,7 @@ async function listenOn(exit: Exit, port: number, withUtp: boolean, arrivals: Ar
   return listeners
 }
 
-/** Listens on the wanted port, or else on a free one. Null if there is none, which leaves outgoing TCP. */
+/** Listens on the wanted port, or else on a free one. Null if neither works: then only outgoing TCP is possible. */
 export async function openListeners(
   exit: Exit,
   { torrentPort: wanted, utp }: NetworkOptions,

@@ -2,7 +2,7 @@ import type { Duplex } from 'node:stream'
 
 export type Transport = 'tcp' | 'utp'
 
-/** An open stream to a peer. Its errors are the taker's to handle. */
+/** An open stream to a peer. Whoever receives it must handle its errors. */
 export interface PeerConnection {
   stream: Duplex
   transport: Transport
@@ -28,7 +28,7 @@ export interface HttpAnswer {
 export interface Network {
   /** Where peers can reach Weir. 0 if they cannot. */
   readonly port: number
-  /** Rejects at once if the transport cannot go this way. `host` may be a name. */
+  /** Rejects at once if the transport is unavailable, as µTP is behind a proxy. `host` may be a name. */
   connect(transport: Transport, host: string, port: number, reach: Reach): Promise<PeerConnection>
   onConnection(listener: (connection: PeerConnection) => void): void
   /** A GET with a torrent client's headers and the given ones, which follows redirects. */

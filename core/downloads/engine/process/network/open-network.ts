@@ -18,7 +18,7 @@ import type { DatagramListener } from './udp'
 /** UDP on the torrent port, for trackers and the DHT. */
 export interface Datagrams {
   resolve: Exit['resolve']
-  /** Drops what may not go to that address. */
+  /** Sends nothing to an address that is not allowed. */
   send(data: Uint8Array, address: string, port: number): void
   onDatagram(listener: DatagramListener): void
 }
@@ -146,7 +146,7 @@ class Sockets implements OpenNetwork {
   }
 }
 
-/** After an orderly close the system would go on sending what is unacknowledged, by whatever route is left. */
+/** Resets a TCP connection. After an orderly close the system would resend unacknowledged data by any route left. */
 function drop(stream: Duplex): void {
   if (stream instanceof Socket && !stream.destroyed && !stream.writableEnded) stream.resetAndDestroy()
   else stream.destroy()

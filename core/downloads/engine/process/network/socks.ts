@@ -14,7 +14,7 @@ const HANDSHAKE_MS = 20 * SECOND
 /** SOCKS5 gives a name one byte for its length, and the library counts its characters. */
 const SENDABLE_HOST = /^[\x21-\x7e]{1,255}$/
 
-/** A proxy on this computer is reached directly, since nothing leaves on the way to it. */
+/** A proxy on this computer is reached without the chosen interface, since that traffic never leaves the computer. */
 export function connectToProxy(exit: Exit, { host, port }: SocksProxy, signal: AbortSignal): Promise<Socket> {
   return connectTcp(isLoopbackName(host) ? new Exit(null) : exit, host, port, { publicOnly: false, signal })
 }

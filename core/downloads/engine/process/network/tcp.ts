@@ -6,7 +6,7 @@ import { type Exit, familyOf } from './exit'
 import type { Reach } from './network'
 
 const CONNECT_MS = 15 * SECOND
-/** For an address that is not the host's last. */
+/** How long one of a host's addresses is tried, while there is another to try. */
 const SHORT_CONNECT_MS = 3 * SECOND
 
 async function connectTo(exit: Exit, address: string, port: number, signal: AbortSignal): Promise<Socket> {

@@ -30,8 +30,8 @@ export function repairUtp(prototype: Internals): void {
     if (this._callback) _ondrain.call(this)
   }
 
-  // The library closes from inside libutp's callbacks, where the socket may be about to be freed, which is asserted
-  // against. And it closes only once, though a reset that arrives after that revives the socket for good.
+  // The library closes a socket from inside libutp's callbacks, which fails an assertion if the socket is about to be
+  // freed. It also closes only once, though a reset that arrives afterwards revives the socket for good.
   prototype.destroy = function (error) {
     this._error ??= error ?? null
     if (this.isClosePending || this.isLeftToLibutp || (this.destroyed && !error)) return

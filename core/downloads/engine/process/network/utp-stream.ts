@@ -5,7 +5,7 @@ import { MIB } from '../../../../../shared/util/units'
 /** The library cannot slow a sender down, so one that sends far more than is read is dropped. */
 const MAX_UNREAD = 32 * MIB
 
-/** A µTP connection as a stream of today's Node. The library's own reports `close` only once the peer has agreed. */
+/** Wraps a µTP connection in a modern stream. The library's own emits `close` only once the peer has agreed. */
 export function utpStream(connection: Connection): Duplex {
   const stream = new Duplex({
     allowHalfOpen: false,

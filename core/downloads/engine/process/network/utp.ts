@@ -8,9 +8,9 @@ import { type Internals, repairUtp } from './utp-repairs'
 import { utpStream } from './utp-stream'
 
 const CONNECT_MS = 10 * SECOND
-/** Each takes 128 KiB as soon as one datagram asks for it. */
+/** Connections are limited because each takes 128 KiB as soon as one datagram asks for it. */
 const MAX_CONNECTIONS = 1000
-/** With the usual size, a burst overflows it while a piece is being hashed. */
+/** The default receive buffer overflows in a burst while a piece is being hashed. */
 const RECEIVE_BUFFER = 4 * MIB
 
 /** An IPv4 socket that carries µTP, and hands on the datagrams that are not µTP. */
@@ -82,7 +82,7 @@ export async function openUtp(
     connect: (address, to, signal) => established(socket.connect(to, address), signal),
     send: (data, address, to) => socket.send(data, 0, data.length, to, address),
     async close() {
-      // The library would wait for each peer's farewell, and send its own again and again meanwhile.
+      // Connections are destroyed first, or the library would keep resending its close until each peer answered.
       for (const connection of socket.connections.splice(0)) connection.destroy()
       await new Promise<void>((done) => socket.close(done))
     },

@@ -5,7 +5,7 @@ const STRIKES = 3
 
 /** The sources that have sent one torrent damaged data. */
 export class Bans {
-  /** As they are shown to the user. */
+  /** The banned sources, as they are shown to the user. */
   readonly names: string[] = []
   /** Addresses to dial, hosts with a peer id, and web seeds' URLs. */
   readonly #keys = new Set<string>()
@@ -15,7 +15,7 @@ export class Bans {
     return this.#keys.has(addressOrUrl)
   }
 
-  /** A peer that calls can take a new port and id each time, so for those the host's record counts as well. */
+  /** An incoming peer can change its port and id each time, so its host's count of bans is checked as well. */
   refuses({ connection: { host }, socketWire, isOutgoing }: SwarmPeer): boolean {
     return this.#keys.has(`${host} ${socketWire.peerId}`) || (!isOutgoing && (this.#strikes.get(host) ?? 0) >= STRIKES)
   }

@@ -15,7 +15,7 @@ const RUN_SECONDS = 0.1
 const PATIENCE_MS = 2 * SECOND
 const SCRATCH = new Uint8Array(BLOCK_BYTES)
 
-/** A source's place in the download. */
+/** A source, with what the chooser keeps about it. */
 export interface Asker {
   source: Source
   holdings: Holdings
@@ -61,7 +61,7 @@ export class BlockChooser {
     return { download, index: download.freeBlock() as number }
   }
 
-  /** Some of its blocks are free again. */
+  /** Called when some of a started piece's blocks are free again. */
   reopen(download: PieceDownload): void {
     if (this.started.has(download)) this.#open.add(download)
   }
@@ -84,7 +84,7 @@ export class BlockChooser {
       for (const download of unowned) download.discard(null)
   }
 
-  /** A piece that the source has refused comes last, or it would be asked for nothing else. */
+  /** Finds a started piece for the source to help with. One that it refused comes last, or it would get no other. */
   #join({ source, holdings }: Asker, evenIfOwned: boolean, evenIfRefused: boolean): PieceDownload | null {
     for (const download of this.#open) {
       const isAvailable = download.owner === null || download.owner === source || (evenIfOwned && !download.isExclusive)

@@ -7,13 +7,13 @@ import type { SwarmTorrent } from '../webtorrent/torrent'
 
 const MAX_CANDIDATES = 2000
 const DIALS_AT_ONCE = 20
-/** Across all torrents. Each may still have one, so that none is held up by another's dead peers. */
+/** The limit across all torrents. Each may still have one dial, so that none is held up by another's dead peers. */
 const ALL_DIALS_AT_ONCE = 150
 const CONNECT_MS = 8 * SECOND
 /** Some clients keep only one connection from a host, so the second transport starts a moment after the first. */
 const HEAD_START_MS = 200
 const RETRY_MS = [SECOND, 5 * SECOND, 15 * SECOND, MINUTE, 2 * MINUTE, 5 * MINUTE]
-/** A seed waits to be called, so it tries an address only this often. */
+/** A seed gives an address up after this many failures, since peers that want its data will call it. */
 const SEED_TRIES = 2
 
 interface Candidate {
@@ -31,7 +31,7 @@ export interface DialingOptions {
   network: Network
   torrent: SwarmTorrent
   isBanned(address: string): boolean
-  /** How many more peers it could use. */
+  /** How many more peers the torrent could use. */
   room(): number
   isSeeding(): boolean
 }
@@ -118,7 +118,7 @@ export class Dialer {
       ? candidate.failures >= SEED_TRIES || peer?.socketWire.isSeeder
       : candidate.failures > 2 * RETRY_MS.length
     if (this.#candidates.get(address) !== candidate) return
-    // To the back of the line, or dead addresses would be tried again and again before the rest are tried once.
+    // The address goes to the back of the queue, or dead ones would be retried before the rest are tried once.
     this.#candidates.delete(address)
     if (!isSpent) this.#candidates.set(address, candidate)
   }
@@ -135,7 +135,7 @@ export class Dialer {
       const other: Transport = connection.transport === 'tcp' ? 'utp' : 'tcp'
       candidate.transports = [connection.transport, other]
       if (hasJoined) return peer
-      // It answered the greeting, so another kind of greeting would change nothing.
+      // The peer answered the handshake, so another encryption mode would change nothing.
       if (peer.socketWire.peerId) return null
     }
     // Something else may be listening on that port, with the peer on the other transport.

@@ -18,9 +18,9 @@ const LONGEST_QUEUE_SECONDS = 2
 interface Supplier extends Asker {
   outstanding: number
   meter: SpeedMeter
-  /** The shortest time that it has taken to answer. */
+  /** The shortest time that the source has taken to answer. */
   roundTripMs: number
-  /** It refused a request, and is left alone until the next tick. */
+  /** The source refused a request, and is left alone until the next tick. */
   isResting: boolean
   isDue: boolean
   ask(): void
@@ -62,7 +62,7 @@ export class Downloader {
     this.#chooser.picker.inOrder = inOrder
   }
 
-  /** Tells what a source has: everything, or these pieces. */
+  /** Adds a source, with the pieces that it has. */
   addSource(source: Source, pieces: 'all' | Iterable<number>): void {
     const { picker } = this.#chooser
     const holdings = picker.addPeer(pieces === 'all')

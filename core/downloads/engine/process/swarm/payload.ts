@@ -33,9 +33,9 @@ export interface PayloadOptions {
   onFailure(error: unknown): void
 }
 
-/** A torrent's data on its way in and out. */
+/** Downloads and uploads one torrent's data. */
 export class Payload {
-  /** Since the start. */
+  /** The bytes transferred since the torrent was started. */
   readonly moved = { uploaded: 0, downloaded: 0 }
   readonly meters = { upload: new SpeedMeter(2 * SECOND), download: new SpeedMeter(2 * SECOND) }
   readonly downloader: Downloader
@@ -96,7 +96,7 @@ export class Payload {
     return this.#left
   }
 
-  /** Tells a new peer what there is, and trades with it from then on. */
+  /** Tells a new peer which pieces Weir has, and trades with it from then on. */
   trade(peer: SwarmPeer): void {
     const { job, bans, onChange } = this.#options
     const wire = peer.socketWire
@@ -145,7 +145,10 @@ export class Payload {
     if (served.length < UPLOAD_SLOTS) socketWire.unchoke()
   }
 
-  /** The end of a rest is told at once, or the next write would be taken for someone else's and stop the transfer. */
+  /**
+   * Data after an idle tick is reported at once. Otherwise core would take the next write for another program's, and
+   * stop the transfer.
+   */
   #onBytes(bytes: number): void {
     this.moved.downloaded += bytes
     this.meters.download.add(bytes)

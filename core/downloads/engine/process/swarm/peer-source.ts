@@ -2,7 +2,7 @@ import type { SwarmPeer } from '../webtorrent/peer'
 import type { Downloader } from './downloader'
 import type { Block, Source } from './source'
 
-/** What clients accept when they do not say, and the most that Weir asks of any. */
+/** Open requests: how many a peer accepts if it does not say, and the most that Weir sends to any. */
 const USUAL_QUEUE = 250
 const LONGEST_QUEUE = 1000
 
@@ -32,7 +32,7 @@ export class PeerSource implements Source {
     wire.on('have', (piece: number) => this.#onHave(piece, true))
     wire.lt_donthave.on('donthave', (piece: number) => this.#onHave(piece, false))
     peer.once('disconnect', () => downloader.removeSource(this))
-    // Its list may have come in one packet with its handshake.
+    // The peer's list of pieces may have come in one packet with its handshake.
     this.#readList()
   }
 
@@ -62,7 +62,7 @@ export class PeerSource implements Source {
     this.#listener.onBan()
   }
 
-  /** Reading a list costs a look at every piece, so a peer may not send one after another. */
+  /** A peer that sends a second list of its pieces is dropped, since reading one costs a look at every piece. */
   #onList(): void {
     if (this.#hasListed) this.#peer.destroy()
     this.#hasListed = true

@@ -4,7 +4,7 @@ import type { Bans } from './bans'
 
 const MAX_PEERS = 60
 const ALL_MAX_PEERS = 500
-/** Each torrent may have this many, however many the others have. */
+/** Each torrent may have this many peers, however many the other torrents have. */
 const ASSURED_PEERS = 8
 /** Peers send a keep-alive at least every two minutes. */
 const SILENT_MS = 150 * SECOND
@@ -52,7 +52,7 @@ export class Peers {
     return true
   }
 
-  /** Drops the silent ones, and notes who is trading. */
+  /** Drops the silent peers, and notes which are trading. */
   tick(): void {
     const now = performance.now()
     for (const [peer, traffic] of this.#traffic) {

@@ -2,7 +2,10 @@ import { createHash } from 'node:crypto'
 import { borrowBuffer } from '../../buffer-pool'
 import { BLOCK_BYTES, type Block, type Source } from './source'
 
-/** Peers that choke in turn may never send a large piece alone, so it is begun afresh only this often. */
+/**
+ * How often a piece that failed its hash is restarted to get it from one source alone. There is a limit because peers
+ * that choke in turn may never send a whole large piece.
+ */
 const SOLO_TRIES = 3
 
 /** What a source sent for a block of a piece that failed its hash. */
@@ -22,7 +25,7 @@ export class PieceDownload {
   readonly size: number
   /** For each block, the sources that have been asked for it and have not answered. */
   readonly asked: Source[][]
-  /** The source that is working through it. After a failed hash no other may help, so that the blame is clear. */
+  /** The source that is sending the piece. After a failed hash no other may help, so that the blame is clear. */
   owner: Source | null = null
   /** The sources that have refused a block of it although they were not choking. */
   readonly refusers = new WeakSet<Source>()
@@ -96,7 +99,7 @@ export class PieceDownload {
     return true
   }
 
-  /** Its owner has stopped. Unless this has happened too often, the next one begins an exclusive piece afresh. */
+  /** Called when the owner stops sending. An exclusive piece starts afresh, up to `SOLO_TRIES` times. */
   disown(): void {
     this.owner = null
     if (this.isExclusive && this.holdsData && --this.#soloTriesLeft > 0) this.discard(null)

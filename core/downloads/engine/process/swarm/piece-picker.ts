@@ -10,9 +10,9 @@ export class Holdings {
   readonly pieces: PieceSet | null
   /** How many of its pieces are still wanted. */
   wanted = 0
-  /** Pieces that it had while they could be picked. Those picked since are weeded out when they are met. */
+  /** The peer's pieces that could be picked when it got them. Those picked since are removed when they are met. */
   pool: number[] = []
-  /** For picking in order: it has nothing to pick before this. */
+  /** For picking in order: the peer has nothing to pick before this piece. */
   cursor = 0
 
   constructor(pieces: PieceSet | null) {
@@ -59,7 +59,7 @@ export class PiecePicker {
     }
   }
 
-  /** A picked piece is on the disk. */
+  /** Called when a picked piece is on the disk. */
   finish(piece: number): void {
     this.#isWanted.set(piece, false)
     this.#wantedCount--
@@ -107,7 +107,7 @@ export class PiecePicker {
     if (!this.#isPickable(piece)) return
     peer.cursor = Math.min(peer.cursor, piece)
     if (peer.pieces) peer.pool.push(piece)
-    // Only a peer that takes its word back again and again could make the pool larger.
+    // Only a peer that keeps withdrawing and announcing the same pieces can make the pool this large.
     if (peer.pool.length > 2 * this.#count) peer.pool = [...new Set(peer.pool)]
   }
 

@@ -7,7 +7,7 @@ const LONGEST_BURST_MS = 200
 export class RateLimit {
   readonly #waiting = new Set<() => void>()
   #bytesPerSecond = 0
-  /** Below zero after a block larger than what was left. */
+  /** The bytes that may move now. Below zero after a block larger than what was left. */
   #allowance = 0
   #filledAt = performance.now()
   #timer: NodeJS.Timeout | null = null

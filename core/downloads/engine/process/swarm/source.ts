@@ -6,17 +6,17 @@ export interface Block {
   length: number
 }
 
-/** A peer or a web seed, as far as downloading needs it. */
+/** What the downloader needs of a peer or a web seed. */
 export interface Source {
   /** It may be asked for blocks now. */
   readonly isReady: boolean
-  /** How many blocks may be on their way from it, whatever its speed. */
+  /** The bounds on how many blocks are asked of the source at once, whatever its speed. */
   readonly fewestRequests: number
   readonly mostRequests: number
   /** `done` is called once, with null if the block will not come. */
   request(block: Block, done: (data: Uint8Array | null) => void): void
   cancel(block: Block): void
   setInterested(isInterested: boolean): void
-  /** It has sent damaged data. It may have left since. */
+  /** Called when the source has sent damaged data. It may have disconnected since. */
   ban(): void
 }

@@ -2,7 +2,7 @@ import { SECOND } from '../../../../../shared/util/units'
 import type { MetaFile } from '../../../transfers/metainfo'
 import type { HttpAnswer } from '../network/network'
 
-/** A server that ignores ranges sends a file from its start, which is read past only this far. */
+/** A server that ignores ranges sends a file from its start. At most this much is discarded to reach the range. */
 const MOST_SKIPPED_BYTES = 16 * 2 ** 20
 
 export class WebSeedError extends Error {

@@ -18,7 +18,7 @@ const LONGEST_PAUSE_MS = 10 * MINUTE
 const FIRST_LOOK_AGAIN_MS = 5 * SECOND
 
 interface Asked extends Block {
-  /** Null once it has been answered or called off. */
+  /** Null once the request has been answered or cancelled. */
   done: ((data: Uint8Array | null) => void) | null
 }
 
@@ -173,14 +173,14 @@ export class WebSeed implements Source {
     if (!this.isReady) return
     this.status = maskSecrets(messageOf(error))
     const { isLasting = false, retryAfterMs = 0 } = error instanceof WebSeedError ? error : {}
-    // One file that the server lacks leaves the others.
+    // If the server lacks one file, it is still asked for the others.
     if (isLasting && this.#options.files.length > 1) this.#doWithout(file)
     else
       this.#pausedUntil =
         performance.now() + Math.min(Math.max(SECOND * 2 ** this.#failures++, retryAfterMs), LONGEST_PAUSE_MS)
   }
 
-  /** The file may yet be uploaded, so it is asked for again, less and less often. */
+  /** Stops asking for a file that the server lacks. It may yet be uploaded, so it is retried, less and less often. */
   #doWithout(file: MetaFile): void {
     const { downloader, layout } = this.#options
     for (const piece of piecesOf(file, layout.pieceLength)) downloader.setHas(this, piece, false)

@@ -7,8 +7,8 @@ interface Decoder {
 }
 
 /**
- * Makes the decoder that WebTorrent's extensions share refuse a string that leads backwards. With a negative length,
- * ten bytes from a peer would keep it reading the same string until the memory is full.
+ * Makes the decoder that WebTorrent's extensions share refuse a string of negative length. Otherwise ten bytes from a
+ * peer would keep it reading the same string until the memory is full.
  */
 export function repairBencode(): void {
   const decoder = bencode.decode as unknown as Decoder

@@ -7,7 +7,7 @@ import { SwarmPeer } from './peer'
 import { SwarmTorrent, type TorrentIdentity, type TorrentOwner } from './torrent'
 import { ENCRYPTION } from './wire'
 
-/** Connections that have yet to say which torrent they want. */
+/** The most incoming connections that have yet to say which torrent they want. */
 const MAX_STRANGERS = 200
 
 /** Weir's own two letters and version, as BEP 20 has it. */

@@ -20,7 +20,7 @@ function addedPeers(message: Uint8Array): PeerAddress[] {
   }
 }
 
-/** Reads a peer's lists in ut_pex's place, which believes any length and hangs up on a list that is a moment early. */
+/** Replaces ut_pex's reader, which accepts a list of any length and drops a peer whose list is a moment early. */
 export function readPeerLists({ ut_pex: exchange }: Wire, onPeer: (peer: PeerAddress) => void): void {
   if (!exchange) return
   let dueAt = 0

@@ -5,7 +5,7 @@ import type { PeerConnection } from '../network/network'
 import type { ClientOptions } from './client-options'
 import { ENCRYPTION, SocketWire } from './wire'
 
-/** Short enough that a peer which sits on an encrypted greeting is soon tried in plaintext. */
+/** Short enough that a peer which never answers an encrypted greeting is soon tried in plaintext. */
 const HANDSHAKE_MS = 6 * SECOND
 
 interface PeerTorrent extends Torrent {
@@ -25,7 +25,7 @@ export function addressOf(host: string, port: number): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`
 }
 
-/** WebTorrent's peer, on a connection that Weir's own network made. Whatever it does wrong ends it alone. */
+/** WebTorrent's peer, on a connection that Weir's own network made. An error ends only this peer. */
 export class SwarmPeer extends Peer {
   readonly connection: PeerConnection
   readonly isOutgoing: boolean
@@ -91,7 +91,7 @@ export class SwarmPeer extends Peer {
     else this.destroy()
   }
 
-  /** In the same turn as the handshake, or the extensions would miss it and take unchecked metadata. */
+  /** Must run in the same turn as the handshake, or the extensions would miss it and accept unchecked metadata. */
   #join(infoHash: string, peerId: string): boolean {
     const client = this.#client
     const torrent = this.#torrent ?? client.find(infoHash)

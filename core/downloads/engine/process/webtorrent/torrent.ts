@@ -31,8 +31,8 @@ export interface TorrentIdentity {
 }
 
 /**
- * WebTorrent's torrent, which keeps its peers, their extensions and the choking. It is given no source, so it starts
- * none of its own finding, dialling, picking or storing: those scan every piece, ban nobody and know no proxy.
+ * WebTorrent's torrent, which keeps its peers, their extensions and the choking. It is given no .torrent or magnet, so
+ * WebTorrent's own discovery, dialling, picking and storage never start. Weir replaces them.
  */
 export class SwarmTorrent extends Torrent {
   readonly #client: Client
@@ -67,7 +67,7 @@ export class SwarmTorrent extends Torrent {
     Object.assign(wire.extendedHandshake, { v: `Weir ${version}`, reqq: MAX_QUEUED_REQUESTS, ...(port && { p: port }) })
     readPeerLists(wire, (peer) => this.#owner.onPeerHeardOf(peer))
     if (!this.#info) awaitMetadata(wire, this.infoHash, (info) => this.#onMetadata(info))
-    // What a private torrent holds is for its tracker to hand out.
+    // A private torrent's metadata is not offered: only its tracker may hand that out.
     else if (!this.private) offerMetadata(wire, this.#info)
   }
 

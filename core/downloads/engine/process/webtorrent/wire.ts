@@ -10,7 +10,7 @@ const MAX_MESSAGE_BYTES = MIB
 const MAX_UNSENT_BYTES = 8 * MIB
 /** Twice a piece of metadata, which is the largest extension message. */
 const MAX_EXTENSION_BYTES = 32 * 1024
-/** The wire keeps every name in each one, and each has the metadata asked for afresh. */
+/** Limited because the wire keeps every name in each handshake, and each one restarts the metadata request. */
 const MAX_EXTENSION_HANDSHAKES = 20
 const RC4 = 2
 
@@ -18,7 +18,10 @@ repairBencode()
 
 export const ENCRYPTION = { off: 0, offered: 1, required: 2 }
 
-/** WebTorrent's wire, joined straight to its socket. Its own pipeline copies each byte and sends each message alone. */
+/**
+ * WebTorrent's wire, joined straight to its socket. WebTorrent's pipeline copies each byte and sends each message
+ * alone.
+ */
 export class SocketWire extends Wire {
   readonly stream: Duplex
   #isCorked = false
@@ -36,7 +39,7 @@ export class SocketWire extends Wire {
 
   /** Throws if the peer breaks the protocol. */
   receive(chunk: Uint8Array): void {
-    // The parser joins what it holds to all that it is given, so it first gets just the end of the open message.
+    // The parser copies an unfinished message together with the next chunk, so it first gets just that message's end.
     const lacking = this._bufferSize > 0 ? this._parserSize - this._bufferSize : 0
     const parts =
       lacking > 0 && lacking < chunk.length ? [chunk.subarray(0, lacking), chunk.subarray(lacking)] : [chunk]
@@ -76,7 +79,7 @@ export class SocketWire extends Wire {
     if (id !== 0 || ++this.#extensionHandshakes <= MAX_EXTENSION_HANDSHAKES) super._onExtended(id, body)
   }
 
-  /** BEP 6: every request gets an answer, so a peer goes on waiting for one that it has cancelled. */
+  /** Rejects a cancelled request. Under BEP 6 every request gets an answer, so the peer would go on waiting for one. */
   override _onCancel(piece: number, offset: number, length: number): void {
     if (this._pull(this.peerRequests, piece, offset, length) && this.hasFast) this.reject(piece, offset, length)
   }
