@@ -3,7 +3,6 @@ import { webcrypto } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdir, readdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import bencode from 'bencode'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startEngine } from '../../../e2e/support/engine'
@@ -40,11 +39,17 @@ describe('carrying on', () => {
   }
 
   test('pause stops the bytes, and resume finishes', async () => {
-    const { call, swarm, film, find, finish } = await halfway()
+    const { call, swarm, film, add, reaches, find, finish } = await halfway()
+    const downloadAnother = async (name) => {
+      const other = await swarm.seed(name, bytes(SLOW, name))
+      await add(other)
+      await reaches(other, complete)
+    }
     await call('transfers.pause', film)
-    await sleep(1200)
+    // The first download outlasts the bytes under way. An unpaused film would share the seeder with the second.
+    await downloadAnother('first.bin')
     const [sent, { progress }] = [await swarm.uploaded(film.infoHash), await find(film)]
-    await sleep(1500)
+    await downloadAnother('second.bin')
     expect(await swarm.uploaded(film.infoHash)).toBe(sent)
     expect(await find(film)).toMatchObject({ state: 'paused', progress, peers: 0 })
     await call('transfers.resume', film)
@@ -245,7 +250,10 @@ describe('the queue and limits', () => {
     const film = await swarm.seed('film.mkv', bytes(16 * MIB, 1))
     await add(film)
     await reaches(film, ({ peers }) => peers > 0)
-    await sleep(2000)
+    // A client without a limit starts later and gets the whole film, so only the limit can hold this one back.
+    const unlimited = await startEngine({ swarm })
+    await unlimited.add(film)
+    await unlimited.reaches(film, complete)
     expect((await find(film)).progress).toBeLessThan(0.5)
     await call('settings.set', { changes: { downloadLimit: 0 } })
     await reaches(film, complete)
@@ -262,7 +270,13 @@ describe('the queue and limits', () => {
     await seed.call('transfers.pause', film)
     await leech.add(film)
     await leech.reaches(film, ({ state }) => state === 'downloading')
-    await sleep(1000)
+    // A torrent that is asked for later gets from the seed to the leech, as an unpaused film would have.
+    const later = makeTorrent('later.mkv', content, { tracker: seed.swarm.trackerUrl })
+    await writeFile(seed.saved('later.mkv'), content)
+    await seed.add(later)
+    await seed.reaches(later, ({ state }) => state === 'seeding')
+    await leech.add(later)
+    await leech.reaches(later, complete)
     expect((await leech.find(film)).progress).toBe(0)
 
     await seed.call('transfers.resume', film)
@@ -284,7 +298,8 @@ describe('the queue and limits', () => {
     await core.addRule({ start: 'paused' })
     await core.addFeed(Array.from({ length: 1000 }, (_, n) => `Item ${n}`))
     await restart()
-    await sleep(300)
+    // The queue is followed in the turn after the start, which is over before a feed can be fetched.
+    await core.refresh()
     expect(await call('transfers.list', {})).toHaveLength(1000)
     expect(enginePids()).toEqual([])
   })
@@ -319,7 +334,9 @@ describe('trackers', () => {
       magnet: `${fakeMagnet(1)}&xs=${core.site.url('/xs')}&ws=${core.site.url('/ws')}&tr=${core.site.url('/announce')}`,
     })
     await reaches(take, () => core.site.requests.length > 0)
-    await sleep(500)
+    // A later magnet's announce reaches the site after any request that the first one began with.
+    await add({ magnet: `${fakeMagnet(2)}&tr=${core.site.url('/announce-later')}` })
+    await until(() => core.site.requests.some(({ path }) => path.startsWith('/announce-later')), 'the later announce')
     expect(core.site.requests.filter(({ path }) => !path.startsWith('/announce'))).toEqual([])
   })
 })
