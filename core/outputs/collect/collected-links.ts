@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { digest } from '../../platform/ids'
 import type { Job } from '../../platform/job-queue'
-import type { Stored } from '../../platform/storage/format'
+import type { Migrations, Stored } from '../../platform/storage/format'
 import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
 
@@ -15,11 +15,12 @@ const recordSchema = z.discriminatedUnion('type', [
   /** It is whole, and from here on its links count as collected. Links that gave no lines have no draft. */
   z.object({ type: z.literal('sealed'), draft: z.string(), output: z.string(), keys: z.array(z.string()) }),
   z.object({ type: z.literal('closed'), draft: z.string() }),
-  /** The links that were waiting in format 1, until an empty list says that the job queue has them. */
-  z.object({
-    type: z.literal('waiting'),
-    links: z.array(linkSchema.extend({ failure: z.object({ since: z.number(), reason: z.string() }).optional() })),
-  }),
+  /** Format 1 kept the waiting links here, with a record for each change to one. */
+  linkSchema.extend({ type: z.literal('queued') }),
+  linkSchema.extend({ type: z.literal('failed'), at: z.number(), reason: z.string() }),
+  linkSchema.extend({ type: z.literal('dropped') }),
+  /** The job queue has all the links that format 1 left waiting. */
+  z.object({ type: z.literal('handedOver') }),
 ])
 type LinkRecord = z.infer<typeof recordSchema>
 
@@ -33,30 +34,22 @@ export function jobFor(payload: LinkJob['payload']): LinkJob {
   return { key: `${payload.feedId} ${keyOf(payload.link)}`, payload }
 }
 
-/** Format 1 had a record for each change to a waiting link. */
-function gatherWaitingLinks(records: Stored[]): Stored[] {
-  const waiting = new Map<string, Stored>()
-  const others = records.filter(({ type, feedId, link, via, at, reason }) => {
-    const key = `${feedId} ${keyOf(String(link))}`
-    if (type === 'queued') waiting.set(key, { feedId, link, via })
-    else if (type === 'failed') waiting.set(key, { ...waiting.get(key), feedId, link, failure: { since: at, reason } })
-    else if (type === 'dropped') waiting.delete(key)
-    return !['queued', 'failed', 'dropped'].includes(String(type))
-  })
-  return [...others, { type: 'waiting', links: [...waiting.values()] }]
-}
+/**
+ * Format 2 keeps the waiting links in the job queue, where an older Weir would not find them. The records stay as they
+ * are, because the journal counts them to tell whether its mirror has more.
+ */
+const MIGRATIONS: Migrations<Stored[]> = [(older) => older]
 
 /** Which links are collected, and the files on their way out. It outlives the articles, which the cap and the feed may drop. */
 export class CollectedLinks {
   /** Drafts that have not been delivered or thrown away, with their output if they are sealed. */
   readonly openDrafts = new Map<string, string | null>()
-  /** Jobs from format 1 that have yet to reach the job queue. */
-  inheritedJobs: LinkJob[] = []
   readonly #journal: Journal
   readonly #keys = new Set<string>()
+  readonly #inherited = new Map<string, LinkJob>()
 
   constructor(storage: Storage) {
-    this.#journal = new Journal(storage, join(storage.configDir, 'collect', 'ledger.jsonl'), [gatherWaitingLinks])
+    this.#journal = new Journal(storage, join(storage.configDir, 'collect', 'ledger.jsonl'), MIGRATIONS)
     this.#journal.load((records) =>
       records.filter((stored) => {
         const record = recordSchema.safeParse(stored).data
@@ -70,6 +63,11 @@ export class CollectedLinks {
     return this.#keys.size
   }
 
+  /** Jobs from format 1 that have yet to reach the job queue. */
+  get inheritedJobs(): LinkJob[] {
+    return [...this.#inherited.values()].filter(({ payload }) => !this.has(payload.link))
+  }
+
   has(link: string): boolean {
     return this.#keys.has(keyOf(link))
   }
@@ -81,15 +79,23 @@ export class CollectedLinks {
   }
 
   #apply(record: LinkRecord): void {
-    if (record.type === 'waiting')
-      this.inheritedJobs = record.links.flatMap(({ failure, ...payload }) =>
-        this.has(payload.link) ? [] : { ...jobFor(payload), failure },
-      )
+    if ('link' in record) this.#inherit(record)
+    else if (record.type === 'handedOver') this.#inherited.clear()
     else if (record.type === 'closed') this.openDrafts.delete(record.draft)
     else if (record.type === 'drafted') this.openDrafts.set(record.draft, null)
     else {
       if (record.draft) this.openDrafts.set(record.draft, record.output)
       for (const key of record.keys) this.#keys.add(key)
+    }
+  }
+
+  #inherit(record: Extract<LinkRecord, { link: string }>): void {
+    const job = jobFor(linkSchema.parse(record))
+    if (record.type === 'queued') this.#inherited.set(job.key, job)
+    else if (record.type === 'dropped') this.#inherited.delete(job.key)
+    else {
+      const failure = { since: record.at, reason: record.reason }
+      this.#inherited.set(job.key, { ...(this.#inherited.get(job.key) ?? job), failure })
     }
   }
 }

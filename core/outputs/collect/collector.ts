@@ -102,7 +102,7 @@ export class Collector {
     const [collected, jobs] = [new CollectedLinks(storage), new JobQueue(this.#with, 'collect', linkSchema)]
     if (collected.inheritedJobs.length > 0) {
       await jobs.add(collected.inheritedJobs)
-      await collected.record({ type: 'waiting', links: [] })
+      await collected.record({ type: 'handedOver' })
     }
     return { collected, jobs, outbox: new Outbox(storage.configDir, collected) }
   }

@@ -98,28 +98,33 @@ export class FullTexts {
   }
 
   async #catchUp(feedId: string): Promise<void> {
-    const { feeds, articles, log } = this.#with
+    const { feeds, articles } = this.#with
     const folder = this.#folder(feedId)
     const names = await readdir(folder).catch(() => [])
-    if (names.length === 0 && !this.#isAutomatic(feedId) && !this.#jobs) return
+    if (names.length === 0 && feeds.find(feedId) && !this.#isAutomatic(feedId) && !this.#jobs) return
     const stored = feeds.find(feedId) ? articles.of(feedId).articles : []
     const ids = new Set(stored.map(({ id }) => id))
     for (const name of names) if (!ids.has(name.replace(/\..*/, ''))) await rm(join(folder, name), { force: true })
     if (!feeds.find(feedId)) await rm(folder, { recursive: true, force: true })
 
-    const tried = new Set(names)
-    if (this.#isAutomatic(feedId)) await this.#addJobs(stored.filter(({ id }) => !tried.has(`${id}.json`)))
-    await this.#queue.run(
-      this.#queue.waiting.filter(({ key }) => feedIdOf(key) === feedId),
-      {
+    // Each text's own file says whether it is due, since a page may have failed while no job was kept for it.
+    if (this.#isAutomatic(feedId)) await this.#addJobs(stored.filter(({ id }) => this.find(id)?.triesLeft !== 0))
+    const places = new Map(stored.map(({ id }, place) => [id, place]))
+    const jobs = this.#queue.waiting.filter(({ key }) => feedIdOf(key) === feedId)
+    await this.#runInTurn(jobs.sort((a, b) => (places.get(a.key) ?? -1) - (places.get(b.key) ?? -1)))
+  }
+
+  /** One page at a time, so that a feed neither calls on all its sites at once nor keeps another feed waiting. */
+  async #runInTurn(jobs: PageJob[]): Promise<void> {
+    for (const job of jobs)
+      await this.#queue.run([job], {
         laneOf: ({ payload }) => payload.host,
         perform: ({ key }) => this.#fetchUnasked(key),
+        // A page that fails does not come here. A text that cannot be saved does, and the rest would fail alike.
         onFailure(_, reason) {
-          log.error(`Full text: ${reason}`)
-          return false
+          throw new WeirError(reason)
         },
-      },
-    )
+      })
   }
 
   #addJobs(articles: Article[]): Promise<void> {
@@ -154,7 +159,6 @@ export class FullTexts {
       const triesLeft = isDown(error) ? Math.max((known?.triesLeft ?? MAX_TRIES) - 1, 0) : 0
       result = { text: known?.text ?? null, pages: known?.pages ?? 0, problem, triesLeft }
     }
-    if (result.triesLeft > 0 && this.#isAutomatic(feedIdOf(article.id))) await this.#addJobs([article])
     await this.#file(article.id).save(result)
     events.changed('fullText')
     return result
