@@ -17,7 +17,7 @@ export function readAddress(typed: string): string {
   if (!url || !['http:', 'https:', 'file:'].includes(url.protocol)) {
     throw new InputError(`“${maskSecrets(typed)}” is not a web address or the path of a file`)
   }
-  // A passkey is not sent in the clear unless the user asked for that; things at home seldom have a certificate.
+  // The scheme defaults to https, to protect passkeys. Local servers seldom have a certificate, so they get http.
   const isAtHome = isPrivateName(url.hostname) || !url.hostname.includes('.') || /\.(local|lan)$/.test(url.hostname)
   if (!hasScheme && !isAtHome && url.port === '') url.protocol = 'https:'
   url.hash = ''

@@ -28,7 +28,7 @@ function keyReader(sort: Exclude<SortKey, 'date'>, feed: Feed): (article: Articl
 export class ArticleList {
   readonly #feeds: FeedStore
   readonly #articles: ArticleStore
-  /** A feed's content is replaced whenever it changes, so it is its own key. */
+  /** Keyed by each feed's articles, which become a new object whenever they change. */
   #last = { question: '', sortedFeeds: new WeakMap<SortedFeed, SortedFeed>() }
 
   constructor({ feeds, articles }: { feeds: FeedStore; articles: ArticleStore }) {
@@ -54,8 +54,8 @@ export class ArticleList {
       })
       return unreadOnly && feedContent.unread < feedContent.size ? unreadOf(run, kept) : run
     })
-    const runOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
-    return new Interleaved(sortedFeeds, sort === 'date' && !descending, runOf)
+    const feedIndexOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
+    return new Interleaved(sortedFeeds, sort === 'date' && !descending, feedIndexOf)
   }
 }
 

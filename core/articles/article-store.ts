@@ -92,7 +92,7 @@ export class ArticleStore {
   async commit(feedId: string, { articles, dropped, removed, fresh, revisions, bodies }: Merge): Promise<void> {
     const loaded = this.#load(feedId)
     const before = loaded.feedContent.size > 0 ? this.#bodies(feedId) : {}
-    // Without a prototype it is a plain table, for which the engine keeps no shapes.
+    // An object without a prototype is a plain hash table, which spares V8 a hidden class for each key.
     const after: Bodies = Object.create(null)
     for (const { id } of articles) after[id] = bodies.get(id) ?? before[id] ?? NO_BODY
     const isChanged =

@@ -70,7 +70,7 @@ export class FeedStore {
     return this.#change((feeds) => feeds.filter((feed) => feed.id !== id))
   }
 
-  /** Records how a fetch went. Losing this in a crash costs one more fetch, so it is saved at leisure. */
+  /** Records how a fetch went. The save is deferred, since losing it in a crash costs only one more fetch. */
   note(id: string, state: Partial<FetchState>): void {
     const feed = this.find(id)
     if (!feed) return

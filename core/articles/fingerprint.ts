@@ -74,7 +74,7 @@ export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number
     byKey.delete(null)
     for (const [index, print] of incoming.entries()) {
       const group = matches[index] === -1 ? byKey.get(key(print)) : undefined
-      // Only the first in line is asked, which keeps a feed of look-alikes from costing the square of its length.
+      // Only the group's first candidate is compared, so that a feed of look-alikes does not take quadratic time.
       const match = group?.at(-1)
       if (!match || !holds(print, match[1])) continue
       group?.pop()
@@ -85,7 +85,7 @@ export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number
   return matches
 }
 
-/** The same guid now stands for another torrent, as when a site reuses a topic while a season grows. */
+/** True when a guid has come to stand for another torrent, as when a site reuses a topic while a season grows. */
 export function isNewTorrent(now: Fingerprint, before: Fingerprint): boolean {
   if (now.guid !== before.guid || now.title === before.title) return false
   if (now.hash && before.hash) return now.hash !== before.hash

@@ -2,9 +2,9 @@ import type { Article } from '../../shared/model/article'
 import { bisect } from '../../shared/util/collections'
 import { compareRows, type SortedFeed } from './sorted-feed'
 
-/** A stretch of one run. */
+/** A range of one feed's sorted articles. */
 interface Span {
-  run: SortedFeed
+  feed: SortedFeed
   from: number
   to: number
 }
@@ -13,11 +13,11 @@ const sum = (numbers: number[]): number => numbers.reduce((total, number) => tot
 
 /** Where one article would fall in each span. Of two that tie, the earlier feed's comes first. */
 function placesOf(spans: Span[], own: number, index: number): number[] {
-  const { run } = spans[own] as Span
+  const { feed } = spans[own] as Span
   return spans.map((span, other) =>
     other === own
       ? index
-      : bisect(span.from, span.to, (at) => (compareRows(span.run, at, run, index) || other - own) < 0),
+      : bisect(span.from, span.to, (at) => (compareRows(span.feed, at, feed, index) || other - own) < 0),
   )
 }
 
@@ -36,29 +36,29 @@ export class Interleaved {
   readonly length: number
   readonly #sortedFeeds: SortedFeed[]
   readonly #isReversed: boolean
-  readonly #runOf: (article: Article) => number
+  readonly #feedIndexOf: (article: Article) => number
 
-  constructor(sortedFeeds: SortedFeed[], isReversed: boolean, runOf: (article: Article) => number) {
+  constructor(sortedFeeds: SortedFeed[], isReversed: boolean, feedIndexOf: (article: Article) => number) {
     this.length = sum(sortedFeeds.map(({ dates }) => dates.length))
     this.#sortedFeeds = sortedFeeds
     this.#isReversed = isReversed
-    this.#runOf = runOf
+    this.#feedIndexOf = feedIndexOf
   }
 
   slice(from: number, to = this.length): Article[] {
     const ranks = this.#isReversed ? [this.length - to, this.length - from] : [from, to]
     const [starts = [], ends = []] = ranks.map((rank) => this.#cutAt(Math.min(Math.max(rank, 0), this.length)))
-    const rows: { run: SortedFeed; index: number }[] = []
-    for (const [at, run] of this.#sortedFeeds.entries()) {
-      for (let index = starts[at] as number; index < (ends[at] as number); index++) rows.push({ run, index })
+    const rows: { feed: SortedFeed; index: number }[] = []
+    for (const [at, feed] of this.#sortedFeeds.entries()) {
+      for (let index = starts[at] as number; index < (ends[at] as number); index++) rows.push({ feed, index })
     }
-    rows.sort((a, b) => compareRows(a.run, a.index, b.run, b.index))
+    rows.sort((a, b) => compareRows(a.feed, a.index, b.feed, b.index))
     if (this.#isReversed) rows.reverse()
-    return rows.map(({ run, index }) => run.articles[index] as Article)
+    return rows.map(({ feed, index }) => feed.articles[index] as Article)
   }
 
   indexOf(article: Article): number {
-    const own = this.#runOf(article)
+    const own = this.#feedIndexOf(article)
     const index = this.#sortedFeeds[own]?.articles.indexOf(article) ?? -1
     if (index < 0) return -1
     const rank = sum(placesOf(this.#wholeSpans(), own, index))
@@ -66,10 +66,10 @@ export class Interleaved {
   }
 
   #wholeSpans(): Span[] {
-    return this.#sortedFeeds.map((run) => ({ run, from: 0, to: run.dates.length }))
+    return this.#sortedFeeds.map((feed) => ({ feed, from: 0, to: feed.dates.length }))
   }
 
-  /** How many of the first `count` each run holds. Quickselect: the spans narrow around the cut. */
+  /** How many of the list's first `count` articles each feed holds, found by quickselect. */
   #cutAt(count: number): number[] {
     const spans = this.#wholeSpans()
     while (sum(spans.map(({ from }) => from)) < count) {

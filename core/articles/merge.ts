@@ -11,7 +11,7 @@ import { HOUR } from '../../shared/util/units'
 import { digest } from '../platform/ids'
 import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
 
-/** Besides those that the feed still lists, which are all kept. */
+/** How many fingerprints of dropped articles are kept, besides those of items that the feed still lists. */
 const MAX_DROPPED = 2000
 const MAX_REMOVED = 2000
 /** A date this little ahead is a clock's error, not a reason to distrust it. */
@@ -45,7 +45,7 @@ function headOf(head: Head): Head {
   return { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered }
 }
 
-/** Spelt out, because a spread object takes twice the memory and there are very many. */
+/** The fields are listed one by one, because an object made by spreading takes twice the memory. */
 function newArticle(item: Item, id: string, date: number, isUpdated: boolean): Article {
   const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = item
   return {

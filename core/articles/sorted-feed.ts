@@ -5,7 +5,7 @@ export type Key = string | number
 /** One feed's part of a list, in order: by its keys if it has any, then newest first. */
 export interface SortedFeed {
   readonly dates: readonly number[]
-  /** Asked for only when some are shown. */
+  /** Read only for the feeds that have a row on show, since making the articles is costly. */
   readonly articles: readonly Article[]
   readonly keys?: readonly Key[]
   readonly keysDescend?: boolean

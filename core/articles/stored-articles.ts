@@ -36,7 +36,7 @@ export class StoredArticles implements FeedContent, SortedFeed {
     return this.#unread
   }
 
-  /** The article need not be among them: the cap may have had no room for it. */
+  /** The article may not be a stored one, if the cap had no room for it. */
   mark(article: Article, read: boolean): void {
     article.read = read
     this.#unread = null

@@ -7,7 +7,7 @@ const cache = new WeakMap<readonly Article[], Titles>()
 
 /** The titles of a list of articles, laid out for searching many thousands between two key presses. */
 export class Titles {
-  /** Joined with NUL. */
+  /** The folded titles, joined with NUL. */
   readonly #folded: string
   /** Where each title starts in `#folded`, and where one more would. */
   readonly #starts: Uint32Array

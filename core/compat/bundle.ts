@@ -8,7 +8,7 @@ import type { SettingsStore } from '../platform/settings/settings-store'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import type { RuleStore } from '../rules/rule-store'
 
-/** The Weir that is imported into. An adapter may look at it. */
+/** The parts of Weir that an import goes into. An adapter only reads them. */
 export type Destination = {
   settings: SettingsStore
   feeds: FeedStore
@@ -28,15 +28,15 @@ export interface ImportedRule extends Partial<Omit<Rule, 'id' | 'feeds'>> {
   name: string
   /** By address, whole or with its secrets masked. */
   feedUrls: 'all' | string[]
-  /** What differs here. It is reported only if the rule is new. */
+  /** How the rule behaves differently in Weir. Reported only if the rule is new. */
   remarks?: string[]
 }
 
 /** Another tool's files in Weir's own types. An adapter makes one, and changes nothing. */
 export interface Bundle {
-  /** A torrent client that is moved from. What it has handled is never taken, and nothing comes from it twice. */
+  /** The torrent client that the user is leaving. What it has handled is never taken, and nothing is imported twice. */
   origin?: { program: string; path: string }
-  /** What its torrents were held to that the built-in engine cannot be, such as an HTTP proxy, in words. */
+  /** Describes a restriction on that client's traffic which the built-in engine cannot apply, such as an HTTP proxy. */
   boundTo?: string
   feeds?: ImportedFeed[]
   rules?: ImportedRule[]

@@ -36,7 +36,7 @@ export function newlyHandled(
     .map((article) => ({ article, feedName: feed.name }))
 }
 
-/** Writes them into the history, where they outlast a read mark, their article and their feed. */
+/** Writes the handled articles into the history, where they outlast a read mark, the article and its feed. */
 export async function recordHandled(
   { articles, history, settings }: Needs,
   handled: Handled[],

@@ -201,7 +201,7 @@ export async function runImport(needs: Needs, kind: ImportKind, path: string, dr
   const handled = findHandled().length
 
   if (!dryRun) {
-    // In this order, so that nothing can run before what limits it is in place.
+    // Settings and history are stored before feeds and rules, so that no rule runs without what limits it.
     await needs.settings.set(settings)
     for (const [{ id }, { articles }] of feeds) if (articles?.length) await storeArticles(needs, id, articles)
     if (bundle.origin) await recordHandled(needs, findHandled(), bundle.origin.program)

@@ -38,7 +38,7 @@ interface Needs {
   articles: ArticleStore
 }
 
-/** The entry records of each feed that has filters. They spare an unchanged entry a second run through them. */
+/** The entry records of each feed that has filters, kept so that an unchanged entry is not filtered twice. */
 export class EntryRecords implements Unfiltered {
   readonly #with: Needs
 

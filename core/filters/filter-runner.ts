@@ -15,7 +15,7 @@ import type { InnerFilter } from './tasks'
 
 /** An entry may grow by this much. A document may grow by as much as any feed may hold. */
 const MAX_GROWTH_BYTES = 4 * MIB
-/** After this many in a row, or in one round, a filter is left alone until the next refresh. */
+/** A filter that hangs or floods this often, in a row or in one round, is not run again until the next refresh. */
 const MAX_RUNAWAYS = 2
 
 interface Needs {
@@ -25,7 +25,7 @@ interface Needs {
   closing: AbortSignal
 }
 
-/** One feed's refresh, or one trial. */
+/** What the filters did during one feed's refresh, or one trial. */
 export class Round {
   readonly startedAt = performance.now()
   /** Each message once, with its filter's name. */
@@ -59,7 +59,7 @@ export class FilterRunner {
     this.#with = needs
   }
 
-  /** What it prints, which is blank to drop an entry. Throws a sentence if it fails. */
+  /** Gives what the filter prints, which is blank to drop an entry. Throws if the filter fails. */
   run(filter: PipeFilter, input: string, kind: 'entry' | 'document', round: Round): Promise<string> {
     const { program } = filter
     // One feed's runaway expression is no reason to give up on another's.
@@ -100,12 +100,12 @@ export class FilterRunner {
     const options = { ...limits, cwd, signal: this.#with.closing }
     const { stdout, stderr, status } = await runProgram(commandLine(program, filter), input, options)
     if (stderr) round.stderr.add(`${basename(program)}: ${stderr.slice(-1000)}`)
-    // It is UTF-8 from here on, whatever it was written in.
+    // The output is decoded now, so its XML declaration must no longer name another encoding.
     const output = decodeText(stdout).replace(/^(\s*<\?xml[^>]*encoding=["'])[\w-]+/, '$1UTF-8')
     const isBlank = !output.trim()
     // A shell pipeline exits with 0 when only its first command fails, so an error and no output is a failure anyway.
     const gaveOnlyError = isBlank && stderr !== ''
-    // Venus ignores the status, and its sifters drop an entry by exiting with 1. An entry shows whether it is whole.
+    // Venus ignores the status, and its sifters drop an entry by exiting with 1. An entry cut short fails to parse.
     const isExcused = kind === 'entry' && typeof status === 'number' && (!isBlank || status === 1)
     if (!gaveOnlyError && (status === 0 || isExcused)) return isBlank ? '' : output
     throw new WeirError(`${describeEnding(status)}${stderr && `: ${stderr.split('\n').at(-1)?.slice(0, 200)}`}`)

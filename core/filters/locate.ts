@@ -17,7 +17,7 @@ const INTERPRETERS: Record<string, string> = {
   '.cjs': 'node',
 }
 
-/** A file of the user's own comes before a built-in of the same name, and that before a command. */
+/** Looks for the user's own file first, then for a built-in of that name, then for a command. */
 export function locate(program: string, configDir: string): Located {
   const name = expandHome(program)
   const file = resolve(join(configDir, 'filters'), name)
@@ -47,7 +47,7 @@ function versionOf(file: string): string {
   }
 }
 
-/** Changes with the list, a parameter or a script's text. Blank for no filters. */
+/** A digest that changes with the list of filters, a parameter or a script's text. Blank for no filters. */
 export function signatureOf(filters: PipeFilter[], configDir: string): string {
   const versions = filters.map(({ program }) => {
     const located = locate(program, configDir)

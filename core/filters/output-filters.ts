@@ -29,7 +29,7 @@ export class OutputFilters {
     this.#with = needs
   }
 
-  /** What readers get. */
+  /** The document after the feed's output filters. */
   apply(feed: Feed, document: string): Promise<string> {
     const filters = feed.pipes.output.filter(({ tee }) => !tee)
     return filters.length === 0 ? Promise.resolve(document) : this.#once(feed.id, feed, filters, document)

@@ -25,7 +25,7 @@ interface Needs extends ChainNeeds {
 
 export interface Filtered {
   reading: Reading
-  /** To be called once the reading's items are in the article store. Until then a crash has them offered again. */
+  /** Call this once the reading's items are stored. After a crash before then, they are offered again. */
   markStored(): Promise<void>
 }
 

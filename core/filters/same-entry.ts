@@ -6,7 +6,7 @@ import type { Changes } from './changes'
 
 const ADDRESS = /(?:https?:\/\/|magnet:\?)[^\s"'<>\\]+/gi
 const COUNT = /\b(?:seed|leech|peer)(?:er)?s?\b(?:<[^<>]{1,40}>|[^\w<]){1,8}\d+|\b\d{1,9} (?:seed|leech|peer)/gi
-/** Shorter ones would be found by chance in other words. */
+/** A passkey or one-time token in a link. Fewer than six characters would match other words by chance. */
 const TOKEN = /(?<![a-z\d%])(?:%[\da-f]{2})*([a-z\d]{6,})/gi
 
 function addressWithoutTokens(url: string): string {
@@ -25,7 +25,7 @@ function comparableText(item: Item): string {
   return textOf(item).replace(ADDRESS, strip).replace(COUNT, '')
 }
 
-/** Live counts, passkeys and one-time tokens aside. */
+/** True if the items differ only in live counts, passkeys and one-time tokens. */
 export function isSameEntry(a: Item, b: Item): boolean {
   return textOf(a) === textOf(b) || comparableText(a) === comparableText(b)
 }

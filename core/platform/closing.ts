@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { WeirError } from '../../shared/util/errors'
 
 export interface Closing {
-  /** The one sign, for every part, that Weir is closing. */
+  /** Aborts when Weir starts to close. Every part shares it. */
   signal: AbortSignal
   close(): void
 }

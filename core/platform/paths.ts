@@ -19,7 +19,7 @@ function shorten(name: string): string {
   return name.slice(0, read) + extension
 }
 
-/** A stranger's text as one file or folder name that this platform accepts. */
+/** Untrusted text as one file or folder name that this platform accepts. */
 export function safeName(text: string, platform: NodeJS.Platform = process.platform): string {
   const name = shorten(text.replace(/[/\\\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '_'))
   if (platform !== 'win32') return /^\.{0,2}$/.test(name) ? '_' : name

@@ -9,7 +9,7 @@ export interface Chore {
   start(): void
 }
 
-/** Looks at the clock instead of setting a timer for each chore, so a computer's sleep costs each one a single catch-up. */
+/** Starts the chores that are due. It polls the clock, so after the computer sleeps each chore runs just once. */
 export class Scheduler {
   readonly #chores: (now: number) => Chore[]
   readonly #closing: AbortSignal

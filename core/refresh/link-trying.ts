@@ -8,13 +8,13 @@ function isTried(head: Head, choice: Exclude<DetailsPages, 'releases'>): true | 
   return (choice === 'always' && !head.torrent && pageLinkOf(head) !== null) || undefined
 }
 
-/** The feed's own say in which links rules try. It is marked on each article, so the planner needs nothing else. */
+/** Marks the links that rules may try, by the feed's `detailsPages`, so that the planner needs only the article. */
 export function withLinksToTry({ detailsPages }: Feed, items: Item[]): Item[] {
   if (detailsPages === 'releases') return items
   return items.map((item) => ({ ...item, linkMayBeTorrent: isTried(item, detailsPages) }))
 }
 
-/** Brings the stored articles in line after that choice has changed. */
+/** Marks the stored articles again after the feed's `detailsPages` has changed. */
 export async function markLinksToTry(
   { articles }: { articles: ArticleStore },
   { id, detailsPages }: Feed,

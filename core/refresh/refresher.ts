@@ -64,7 +64,7 @@ export class Refresher {
     })
   }
 
-  /** Also waits for the feeds that draw on these to follow. */
+  /** Refreshes the chosen feeds, and waits for the filtered feeds that draw on them too. */
   async refreshAll(chosen: readonly Feed[]): Promise<RefreshResult[]> {
     const isDerived = (feed: Feed): boolean => traitsOf(feed).isDerived
     // Derived feeds start last, so that they find their sources under way and wait for them.

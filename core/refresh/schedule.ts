@@ -3,7 +3,7 @@ import { HOUR, MINUTE } from '../../shared/util/units'
 
 export const MAX_BACKOFF_MS = 6 * HOUR
 
-/** When a feed is next due. Each failure after the first doubles the wait, up to a limit, so it never stops. */
+/** When a feed is next due. Each failure after the first doubles the wait, up to MAX_BACKOFF_MS. */
 export function dueAt(feed: Feed, defaultMinutes: number, now: number): number {
   // A check in the future means that the clock was put back.
   if (feed.checkedAt === null || feed.checkedAt > now + MINUTE) return now

@@ -24,7 +24,7 @@ interface Needs {
   log: EventLog
 }
 
-/** Adds, changes and removes feeds of every kind, and tells the stages that keep something of them. */
+/** Adds, changes and removes feeds of every kind, and tells the stages of each change. */
 export class Subscriptions {
   readonly #with: Needs
 

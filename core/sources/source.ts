@@ -16,7 +16,7 @@ export interface Reading {
   /** The address to use from now on. */
   url: string
   rejected?: Rejected
-  /** Part of it failed. The rest is stored, and this becomes the feed's status. */
+  /** Why part of the source failed. The rest is stored, and this becomes the feed's status. */
   problem?: string
   knownSources?: string[]
 }
@@ -25,7 +25,7 @@ export type FullReading = Reading & { content: NonNullable<Reading['content']> }
 export interface ReadOptions {
   /** Every item is needed, even if the source has not changed. */
   inFull: boolean
-  /** Another feed has changed, and this one only follows: what it fetched a moment ago will do. */
+  /** The refresh was set off by a feed that this one draws on, so recent answers from addresses may be reused. */
   isFollowUp: boolean
 }
 
@@ -41,7 +41,7 @@ export interface Source<Settings extends AnySettings = AnySettings> {
   ): Promise<{ draft: FeedDraft; reading?: FullReading }>
   /** Gives the function that turns the feed, as it is by then, into its edited form. */
   checkEdit(before: Feed, draft: OfKind<FeedDraft, Settings>): Promise<(current: Feed) => Partial<Feed>>
-  /** Whose secrets and trust an article's links are fetched with. */
+  /** The site whose secrets, and whose access to the local network, an article's links are fetched with. */
   siteOf(feed: OfKind<Feed, Settings>, head: Head): Site | undefined
 }
 

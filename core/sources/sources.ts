@@ -9,7 +9,7 @@ export const UNKNOWN_SITE = anonymousSite('https://removed-feed.invalid/')
 
 type ByKind = { [Settings in Feed['source'] as Settings['kind']]: Source<Settings> }
 
-/** Every kind of source behind one face. */
+/** Finds the `Source` for each kind of feed. */
 export class Sources {
   readonly #feeds: Pick<FeedStore, 'find'>
   readonly #byKind: ByKind

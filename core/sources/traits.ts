@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { FeedDraft } from '../../shared/model/feed'
 
 export interface Traits {
-  /** No other reader could get it from its address, so Weir can publish it. */
+  /** A page feed or a filtered feed. No other reader could get it from its address, so Weir can publish it. */
   isMadeByWeir: boolean
   /** It has no site of its own, and takes its items from other feeds. */
   isDerived: boolean

@@ -40,7 +40,7 @@ export interface Target {
 }
 
 export interface GofeedConfig {
-  /** Beside where gofeed keeps its database, which is never opened. */
+  /** The page cache's folder. It is beside gofeed's database, which Weir never opens. */
   cacheDir: string
   lifetimeMs: number
   targets: Target[]

@@ -53,7 +53,7 @@ export function withinIntervals(minutes: number, subject: string, notes: string[
   return allowed
 }
 
-/** qBittorrent reads only these, and rules that were passed on must not point Weir at this machine's files. */
+/** qBittorrent reads only web addresses, and someone else's rules must not point Weir at local files. */
 export function isOnTheWeb(url: string, notes: string[]): boolean {
   const isWeb = /^\s*(https?|feed):\/*[^/\\\s]/i.test(url) && !/^\s*feed:\/{3}/i.test(url)
   if (!isWeb) notes.push(`The feed “${url}” is not a web address, and was left out`)

@@ -26,7 +26,7 @@ function proxyAddress(conf: QtSettings, schemes: Record<string, string>): string
   return scheme && URL.canParse(url) ? url : null
 }
 
-/** One thing that the torrents' traffic was held to. `value` is null if Weir cannot do the same. */
+/** An interface or proxy that the torrents' traffic was restricted to. `value` is null if Weir cannot do the same. */
 export interface Restriction {
   words: string
   key: 'networkInterface' | 'torrentProxy'
@@ -42,7 +42,7 @@ function interfaceOf(conf: QtSettings): Restriction[] {
   return [{ words: `the address ${address}`, key: 'networkInterface', value: holder?.[0] ?? null }]
 }
 
-/** What the torrents were held to that the built-in engine cannot be, in words. */
+/** Describes the first restriction on the torrents' traffic that the built-in engine cannot apply. */
 export function lostRestrictionOf(conf: QtSettings): string | undefined {
   return restrictionsOf(conf).find(({ value }) => value === null)?.words
 }

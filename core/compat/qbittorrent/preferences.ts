@@ -20,7 +20,7 @@ export function habitsOf(conf: QtSettings, { settings, host }: Destination, note
   }
 }
 
-/** On only where it can set nothing going but the imported rules, whose feeds' first fetch counts as seen. */
+/** Auto-download is switched on only if it would affect just the imported rules, which skip their feeds' backlog. */
 function bringsAutoDownload(conf: QtSettings, { settings, feeds, rules }: Destination, notes: string[]): boolean {
   const wasOn = conf.flag('RSS/AutoDownloader/EnableProcessing') && conf.flag('RSS/Session/EnableProcessing')
   const { autoDownload, syncFolder } = settings.current

@@ -100,7 +100,7 @@ function canListenOn(port: number): Promise<boolean> {
   })
 }
 
-/** A sentence for each thing that was in force there and that Weir has no setting for. */
+/** A sentence for each qBittorrent setting that was in use and that Weir lacks. */
 function lossesOf(conf: QtSettings): string[] {
   const isOn = (name: keyof typeof OLD_KEYS): boolean | undefined => conf.flag(...keysOf(name))
   const isSet = (name: keyof typeof OLD_KEYS): boolean => unlessNegative(conf.number(...keysOf(name))) !== undefined
@@ -136,7 +136,7 @@ export async function convertSession(conf: QtSettings, current: Settings, notes:
   const settings = { ...convertNumbers(conf, current, notes), ...convertRestrictions(conf, current, notes) }
   const port = settings.torrentPort
   if (port && port !== current.torrentPort) {
-    // The engine would fall back to another port, since qBittorrent often keeps running to seed what it has.
+    // A port in use is not imported: qBittorrent often keeps running to seed, and the engine would pick another.
     if (await canListenOn(port))
       notes.push(`Weir takes over port ${port}. If you keep using qBittorrent, give one of the two another port`)
     else {
@@ -147,7 +147,7 @@ export async function convertSession(conf: QtSettings, current: Settings, notes:
     }
   }
   if (conf.number(...keysOf('Encryption')) === REQUIRE_ENCRYPTION) settings.requireEncryption = true
-  // These only ever come over as off.
+  // An import may switch these ways of finding peers off, but never on.
   if (conf.flag(...keysOf('DHTEnabled')) === false) settings.dht = false
   if (conf.flag(...keysOf('LSDEnabled')) === false) settings.lsd = false
   if (conf.flag('Network/PortForwardingEnabled', 'Preferences/Connection/UPnP') === false)

@@ -7,7 +7,7 @@ export interface Wildcard {
   pattern: string
   /** It has a set of characters, which Weir's words cannot say. */
   hasSet: boolean
-  /** What is read as its author meant it, and not as qBittorrent did. */
+  /** Where Weir reads the word as its author meant it, and qBittorrent did not. */
   remarks: string[]
 }
 

@@ -21,7 +21,7 @@ function asPattern(alternatives: Wildcard[][]): string {
   return alternatives.map((words) => (words.length > 1 ? allOf(words) : words[0]?.pattern)).join('|')
 }
 
-/** Asks Weir's own reader whether it finds just these words, so no sign with a meaning here can slip through. */
+/** Checks that Weir's parser finds just these words, so that no character gains a special meaning in Weir. */
 function readsTheSame(alternatives: Wildcard[][], field: Field): boolean {
   const hidesWildcard = (text: string): boolean => /[*?]/.test(fold(text.replace(/[*?]/g, '')))
   if (alternatives.flat().some(({ hasSet, text }) => hasSet || hidesWildcard(text))) return false
@@ -52,7 +52,7 @@ export function convertWords({ mustContain, mustNotContain, useRegex }: Words, n
   if (FIELDS.some((field) => original[field].length > MAX_WORDS_LENGTH)) return original
   const converted = { ...original }
   if (useRegex) {
-    // Here a field of spaces is blank.
+    // In Weir, a field of spaces is blank.
     for (const field of FIELDS) converted[field] = original[field].replace(/^\s+$/, '(?:$&)')
   } else {
     const read = FIELDS.map((field) => ({ field, words: readField(original[field], field, note) }))

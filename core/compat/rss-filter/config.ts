@@ -14,7 +14,7 @@ const SET_KEYWORDS = ['source', 'timeout', 'useragent', 'titleduplicateremove', 
 export interface RssFilterConfig {
   title: string | null
   sets: RuleSet[]
-  /** What was ignored, as rss-filter ignores it, though it may be a slip. */
+  /** What was ignored, as rss-filter ignores it, but may be a mistake. */
   warnings: string[]
 }
 
@@ -35,7 +35,7 @@ class ConfigReader {
     this.#text = text
   }
 
-  /** Those that are known and not empty. */
+  /** The child elements that are known and not empty. */
   childrenOf(content: string, known: string[]): XmlElement[] {
     const children = this.#xml.children(content).filter(({ inner }) => inner.trim())
     for (const child of children)

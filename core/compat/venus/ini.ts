@@ -2,7 +2,7 @@ import { WeirError } from '../../../shared/util/errors'
 
 const MAX_VALUE_LENGTH = 100_000
 const MAX_REFERENCE_DEPTH = 10
-/** In these a quote or a # cannot be meant as part of the value. */
+/** Keys that name files, in which a quote or a # cannot be meant as part of the value. */
 const FILE_KEYS = ['filters', 'filter_directories', 'template_files', 'output_dir']
 
 interface Option {
@@ -12,7 +12,7 @@ interface Option {
 
 /** An ini file as Python's ConfigParser reads it. */
 export class Ini {
-  /** What is read as ConfigParser reads it, though it may be a slip. */
+  /** What was read as ConfigParser reads it, but may be a mistake. */
   readonly warnings: string[] = []
   readonly #path: string
   readonly #sections = new Map<string, { line: number; options: Map<string, Option> }>()
@@ -49,7 +49,7 @@ export class Ini {
     return [...this.#sections.keys()].filter((name) => name !== 'DEFAULT')
   }
 
-  /** With those of [DEFAULT]. None if there is no such section. */
+  /** The section's options with those of [DEFAULT]. Empty if there is no such section. */
   optionsOf(section: string): Record<string, string> {
     if (!this.#sections.has(section)) return {}
     const keys = ['DEFAULT', section].flatMap((name) => [...(this.#sections.get(name)?.options.keys() ?? [])])

@@ -81,7 +81,7 @@ export function readEntry(xml: string): Item {
   try {
     const entry = entryIn(xml)
     const excerpt = childNamed(entry, 'excerpt')
-    // However a filter's library spells the same markup, it reads the same.
+    // Markup is normalised, so that a filter which only spells it differently has changed nothing.
     for (const child of childrenOf(entry)) {
       if (child.localName === 'source' || child === excerpt) remove(child)
       else if (/^(summary|content)$/.test(child.localName)) rewriteAsHtml(child)

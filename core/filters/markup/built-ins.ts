@@ -66,7 +66,7 @@ function xhtmlToHtml(input: string, parameters: FilterParameters): string {
   const root = document.documentElement
   if (root.localName === 'html') return `<!DOCTYPE html>\n${writeHtml(root, style)}\n`
   if (root.namespaceURI === NAMESPACES.xhtml) return writeHtml(root, style)
-  // A feed or an entry stays one, with its texts as HTML.
+  // A feed or an entry keeps its structure, and only its texts become HTML.
   for (const element of Array.from(document.getElementsByTagName('*')))
     if (element.getAttribute('type') === 'xhtml') rewriteAsHtml(element, htmlOfConstruct(element, style))
   return writeXml(document)

@@ -11,7 +11,7 @@ interface Evaluator {
   parse(expression: string): { evaluateBoolean(options: { node: Node; namespaces: object }): boolean }
 }
 
-/** Every `require` must match, and no `exclude` may. All are tried, so that one which does not read always shows. */
+/** Every `require` must match, and no `exclude` may. All are tried, so that an invalid one is always reported. */
 function passes({ require = '', exclude = '' }: FilterParameters, matches: (expression: string) => boolean): boolean {
   const test = (expression: string): boolean => {
     try {

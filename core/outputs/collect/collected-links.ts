@@ -12,7 +12,7 @@ export type LinkJob = Job<z.infer<typeof linkSchema>>
 const recordSchema = z.discriminatedUnion('type', [
   /** A hidden file that is being written. */
   z.object({ type: z.literal('drafted'), draft: z.string() }),
-  /** It is whole, and from here on its links count as collected. Links that gave no lines have no draft. */
+  /** The draft is complete, and its links now count as collected. `draft` is blank if they gave no lines. */
   z.object({ type: z.literal('sealed'), draft: z.string(), output: z.string(), keys: z.array(z.string()) }),
   z.object({ type: z.literal('closed'), draft: z.string() }),
   /** Format 1 kept the waiting links here, with a record for each change to one. */
@@ -40,7 +40,7 @@ export function jobFor(payload: LinkJob['payload']): LinkJob {
  */
 const MIGRATIONS: Migrations<Stored[]> = [(older) => older]
 
-/** Which links are collected, and the files on their way out. It outlives the articles, which the cap and the feed may drop. */
+/** Which links are collected, and which drafts are open. It is kept apart from the articles, which may be dropped. */
 export class CollectedLinks {
   /** Drafts that have not been delivered or thrown away, with their output if they are sealed. */
   readonly openDrafts = new Map<string, string | null>()

@@ -33,7 +33,7 @@ export async function readRecipe(section: ConfigSection, workDir: string, worker
   for (const key of FEED_ARGUMENTS.slice(0, 3)) if (!section.text(key).trim()) section.refuse(key, 'it is missing')
   const type = section.text('feed_type').trim().toLowerCase() || 'atom'
   if (type !== 'atom' && type !== 'rss') section.refuse('feed_type', `“${type}” is neither atom nor rss`)
-  // In brackets, it cannot be taken for a CSS selector.
+  // Brackets around the XPath keep it from being taken for a CSS selector.
   const xpathAt = async (key: string): Promise<string> => {
     const expression = await checkedXPath(section, key, workers)
     return /^[(./]/.test(expression) ? expression : `(/.. | ${expression})`

@@ -8,9 +8,9 @@ import { PRIVATE } from '../../platform/storage/damage'
 import { codeOf, diskCause } from '../../platform/storage/disk-errors'
 import type { CollectedLinks } from './collected-links'
 
-// A file is written under a hidden name, sealed in the record of collected links, then renamed. So after a crash a draft that is not sealed
-// is thrown away, a sealed one that is still there is renamed, and one that is gone has been delivered. The hidden name
-// is made exclusively, which also keeps two collectors that share an output off each other's names.
+// A file is written as a draft under a hidden name, recorded as sealed, then renamed. After a crash, an unsealed draft is
+// deleted, a sealed one that is still there is renamed, and a sealed one that is gone has been delivered. The draft is
+// created exclusively, so two collectors that share an output never pick the same name.
 
 const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.part`)
 const finalOf = (draft: string): string => join(dirname(draft), basename(draft).slice(1, -'.part'.length))
@@ -59,12 +59,12 @@ export class Outbox {
     await writeFile(join(this.#dir, key), items.map((item) => `${JSON.stringify(item)}\n`).join(''), PRIVATE)
   }
 
-  /** Sees every open draft through, and returns the files that this made. */
+  /** Delivers the sealed drafts and deletes the others. Gives the files that were delivered. */
   async finishDrafts(): Promise<string[]> {
     const files: string[] = []
     for (const [draft, output] of [...this.#collected.openDrafts]) {
       if (output === null) await rm(draft, { force: true })
-      // Its disk may only be unplugged.
+      // A sealed draft whose folder is missing stays open, since its disk may only be unplugged.
       else if (!isTaken(dirname(draft))) continue
       else if (isTaken(draft)) files.push(deliver(draft, output))
       await this.#collected.record({ type: 'closed', draft })

@@ -21,7 +21,7 @@ const PROGRAM_LIMITS = { timeoutMs: 5 * MINUTE, maxBytes: MAX_INPUT_BYTES }
 export interface Visit {
   link: string
   site: Site
-  /** Of all the links that its rule has in this round. */
+  /** The hosts of all the links that this link's rule has in the round. */
   hosts: string[]
 }
 

@@ -23,7 +23,7 @@ import { differ } from '../../sources/traits'
 import { routeOf } from './route'
 import type { StoryReader } from './story-reader'
 
-/** For a site that is down. Any other failure waits for the user. */
+/** How often a page is tried while its site is down. After any other failure, only the user can ask again. */
 const MAX_TRIES = 3
 
 /** A job's key is its article's id. */
@@ -62,7 +62,7 @@ export class FullTexts {
     return this.#file(articleId).load()
   }
 
-  /** A failed page is an answer too: it is kept, with the reason. */
+  /** The stored text, or else one fetched now. A failure is stored too, with its reason. */
   async fetch(article: Article, again = false): Promise<FullText> {
     const known = this.find(article.id)
     if (known?.text && !again) return known

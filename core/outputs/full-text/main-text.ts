@@ -10,7 +10,7 @@ export interface Block {
 const FURNITURE = 'script, style, template, nav, aside, [role=navigation], [role=complementary], body > footer, rt, rp'
 const INLINE =
   /^(a|abbr|b|bd[io]|big|br|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|q|rb|ruby|s|samp|small|span|strong|sub|sup|time|tt|u|var|wbr)$/
-/** Readability's own is 500, which a page of Japanese may never reach; it then lets the clutter back in. */
+/** Readability's threshold of 500 is too high for Japanese, and below the threshold it keeps menus and sidebars. */
 const ENOUGH_CHARACTERS = 80
 
 const nameOf = (node: Node): string => (node as Element).localName ?? ''
@@ -79,7 +79,7 @@ class Reader extends Readability<Node> {
     Object.getPrototypeOf(document.getElementsByTagName('p'))[Symbol.iterator] ??= Array.prototype[Symbol.iterator]
   }
 
-  /** It would mend links and classes, which text has no use for, by a `baseURI` that domino lacks. */
+  /** Skipped: it rewrites links and classes, which plain text does not need, and uses a `baseURI` that domino lacks. */
   _postProcessContent(): void {}
 
   _getAllNodesWithTag(within: Element, names: string[]): Element[] {
@@ -87,7 +87,7 @@ class Reader extends Readability<Node> {
   }
 }
 
-/** The page without its menus and sidebars. This uses the document up. */
+/** The page without its menus and sidebars. The document is altered, and cannot be read again. */
 export function mainText(document: Document): Block[] {
   for (const element of Array.from(document.querySelectorAll(FURNITURE))) element.remove()
   const content = new Reader(document).parse()?.content

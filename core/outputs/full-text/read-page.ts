@@ -9,7 +9,7 @@ import { type Metadata, readMetadata } from './metadata'
 
 // For worker threads only.
 
-/** Which links are meant. The first of these that finds any counts. */
+/** Ways to find a link in a page. The first way that finds any is used. */
 export interface LinkFinder {
   xpath?: string
   /** The link's whole text, whatever its case and the arrows or dots around it. */
@@ -29,7 +29,7 @@ export interface Finders {
 export interface PageText extends Record<keyof Finders, string[]> {
   metadata: Metadata
   blocks: Block[]
-  /** The login page or bot check that it seems to be. */
+  /** Names the login page or bot check that the page seems to be, if it is one. */
   gate: string | null
 }
 

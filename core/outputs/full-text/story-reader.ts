@@ -21,7 +21,7 @@ export interface Story {
   metadata: Metadata
   blocks: Block[]
   pages: number
-  /** The page limit ended it. */
+  /** True if the article goes on past the page limit. */
   isCutShort: boolean
   /** What its last page cites. */
   sources: string[]

@@ -46,7 +46,7 @@ export class Documents {
     return feed && traitsOf(feed).isMadeByWeir ? outputFilters.apply(feed, this.#rssOf(feed, link)) : null
   }
 
-  /** For a document that nobody has asked for. */
+  /** The feed's own address, for a document that is made without a request to take it from. */
   usualLinkOf(id: string): string {
     return `http://localhost:${this.#with.settings.current.publishPort}/feeds/${id}.xml`
   }

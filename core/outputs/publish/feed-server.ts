@@ -16,7 +16,7 @@ export interface Binding {
   token: string
 }
 
-// What a feed says is a stranger's, so a browser that opens it must run none of it.
+// A feed's content is untrusted, so a browser that opens it must run none of it.
 const SAFE = { 'content-security-policy': "default-src 'none'; sandbox", 'x-content-type-options': 'nosniff' }
 
 function checkBinding({ host, token }: Binding): void {
@@ -29,7 +29,7 @@ function isToken(given: string, token: string): boolean {
   return timingSafeEqual(hashOf(given), hashOf(token))
 }
 
-/** An output filter may have made anything of the feed. */
+/** The content type is read from the document, since an output filter may turn a feed into HTML or text. */
 function typeOf(document: string): string {
   if (/^\s*[[{]/.test(document)) return 'application/json'
   const root = /<(rss|feed|html)[\s>]/i.exec(document.slice(0, 2000))?.[1]?.toLowerCase() ?? ''

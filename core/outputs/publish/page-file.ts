@@ -9,7 +9,7 @@ import { type Scraped, type Scraping, scrape } from '../../sources/page/scraper'
 export interface PageFile {
   path: string
   format: 'rss' | 'atom'
-  /** Both default to the page's title. */
+  /** The title and the description default to the page's title. */
   title?: string
   description?: string
 }

@@ -33,7 +33,7 @@ export class Publisher {
     this.#followQuietly()
   }
 
-  /** Publishes whatever the settings say, and throws if it cannot. */
+  /** Starts the server even if publishing is off in the settings. Throws if it cannot start. */
   force(binding: Partial<Binding>): Promise<void> {
     this.#forced = binding
     this.#isStarted = true

@@ -59,7 +59,7 @@ export class Fetcher {
     return this.#follow(request).catch((error) => Promise.reject(explain(error)))
   }
 
-  /** Whether what the site names may be at a loopback or LAN address. */
+  /** Whether the site's links may lead to a loopback or LAN address. */
   async mayReachPrivate(site: Site): Promise<boolean> {
     const url = new URL(site.url)
     return url.protocol === 'file:' || this.#isPrivate(url, proxyFor(url, site))
@@ -139,7 +139,7 @@ export class Fetcher {
     // Looking a name up here would give away what the proxy is there to hide.
     if (proxy) return isPrivateName(url.hostname)
     const answer = remember(this.#privateHosts, url.hostname, () => resolvesToPrivate(url.hostname))
-    // Only a yes is kept: a LAN name may have failed to resolve because the network was down.
+    // Only a private result is cached: a LAN name may have failed to resolve because the network was down.
     if (!(await answer)) this.#privateHosts.delete(url.hostname)
     return answer
   }

@@ -13,7 +13,7 @@ export function readRetryAfter(header: string | undefined): number | null {
   return Number.isNaN(wait) ? null : Math.min(Math.max(wait, 0), MAX_PAUSE_MS)
 }
 
-/** The hosts that asked to be left alone for long, so that a restart does not knock again. */
+/** The hosts that asked for a long pause. They are stored, so that the pause outlasts a restart. */
 export class HostPauses {
   readonly #file: ListFile<{ host: string; until: number }>
 
@@ -24,7 +24,7 @@ export class HostPauses {
 
   until(host: string): number {
     const until = this.#file.entries.find((entry) => entry.host === host)?.until ?? 0
-    // Further off than any pause means that the clock was put back.
+    // An end beyond the longest pause means that the clock was put back.
     return until - Date.now() > MAX_PAUSE_MS ? 0 : until
   }
 

@@ -10,7 +10,7 @@ const SLOW_MS = 2 * SECOND
 /** A longer pause fails the request at once; the schedule comes back to it. */
 export const MAX_WAIT_MS = 15 * SECOND
 
-/** Takes turns at one host: one at a time with a gap if it is public, several at once if it is near. */
+/** Queues the requests to one host: one at a time with a gap if it is public, several at once if it is local. */
 export class HostQueue {
   readonly #slots: LimitFunction
   readonly #gap: number

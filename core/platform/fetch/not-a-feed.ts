@@ -5,7 +5,7 @@ const BOT_CHECK =
 const LOGIN =
   /<input[^<>]{0,300}type=["']?password|<title>[^<]{0,100}\b(log ?in|sign ?in)\b|\b(please|must) (log|sign) ?in\b/i
 
-/** Names a page that stands between Weir and what it asked for. */
+/** Names the login page or bot check that came in place of what was asked for, if it is one. */
 export function describeGate(page: string): string | null {
   if (LOGIN.test(page)) return 'the site sent a login page; the feed may need a cookie or a new passkey'
   if (BOT_CHECK.test(page) || /captcha/i.test(/<title>[^<]*/i.exec(page)?.[0] ?? '')) {

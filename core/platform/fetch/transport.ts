@@ -6,14 +6,14 @@ import { SECOND } from '../../../shared/util/units'
 import { readLimited } from '../storage/read-input'
 import { publicAgent } from './public-agent'
 
-/** For a first byte, and between bytes. */
+/** The longest wait for a first byte, and between bytes. */
 const SILENCE_MS = 20 * SECOND
 const WHOLE_ANSWER_MS = 60 * SECOND
 
 export interface Exchange {
   url: URL
   headers: Record<string, string>
-  /** With one, it is a POST. */
+  /** A request with a body is a POST. */
   body?: Buffer
   proxy: string
   publicOnly: boolean

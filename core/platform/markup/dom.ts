@@ -7,7 +7,7 @@ import { decodeText } from '../storage/read-input'
 import { resolveLink } from './links'
 import { MAX_NESTING } from './xml-repair'
 
-// Heavy, and fed by strangers: for worker threads only, and imported when first needed.
+// The DOM is large and parses untrusted pages, so only worker threads use it, and they import it on first use.
 
 const MAX_ELEMENTS = 200_000
 

@@ -38,7 +38,7 @@ export function htmlToText(html: string): string {
     .trim()
 }
 
-/** A quick, rough form of the same, for looking up figures. */
+/** A quick, rough form of `htmlToText`, for looking up figures. */
 export function stripTags(html: string): string {
   const text = html.replace(SIMPLE_TAG, ' ').replace(BB_TAG, ' ')
   return text.includes('&') ? decodeHTML(text) : text

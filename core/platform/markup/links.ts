@@ -9,7 +9,7 @@ export function resolveLink(written: string, base: string): string | null {
   if (isMagnet(link) || isWebLink(link)) return link
   if (!link || !URL.canParse(link, base)) return null
   const url = new URL(link, base)
-  // The feed's password is not to travel in its articles.
+  // A relative link must not inherit the user name and password in the feed's address.
   url.username = ''
   url.password = ''
   return isWebLink(url.href) ? url.href : null

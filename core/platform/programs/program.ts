@@ -6,10 +6,10 @@ import { codeOf, diskCause } from '../storage/disk-errors'
 import { ProcessTree } from './process-tree'
 
 const MAX_STDERR_BYTES = 64 * 1024
-/** For what a program started to finish writing, once the program itself has gone. */
+/** How long a program's children may go on writing after the program itself has exited. */
 const LINGER_MS = SECOND
 
-/** It hung or flooded, which is too costly to find out again for every entry. */
+/** A program hung or printed too much. Callers count these, since waiting for one at every entry is too slow. */
 export class Runaway extends WeirError {}
 
 export interface Limits {

@@ -31,7 +31,7 @@ function checkFolder(key: string, folder: string): void {
   if (folder && !isAbsolute(expandHome(folder))) throw new InputError(`${key}: must be a full path`)
 }
 
-/** Not in the schema: a stored address that does not read must keep the engine waiting, and not fall back to none. */
+/** Checked apart from the schema, so that an invalid stored proxy stops the engine instead of being reset to none. */
 function checkProxy(address: string): void {
   if (address && !parseProxy(address))
     throw new InputError('torrentProxy: must look like socks5://host:1080 or socks5://user:password@host:1080')

@@ -76,7 +76,7 @@ export class SettingsSync {
     const stored =
       isStored(content) && migrate(content, versionOf(path, content, PORTABLE_MIGRATIONS), PORTABLE_MIGRATIONS)
     const shared = stampedSchema.safeParse(stored).data ?? null
-    // It may be only half copied, so it is left for the next round and not written over.
+    // A file that does not read may be only half copied, so it is left for the next round and not overwritten.
     if (text !== null && !shared) throw new WeirError(`${path} does not read; delete it to start afresh`)
 
     const incoming = shared ? laterKeys(shared, this.#settings.stamped) : []

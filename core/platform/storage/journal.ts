@@ -14,7 +14,7 @@ interface Copy {
   records: Stored[]
   /** Lines that are not records, besides a last one cut short by a crash. */
   broken: number
-  /** It is in today's format and ends with a whole line, so it can be appended to. */
+  /** True if the copy is in the current format and ends with a whole line, so it can be appended to. */
   isTidy: boolean
 }
 
@@ -98,7 +98,7 @@ export class Journal {
     return this.#nextWrite
   }
 
-  /** Only while loading. Each copy is replaced atomically and names its own format, so a crash between the two loses nothing. */
+  /** Call only while loading. Each copy is atomic and names its format, so a crash between the two loses nothing. */
   rewrite(records: object[]): void {
     if (this.#storage.readOnly) return
     const whole = this.#header + records.map(toLine).join('')

@@ -12,7 +12,7 @@ const ZONES: Record<string, number> = {
   ...{ acst: 9.5, acdt: 10.5, aest: 10, aedt: 11, nzst: 12, nzdt: 13 },
 }
 
-/** Nearly every date is written so, and this form the engine reads rightly and far faster. */
+/** The form of nearly every date. JavaScript's own parser reads it correctly, and far faster. */
 const USUAL =
   /^\w{3}, ([01]\d|2[0-8]) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:[0-5]\d (GMT|[+-]\d{4})$/
 const TIME = /(?<![\d:+])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\b\.?)?/i

@@ -21,7 +21,7 @@ function toItem(entry: Entry, dayOrder: DayOrder): Item {
   const title = collapse(entry.title).slice(0, MAX_TITLE_LENGTH)
   const torrent = findTorrent(entry)
   const duty = findDuty(entry)
-  // The usual enclosure says nothing that the torrent does not, and is not kept twice.
+  // An enclosure that only repeats the torrent is not stored a second time.
   const enclosures = entry.enclosures.filter(
     ({ url, type, length }) => url !== torrent?.url || !type.includes('torrent') || length !== torrent.size,
   )

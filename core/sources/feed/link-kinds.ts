@@ -18,7 +18,7 @@ export function namesTorrentFile(link: string): boolean {
   return /\.torrent(?:$|[/?&;])/.test(pathOf(link) ?? '')
 }
 
-/** Its extension says that it is a page, a picture, a recording or the like. */
+/** True if the link's extension is that of a page, a picture, a recording or the like. */
 export function namesOtherFile(link: string): boolean {
   return OTHER_FILE.test((pathOf(link) ?? '').replace(/\?.*/, ''))
 }

@@ -5,7 +5,7 @@ function offsetAt(time: number, format: Intl.DateTimeFormat): number {
   return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000 : 0
 }
 
-/** The instant at which a zone's clocks show `wallTime`, given as if it were UTC. No zone is this machine's. */
+/** The instant at which a zone's clocks show `wallTime`, given as if it were UTC. The default is the local zone. */
 export function fromWallTime(wallTime: number, timeZone?: string): number {
   try {
     const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' })

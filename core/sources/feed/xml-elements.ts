@@ -10,7 +10,7 @@ interface Name {
   vocabulary: Vocabulary
   /** Without its prefix, in lower case. */
   name: string
-  /** Both, as in `dc:title`. */
+  /** The vocabulary and the name, as in `dc:title`. */
   qualified: string
 }
 

@@ -20,7 +20,7 @@ export interface SetsOutcome {
   rejected: Item[]
   /** The `via` of each source that answered. */
   answered: string[]
-  /** A sentence for each that did not. */
+  /** Why each of the other sources failed. */
   problems: string[]
 }
 

@@ -52,7 +52,7 @@ async function search(
 }
 
 function testOf(block: Condition[], hits: Map<Condition, Set<Item>>, now: number): (item: Item) => boolean {
-  // A date keyword that is given twice counts as given last.
+  // If a block repeats a date keyword, the last one counts.
   const bounds = new Map(
     block.flatMap(({ keyword, value }) =>
       isDateKeyword(keyword) ? [[keyword, boundOf(keyword, value, now)] as const] : [],

@@ -16,7 +16,7 @@ import { AddressSources, siteOfSource } from './address-sources'
 import { applySets, type SetsOutcome, viaOf } from './apply-sets'
 import { checkCondition } from './blocks'
 
-/** While someone types, or a neighbouring source changes, an address is not asked again. */
+/** How long an address's last answer serves for previews, and for refreshes that only follow another feed. */
 const RECENT_MS = 5 * MINUTE
 const PREVIEWED = 100
 
@@ -44,9 +44,9 @@ export class FilteredFeeds implements Source<Settings> {
     const { feeds } = this.#with
     const { kept, rejected, answered, problems } = await this.#applySets(feed.source.sets, isFollowUp ? RECENT_MS : 0)
     if (answered.length === 0 && problems.length > 0) throw new WeirError(problems.join('; '))
-    // What an input brings the first time that it answers was there before, and so is what it calls no news itself.
+    // An item is news only if its source has answered before, and does not hold it as backlog.
     for (const item of kept) item.isNews = item.isNews !== false && feed.knownSources.includes(item.via ?? '')
-    // An input that was imported and not yet fetched has its backlog still to come.
+    // A source that was imported and not yet fetched has its backlog still to come.
     const known = answered.filter((via) => !feeds.find(via)?.skipBacklog)
     // The first reading after a change of filter also clears out what only the old filter let in.
     const isFirst = feed.knownSources.length === 0 && problems.length === 0
@@ -80,7 +80,7 @@ export class FilteredFeeds implements Source<Settings> {
     return { total: kept.length + rejected.length, kept: kept.length, first, problems }
   }
 
-  /** An article's torrent is fetched as its source would fetch it: with that one's secrets, and that one's trust. */
+  /** An article's links are fetched with the secrets of its source, and that source's access to the local network. */
   siteOf(feed: OfKind<Feed, Settings>, { via }: Head): Site | undefined {
     for (const set of feed.source.sets) {
       const source = set.sources.find((candidate) => viaOf(candidate) === via)
@@ -89,7 +89,7 @@ export class FilteredFeeds implements Source<Settings> {
     return undefined
   }
 
-  /** The sets with their addresses made whole. Throws if anything in them does not read. */
+  /** The sets with their addresses completed. Throws if an address or a condition is invalid. */
   #check(sets: RuleSet[]): RuleSet[] {
     for (const condition of sets.flatMap(({ blocks }) => blocks.flat())) checkCondition(condition)
     const checkSource = (source: FilterSource): FilterSource => {
@@ -101,7 +101,7 @@ export class FilteredFeeds implements Source<Settings> {
     return sets.map((set) => ({ ...set, sources: set.sources.map(checkSource) }))
   }
 
-  /** What a source's pipe filters have dropped goes from here too. */
+  /** The entries that a source's pipe filters dropped, which are removed from this feed too. */
   #droppedAtSource(feed: Feed): Head[] {
     return [...new Set(traitsOf(feed).drawsOn)].flatMap((via) =>
       this.#with.entryRecords.droppedFrom(via).map((head) => ({ ...head, via })),

@@ -20,7 +20,7 @@ export const RAN_AWAY = 'takes too long on this page; make it more exact'
 export interface Extraction {
   document: FetchedDocument
   listing: Listing
-  /** Blank is this machine's. */
+  /** Blank means the local time zone. */
   timeZone?: string
 }
 

@@ -38,7 +38,7 @@ interface Needs {
 }
 type PageFeed = Site & Partial<Pick<Feed, 'id' | 'knownSources'>>
 
-/** It changes with anything that could bring other items out of the same page. */
+/** A digest of every setting that affects which items a listing gives. */
 function listingKey(listing: Listing, { keepEmpty }: PageSource): string {
   return digest(JSON.stringify([listing, keepEmpty]))
 }
@@ -77,7 +77,7 @@ export class PageFeeds implements Source<PageSource> {
       workers,
       getPage: (request) => pages.get(request),
       recall,
-      // Left out of a backlog, it would pass for news on the day that its page answers.
+      // A backlog item is kept even if its page fails, or it would count as news once the page answers.
       keepsUnfetched: (listing) => feed.id !== undefined && !isKnown(listing),
     })
 
@@ -139,7 +139,7 @@ export class PageFeeds implements Source<PageSource> {
     })
   }
 
-  /** An article's torrent is fetched as its index page was: with that one's secrets, and that one's trust. */
+  /** An article's links are fetched with the secrets of its index page, and that page's access to the local network. */
   siteOf(feed: OfKind<Feed, PageSource>, { via }: Head): Site | undefined {
     const listing = feed.source.listings.find((candidate) => viaOf(candidate, feed) === via)
     return listing && siteOfListing(listing, feed)
@@ -175,7 +175,7 @@ export class PageFeeds implements Source<PageSource> {
     }
   }
 
-  /** The source made whole, with the likeliest proposal wherever it says nothing of how to read a page. */
+  /** Checks the source. A listing with no pattern or selector is given the likeliest proposal. */
   async #check(source: PageSource, access: Access): Promise<PageSource> {
     const listings: Listing[] = []
     const home = { url: readAddress(source.listings[0]?.url ?? ''), access }
@@ -189,14 +189,14 @@ export class PageFeeds implements Source<PageSource> {
     return checkSource({ ...source, listings }, this.#with.workers)
   }
 
-  /** Its first index page, marked if another feed has that address. */
+  /** The feed's address: its first index page, with a fragment added if another feed has that address. */
   #addressOf(source: PageSource, id?: string): string {
     const url = source.listings[0]?.url ?? ''
     const other = this.#with.feeds.withAddress(url)
     return !other || other.id === id || isDeepStrictEqual(other.source, source) ? url : markedAddress(source)
   }
 
-  /** While someone types nothing is asked again, not even a page that failed or forbids caching. */
+  /** Previews run as the user types, so they reuse each page, even one that failed or forbids caching. */
   #heldPage(request: PageRequest): Promise<Page> {
     const key = JSON.stringify([request.url, new URL(request.site.url).origin, request.site.access])
     return remember(this.#held, key, () => {

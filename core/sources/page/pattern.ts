@@ -57,7 +57,7 @@ export function tighten(html: string): string {
   return html.replace(TIGHT_SPACE, '')
 }
 
-/** For each character that tightening leaves, where it stood before. */
+/** For each character of `tighten(html)`, its index in `html`. */
 function placesOf(html: string): Uint32Array {
   const places = new Uint32Array(html.length + 1)
   let [from, count] = [0, 0]
@@ -69,7 +69,7 @@ function placesOf(html: string): Uint32Array {
   return places
 }
 
-/** Patterns meet the page without the white space beside its tags; what they take keeps it, or words would be glued. */
+/** Patterns are matched with the white space beside tags removed. Captures keep it, or words would run together. */
 export function* matchesIn(html: string, pattern: string): Generator<Match> {
   const places = placesOf(html)
   const spanOf = ([start, end]: [number, number]): [number, number] => [

@@ -7,12 +7,12 @@ import { isTorrentLink, type Row } from './row'
 import { anchorsIn, guessRows, isNavigation } from './row-guesses'
 
 const MAX_PROPOSALS = 5
-/** From a link up to the element that holds its whole item. */
+/** The most levels between a link and the element that holds its whole item. */
 const MAX_CLIMB = 7
 const MAX_LINKS_IN_ITEM = 50
 const SAMPLED = 40
 const TORRENT_WEIGHT = 20
-/** Names with figures are usually of one item or one build, and these are of one state. */
+/** A name fit for a selector. One with digits is usually of one item or build, and "odd" or "active" of one state. */
 const LASTING_NAME = /^(?!odd$|even$|first$|last$|active$|new$|alt$)[a-z][a-z_-]*$/i
 
 function nameOf(element: Element): string {
@@ -45,7 +45,7 @@ function groupsOf(page: ParsedPage): Map<string, Element[]> {
   return groups
 }
 
-/** A path all the way from the body breaks as soon as the page is wrapped anew, so as little is kept as will do. */
+/** The shortest form of the selector that will do, since a full path breaks when the page's layout changes. */
 function shortened(selector: string, page: ParsedPage): string {
   const steps = selector.split(' > ')
   if (steps[0] !== 'body') return selector

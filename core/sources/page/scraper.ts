@@ -54,7 +54,7 @@ const LABELS: Partial<Record<keyof Listing, string>> = {
   datePatterns: 'date pattern',
 }
 
-/** The source with its addresses made whole. Throws if anything in it does not read. */
+/** The source with its addresses completed. Throws if anything in it is invalid. */
 export async function checkSource(source: PageSource, workers: WorkerPool): Promise<PageSource> {
   fromWallTime(0, source.timeZone || undefined)
   for (const listing of source.listings) {
@@ -109,7 +109,7 @@ class Scraper {
         onNote?.(`${maskUrl(item.link ?? '')} is left out: ${messageOf(error)}`)
       }
     }
-    // One odd page among many is usual. If it is the newest, the site may have changed.
+    // One unreadable page among many is usual. Only the newest is reported, since the site may have changed.
     const cause = unseen[0] && causes.get(unseen[0])
     if (cause && kept.length === 0) throw new WeirError(`none of the linked pages could be read: ${cause}`)
     if (cause && !onNote) report(`“${unseen[0]?.title}” is left out: ${cause}`)

@@ -73,7 +73,7 @@ export function rowsBySelector(html: string, listing: Listing, base: string): Ro
   })
 }
 
-/** The markup of all that the selector finds. Rows of a table get one around them, without which they would not parse. */
+/** The markup of all that the selector finds. Table rows are wrapped in a table, or they would not parse. */
 export function markupOf(html: string, selector: string, base: string): string[] {
   return select(parseHtml(html, base).document, selector).map((node) => {
     if (!isElement(node)) return escapeMarkup(selectedText(node))
