@@ -5,7 +5,7 @@ import { Interleaved } from './interleaved'
 import { sortedBy } from './sorted-feed'
 
 const newestFirst = (a, b) => b.date - a.date
-const runsOf = (feeds) =>
+const sortedFeedsOf = (feeds) =>
   feeds.map((rows, feed) => {
     const articles = rows.map((row, index) => ({ ...row, feed, index })).sort(newestFirst)
     return { articles, dates: articles.map(({ date }) => date) }
@@ -16,12 +16,12 @@ test('every page and every place is what a full sort gives', () => {
   const direction = fc.constantFrom(0, 1, -1)
   fc.assert(
     fc.property(feeds, direction, fc.boolean(), fc.nat(60), fc.nat(60), (rows, bySize, isReversed, from, count) => {
-      const runs = runsOf(rows)
+      const sortedFeeds = sortedFeedsOf(rows)
       const sorted = sortedFeeds
         .flatMap(({ articles }) => articles)
         .sort((a, b) => (a.size - b.size) * bySize || newestFirst(a, b))
       if (isReversed) sorted.reverse()
-      const ordered = bySize ? runs.map((run) => sortedBy(run, ({ size }) => size, bySize < 0)) : runs
+      const ordered = bySize ? sortedFeeds.map((feed) => sortedBy(feed, ({ size }) => size, bySize < 0)) : sortedFeeds
       const list = new Interleaved(ordered, isReversed, ({ feed }) => feed)
       expect(list.slice(0)).toEqual(sorted)
       expect(list.slice(from, from + count)).toEqual(sorted.slice(from, from + count))
@@ -33,7 +33,7 @@ test('every page and every place is what a full sort gives', () => {
 })
 
 test('a feed with nothing on the page is not asked for its articles', () => {
-  const [recent] = runsOf([[{ date: 9 }, { date: 8 }]])
+  const [recent] = sortedFeedsOf([[{ date: 9 }, { date: 8 }]])
   const old = {
     dates: [2, 1],
     get articles() {
