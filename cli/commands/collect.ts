@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { type Command, InvalidArgumentError } from 'commander'
 import { openOrConnect, type Weir } from '../../core/app/weir'
 import { type CollectConfig, readCollectConfig } from '../../core/compat/rss-reader/config'
@@ -59,25 +58,30 @@ function speaker(out: Output, least: Level): Say {
   }
 }
 
-/** Runs a round at every interval until Weir is stopped, and gives the last one. */
-async function repeatRounds(
+/** Runs a round at every interval until Weir is stopped or a round throws, and gives the last one. */
+function repeatRounds(
   runOnce: () => Promise<FullRound>,
   intervalMs: number,
   closing: AbortSignal,
 ): Promise<FullRound | null> {
-  let [dueAt, last]: [number, Promise<FullRound> | null] = [0, null]
-  const start = (): void => {
-    const startedAt = Date.now()
-    dueAt = Number.POSITIVE_INFINITY
-    last = runOnce().finally(() => {
-      dueAt = startedAt + intervalMs
-      scheduler.tick()
-    })
-  }
-  const scheduler = new Scheduler(() => [{ dueAt, start }], closing)
-  scheduler.start()
-  if (!closing.aborted) await once(closing, 'abort')
-  return last
+  return new Promise((resolve, reject) => {
+    let last: Promise<FullRound> | null = null
+    // By the monotonic clock, so that setting the time back does not put the next round off.
+    let nextAt = 0
+    const start = (): void => {
+      const startedAt = performance.now()
+      nextAt = Number.POSITIVE_INFINITY
+      last = runOnce()
+      last.then(() => {
+        nextAt = startedAt + intervalMs
+        scheduler.tick()
+      }, reject)
+    }
+    const scheduler = new Scheduler((now) => [{ dueAt: now + nextAt - performance.now(), start }], closing)
+    if (closing.aborted) return resolve(null)
+    closing.addEventListener('abort', () => resolve(last))
+    scheduler.start()
+  })
 }
 
 async function rounds({ services }: Weir, { localFeeds }: CollectConfig, flags: Flags, out: Output): Promise<void> {

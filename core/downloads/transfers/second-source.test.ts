@@ -1,8 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { type EngineScene, startEngine } from '../../../e2e/support/engine'
-import { bytes, makeTorrent } from '../../../e2e/support/swarm'
+import { bytes, makeTorrent, startSwarm } from '../../../e2e/support/swarm'
 import type { Torrent } from '../../../e2e/support/torrent'
-import { until } from '../../../e2e/support/until'
 import { readMetainfo } from './metainfo'
 import { addressesOfMagnet, combine } from './second-source'
 import { newTransfer } from './transfer-store'
@@ -99,12 +98,12 @@ test.each(['torrent', 'magnet'] as const)('a private torrent takes nothing from 
 })
 
 test('a magnet that turns out private drops the trackers of a later magnet', async () => {
-  const holder = await startEngine()
-  const scene = await startEngine({ swarm: holder.swarm })
-  const film = makeTorrent('film.mkv', CONTENT, { private: true, tracker: holder.swarm.trackerUrl })
+  // WebTorrent is the one seeder that gives out a private torrent's metadata.
+  const swarm = await startSwarm({ seeder: 'webtorrent' })
+  onTestFinished(swarm.close)
+  const scene = await startEngine({ swarm })
+  const film = await swarm.seed('film.mkv', CONTENT, { private: true })
   const first = elsewhere(scene, 'film.mkv', '/first', true)
-  await holder.add(film)
-  await until(() => holder.swarm.announces.length > 0, 'the holder to announce')
   await scene.add({ magnet: first.magnet })
   await scene.add({ magnet: film.magnet })
   await scene.reaches(film, ({ isPrivate }) => isPrivate === true)

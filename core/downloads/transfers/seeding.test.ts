@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
 import { type EngineScene, startEngine } from '../../../e2e/support/engine'
 import { type FeedItem, fakeMagnet } from '../../../e2e/support/feed-xml'
-import { bytes, makeTorrent } from '../../../e2e/support/swarm'
+import { bytes, makeTorrent, startSwarm } from '../../../e2e/support/swarm'
 import type { Torrent } from '../../../e2e/support/torrent'
 import { until } from '../../../e2e/support/until'
 
@@ -117,11 +117,11 @@ test('the seed queue passes over a private torrent that was stored before privac
 })
 
 test('a magnet that turns out private keeps its duty and skips the seed queue', async () => {
-  const holder = await startEngine()
-  const scene = await startEngine({ swarm: holder.swarm, settings: { maxActiveSeeds: 0, seedRatio: 0 } })
-  const film = await onDisk(holder, 'film', true)
-  await holder.add(film)
-  await until(() => holder.swarm.announces.length > 0, 'the holder to announce')
+  // WebTorrent is the one seeder that gives out a private torrent's metadata.
+  const swarm = await startSwarm({ seeder: 'webtorrent' })
+  onTestFinished(swarm.close)
+  const scene = await startEngine({ swarm, settings: { maxActiveSeeds: 0, seedRatio: 0 } })
+  const film = await swarm.seed('film', bytes(50_000, 'film'), { private: true })
   await scene.core.addRule({})
   await scene.core.addFeed([{ title: 'film', torrent: film.magnet, minimumSeedSeconds: THREE_DAYS }])
   expect(await scene.reaches(film, ({ state }) => state === 'seeding')).toMatchObject({
