@@ -12,8 +12,8 @@ export function assetPath(name: string): string {
 function startEngine(script: string): EngineProcess {
   const child = utilityProcess.fork(script, [], { serviceName: 'Weir torrent engine' })
   return {
-    send: (request) => child.postMessage(request),
-    onEvent: (listener) => child.on('message', listener),
+    send: (message) => child.postMessage(message),
+    onMessage: (listener) => child.on('message', listener),
     onExit: (listener) => child.once('exit', listener),
     kill: () => child.kill(),
   }

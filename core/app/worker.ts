@@ -1,8 +1,9 @@
 import { parentPort } from 'node:worker_threads'
-import { toReply } from '../../shared/api/reply'
-import { type Tasks, tasks } from './worker-tasks'
+import { Channel } from '../platform/channel'
+import { tasks } from './worker-tasks'
 
-parentPort?.on('message', async ({ name, input }: { name: keyof Tasks; input: never }) => {
-  const run = async (): Promise<unknown> => tasks[name](input)
-  parentPort?.postMessage(await toReply(run()))
+const channel = new Channel({
+  send: (message) => parentPort?.postMessage(message),
+  answer: (name, input) => tasks[name as keyof typeof tasks](input as never),
 })
+parentPort?.on('message', (message) => channel.receive(message))

@@ -37,3 +37,11 @@ export async function runInnerFilter(job: {
   }, timeoutMs)
   return output
 }
+
+declare module '../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    entryOfItem: typeof entryOfItem
+    itemOfEntry: typeof itemOfEntry
+    runInnerFilter: typeof runInnerFilter
+  }
+}

@@ -1,8 +1,8 @@
-import type { EngineEvent, EngineRequest } from '../downloads/engine/protocol'
+import type { Message } from './channel'
 
 export interface EngineProcess {
-  send(request: EngineRequest): void
-  onEvent(listener: (event: EngineEvent) => void): void
+  send(message: Message): void
+  onMessage(listener: (message: Message) => void): void
   onExit(listener: () => void): void
   kill(): void
 }

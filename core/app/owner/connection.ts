@@ -1,11 +1,11 @@
 import { connect } from 'node:net'
 import type { Api, WeirEvent } from '../../../shared/api/api'
-import { fromReply, type Reply } from '../../../shared/api/reply'
 import { WeirError } from '../../../shared/util/errors'
+import { Channel } from '../../platform/channel'
 import { codeOf } from '../../platform/storage/disk-errors'
-import { type Answer, type Owner, receive, send } from './lines'
+import { type Owner, receive, send } from './lines'
 
-const GONE: Reply = { error: 'The Weir that was running has stopped', badInput: false }
+const GONE = 'The Weir that was running has stopped'
 const NOBODY_LISTENS = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'ENOTSOCK', 'EPIPE']
 
 /** The Weir that owns the config folder, seen from another process. */
@@ -18,22 +18,17 @@ export interface Connection extends Api {
 /** Null when nothing listens there any more. */
 export function connectTo(address: string): Promise<Connection | null> {
   const socket = connect(address)
-  const waiting = new Map<number, (reply: Reply) => void>()
   const listeners = new Set<(event: WeirEvent) => void>()
   const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()))
-  let nextId = 0
+  const channel = new Channel<Record<string, (input: unknown) => never>, WeirEvent>({
+    send: (message) => send(socket, message),
+    onEvent(event) {
+      for (const listener of listeners) listener(event)
+    },
+  })
 
   const api: Api = {
-    async call(name, input) {
-      const id = nextId++
-      const reply = await new Promise<Reply>((resolve) => {
-        if (socket.destroyed) return resolve(GONE)
-        waiting.set(id, resolve)
-        send(socket, { id, name, input })
-      })
-      waiting.delete(id)
-      return fromReply(reply)
-    },
+    call: (name, input) => channel.call(name, input),
     subscribe(listener) {
       listeners.add(listener)
       return () => listeners.delete(listener)
@@ -46,12 +41,11 @@ export function connectTo(address: string): Promise<Connection | null> {
     })
     socket.once('close', () => {
       resolve(null)
-      for (const answer of waiting.values()) answer(GONE)
+      channel.close(new WeirError(GONE))
     })
-    receive<Answer>(socket, (message) => {
+    receive(socket, (message) => {
       if ('owner' in message) resolve({ ...api, owner: message.owner, closed, close: () => socket.destroy() })
-      else if ('event' in message) for (const listener of listeners) listener(message.event)
-      else waiting.get(message.id)?.(message.reply)
+      else channel.receive(message)
     })
   })
 }

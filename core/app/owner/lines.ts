@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net'
 import { createInterface } from 'node:readline'
-import type { WeirEvent } from '../../../shared/api/api'
-import type { Reply } from '../../../shared/api/reply'
+import type { Message } from '../../platform/channel'
 import { parseJson } from '../../platform/storage/json'
 
 /** `command` is a one-off, which others wait for. The rest take calls. */
@@ -11,14 +10,14 @@ export interface Owner {
   pid: number
 }
 
-export type Request = { id: number; name: string; input: unknown }
-export type Answer = { owner: Owner } | { event: WeirEvent } | { id: number; reply: Reply }
+/** The owner's first line says who it is. */
+type Line = { owner: Owner } | Message
 
-export function send(socket: Socket, message: Request | Answer): void {
+export function send(socket: Socket, message: Line): void {
   if (socket.writable) socket.write(`${JSON.stringify(message)}\n`)
 }
 
-export function receive<Message>(socket: Socket, listener: (message: Message) => void): void {
+export function receive(socket: Socket, listener: (message: Line) => void): void {
   // A broken connection shows as its close event.
   const ignore = (): void => {}
   socket.on('error', ignore)
@@ -26,6 +25,6 @@ export function receive<Message>(socket: Socket, listener: (message: Message) =>
     .on('error', ignore)
     .on('line', (line) => {
       const message = parseJson(line)
-      if (message) listener(message as Message)
+      if (message && typeof message === 'object') listener(message as Line)
     })
 }

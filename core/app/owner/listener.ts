@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import type { Api } from '../../../shared/api/api'
-import { toReply } from '../../../shared/api/reply'
+import type { Api, WeirEvent } from '../../../shared/api/api'
+import { Channel } from '../../platform/channel'
 import { newId } from '../../platform/ids'
-import { type OwnerKind, type Request, receive, send } from './lines'
+import { type OwnerKind, receive, send } from './lines'
 
 const MAX_SOCKET_PATH_BYTES = 100
 
@@ -27,23 +27,25 @@ function chooseAddress(runDir: string): string {
 
 export async function listen(runDir: string, kind: OwnerKind): Promise<Listener> {
   const address = chooseAddress(runDir)
-  const sockets = new Set<Socket>()
+  const callers = new Map<Socket, Channel<unknown, never, WeirEvent>>()
   let serve: (api: Api) => void = () => {}
   const ready = new Promise<Api>((resolve) => {
     serve = resolve
   })
   void ready.then((api) =>
     api.subscribe((event) => {
-      for (const socket of sockets) send(socket, { event })
+      for (const channel of callers.values()) channel.emit(event)
     }),
   )
 
   const server = createServer((socket) => {
-    sockets.add(socket)
-    socket.once('close', () => sockets.delete(socket))
-    receive<Request>(socket, async ({ id, name, input }) => {
-      send(socket, { id, reply: await toReply(ready.then((api) => api.call(name as never, input as never))) })
+    const channel = new Channel<unknown, never, WeirEvent>({
+      send: (message) => send(socket, message),
+      answer: async (name, input) => (await ready).call(name as never, input as never),
     })
+    callers.set(socket, channel)
+    socket.once('close', () => callers.delete(socket))
+    receive(socket, (message) => 'owner' in message || channel.receive(message))
     send(socket, { owner: { kind, pid: process.pid } })
   })
   await once(server.listen(address), 'listening')
@@ -53,7 +55,7 @@ export async function listen(runDir: string, kind: OwnerKind): Promise<Listener>
     serve,
     close() {
       server.close()
-      for (const socket of sockets) socket.destroy()
+      for (const socket of callers.keys()) socket.destroy()
       if (address.endsWith('weir.sock')) rmSync(dirname(address), { recursive: true, force: true })
     },
   }

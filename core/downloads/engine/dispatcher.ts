@@ -287,7 +287,7 @@ export class Dispatcher implements Running {
     })
   }
 
-  #onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void {
+  #onEvent(event: Exclude<EngineEvent, { type: 'warning' | 'crashed' }>): void {
     if (event.type === 'progress') {
       for (const report of event.reports) this.#onProgress(report)
       return

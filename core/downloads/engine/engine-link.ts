@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { fromReply, type Reply } from '../../../shared/api/reply'
 import { SECOND } from '../../../shared/util/units'
+import { Channel, type InputOf, type OutputOf } from '../../platform/channel'
 import type { EngineProcess, Host } from '../../platform/host'
 import type { EngineCalls, EngineEvent, NetworkOptions } from './protocol'
 
@@ -9,7 +9,7 @@ const QUIT_DEADLINE_MS = 5 * SECOND
 export class EngineGone extends Error {}
 
 export interface EngineListener {
-  onEvent(event: Exclude<EngineEvent, { type: 'reply' }>): void
+  onEvent(event: EngineEvent): void
   /** It died unasked. */
   onDeath(): void
 }
@@ -17,46 +17,39 @@ export interface EngineListener {
 /** One life of the engine's process. */
 export class EngineLink {
   readonly #process: EngineProcess
-  readonly #waiting = new Map<number, (reply: Reply | null) => void>()
+  readonly #channel: Channel<EngineCalls, EngineEvent>
   readonly #exited: Promise<void>
-  #nextId = 0
   #cuttingOff: Promise<unknown> = Promise.resolve()
   #state: 'running' | 'quitting' | 'gone' = 'running'
 
   constructor(host: Host, options: NetworkOptions, listener: EngineListener) {
     this.#process = host.startEngine(join(host.bundleDir, 'engine.js'))
-    this.#process.onEvent((event) =>
-      event.type === 'reply' ? this.#waiting.get(event.id)?.(event.reply) : listener.onEvent(event),
-    )
+    this.#channel = new Channel({
+      send: (message) => this.#process.send(message),
+      onEvent: (event) => listener.onEvent(event),
+    })
+    this.#process.onMessage((message) => this.#channel.receive(message))
     this.#exited = new Promise((resolve) => {
       this.#process.onExit(() => {
         const wasRunning = this.#state === 'running'
         this.#state = 'gone'
+        this.#channel.close(new EngineGone('The torrent engine stopped'))
         if (wasRunning) listener.onDeath()
-        for (const settle of this.#waiting.values()) settle(null)
         resolve()
       })
     })
     this.tell('configure', options)
   }
 
-  async call<Name extends keyof EngineCalls>(
+  call<Name extends keyof EngineCalls>(
     name: Name,
-    input: Parameters<EngineCalls[Name]>[0],
-  ): Promise<ReturnType<EngineCalls[Name]>> {
-    const id = this.#nextId++
-    const reply = await new Promise<Reply | null>((settle) => {
-      if (this.#state === 'gone') return settle(null)
-      this.#waiting.set(id, settle)
-      this.#process.send({ id, name, input })
-    })
-    this.#waiting.delete(id)
-    if (!reply) throw new EngineGone('The torrent engine stopped')
-    return fromReply(reply)
+    input: InputOf<EngineCalls[Name]>,
+  ): Promise<OutputOf<EngineCalls[Name]>> {
+    return this.#channel.call(name, input)
   }
 
   /** For requests that can fail only by the process dying, which the listener hears of. */
-  tell<Name extends keyof EngineCalls>(name: Name, input: Parameters<EngineCalls[Name]>[0]): void {
+  tell<Name extends keyof EngineCalls>(name: Name, input: InputOf<EngineCalls[Name]>): void {
     this.call(name, input).catch(() => {})
   }
 

@@ -1,4 +1,3 @@
-import type { Reply } from '../../../shared/api/reply'
 import type { TransferDetails } from '../../../shared/model/transfer'
 import type { Layout } from './files/layout'
 import type { Checkpoint } from './files/piece-files'
@@ -83,14 +82,7 @@ export interface EngineCalls {
   quit(nothing: null): void
 }
 
-export interface EngineRequest {
-  id: number
-  name: keyof EngineCalls
-  input: unknown
-}
-
 export type EngineEvent =
-  | { type: 'reply'; id: number; reply: Reply }
   | { type: 'progress'; reports: Progress[] }
   /** A .torrent file, in base 64. */
   | { type: 'metadata'; infoHash: string; torrent: string }

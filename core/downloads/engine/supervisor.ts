@@ -25,7 +25,7 @@ interface Needs {
 }
 
 export interface SupervisorListener {
-  onEvent(event: Exclude<EngineEvent, { type: 'reply' | 'warning' | 'crashed' }>): void
+  onEvent(event: Exclude<EngineEvent, { type: 'warning' | 'crashed' }>): void
   /** Whatever ran in the process runs no more. */
   onLost(): void
   /** A new process may be started. */

@@ -169,3 +169,9 @@ export function readMetainfo(input: TorrentToRead): Metainfo {
     throw new WeirError(`the .torrent file is damaged, or past the limit of ${MAX_FILES} files`, { cause })
   }
 }
+
+declare module '../../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    readMetainfo: typeof readMetainfo
+  }
+}

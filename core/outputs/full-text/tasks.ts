@@ -27,3 +27,11 @@ export async function findTorrentOnPage({
 }): Promise<Choice> {
   return (await import('../../takes/details-page')).chooseTorrent(document, wanted)
 }
+
+declare module '../../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    checkXPath: typeof checkXPath
+    findTorrentOnPage: typeof findTorrentOnPage
+    readPage: typeof readPage
+  }
+}

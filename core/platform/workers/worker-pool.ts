@@ -1,24 +1,33 @@
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { fromReply, type Reply } from '../../../shared/api/reply'
-import { messageOf } from '../../../shared/util/errors'
+import { messageOf, WeirError } from '../../../shared/util/errors'
 import { SECOND } from '../../../shared/util/units'
-import type { Tasks } from '../../app/worker-tasks'
+import { Channel, type InputOf, type OutputOf } from '../channel'
+import type { locatePattern, testPatterns } from './patterns'
 
 const DEADLINE_MS = 60 * SECOND
 const MEMORY_LIMIT_MB = 1024
 /** Long enough to span the pauses of someone typing a rule. */
 const IDLE_MS = 4 * SECOND
+const CLOSING = 'Weir is closing'
 
-interface Job {
-  name: keyof Tasks
-  input: unknown
-  settle(reply: Reply): void
+/** What a worker can be asked. Each layer above adds its own tasks to this interface, beside their code. */
+export interface WorkerTasks {
+  testPatterns: typeof testPatterns
+  locatePattern: typeof locatePattern
 }
 
-function failure(error: string): Reply {
-  return { error, badInput: false }
+interface Thread {
+  worker: Worker
+  channel: Channel<WorkerTasks>
+}
+
+interface Job {
+  name: keyof WorkerTasks
+  input: unknown
+  resolve(output: unknown): void
+  reject(error: unknown): void
 }
 
 /** Runs tasks on threads that start when needed and end when idle, so a resting Weir pays nothing for them. */
@@ -26,65 +35,63 @@ export class WorkerPool {
   readonly #script: string
   readonly #size = Math.min(Math.max(availableParallelism(), 2), 4)
   readonly #queue: Job[] = []
-  readonly #idle = new Map<Worker, NodeJS.Timeout>()
-  readonly #busy = new Map<Worker, (reply: Reply) => void>()
+  readonly #idle = new Map<Thread, NodeJS.Timeout>()
+  readonly #busy = new Set<Thread>()
 
   constructor(bundleDir: string) {
     this.#script = join(bundleDir, 'worker.js')
   }
 
-  async run<Name extends keyof Tasks>(
+  run<Name extends keyof WorkerTasks>(
     name: Name,
-    input: Parameters<Tasks[Name]>[0],
-  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    const reply = await new Promise<Reply>((settle) => {
+    input: InputOf<WorkerTasks[Name]>,
+  ): Promise<OutputOf<WorkerTasks[Name]>> {
+    return new Promise((resolve, reject) => {
+      const job: Job = { name, input, resolve, reject }
       // Someone may be watching a preview while hundreds of feeds wait to be parsed.
-      if (name !== 'parseFeed') this.#queue.unshift({ name, input, settle })
-      else this.#queue.push({ name, input, settle })
+      if (name !== 'parseFeed') this.#queue.unshift(job)
+      else this.#queue.push(job)
       this.#startNext()
     })
-    return fromReply<never>(reply)
   }
 
   close(): void {
-    for (const job of this.#queue.splice(0)) job.settle(failure('Weir is closing'))
-    for (const worker of [...this.#idle.keys(), ...this.#busy.keys()]) this.#end(worker, 'Weir is closing')
+    for (const job of this.#queue.splice(0)) job.reject(new WeirError(CLOSING))
+    for (const thread of [...this.#idle.keys(), ...this.#busy]) this.#end(thread, CLOSING)
   }
 
   #startNext(): void {
     const job = this.#busy.size < this.#size ? this.#queue.shift() : undefined
     if (!job) return
-    const [worker = this.#spawn()] = this.#idle.keys()
-    clearTimeout(this.#idle.get(worker))
-    this.#idle.delete(worker)
-    const deadline = setTimeout(() => this.#end(worker, 'reading it took too long'), DEADLINE_MS)
-    this.#busy.set(worker, (reply) => {
-      clearTimeout(deadline)
-      this.#busy.delete(worker)
-      job.settle(reply)
-    })
-    worker.postMessage({ name: job.name, input: job.input })
+    const [thread = this.#spawn()] = this.#idle.keys()
+    clearTimeout(this.#idle.get(thread))
+    this.#idle.delete(thread)
+    this.#busy.add(thread)
+    const deadline = setTimeout(() => this.#end(thread, 'reading it took too long'), DEADLINE_MS)
+    thread.channel
+      .call(job.name, job.input as never)
+      .finally(() => {
+        clearTimeout(deadline)
+        if (this.#busy.delete(thread)) this.#idle.set(thread, setTimeout(() => this.#end(thread, ''), IDLE_MS).unref())
+        this.#startNext()
+      })
+      .then(job.resolve, job.reject)
   }
 
-  #spawn(): Worker {
+  #spawn(): Thread {
     const worker = new Worker(this.#script, { resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB } })
-    worker.on('error', (error) => this.#end(worker, `reading it failed: ${messageOf(error)}`))
-    worker.on('message', (reply: Reply) => {
-      const settle = this.#busy.get(worker)
-      if (!settle) return
-      settle(reply)
-      this.#idle.set(worker, setTimeout(() => this.#end(worker, ''), IDLE_MS).unref())
-      this.#startNext()
-    })
+    const thread: Thread = { worker, channel: new Channel({ send: (message) => worker.postMessage(message) }) }
+    worker.on('error', (error) => this.#end(thread, `reading it failed: ${messageOf(error)}`))
+    worker.on('message', (message) => thread.channel.receive(message))
     worker.unref()
-    return worker
+    return thread
   }
 
-  #end(worker: Worker, reason: string): void {
-    clearTimeout(this.#idle.get(worker))
-    this.#idle.delete(worker)
-    this.#busy.get(worker)?.(failure(reason))
-    void worker.terminate()
-    this.#startNext()
+  #end(thread: Thread, reason: string): void {
+    clearTimeout(this.#idle.get(thread))
+    this.#idle.delete(thread)
+    this.#busy.delete(thread)
+    thread.channel.close(new WeirError(reason))
+    void thread.worker.terminate()
   }
 }

@@ -25,3 +25,9 @@ export function discoverFeeds({ bytes, contentType, url }: FetchedDocument): str
   parser.end(decodeText(bytes, contentType))
   return [...new Set([...declared, ...linked])].slice(0, MAX_CANDIDATES)
 }
+
+declare module '../../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    discoverFeeds: typeof discoverFeeds
+  }
+}

@@ -21,3 +21,9 @@ export function parseFeed({ bytes, contentType, url }: FetchedDocument): ParsedF
   if (!feed) throw new WeirError(describeNonFeed(document))
   return feed
 }
+
+declare module '../../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    parseFeed: typeof parseFeed
+  }
+}

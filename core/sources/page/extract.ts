@@ -136,3 +136,12 @@ export async function findFault(listing: Listing): Promise<Fault | null> {
   }
   return listing.index.trim() || listing.link.trim() ? null : { field: 'index', cause: 'it is missing' }
 }
+
+declare module '../../platform/workers/worker-pool' {
+  interface WorkerTasks {
+    findFault: typeof findFault
+    proposeListings: typeof proposeListings
+    readContent: typeof readContent
+    readListing: typeof readListing
+  }
+}

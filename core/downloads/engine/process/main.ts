@@ -1,29 +1,35 @@
 import type { EventEmitter } from 'node:events'
-import { toReply } from '../../../../shared/api/reply'
 import { messageOf } from '../../../../shared/util/errors'
+import { Channel, type Message } from '../../../platform/channel'
 import { KeyedSerial } from '../../../platform/serial'
-import type { EngineEvent, EngineRequest } from '../protocol'
+import type { EngineCalls, EngineEvent } from '../protocol'
 import { Engine } from './engine'
 
 // Electron gives its utility processes a port; under Node this is a forked child.
 const { parentPort } = process as { parentPort?: EventEmitter & { postMessage(message: unknown): void } }
 
-function emit(event: EngineEvent): void {
-  if (parentPort) parentPort.postMessage(event)
-  else process.send?.(event, undefined, undefined, () => {})
-}
-
+const channel = new Channel<unknown, never, EngineEvent>({
+  send(message) {
+    if (parentPort) parentPort.postMessage(message)
+    else process.send?.(message, undefined, undefined, () => {})
+  },
+  answer,
+})
+const emit = (event: EngineEvent): void => channel.emit(event)
 const engine = new Engine(emit)
 const turns = new KeyedSerial()
 
-async function answer({ id, name, input }: EngineRequest): Promise<void> {
+async function answer(name: string, input: unknown): Promise<unknown> {
   const subject = typeof input === 'string' ? input : ((input as { infoHash?: string } | null)?.infoHash ?? name)
-  emit({ type: 'reply', id, reply: await toReply(turns.run(subject, async () => engine[name](input as never))) })
-  if (name === 'quit') setTimeout(() => process.exit(0), 20)
+  try {
+    return await turns.run(subject, async () => engine[name as keyof EngineCalls](input as never))
+  } finally {
+    if (name === 'quit') setTimeout(() => process.exit(0), 20)
+  }
 }
 
-parentPort?.on('message', ({ data }) => answer(data))
-process.on('message', (request) => answer(request as EngineRequest))
+parentPort?.on('message', ({ data }) => channel.receive(data))
+process.on('message', (message) => channel.receive(message as Message))
 process.on('disconnect', () => process.exit(0))
 // A parent that died while this was still loading has had its event already.
 if (!parentPort && !process.connected) process.exit(0)
