@@ -3,7 +3,8 @@ import { openWeir } from '../../core/app/weir'
 import { mergeIntoNothing } from '../../core/articles/merge'
 import { check } from '../../shared/api/contract'
 import { accessSchema } from '../../shared/model/feed'
-import { type Preview, type RuleDraft, type RuleView, ruleDraftSchema } from '../../shared/model/rule'
+import { type RuleDraft, type RuleView, ruleDraftSchema } from '../../shared/model/rule'
+import type { Preview } from '../../shared/model/verdict'
 import { takesEverything } from '../../shared/rules/compile'
 import { summariseRule, summariseRun } from '../../shared/rules/summary'
 import { plural } from '../../shared/util/units'
@@ -64,10 +65,11 @@ async function draftOf(
 }
 
 function printPreview(out: Output, { rows, nearMisses, searched, wouldAdd }: Preview): void {
-  const listed = rows.map(({ title, take, reason, outcome, articleId }) => ({
+  const listed = rows.map(({ title, take, reason, reasonCode, outcome, articleId }) => ({
     title,
     take,
     reason,
+    reasonCode,
     outcome,
     articleId,
   }))

@@ -1,4 +1,5 @@
 import { type Article, torrentLinkOf } from '../../shared/model/article'
+import { because } from '../../shared/model/reason'
 import { isDealtWith } from '../../shared/model/take'
 import type { ArticleStore } from '../articles/article-store'
 import { fingerprintOf, recognise } from '../articles/fingerprint'
@@ -44,7 +45,7 @@ export async function recordHandled(
 ): Promise<void> {
   const common = {
     status: 'handled',
-    reason: `Already downloaded or read in ${program}`,
+    reason: because('handled-elsewhere', { program }),
     ruleId: null,
     ruleName: null,
     episode: null,

@@ -1,8 +1,10 @@
 import { type Article, type Body, feedIdOf } from '../../shared/model/article'
+import { because, type Reason } from '../../shared/model/reason'
 import { requiredLiterals } from '../../shared/regex/literals'
 import { type CompiledRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import type { Candidate } from '../../shared/rules/plan'
+import { describeReason } from '../../shared/rules/reason-words'
 import { parseUnwanted, type Wanted } from '../../shared/rules/words'
 import { groupBy, remember } from '../../shared/util/collections'
 import { fold } from '../../shared/util/fold'
@@ -15,7 +17,7 @@ import { matchingTexts } from '../platform/workers/matching-texts'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import { TimeSlicer } from './time-slicer'
 
-export const RUNAWAY = 'Its regular expression ran too long and was stopped'
+export const RUNAWAY = describeReason(because('runaway-pattern'))
 
 const literalsOf = new WeakMap<RegExp, string[]>()
 
@@ -28,8 +30,8 @@ export interface FeedArticles {
 /** An article that has what a rule's Must contain asks for. */
 export interface Hit {
   article: Article
-  /** What Must not contain has against it. */
-  ruledOut: string | null
+  /** Why Must not contain leaves the article out, if it does. */
+  ruledOut: Reason | null
 }
 
 export interface MatchOptions {
@@ -38,7 +40,7 @@ export interface MatchOptions {
   bodies?: ReadonlyMap<string, Body>
 }
 
-/** Articles in one order, as byFeed. */
+/** Groups articles by their feed, keeping their order. */
 export function groupByFeed(articles: Iterable<Article>): FeedArticles[] {
   return [...groupBy(articles, ({ id }) => feedIdOf(id))].map(([feedId, ofFeed]) => ({ feedId, articles: ofFeed }))
 }
@@ -125,7 +127,7 @@ export class Matcher {
       ),
     )
     if (included?.[0] === null || excluded?.[0] === null) return null
-    for (const index of excluded?.[0] ?? []) (hits[index] as Hit).ruledOut = 'Matches Must not contain'
+    for (const index of excluded?.[0] ?? []) (hits[index] as Hit).ruledOut = because('has-unwanted-pattern')
     return included?.[0]?.map((index) => hits[index] as Hit) ?? hits
   }
 
@@ -151,12 +153,12 @@ export class Matcher {
   }
 
   /** The first condition that the article fails, or null. */
-  async whyNot(compiled: CompiledRule, article: Article): Promise<string | null> {
-    if (!readsFeed(compiled.rule, feedIdOf(article.id))) return 'It does not read this feed'
+  async whyNot(compiled: CompiledRule, article: Article): Promise<Reason | null> {
+    if (!readsFeed(compiled.rule, feedIdOf(article.id))) return because('other-feed')
     const hits = (await this.search([compiled], groupByFeed([article]))).get(compiled)
-    if (!hits) return RUNAWAY
+    if (!hits) return because('runaway-pattern')
     const [hit] = hits
-    if (!hit) return compiled.wanted?.whyNot(fold(article.title)) ?? 'Does not match Must contain'
+    if (!hit) return compiled.wanted?.whyNot(fold(article.title)) ?? because('lacks-pattern')
     return hit.ruledOut ?? failedConditions(compiled, article, this.circumstances())[0] ?? null
   }
 }

@@ -1,15 +1,12 @@
 import { type Article, type Body, feedIdOf } from '../../shared/model/article'
-import {
-  type Preview,
-  type PreviewRow,
-  type RuleDraft,
-  type RuleVerdict,
-  ruleSchema,
-  type Verdict,
-} from '../../shared/model/rule'
+import { because, type Reason } from '../../shared/model/reason'
+import { type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
+import type { Placement } from '../../shared/model/take'
+import type { Preview, PreviewRow, RuleVerdict, Verdict } from '../../shared/model/verdict'
 import { type CompiledRule, compileRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import type { Decision } from '../../shared/rules/plan'
+import { describeAdd, showReason } from '../../shared/rules/reason-words'
 import { InputError } from '../../shared/util/errors'
 import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
@@ -46,7 +43,7 @@ export interface PreviewOptions {
 
 const newestFirst = (a: { article: Article }, b: { article: Article }): number => b.article.date - a.article.date
 
-/** Sorts only what can still be among the newest, as there may be a hit for every article. */
+/** The newest hits. Only those that can still be among them are sorted, as every article may be a hit. */
 function newest(hits: Hit[], count: number): Hit[] {
   let best: Hit[] = []
   let cutOff = Number.NEGATIVE_INFINITY
@@ -92,7 +89,7 @@ export class Previewer {
 
     const read = byFeed.filter(({ feedId }) => readsFeed(compiled.rule, feedId))
     const nearMisses = judged
-      .flatMap(({ article, misses }) => (misses.length === 1 ? { article, reason: misses[0] ?? '' } : []))
+      .flatMap(({ article, misses }) => (misses.length === 1 ? misses.map((reason) => ({ article, reason })) : []))
       .sort(newestFirst)
       .slice(0, MAX_NEAR_MISSES)
       .concat(isSample ? [] : lackingOneWord(compiled, read, given))
@@ -107,11 +104,11 @@ export class Previewer {
         : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.torrent?.size ?? 0), 0) },
       rows: await this.#rows(
         compiled,
-        decisions.slice(0, limit).map((decision) => ({ ...decision, ...this.#explain(decision) })),
+        decisions.slice(0, limit).map((decision) => ({ article: decision.article, ...this.#explain(decision) })),
       ),
       nearMisses: await this.#rows(
         compiled,
-        nearMisses.map((miss) => ({ ...miss, outcome: 'miss' })),
+        nearMisses.map(({ article, reason }) => ({ article, outcome: 'miss', ...showReason(reason) })),
       ),
     }
   }
@@ -124,10 +121,7 @@ export class Previewer {
     const verdicts: RuleVerdict[] = []
     for (const rule of rules.all) {
       const decision = decisions.find(({ compiled }) => compiled.rule === rule)
-      const reason = rules.problemOf(rule) ?? (decision ? null : await matcher.whyNot(rules.compiled(rule), article))
-      const verdict: Verdict = decision
-        ? this.#explainNow(decision)
-        : { outcome: reason ? 'miss' : 'skip', reason: reason ?? 'It matches, but the rule is switched off' }
+      const verdict = decision ? this.#explainNow(decision) : await this.#explainMiss(rule, article)
       verdicts.push({ ruleId: rule.id, rule: rule.name, ...verdict })
     }
     return verdicts
@@ -140,23 +134,34 @@ export class Previewer {
     return [...new Set([...rules.all.map(({ id }) => id), compiled.rule.id])].flatMap((id) => enabled.get(id) ?? [])
   }
 
-  #explain({ outcome, reason, article, compiled }: Decision): Verdict {
-    if (outcome !== 'add') return { outcome, reason }
+  #placementOf({ article, compiled }: Decision): Placement {
     const feedName = this.#with.feeds.find(feedIdOf(article.id))?.name ?? 'Feed'
-    const { savePath, client } = placeByRule(this.#with.settings.current, compiled.rule, article, feedName)
-    return { outcome, reason: `${reason}, to ${[client, savePath].filter(Boolean).join(': ')}` }
+    return placeByRule(this.#with.settings.current, compiled.rule, article, feedName)
   }
 
-  /** A stored article that a rule would add has not been added, and the user is asking why. */
+  #explain(decision: Decision): Verdict {
+    const { outcome, reason } = decision
+    if (outcome !== 'add') return { outcome, ...showReason(reason) }
+    return { outcome, reason: describeAdd(reason, this.#placementOf(decision)), reasonCode: reason.code }
+  }
+
+  /** For Why?: a decision to add means that the article has not been added, so this says what kept it. */
   #explainNow(decision: Decision): Verdict {
-    const { outcome, reason } = this.#explain(decision)
-    if (outcome !== 'add') return { outcome, reason }
-    if (decision.earlier?.status === 'failed')
-      return { outcome, reason: `Failed: ${decision.earlier.reason}. Run Rules Now tries it again` }
-    const cause = this.#with.settings.current.autoDownload
-      ? 'It arrived before the rule was watching'
-      : 'Auto-download is off'
-    return { outcome, reason: `${cause}. With Run Rules Now: ${reason.replace(/^./, (first) => first.toLowerCase())}` }
+    const { outcome, reason, earlier } = decision
+    if (outcome !== 'add') return { outcome, ...showReason(reason) }
+    if (earlier?.status === 'failed')
+      return { outcome, ...showReason(because('retry-by-hand', { cause: earlier.reason })) }
+    const { client, savePath } = this.#placementOf(decision)
+    const code = this.#with.settings.current.autoDownload ? 'before-rule' : 'auto-download-off'
+    return { outcome, ...showReason(because(code, { cause: reason, client, savePath })) }
+  }
+
+  /** For Why?: a rule that decided nothing is broken, does not match, or is switched off. */
+  async #explainMiss(rule: Rule, article: Article): Promise<Verdict> {
+    const { matcher, rules } = this.#with
+    const message = rules.problemOf(rule)
+    const miss = message ? because('rule-problem', { message }) : await matcher.whyNot(rules.compiled(rule), article)
+    return { outcome: miss ? 'miss' : 'skip', ...showReason(miss ?? because('rule-off')) }
   }
 
   async #rows(
@@ -168,10 +173,11 @@ export class Previewer {
       wantedPattern && texts.length > 0
         ? await this.#with.workers.run('locatePattern', { pattern: wantedPattern, texts })
         : []
-    return judged.map(({ article, outcome, reason }, index) => ({
+    return judged.map(({ article, outcome, reason, reasonCode }, index) => ({
       title: article.title,
       take: outcome === 'add',
       reason,
+      reasonCode,
       outcome,
       articleId: article.id,
       highlights: wanted?.highlights(article.title) ?? spans[index] ?? [],
@@ -184,9 +190,9 @@ function lackingOneWord(
   compiled: CompiledRule,
   byFeed: FeedArticles[],
   given: Circumstances,
-): { article: Article; reason: string }[] {
+): { article: Article; reason: Reason }[] {
   const { wanted, unwanted } = compiled
-  const found: { article: Article; reason: string }[] = []
+  const found: { article: Article; reason: Reason }[] = []
   // The other conditions cost more than the words, so only so many titles get that far.
   let budget = QUICK_SAMPLE
   if (!wanted) return found

@@ -1,6 +1,8 @@
 import { feedIdOf } from '../../shared/model/article'
+import type { Reason } from '../../shared/model/reason'
 import type { Take } from '../../shared/model/take'
 import { type Decision, episodeFor, isClaim } from '../../shared/rules/plan'
+import { describeAsClause } from '../../shared/rules/reason-words'
 import { DAY } from '../../shared/util/units'
 import type { FeedStore } from '../articles/feed-store'
 import type { EventLog } from '../platform/event-log'
@@ -8,6 +10,7 @@ import type { Events } from '../platform/events'
 import type { SettingsStore } from '../platform/settings/settings-store'
 import type { History } from '../takes/history'
 import { placeByRule } from '../takes/placement'
+import { isSameReason } from '../takes/stored-reason'
 import type { Taker } from '../takes/taker'
 
 /** How long a release stands by for another, or for seeders. */
@@ -22,11 +25,7 @@ interface Needs {
   events: Events
 }
 
-function lowerFirst(reason: string): string {
-  return reason.replace(/^Skipped: /, '').replace(/^./, (first) => first.toLowerCase())
-}
-
-/** Writes a plan's decisions into the history, and sets going those that add. */
+/** Writes a plan's decisions into the history, and starts the takes that add a torrent. */
 export class Recorder {
   readonly #with: Needs
 
@@ -48,7 +47,7 @@ export class Recorder {
     return takes
   }
 
-  async standDown(take: Take, reason: string): Promise<null> {
+  async standDown(take: Take, reason: Reason): Promise<null> {
     const hasMoved = await this.#with.history.move(take, 'skipped', { reason, dueAt: null })
     if (hasMoved && take.attempts > 0) this.#logSkip(take.ruleName, take.article.title, reason)
     return null
@@ -56,18 +55,19 @@ export class Recorder {
 
   async #write(decision: Decision, isClaimed: boolean): Promise<Take | null> {
     const { outcome, reason, earlier, article, compiled, dueAt = null } = decision
-    if (outcome === 'add') return this.#save(decision, { status: 'intended', reason: '', dueAt: null })
+    if (outcome === 'add') return this.#save(decision, { status: 'intended', reason: null, dueAt: null })
     if (outcome === 'notify') {
       this.#with.log.info(`Rule ‘${compiled.rule.name}’ matched ${article.title}`)
       this.#with.events.emit({ type: 'notice', notice: { kind: 'matched', title: article.title } })
-      return this.#save(decision, { status: 'notified', reason: '', dueAt: null })
+      return this.#save(decision, { status: 'notified', reason: null, dueAt: null })
     }
     const isStale = earlier !== null && Date.now() - earlier.createdAt > MAX_STANDBY_MS
     if (outcome === 'wait' || (outcome === 'standby' && !isClaimed && !isStale)) {
-      const isRecorded = earlier?.status === 'failed' || (earlier?.reason === reason && earlier.dueAt === dueAt)
+      const isRecorded =
+        earlier?.status === 'failed' || (earlier?.dueAt === dueAt && isSameReason(earlier.reason, reason))
       if (isRecorded) return null
       if (!earlier && dueAt)
-        this.#with.log.info(`Rule ‘${compiled.rule.name}’ holds ${article.title}: ${lowerFirst(reason)}`)
+        this.#with.log.info(`Rule ‘${compiled.rule.name}’ holds ${article.title}: ${describeAsClause(reason)}`)
       return this.#save(decision, { status: 'waiting', reason, dueAt })
     }
     const isOpen = earlier && (earlier.status === 'waiting' || earlier.dueAt !== null)
@@ -87,7 +87,7 @@ export class Recorder {
     return history.add({ ...fields, status, articleId: article.id, feedName, ruleId: rule.id, ruleName: rule.name })
   }
 
-  #logSkip(rule: string | null, title: string, reason: string): void {
-    this.#with.log.info(`Rule ‘${rule}’ skipped ${title}: ${lowerFirst(reason)}`)
+  #logSkip(rule: string | null, title: string, reason: Reason): void {
+    this.#with.log.info(`Rule ‘${rule}’ skipped ${title}: ${describeAsClause(reason)}`)
   }
 }

@@ -1,4 +1,5 @@
 import type { Article, Body } from '../../shared/model/article'
+import { because } from '../../shared/model/reason'
 import type { RunSummary } from '../../shared/model/rule'
 import type { Take } from '../../shared/model/take'
 import type { CompiledRule } from '../../shared/rules/compile'
@@ -137,7 +138,7 @@ export class Runner {
       const stillWanted = compiled ? await this.#match([compiled], groupByFeed(subjects), { now: 0 }) : null
       for (const [index, article] of subjects.entries()) {
         if (!compiled || !stillWanted?.has(article)) {
-          await this.#recorder.standDown(takes[index] as Take, 'The rule no longer asks for it')
+          await this.#recorder.standDown(takes[index] as Take, because('no-longer-wanted'))
           continue
         }
         if (!known.has(article.id)) extra.push(article)

@@ -1,4 +1,5 @@
 import type { Head } from '../../shared/model/article'
+import { because, type Reason } from '../../shared/model/reason'
 import type { TorrentFile } from '../../shared/model/transfer'
 import { releaseOf } from '../../shared/rules/conditions'
 
@@ -15,11 +16,11 @@ function isVideo(head: Head): boolean {
 }
 
 /** Why an episode or film with these files is a fake, if it is one. */
-export function whyFake(head: Head, files: TorrentFile[]): string | null {
+export function whyFake(head: Head, files: TorrentFile[]): Reason | null {
   const bySize = files.toSorted((a, b) => b.size - a.size)
   const hasMedia = files.some(({ path }) => MEDIA.test(path))
   const program = (hasMedia ? bySize.slice(0, 1) : bySize).find(({ path }) => PROGRAM.test(path))
   if (!program) return null
   const isDisguised = MEDIA.test(program.path.replace(PROGRAM, ''))
-  return isDisguised || isVideo(head) ? `its main file, ${program.path}, is a program or shortcut, not a video` : null
+  return isDisguised || isVideo(head) ? because('fake', { path: program.path }) : null
 }

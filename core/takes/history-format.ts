@@ -9,4 +9,19 @@ function dropLateConfirmations(lines: Stored[]): Stored[] {
   })
 }
 
-export const historyMigrations: Migrations<Stored[]> = [dropLateConfirmations]
+/** The sentences are spelt out here because they are what was stored, however Weir words them later. */
+function reasonFrom(text: string): Stored | null {
+  if (text === '') return null
+  const lockedOut = /^(.*) refused the user name or password\. Edit or test the client to try again$/s.exec(text)
+  if (lockedOut) return { code: 'client-locked-out', params: { client: lockedOut[1] } }
+  const missing = /^There is no client named “(.*)”$/s.exec(text)
+  if (missing) return { code: 'no-such-client', params: { client: missing[1] } }
+  return { code: 'text', params: { text } }
+}
+
+/** Up to format 2 a reason was a sentence. The two that decided retrying get their codes, and the rest stay text. */
+function codeReasons(lines: Stored[]): Stored[] {
+  return lines.map((line) => (typeof line.reason === 'string' ? { ...line, reason: reasonFrom(line.reason) } : line))
+}
+
+export const historyMigrations: Migrations<Stored[]> = [dropLateConfirmations, codeReasons]

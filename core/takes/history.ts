@@ -11,6 +11,7 @@ import {
   takeSchema,
 } from '../../shared/model/take'
 import type { PastTakes } from '../../shared/rules/plan'
+import { describeReason } from '../../shared/rules/reason-words'
 import { addTo, groupBy } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
 import { isoOrNull } from '../../shared/util/units'
@@ -70,7 +71,7 @@ export class History implements PastTakes {
     return [...this.#byId.values()]
   }
 
-  /** Those with something still to come. */
+  /** The takes that are under way, waiting, or due for another try. */
   open(): Take[] {
     return [...this.#open]
   }
@@ -131,7 +132,8 @@ export class History implements PastTakes {
     return {
       id,
       status,
-      reason,
+      reason: describeReason(reason),
+      reasonCode: reason?.code ?? null,
       articleId,
       ruleId,
       infoHash,

@@ -127,7 +127,7 @@ export class ManualAdds {
     if (take.status === 'intended') return take
     if (this.#isListed(take)) throw new WeirError(`${take.article.title} is still in the transfers`)
     if (take.status === 'handled') return this.#take(take.articleId, take.article, {})
-    const fresh = { reason: '', dueAt: null, failingSince: null, finishedAt: null, ending: null, attempts: 0 }
+    const fresh = { reason: null, dueAt: null, failingSince: null, finishedAt: null, ending: null, attempts: 0 }
     if (take.status === 'failed' || take.status === 'waiting') {
       await history.move(take, 'intended', fresh)
       await taker.start(take)

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../e2e/support/core'
+import { because } from '../../shared/model/reason'
 import type { TakeStatus } from '../../shared/model/take'
 import { Events } from '../platform/events'
 import { History } from './history'
@@ -45,12 +46,12 @@ test('moves that overlap in any way end as they would one by one, in memory and 
       const open = () => new History({ storage, events: new Events() })
       const history = open()
       const take = await history.add({ ...FIELDS, status: first })
-      const model = { status: first, reason: '' }
+      const model = { status: first, reason: null }
       const [answers, legal] = [[], []]
       for (const [index, { status, pause }] of steps.entries()) {
         legal.push(LEGAL_MOVES[model.status].includes(status))
-        if (legal.at(-1)) Object.assign(model, { status, reason: `move ${index}` })
-        answers.push(history.move(take, status, { reason: `move ${index}` }))
+        if (legal.at(-1)) Object.assign(model, { status, reason: because('text', { text: `move ${index}` }) })
+        answers.push(history.move(take, status, { reason: because('text', { text: `move ${index}` }) }))
         if (pause === 'turn') await new Promise(setImmediate)
         if (pause === 'disk') await answers.at(-1)
       }

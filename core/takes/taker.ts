@@ -1,17 +1,18 @@
 import { feedIdOf, type Head } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
+import { because, type Reason } from '../../shared/model/reason'
 import type { Rule } from '../../shared/model/rule'
 import { firstStated, stricter } from '../../shared/model/seeding-duty'
 import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
 import type { TorrentFile } from '../../shared/model/transfer'
 import { whyNotSize } from '../../shared/rules/conditions'
+import { describeAsClause, describeReason } from '../../shared/rules/reason-words'
 import { messageOf, WeirError } from '../../shared/util/errors'
-import { maskSecrets } from '../../shared/util/secrets'
-import { DAY, HOUR, MINUTE } from '../../shared/util/units'
+import { MINUTE } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
-import { ClientDown, NeedsUser, Refusal } from '../downloads/transfers/refusals'
-import { describeGain, type Gain, NO_GAIN } from '../downloads/transfers/second-source'
+import { NeedsUser, Refusal, reasonOf } from '../downloads/transfers/refusals'
+import { type Gain, NO_GAIN } from '../downloads/transfers/second-source'
 import type { TorrentSource } from '../downloads/transfers/torrent-source'
 import type { Transfer, TransferStore } from '../downloads/transfers/transfer-store'
 import type { TransferWatcher } from '../downloads/transfers/transfer-watcher'
@@ -23,10 +24,9 @@ import { KeyedSerial } from '../platform/serial'
 import { type Sources, UNKNOWN_SITE } from '../sources/sources'
 import { whyFake } from './fakes'
 import type { Changes, History } from './history'
+import { afterFailure } from './retry-policy'
+import { isSameReason, maskReason } from './stored-reason'
 import type { TorrentSources } from './torrent-sources'
-
-const GIVE_UP_AFTER_MS = DAY
-const MAX_BACKOFF_MS = HOUR
 
 interface Needs {
   history: History
@@ -80,7 +80,7 @@ export class Taker implements TransferWatcher {
     await Promise.all(added.map((take) => this.#catchUp(take))).catch((error) => log.alert(messageOf(error)))
   }
 
-  /** Starts what is due and has no rule to ask first. */
+  /** Starts the due takes that need no new decision from a rule: the interrupted ones, and the user's own. */
   resume(): void {
     for (const take of this.#with.history.open()) {
       if (this.isDue(take) && (take.status === 'intended' || take.ruleId === null)) void this.start(take)
@@ -125,7 +125,7 @@ export class Taker implements TransferWatcher {
     const { history } = this.#with
     const take = history.find(takeId)
     if (!take) return true
-    const refusal = take.status === 'refused' ? take.reason : this.#refusalOf(take, files)
+    const refusal = take.status === 'refused' ? (take.reason ?? '') : this.#refusalOf(take, files)
     if (refusal !== null) await this.#revoke(take, new Refusal(refusal))
     // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
     else
@@ -192,7 +192,7 @@ export class Taker implements TransferWatcher {
     const { infoHash } = source
     const refusal = source.meta && this.#refusalOf(take, source.meta.files)
     if (take.infoHash !== infoHash) await history.update(take, { infoHash })
-    // Before the torrent's turn is taken, because approving a magnet's files takes that turn too.
+    // Outside `#perTorrent`: supplementing may call `approve`, which queues there too and would wait for ever.
     const gain = await this.#supplement(take, source, Boolean(refusal))
     if (refusal) throw new Refusal(refusal)
 
@@ -210,7 +210,7 @@ export class Taker implements TransferWatcher {
     })
   }
 
-  /** ManualAdds a torrent to the transfer that another take has made of it. A refused one can only expose a fake magnet. */
+  /** Gives this source to the transfer that another take made. A refused source is given only to expose a fake magnet. */
   async #supplement(take: Take, source: TorrentSource, isRefused: boolean): Promise<Gain> {
     const { transferStore, transfers, history } = this.#with
     const existing = transferStore.find(source.infoHash)
@@ -254,30 +254,31 @@ export class Taker implements TransferWatcher {
     return torrentSources.fetch(head, this.#with.sources.siteOf(take.articleId, take.article))
   }
 
-  #refusalOf(take: Take, files: TorrentFile[]): string | null {
+  #refusalOf(take: Take, files: TorrentFile[]): Reason | null {
     if (take.insisted) return null
     const rule = this.#with.rules.find(take.ruleId)
     const size = files.reduce((sum, file) => sum + file.size, 0)
-    return whyFake(take.article, files) ?? (rule && whyNotSize(rule, size)?.replace(/^At/, 'at')) ?? null
+    const cause = rule && whyNotSize(rule, size)
+    return whyFake(take.article, files) ?? (cause ? because('wrong-size', { cause }) : null)
   }
 
   async #confirm(take: Take, transfer: Transfer): Promise<void> {
     const { transfers, log, events } = this.#with
     const isFollowed = transfers.isFollowed(transfer)
     const unverified = transfer.size === null && isFollowed
-    if (!(await this.#settle(take, 'added', { reason: '', unverified, ending: isFollowed ? null : 'handed-over' })))
+    if (!(await this.#settle(take, 'added', { reason: null, unverified, ending: isFollowed ? null : 'handed-over' })))
       return
     log.info(`${subjectOf(take)} added ${objectOf(take)}`)
     if (take.ruleId) events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
   }
 
   async #confirmDuplicate(take: Take, gain: Gain): Promise<void> {
-    const outcome = `same torrent was already added${describeGain(gain)}`
-    if (await this.#settle(take, 'duplicate', { reason: `The ${outcome}` }))
-      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: the ${outcome}`)
+    const reason = because('duplicate', gain)
+    if (await this.#settle(take, 'duplicate', { reason }))
+      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: ${describeAsClause(reason)}`)
   }
 
-  /** False if the take was refused meanwhile. */
+  /** Records how an attempt ended and marks the article read. False if the take was refused meanwhile. */
   async #settle(take: Take, status: TakeStatus, changes: Changes): Promise<boolean> {
     const { history, articles } = this.#with
     const settled = { ...changes, attempts: take.attempts + 1, dueAt: null, failingSince: null }
@@ -298,15 +299,9 @@ export class Taker implements TransferWatcher {
 
   async #fail(take: Take, error: unknown): Promise<void> {
     const { history, log, events } = this.#with
-    const now = Date.now()
-    const reason = maskSecrets(messageOf(error))
-    const isNews = reason !== take.reason || take.attempts === 0
-    const failingSince = Math.min(take.failingSince ?? now, now)
-    const isHopeless =
-      error instanceof NeedsUser || (!(error instanceof ClientDown) && now - failingSince >= GIVE_UP_AFTER_MS)
-    const status = error instanceof Refusal ? 'refused' : 'failed'
-    const dueAt =
-      status === 'refused' || isHopeless ? null : now + Math.min(MINUTE * 2 ** take.attempts, MAX_BACKOFF_MS)
+    const reason = maskReason(reasonOf(error))
+    const isNews = !isSameReason(take.reason, reason) || take.attempts === 0
+    const { status, dueAt, failingSince } = afterFailure(take, error, Date.now())
     const isFirst = take.failingSince === null
     const changes = { reason, dueAt, failingSince, attempts: take.attempts + 1, unverified: false }
     if (!(await history.move(take, status, changes))) return
@@ -314,7 +309,7 @@ export class Taker implements TransferWatcher {
     const outlook = status === 'refused' ? '' : dueAt ? '. It will be tried again' : '. Given up; History has Retry'
     if (isNews || !dueAt)
       log.error(
-        `${subjectOf(take)} ${status === 'refused' ? 'refused' : 'could not add'} ${objectOf(take)}: ${reason}${outlook}`,
+        `${subjectOf(take)} ${status === 'refused' ? 'refused' : 'could not add'} ${objectOf(take)}: ${describeReason(reason)}${outlook}`,
       )
     if (isFirst || !dueAt) events.emit({ type: 'notice', notice: { kind: 'failed', title: take.article.title } })
   }

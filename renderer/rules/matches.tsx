@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Preview, PreviewRow } from '../../shared/model/rule'
+import type { Preview, PreviewRow } from '../../shared/model/verdict'
 import { formatSize, plural } from '../../shared/util/units'
 import { VerdictRow } from './verdict-row'
 

@@ -1,6 +1,6 @@
 import { Bell, CircleMinus, CirclePlus, Clock, History, type LucideIcon, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Outcome, Verdict } from '../../shared/model/rule'
+import type { Outcome, Verdict } from '../../shared/model/verdict'
 import { withTilde } from '../ui/home'
 
 const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {

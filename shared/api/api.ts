@@ -16,19 +16,12 @@ import type { FullText } from '../model/full-text'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from '../model/imports'
 import { type PagePreview, type Proposal, pageSourceSchema } from '../model/page-feed'
 import type { PipeTrial } from '../model/pipe-filter'
-import {
-  type Preview,
-  type RememberedEpisode,
-  type RuleDraft,
-  type RuleVerdict,
-  type RuleView,
-  type RunSummary,
-  ruleDraftSchema,
-} from '../model/rule'
+import { type RememberedEpisode, type RuleDraft, type RuleView, type RunSummary, ruleDraftSchema } from '../model/rule'
 import type { Settings } from '../model/settings'
 import { type Placement, placementSchema, type TakeView } from '../model/take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
 import { QUEUE_MOVES } from '../model/transfer'
+import type { Preview, RuleVerdict } from '../model/verdict'
 import { type Caller, patch, takes } from './contract'
 
 const id = z.string()

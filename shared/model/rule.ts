@@ -72,46 +72,6 @@ export interface RememberedEpisode {
   label: string
 }
 
-export type Outcome =
-  | 'add'
-  | 'notify'
-  /** Held back for a better release. */
-  | 'wait'
-  /** Held back in case the attempt at another release fails. */
-  | 'standby'
-  | 'done'
-  | 'skip'
-  | 'earlier-rule'
-  /** Not what the rule asks for. */
-  | 'miss'
-
-export interface Verdict {
-  outcome: Outcome
-  reason: string
-}
-
-export interface PreviewRow extends Verdict {
-  articleId: string
-  title: string
-  /** Whether a run would add it now. */
-  take: boolean
-  highlights: [start: number, end: number][]
-}
-
-export interface Preview {
-  searched: number
-  matches: number
-  /** Null when only the newest matches were judged. */
-  wouldAdd: { count: number; size: number } | null
-  rows: PreviewRow[]
-  nearMisses: PreviewRow[]
-}
-
-export interface RuleVerdict extends Verdict {
-  ruleId: string
-  rule: string
-}
-
 export interface RunSummary {
   added: number
   failed: number

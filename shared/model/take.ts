@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { isMagnet } from '../util/magnet'
 import { type Article, headSchema } from './article'
+import { type ReasonCode, reasonSchema } from './reason'
 import { episodeSchema } from './rule'
 
 /** Where a torrent goes and how it starts. */
@@ -37,7 +38,7 @@ export type TakeStatus = z.infer<typeof statusSchema>
 export const takeSchema = z.object({
   id: z.string(),
   status: statusSchema,
-  reason: z.string().default(''),
+  reason: reasonSchema.nullable().default(null),
   createdAt: z.number(),
   updatedAt: z.number(),
   /** Null for a torrent that came from no feed. */
@@ -68,7 +69,10 @@ export type Take = z.infer<typeof takeSchema>
 /** How far the torrent of an added take got. `removed` means removed before it finished. */
 export type Delivery = 'unfinished' | 'finished' | 'removed' | 'handed-over'
 
-export interface TakeView extends Pick<Take, 'id' | 'status' | 'reason' | 'articleId' | 'ruleId' | 'infoHash'> {
+export interface TakeView extends Pick<Take, 'id' | 'status' | 'articleId' | 'ruleId' | 'infoHash'> {
+  /** In words; empty when there is none. */
+  reason: string
+  reasonCode: ReasonCode | null
   time: string
   title: string
   rule: string | null

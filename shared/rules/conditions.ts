@@ -1,26 +1,25 @@
 import type { Article, Head } from '../model/article'
+import { because, type Reason } from '../model/reason'
 import type { RuleDraft } from '../model/rule'
 import { parseRelease, type Release } from '../release/release'
 import { remember } from '../util/collections'
 import { fold } from '../util/fold'
-import { DAY, formatSize, plural } from '../util/units'
+import { DAY } from '../util/units'
 import type { CompiledRule } from './compile'
 import type { Unwanted } from './words'
 
 const releases = new WeakMap<Head, Release & { title: string }>()
 
-/** Parsed on first use, which for most articles is never. */
+/** What a title says of its release. It is parsed on first use, because most articles never need it. */
 export function releaseOf(head: Head): Release {
   if (releases.get(head)?.title !== head.title) releases.delete(head)
   return remember(releases, head, () => ({ ...parseRelease(head.title), title: head.title }))
 }
 
-export function whyNotSize({ minSize, maxSize }: RuleDraft, size: number | null): string | null {
+export function whyNotSize({ minSize, maxSize }: RuleDraft, size: number | null): Reason | null {
   if (size === null) return null
-  if (size < minSize) return `At ${formatSize(size)} it is below the minimum of ${formatSize(minSize)}`
-  return maxSize > 0 && size > maxSize
-    ? `At ${formatSize(size)} it is above the maximum of ${formatSize(maxSize)}`
-    : null
+  if (size < minSize) return because('too-small', { size, limit: minSize })
+  return maxSize > 0 && size > maxSize ? because('too-large', { size, limit: maxSize }) : null
 }
 
 export interface Circumstances {
@@ -31,24 +30,24 @@ export interface Circumstances {
   descriptionOf(article: Article): string | null
 }
 
-function whyNotDescribed({ description }: CompiledRule, article: Article, given: Circumstances): string | null {
+function whyNotDescribed({ description }: CompiledRule, article: Article, given: Circumstances): Reason | null {
   const text = description && given.descriptionOf(article)
   if (!description || text === null || description.test(fold(text))) return null
-  return `Description: ${description.whyNot(fold(text))}`
+  return because('other-description', { cause: description.whyNot(fold(text)) })
 }
 
 /** Every condition besides the title's own words that the article fails. */
-export function failedConditions(compiled: CompiledRule, article: Article, given: Circumstances): string[] {
+export function failedConditions(compiled: CompiledRule, article: Article, given: Circumstances): Reason[] {
   const { rule, episodes, categories } = compiled
   const excluded = given.exclusions?.find(fold(article.title))
   const isTooOld = rule.maxAgeDays > 0 && given.now - (article.published ?? article.date) > rule.maxAgeDays * DAY
   const isElsewhere = categories && !article.categories.some((category) => categories.test(fold(category)))
   return [
-    excluded && `${excluded}, which all rules exclude`,
+    excluded && because('excluded-everywhere', { cause: excluded }),
     episodes?.whyNot(releaseOf(article)),
-    isTooOld && `Older than ${plural(rule.maxAgeDays, 'day')}`,
+    isTooOld && because('too-old', { days: rule.maxAgeDays }),
     whyNotSize(rule, article.torrent?.size ?? null),
-    isElsewhere && `Not in the feed category “${rule.feedCategories.trim()}”`,
+    isElsewhere && because('other-category', { categories: rule.feedCategories.trim() }),
     whyNotDescribed(compiled, article, given),
-  ].filter((reason) => typeof reason === 'string')
+  ].filter((reason) => !!reason)
 }

@@ -4,8 +4,12 @@ import { parseRelease } from '../release/release'
 import { InputError } from '../util/errors'
 import { parseEpisodeFilter } from './episode-filter'
 import { LONGEST_EPISODE_FILTER } from './episode-filter-syntax'
+import { describeReason } from './reason-words'
 
-const whyNot = (filter, numbers) => parseEpisodeFilter(filter).whyNot(parseRelease(`Copper Vale ${numbers}`))
+function whyNot(filter, numbers) {
+  const reason = parseEpisodeFilter(filter).whyNot(parseRelease(`Copper Vale ${numbers}`))
+  return reason && describeReason(reason)
+}
 
 test('a blank filter is no filter', () => {
   expect(parseEpisodeFilter(' ')).toBeNull()

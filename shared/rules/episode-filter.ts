@@ -1,3 +1,4 @@
+import { because, type EpisodeBound, type Reason } from '../model/reason'
 import type { Release } from '../release/release'
 import { type EpisodeSpan, readEpisodeSpans } from './episode-filter-syntax'
 
@@ -5,7 +6,7 @@ export interface EpisodeFilter {
   /** The filter in words: "Season 2 from episode 3 on, and later seasons". */
   description: string
   /** Null when the release passes. */
-  whyNot(release: Release): string | null
+  whyNot(release: Release): Reason | null
 }
 
 /** Gives null for a blank filter, and throws InputError for one that does not read. */
@@ -15,11 +16,11 @@ export function parseEpisodeFilter(text: string): EpisodeFilter | null {
   return { description: describe(spans), whyNot: (release) => whyNot(spans, release) }
 }
 
-function whyNot(spans: EpisodeSpan[], release: Release): string | null {
-  if (release.seasonPack) return 'A season pack matches no episode filter'
+function whyNot(spans: EpisodeSpan[], release: Release): Reason | null {
+  if (release.seasonPack) return because('season-pack')
   const numbers = release.episodes.length > 0 ? release.episodes : release.absolute
   const [first] = numbers
-  if (first === undefined) return release.date ? 'Names a date, not an episode' : 'Names no episode'
+  if (first === undefined) return because(release.date ? 'dated-episode' : 'no-episode')
 
   const season = release.seasons[0] ?? 1
   // Episode 12.5 lies between 12 and 13, and is neither.
@@ -27,11 +28,8 @@ function whyNot(spans: EpisodeSpan[], release: Release): string | null {
   if (spans.some((span) => numbers.some((number) => holds(span, season, number + half)))) return null
 
   const last = numbers.at(-1) ?? first
-  const subject =
-    numbers.length > 1
-      ? `Episodes ${label(season, first)}–${label(season, last)} are`
-      : `Episode ${label(season, first)}${release.half ? '.5' : ''} is`
-  return `${subject} ${placeOutside(spans, season, first + half, last + half)}`
+  const bound = boundMissed(spans, season, first + half, last + half)
+  return because('other-episode', { season, numbers, half: half > 0, bound })
 }
 
 function holds({ season, first, last }: EpisodeSpan, releaseSeason: number, episode: number): boolean {
@@ -39,19 +37,17 @@ function holds({ season, first, last }: EpisodeSpan, releaseSeason: number, epis
   return episode >= first && (last === null || episode <= last)
 }
 
-function placeOutside(spans: EpisodeSpan[], season: number, first: number, last: number): string {
+/** The end of the filter that the episodes lie beyond. Null when there is no single such end. */
+function boundMissed(spans: EpisodeSpan[], season: number, first: number, last: number): EpisodeBound | null {
   const [span] = spans
-  if (!span || spans.length > 1) return 'not in the episode filter'
-  if (span.first === span.last) return `not ${label(span.season, span.first)}`
-  if (season < span.season && span.first === 0) return `before season ${span.season}`
-  if ((season - span.season || last - span.first) < 0) return `before ${label(span.season, span.first)}`
+  if (!span || spans.length > 1) return null
+  const start = { season: span.season, episode: span.first }
+  if (span.first === span.last) return { side: 'not', ...start }
+  if (season < span.season && span.first === 0) return { side: 'before-season', ...start }
+  if ((season - span.season || last - span.first) < 0) return { side: 'before', ...start }
   if (span.last !== null && (season - span.season || first - span.last) > 0)
-    return `after ${label(span.season, span.last)}`
-  return 'not in the episode filter'
-}
-
-function label(season: number, episode: number): string {
-  return `${season}x${String(episode).padStart(2, '0')}`
+    return { side: 'after', season: span.season, episode: span.last }
+  return null
 }
 
 function describe(spans: EpisodeSpan[]): string {

@@ -1,13 +1,14 @@
 import { type Article, torrentLinkOf } from '../model/article'
 import { offerSameTorrent, titleWithoutCounts } from '../model/identity'
-import type { Episode, Verdict } from '../model/rule'
+import { because, type Reason } from '../model/reason'
+import type { Episode } from '../model/rule'
 import { completesMagnet, type Delivery, isDealtWith, isDownloaded, type Take } from '../model/take'
+import type { Outcome } from '../model/verdict'
 import { addTo, remember } from '../util/collections'
-import { formatMoment } from '../util/dates'
-import { DAY, HOUR, plural } from '../util/units'
+import { DAY, HOUR } from '../util/units'
 import type { CompiledRule } from './compile'
 import { releaseOf } from './conditions'
-import { episodeKey, episodeOf, nameEpisode } from './episode'
+import { episodeKey, episodeOf } from './episode'
 import { countsFor, EpisodeMemory, isSettled, memoriesOf } from './episode-memory'
 import { type Contest, enter, isBest, scoreOf } from './preferences'
 
@@ -26,13 +27,18 @@ export interface PastTakes {
   deliveryOf(take: Take): Delivery | null
 }
 
-export interface Decision extends Verdict {
+interface Ruling {
+  outcome: Outcome
+  reason: Reason
+  /** When a wait ends. */
+  dueAt?: number
+}
+
+export interface Decision extends Ruling {
   article: Article
   compiled: CompiledRule
   /** This rule's earlier take of this article, if it is still open. */
   earlier: Take | null
-  /** When a wait ends. */
-  dueAt?: number
 }
 
 export interface Occasion {
@@ -41,26 +47,17 @@ export interface Occasion {
   byHand: boolean
 }
 
-type Ruling = Verdict & { dueAt?: number }
-
 interface RuleState {
   memory: EpisodeMemory
   lastMatch: { date: number; settled: boolean } | null
 }
 
-const ALREADY_ADDED: Record<Delivery, string> = {
-  unfinished: 'Already added',
-  finished: 'Already downloaded',
-  removed: 'Removed unfinished. Already added',
-  'handed-over': 'Handed over',
-}
+const skip = (reason: Reason): Ruling => ({ outcome: 'skip', reason })
+const standby = (reason: Reason): Ruling => ({ outcome: 'standby', reason })
+const done = (reason: Reason): Ruling => ({ outcome: 'done', reason })
 
-const skip = (reason: string): Ruling => ({ outcome: 'skip', reason })
-const standby = (reason: string): Ruling => ({ outcome: 'standby', reason })
-const done = (reason: string): Ruling => ({ outcome: 'done', reason })
-
-/** The rule keeps the article from later rules. */
-export function isClaim({ outcome }: Verdict): boolean {
+/** True when the rule takes the article or holds it for later, so that no later rule may have it. */
+export function isClaim({ outcome }: Ruling): boolean {
   return outcome === 'add' || outcome === 'notify' || outcome === 'wait'
 }
 
@@ -94,7 +91,7 @@ class Planner {
     return rules.map((compiled): Decision => {
       const earlier = openTake(takes, compiled, article)
       if (claimant) {
-        const reason = `Skipped: the earlier rule “${claimant.rule.name}” takes it`
+        const reason = because('earlier-rule', { rule: claimant.rule.name })
         return { outcome: 'earlier-rule', reason, article, compiled, earlier }
       }
       const ruling = this.#rule(compiled, article, takes, earlier)
@@ -105,7 +102,7 @@ class Planner {
     })
   }
 
-  /** Whether others were passed over for this release. */
+  /** True when this release leads its episode's contest, so that the other releases stand by for it. */
   isFavourite({ compiled, article }: Decision): boolean {
     const key = contestKey(compiled, article)
     return key !== null && this.#contests.get(key)?.best === article
@@ -119,14 +116,9 @@ class Planner {
       this.#whyNotNow(compiled, article, earlier) ??
       this.#whyNotBest(compiled, article)
     if (ruling) return ruling
-    if (compiled.rule.notifyOnly) return { outcome: 'notify', reason: 'You will be notified; nothing is added' }
-    const reason =
-      earlier?.status === 'failed'
-        ? 'Will be tried again'
-        : article.torrent
-          ? 'Will be added'
-          : 'Its link will be tried'
-    return { outcome: 'add', reason }
+    if (compiled.rule.notifyOnly) return { outcome: 'notify', reason: because('will-notify') }
+    if (earlier?.status === 'failed') return { outcome: 'add', reason: because('will-retry') }
+    return { outcome: 'add', reason: because(article.torrent ? 'will-add' : 'will-try-link') }
   }
 
   /** A magnet that finds no peers never gets its files, so its .torrent is fetched although the torrent is added. */
@@ -138,26 +130,28 @@ class Planner {
     if (isTried || this.#planned.has(article.torrent?.infoHash ?? '')) return null
     const obstacle = this.#whyNotNow(compiled, article, earlier)
     if (obstacle) return obstacle.outcome === 'wait' ? obstacle : null
-    return { outcome: 'add', reason: 'Its .torrent will go to the magnet that is already added' }
+    return { outcome: 'add', reason: because('will-complete-magnet') }
   }
 
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
     const added = takes.findLast(isDownloaded)
     const delivery = added && this.#past.deliveryOf(added)
-    if (delivery) return done(`${ALREADY_ADDED[delivery]} ${formatMoment(added.updatedAt, this.#occasion.now)}`)
+    if (delivery)
+      return done(because('already-added', { delivery, addedAt: added.updatedAt, judgedAt: this.#occasion.now }))
     const handled = takes.find(({ status }) => status === 'handled')
-    if (handled) return done(handled.reason)
+    if (handled) return done(handled.reason ?? because('handled-elsewhere', { program: 'another client' }))
     const underWay = takes.filter(({ status }) => status === 'intended')
-    if (underWay.some(({ articleId }) => articleId === article.id)) return done('Being added now')
+    if (underWay.some(({ articleId }) => articleId === article.id)) return done(because('being-added'))
 
     const own = takes.filter(({ ruleId }) => ruleId === rule.id)
-    if (rule.notifyOnly) return own.some(({ status }) => status === 'notified') ? done('Already notified') : null
+    if (rule.notifyOnly)
+      return own.some(({ status }) => status === 'notified') ? done(because('already-notified')) : null
     const refused = own.find(({ status }) => status === 'refused')
-    if (refused) return skip(`Refused: ${refused.reason}`)
-    if (!torrentLinkOf(article)) return skip('Skipped: it has no torrent')
+    if (refused) return skip(because('refused-before', { cause: refused.reason }))
+    if (!torrentLinkOf(article)) return skip(because('no-torrent'))
     const twins = keysOf(article).flatMap((key) => this.#planned.get(key) ?? [])
     const hasTwin = underWay.length > 0 || twins.some((twin) => offerSameTorrent(twin, article))
-    return hasTwin ? standby('Skipped: the same torrent comes from another article') : null
+    return hasTwin ? standby(because('same-torrent')) : null
   }
 
   #whyNotEpisode(compiled: CompiledRule, article: Article): Ruling | null {
@@ -167,8 +161,7 @@ class Planner {
     if (!episode || !repeat) return null
     const isTaken = repeat.settled || (repeat.take !== null && isDownloaded(repeat.take))
     const held = episode.pack.length > 0 || repeat.episode.pack.length > 0 ? repeat.episode : episode
-    const [is, comes] = held.numbers.length > 1 || held.pack.length > 1 ? ['are', 'come'] : ['is', 'comes']
-    const reason = `Skipped: ${nameEpisode(held)} ${isTaken ? `${is} already taken` : `${comes} from another release`}`
+    const reason = because(isTaken ? 'episode-taken' : 'episode-under-way', { episode: held })
     return repeat.settled ? skip(reason) : standby(reason)
   }
 
@@ -177,19 +170,17 @@ class Planner {
     const { now, byHand } = this.#occasion
     const lastMatch = rule.pauseDays > 0 ? this.#stateOf(compiled).lastMatch : null
     if (lastMatch && article.date < lastMatch.date + rule.pauseDays * DAY) {
-      const reason = `Skipped: the rule pauses for ${plural(rule.pauseDays, 'day')} after a match`
+      const reason = because('rule-paused', { days: rule.pauseDays })
       return lastMatch.settled ? skip(reason) : standby(reason)
     }
     if (byHand && article.read && !earlier?.dueAt && earlier?.status !== 'waiting') {
-      return skip('Read, so Run Rules Now skips it')
+      return skip(because('already-read'))
     }
     if (!byHand && earlier?.status === 'failed' && (earlier.dueAt ?? Number.POSITIVE_INFINITY) > now) {
-      return { outcome: 'wait', reason: `Failed: ${earlier.reason}` }
+      return { outcome: 'wait', reason: because('failed-before', { cause: earlier.reason }) }
     }
     const seeders = article.torrent?.seeders ?? rule.minSeeders
-    return seeders < rule.minSeeders
-      ? standby(`Waiting for ${plural(rule.minSeeders, 'seeder')}: it has ${seeders}`)
-      : null
+    return seeders < rule.minSeeders ? standby(because('few-seeders', { seeders, needed: rule.minSeeders })) : null
   }
 
   #whyNotBest(compiled: CompiledRule, article: Article): Ruling | null {
@@ -197,10 +188,11 @@ class Planner {
     if (key === null) return null
     const score = scoreOf(compiled, article)
     const { bestScore, best, since } = enter(this.#contests.get(key), score, article, this.#occasion.now)
-    if (score < bestScore) return standby(`Skipped: “${best.title}” is preferred`)
+    if (score < bestScore) return standby(because('other-preferred', { title: best.title }))
     const dueAt = since + compiled.rule.waitHours * HOUR
     if (isBest(compiled, score) || dueAt <= this.#occasion.now) return null
-    return { outcome: 'wait', reason: `Waiting for a better release (“${compiled.rule.preferences[0]}”)`, dueAt }
+    const [preference = ''] = compiled.rule.preferences
+    return { outcome: 'wait', reason: because('awaiting-better', { preference }), dueAt }
   }
 
   #enterContest(compiled: CompiledRule, article: Article): void {

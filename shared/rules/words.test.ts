@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { InputError } from '../util/errors'
 import { fold } from '../util/fold'
+import { describeReason } from './reason-words'
 import { parseUnwanted, parseWanted } from './words'
 import { MAX_WORDS_LENGTH } from './words-syntax'
 
@@ -52,9 +53,9 @@ describe('Must contain', () => {
 
   test('names what is missing', () => {
     const wanted = parseWanted('moss garden 1080p|fen')
-    expect(wanted.nearMiss('moss garden 720p')).toBe('Has no “1080p”')
+    expect(describeReason(wanted.nearMiss('moss garden 720p'))).toBe('Has no “1080p”')
     expect(wanted.nearMiss('moss field 720p')).toBeNull()
-    expect(wanted.whyNot('moss field 720p')).toBe('Has no “garden” or “1080p”')
+    expect(describeReason(wanted.whyNot('moss field 720p'))).toBe('Has no “garden” or “1080p”')
   })
 
   test('needles prefer a name to a resolution, and are absent when any title could match', () => {
@@ -94,7 +95,8 @@ describe('Must not contain', () => {
     ['cam &', 'Moss & Fen', null],
     ['r&b', 'Rob', null],
   ])('%s on %s', (text, title, reason) => {
-    expect(parseUnwanted(text).find(fold(title))).toBe(reason)
+    const found = parseUnwanted(text).find(fold(title))
+    expect(found && describeReason(found)).toBe(reason)
   })
 
   test('describes itself', () => {

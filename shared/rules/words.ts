@@ -1,3 +1,4 @@
+import { because, type Reason } from '../model/reason'
 import { foldWithOrigins, type Span } from '../util/fold'
 import { allOf, anyOf, type Condition, conditionOf, labelsOf, listOf } from './words-condition'
 import { parseWords, type Term } from './words-syntax'
@@ -11,9 +12,9 @@ export interface Wanted {
   nearNeedles: string[]
   test(folded: string): boolean
   /** For a title that fails: the one term that an alternative of several lacks, if there is one. */
-  nearMiss(folded: string): string | null
+  nearMiss(folded: string): Reason | null
   /** For a title that fails: what the closest alternatives lack. */
-  whyNot(folded: string): string
+  whyNot(folded: string): Reason
   /** Sorted, merged spans of the original title, also when only some terms are in it. */
   highlights(title: string): Span[]
 }
@@ -22,7 +23,7 @@ export interface Wanted {
 export interface Unwanted {
   description: string
   /** The reason to leave the title out, if there is one. */
-  find(folded: string): string | null
+  find(folded: string): Reason | null
 }
 
 export function parseWanted(text: string): Wanted | null {
@@ -36,14 +37,14 @@ export function parseWanted(text: string): Wanted | null {
     needles: whole.needles,
     nearNeedles: nearNeedlesOf(alternatives),
     test: whole.test,
-    nearMiss(folded): string | null {
+    nearMiss(folded): Reason | null {
       for (const nearMiss of nearMisses) {
         const reason = nearMiss(folded)
         if (reason) return reason
       }
       return null
     },
-    whyNot: (folded) => `Has no ${listOf(missingFromClosest(alternatives, folded), 'or')}`,
+    whyNot: (folded) => because('lacks-words', { terms: missingFromClosest(alternatives, folded) }),
     highlights(title): Span[] {
       const { folded, origins } = foldWithOrigins(title)
       const spans = whole.spans(folded)
@@ -61,11 +62,11 @@ export function parseUnwanted(text: string): Unwanted | null {
   const alternatives = parsed.map((terms) => terms.map(conditionOf))
   const exclusions = alternatives.map((terms) => ({
     test: allOf(terms).test,
-    reason: `Contains ${listOf(labelsOf(terms), 'and')}`,
+    reason: because('has-unwanted-words', { terms: labelsOf(terms) }),
   }))
   return {
     description: `Leaves out titles with ${describe(parsed, alternatives)}`,
-    find(folded): string | null {
+    find(folded): Reason | null {
       for (const { test, reason } of exclusions) if (test(folded)) return reason
       return null
     },
@@ -90,12 +91,12 @@ function nearNeedlesOf(alternatives: Condition[][]): string[] {
   return anyOf(rarest).needles
 }
 
-function nearMissOf(terms: Condition[]): (folded: string) => string | null {
+function nearMissOf(terms: Condition[]): (folded: string) => Reason | null {
   const checks = terms
     .toSorted((a, b) => b.rarity - a.rarity)
-    .map(({ test, label }) => ({ test, reason: `Has no ${label}` }))
+    .map(({ test, label }) => ({ test, reason: because('lacks-words', { terms: [label] }) }))
   return (folded) => {
-    let found: string | null = null
+    let found: Reason | null = null
     for (const { test, reason } of checks) {
       if (test(folded)) continue
       if (found) return null

@@ -1,10 +1,9 @@
 import { check } from '../../../shared/api/contract'
 import { type ClientDraft, type ClientView, clientDraftSchema } from '../../../shared/model/client'
 import { WeirError } from '../../../shared/util/errors'
-import { TO_UNLOCK } from '../../downloads/clients/client-connection'
 import { type Client, tidyClient } from '../../downloads/clients/client-store'
-import { NO_SUCH_CLIENT } from '../../downloads/clients/missing'
 import type { Transfer } from '../../downloads/transfers/transfer-store'
+import { retriesWithClient } from '../../takes/retry-policy'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -28,9 +27,7 @@ export function clientHandlers(services: Services): Area<'clients'> {
   /** Tries again the takes that waited for this client, or were given up for want of it or its password. */
   async function retryTakes(name: string): Promise<void> {
     for (const take of history.all()) {
-      const { status, placement, dueAt, reason } = take
-      const isMended = dueAt !== null || reason.endsWith(TO_UNLOCK) || reason.startsWith(NO_SUCH_CLIENT)
-      if (status === 'failed' && placement.client === name && isMended)
+      if (take.placement.client === name && retriesWithClient(take))
         await history.update(take, { dueAt: Date.now(), failingSince: null })
     }
     runner.review()

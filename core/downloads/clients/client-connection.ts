@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events'
 import type * as z from 'zod'
 import { version } from '../../../package.json'
 import { CLIENT_TYPE_NAMES, type ClientDraft } from '../../../shared/model/client'
+import { because } from '../../../shared/model/reason'
 import { SECOND } from '../../../shared/util/units'
 import { explain } from '../../platform/fetch/failures'
 import type { Answer, Transport } from '../../platform/fetch/transport'
@@ -11,10 +12,8 @@ import { ClientDown, NeedsUser } from '../transfers/refusals'
 const TIMEOUT_MS = 10 * SECOND
 const SLOWEST_UPLOAD_BYTES_PER_MS = 50
 
-export const TO_UNLOCK = '. Edit or test the client to try again'
-
 export function lockedOut(name: string): NeedsUser {
-  return new NeedsUser(`${name} refused the user name or password${TO_UNLOCK}`)
+  return new NeedsUser(because('client-locked-out', { client: name }))
 }
 
 export type Headers = Record<string, string>

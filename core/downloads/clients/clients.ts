@@ -1,10 +1,12 @@
 import type { ClientDraft } from '../../../shared/model/client'
+import { describeRefusedLogin } from '../../../shared/rules/reason-words'
 import { remember } from '../../../shared/util/collections'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import type { Storage } from '../../platform/storage/json-file'
 import type { Destination } from '../transfers/destination'
+import { reasonOf } from '../transfers/refusals'
 import type { TransferWatcher } from '../transfers/transfer-watcher'
-import { ClientConnection, type Lock, lockedOut, TO_UNLOCK } from './client-connection'
+import { ClientConnection, type Lock, lockedOut } from './client-connection'
 import type { Client } from './client-store'
 import type { Needs as RemoteNeeds } from './follower'
 import { missingClient } from './missing'
@@ -88,7 +90,9 @@ export class Clients {
     try {
       return `Connected to ${await apiFor(connection).version()}`
     } catch (error) {
-      throw new WeirError(messageOf(error).replace(TO_UNLOCK, ''))
+      // The advice to test the client is left out, as this is that test.
+      const isLockedOut = reasonOf(error).code === 'client-locked-out'
+      throw new WeirError(isLockedOut ? describeRefusedLogin(draft.name) : messageOf(error))
     } finally {
       await connection.close()
     }

@@ -1,4 +1,6 @@
+import { because } from '../../../shared/model/reason'
 import type { Removal, TransferDetails } from '../../../shared/model/transfer'
+import { describeReason } from '../../../shared/rules/reason-words'
 import {
   type Activity,
   AT_REST,
@@ -9,12 +11,11 @@ import {
 } from '../transfers/destination'
 import { NeedsUser } from '../transfers/refusals'
 
-export const NO_SUCH_CLIENT = 'There is no client named'
-
 /** Stands in for an unknown client, as in an imported rule. It refuses, and never falls back to the engine. */
 export function missingClient(name: string): Destination {
-  const message = `${NO_SUCH_CLIENT} “${name}”`
-  const refuse = (): Promise<never> => Promise.reject(new NeedsUser(message))
+  const reason = because('no-such-client', { client: name })
+  const message = describeReason(reason)
+  const refuse = (): Promise<never> => Promise.reject(new NeedsUser(reason))
   return {
     seesFiles: false,
     add: refuse,

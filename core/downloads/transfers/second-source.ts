@@ -1,5 +1,4 @@
 import { trackersOfMagnet } from '../../../shared/util/magnet'
-import { plural } from '../../../shared/util/units'
 import { isPrivateName } from '../../platform/fetch/addresses'
 import type { Metainfo } from './metainfo'
 import type { TorrentSource } from './torrent-source'
@@ -75,15 +74,4 @@ export function combine(
     publicOnly: publicOnly || transfer.publicOnly,
     gain,
   }
-}
-
-/** Follows "The same torrent was already added". Empty if there is nothing to add to that. */
-export function describeGain({ metadata, trackers, webSeeds, whyNot }: Gain): string {
-  const taken = [
-    ...(metadata ? ['the metadata'] : []),
-    ...(trackers > 0 ? [plural(trackers, 'new tracker')] : []),
-    ...(webSeeds > 0 ? [plural(webSeeds, 'new web seed')] : []),
-  ]
-  const took = taken.length > 0 ? `, and took ${new Intl.ListFormat('en-GB').format(taken)} from this one` : ''
-  return whyNot ? `${took}. ${whyNot}` : took
 }

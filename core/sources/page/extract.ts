@@ -1,6 +1,6 @@
 import type { Item } from '../../../shared/model/article'
 import { ITEM_SELECTORS, isPattern, type Listing, type Proposal } from '../../../shared/model/page-feed'
-import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
+import { InputError, messageOf, RanAway, WeirError } from '../../../shared/util/errors'
 import { SECOND } from '../../../shared/util/units'
 import type { FetchedDocument } from '../../platform/fetch/document'
 import { describeGate } from '../../platform/fetch/not-a-feed'
@@ -15,7 +15,6 @@ import { baseOf, isTorrentLink, itemsOf, linksIn, plainText, type Row, withAbsol
 // These run in worker threads.
 
 const PATTERN_DEADLINE_MS = 3 * SECOND
-export const RAN_AWAY = 'takes too long on this page; make it more exact'
 
 export interface Extraction {
   document: FetchedDocument
@@ -39,7 +38,7 @@ function inTime<Result>(what: string, html: string, work: () => Result): Result 
   const results: Result[] = []
   if (finishesInTime(() => results.push(work()), PATTERN_DEADLINE_MS + Math.round(html.length / 200)))
     return results[0] as Result
-  throw new WeirError(`the ${what} ${RAN_AWAY}`)
+  throw new RanAway(`the ${what} takes too long on this page; make it more exact`)
 }
 
 function mismatch(what: string, html: string): WeirError {

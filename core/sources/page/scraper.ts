@@ -1,6 +1,6 @@
 import type { Item } from '../../../shared/model/article'
 import type { Listing, PageSource } from '../../../shared/model/page-feed'
-import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
+import { InputError, messageOf, RanAway, WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
 import { maskUrl } from '../../../shared/util/secrets'
 import { DAY, SECOND } from '../../../shared/util/units'
@@ -9,7 +9,6 @@ import { anonymousSite, type Site, sharesOrigin } from '../../platform/fetch/cre
 import type { Page, PageRequest } from '../../platform/fetch/page-cache'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import { fromWallTime } from '../feed/time-zone'
-import { RAN_AWAY } from './extract'
 import { isTorrentLink } from './row'
 
 export interface Scraping {
@@ -104,7 +103,7 @@ class Scraper {
       try {
         kept.push(await this.#completed(item, listing))
       } catch (error) {
-        if (messageOf(error).endsWith(RAN_AWAY)) throw error
+        if (error instanceof RanAway) throw error
         causes.set(item, messageOf(error))
         onNote?.(`${maskUrl(item.link ?? '')} is left out: ${messageOf(error)}`)
       }
@@ -142,7 +141,7 @@ class Scraper {
       return { ...item, torrent: item.torrent ?? { url: link, infoHash: null, size: null, seeders: null } }
     const content = await workers
       .run('readContent', { document, listing, timeZone: source.timeZone })
-      .catch((error) => (source.keepEmpty && !messageOf(error).endsWith(RAN_AWAY) ? null : Promise.reject(error)))
+      .catch((error) => (source.keepEmpty && !(error instanceof RanAway) ? null : Promise.reject(error)))
     if (!content?.html && !source.keepEmpty) throw new WeirError('its description is empty')
     const published = content?.published ?? document.modifiedAt
     return filled({ html: content?.html ?? '' }, { published, torrent: content?.torrent ?? null })
