@@ -68,7 +68,8 @@ test('the packaged app does the main job away from the checkout, and outlives it
       async () => (await profile.json('transfer', 'list')).some(({ progress }) => progress > 0),
       'the first bytes',
     )
-    process.kill(Number(await run('pgrep', ['-P', String(app.pid), '-f', 'node.mojom.NodeService'])), 'SIGKILL')
+    // Core is a Node service too; the engine is the newer of the two.
+    process.kill(Number(await run('pgrep', ['-n', '-P', String(app.pid), '-f', 'node.mojom.NodeService'])), 'SIGKILL')
     await swarm.limitUpload(0)
     await until(() => show.isDownloaded(profile), 'the files')
     await expect(page.getByRole('img', { name: 'Downloaded' })).toHaveCount(2)

@@ -7,7 +7,7 @@ import { desktopCalls } from '../shared/api/desktop'
 import { toReply } from '../shared/api/reply'
 import type { Settings } from '../shared/model/settings'
 import { messageOf } from '../shared/util/errors'
-import { Backend } from './backend'
+import { CoreSupervisor } from './core-supervisor'
 import { desktopHandlers, type Mail } from './desktop-handlers'
 import { setStartAtLogin } from './login-item'
 import { MainWindow } from './main-window'
@@ -19,7 +19,7 @@ import { createTray } from './tray'
 /** Joins the core to the window, the menu, the tray and the notifications. */
 export class Desktop {
   readonly #configDir: string
-  readonly #backend: Backend
+  readonly #core: CoreSupervisor
   readonly #mail: Mail = { sources: [], alerts: [] }
   readonly #notifier = new Notifier(() => this.show())
   #window: MainWindow | null = null
@@ -29,8 +29,8 @@ export class Desktop {
 
   constructor(configDir: string) {
     this.#configDir = configDir
-    this.#backend = new Backend(configDir)
-    this.#backend.subscribe((event) => this.#onEvent(event))
+    this.#core = new CoreSupervisor(configDir)
+    this.#core.subscribe((event) => this.#onEvent(event))
   }
 
   get keepsRunning(): boolean {
@@ -40,12 +40,12 @@ export class Desktop {
   async start({ hidden }: { hidden: boolean }): Promise<void> {
     const { window: bounds } = await this.#followSettings()
     this.#window = new MainWindow(bounds, (window) => {
-      this.#savingBounds = this.#backend.call('settings.set', { changes: { window } }).catch(() => {})
+      this.#savingBounds = this.#core.call('settings.set', { changes: { window } }).catch(() => {})
     })
     servePage()
     this.#answerCalls()
     installMenu((id) => this.#runFromMenu(id))
-    this.#tray = createTray(this.#backend, () => this.show())
+    this.#tray = createTray(this.#core, () => this.show())
     if (!hidden || !this.keepsRunning) this.show()
   }
 
@@ -63,7 +63,7 @@ export class Desktop {
   async close(): Promise<void> {
     this.#tray?.destroy()
     await this.#savingBounds
-    await this.#backend.close()
+    await this.#core.close()
   }
 
   /** On macOS the menu bar outlives the window. */
@@ -75,16 +75,16 @@ export class Desktop {
 
   #answerCalls(): void {
     const window = (): BrowserWindow => this.#window?.current as BrowserWindow
-    const callDesktop = implement(desktopCalls, desktopHandlers(this.#backend, window, this.#mail))
+    const callDesktop = implement(desktopCalls, desktopHandlers(this.#core, window, this.#mail))
     ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown) => {
       if (senderFrame?.url !== PAGE_URL) throw new Error('Only Weir’s own page may call')
       const asked = [name, input] as [never, never]
-      return toReply(name.startsWith('desktop.') ? callDesktop(...asked) : this.#backend.call(...asked))
+      return toReply(name.startsWith('desktop.') ? callDesktop(...asked) : this.#core.call(...asked))
     })
   }
 
   async #followSettings(): Promise<Settings> {
-    const settings = await this.#backend.call('settings.get', {})
+    const settings = await this.#core.call('settings.get', {})
     const before = this.#settings
     this.#settings = settings
     nativeTheme.themeSource = settings.theme

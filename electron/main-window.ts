@@ -3,8 +3,8 @@ import { BrowserWindow, nativeTheme, screen } from 'electron'
 import { EVENT_CHANNEL } from '../shared/api/channels'
 import type { WindowEvent } from '../shared/api/desktop'
 import type { Settings } from '../shared/model/settings'
-import { assetPath, bundleDir } from './host'
 import { PAGE_URL } from './page'
+import { assetPath, bundleDir } from './paths'
 import { addTextMenu } from './text-menu'
 
 type Bounds = Settings['window']

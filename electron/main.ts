@@ -15,7 +15,11 @@ function sourcesIn(args: string[]): string[] {
   return sources.map((source) => (/^(magnet|file|https?):/i.test(source) ? source : resolve(source)))
 }
 
+let isQuitting = false
+
 function fail(error: unknown): void {
+  // Quitting cuts a start short, which is no failure.
+  if (isQuitting) return
   console.error(`weir: ${messageOf(error)}`)
   dialog.showErrorBox('Weir cannot start', messageOf(error))
   app.exit(1)
@@ -39,6 +43,7 @@ async function main(): Promise<void> {
   app.on('window-all-closed', () => desktop.keepsRunning || process.platform === 'darwin' || app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
+    isQuitting = true
     desktop.close().then(
       () => app.exit(0),
       (error) => {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { bundleDir } from './host'
+import { bundleDir } from './paths'
 
 export const PAGE_URL = 'weir://app/index.html'
 

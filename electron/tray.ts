@@ -1,7 +1,7 @@
 import { app, Menu, Tray } from 'electron'
 import type { Api } from '../shared/api/api'
 import { commands } from '../shared/api/commands'
-import { assetPath } from './host'
+import { assetPath } from './paths'
 
 export function createTray({ call }: Api, showWindow: () => void): Tray {
   const tray = new Tray(assetPath(process.platform === 'darwin' ? 'trayTemplate.png' : 'tray.png'))

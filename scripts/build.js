@@ -76,6 +76,7 @@ await Promise.all([
     entryPoints: {
       weir: 'cli/main.ts',
       main: 'electron/main.ts',
+      core: 'electron/core-process/main.ts',
       worker: 'core/app/worker.ts',
       engine: 'core/downloads/engine/process/main.ts',
     },

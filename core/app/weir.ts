@@ -80,9 +80,9 @@ export async function openWeir(opening: Opening): Promise<Weir> {
   }
 }
 
-/** Opens the config folder as its owner, or connects to the app or server that owns it. */
-export async function openOrConnect(opening: Opening, kind: OwnerKind): Promise<Weir | Connection> {
-  const lock = await lockOrConnect(opening.configDir, kind)
+/** Opens the config folder as its owner, or connects to the app or server that owns it. Others are told `pid`. */
+export async function openOrConnect(opening: Opening, kind: OwnerKind, pid = process.pid): Promise<Weir | Connection> {
+  const lock = await lockOrConnect(opening.configDir, { kind, pid })
   if ('owner' in lock) return lock
   try {
     const weir = await openWeir(opening)

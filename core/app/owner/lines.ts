@@ -7,6 +7,7 @@ import { parseJson } from '../../platform/storage/json'
 export type OwnerKind = 'app' | 'serve' | 'command'
 export interface Owner {
   kind: OwnerKind
+  /** The process to signal to stop it: for the app, the main process and not core. */
   pid: number
 }
 

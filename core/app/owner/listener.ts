@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import type { Api, WeirEvent } from '../../../shared/api/api'
 import { Channel } from '../../platform/channel'
 import { newId } from '../../platform/ids'
-import { type OwnerKind, receive, send } from './lines'
+import { type Owner, receive, send } from './lines'
 
 const MAX_SOCKET_PATH_BYTES = 100
 
@@ -25,7 +25,7 @@ function chooseAddress(runDir: string): string {
   return join(mkdtempSync(join(tmpdir(), 'weir-')), 'weir.sock')
 }
 
-export async function listen(runDir: string, kind: OwnerKind): Promise<Listener> {
+export async function listen(runDir: string, owner: Owner): Promise<Listener> {
   const address = chooseAddress(runDir)
   const callers = new Map<Socket, Channel<unknown, never, WeirEvent>>()
   let serve: (api: Api) => void = () => {}
@@ -46,7 +46,7 @@ export async function listen(runDir: string, kind: OwnerKind): Promise<Listener>
     callers.set(socket, channel)
     socket.once('close', () => callers.delete(socket))
     receive(socket, (message) => 'owner' in message || channel.receive(message))
-    send(socket, { owner: { kind, pid: process.pid } })
+    send(socket, { owner })
   })
   await once(server.listen(address), 'listening')
 

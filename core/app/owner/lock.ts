@@ -4,7 +4,7 @@ import { WeirError } from '../../../shared/util/errors'
 import { newId } from '../../platform/ids'
 import { codeOf, diskCause } from '../../platform/storage/disk-errors'
 import { type Connection, connectTo } from './connection'
-import type { OwnerKind } from './lines'
+import type { Owner } from './lines'
 import { type Listener, listen } from './listener'
 
 // The owner is whoever listens at the address in the highest-numbered claim. A claim is never replaced, only
@@ -57,7 +57,7 @@ function clearOldClaims(runDir: string, current: number): void {
   }
 }
 
-async function claimOrConnect(runDir: string, kind: OwnerKind): Promise<Listener | Connection> {
+async function claimOrConnect(runDir: string, owner: Owner): Promise<Listener | Connection> {
   for (;;) {
     const latest = Math.max(0, ...claimNumbers(runDir))
     const address = readAddress(runDir, latest)
@@ -65,7 +65,7 @@ async function claimOrConnect(runDir: string, kind: OwnerKind): Promise<Listener
     if (connection?.owner.kind === 'command') await connection.closed
     else if (connection) return connection
     else {
-      const listener = await listen(runDir, kind)
+      const listener = await listen(runDir, owner)
       let won = false
       try {
         won = tryClaim(runDir, latest + 1, listener.address)
@@ -80,12 +80,12 @@ async function claimOrConnect(runDir: string, kind: OwnerKind): Promise<Listener
 }
 
 /** Becomes the folder's one owner, or connects to the app or server that is. Waits for a one-off command. */
-export async function lockOrConnect(configDir: string, kind: OwnerKind): Promise<Listener | Connection> {
+export async function lockOrConnect(configDir: string, owner: Owner): Promise<Listener | Connection> {
   const runDir = join(configDir, 'run')
   try {
     // A folder that the user made beforehand becomes private when Weir first moves in.
     if (mkdirSync(runDir, { recursive: true, mode: 0o700 })) chmodSync(configDir, 0o700)
-    return await claimOrConnect(runDir, kind)
+    return await claimOrConnect(runDir, owner)
   } catch (error) {
     throw error instanceof WeirError ? error : new WeirError(`Cannot use ${configDir}: ${diskCause(error)}`)
   }

@@ -1,25 +1,27 @@
-import type { Connection } from '../core/app/owner/connection'
-import { openOrConnect, type Weir } from '../core/app/weir'
-import { type Api, TOPICS, type WeirEvent } from '../shared/api/api'
-import { messageOf } from '../shared/util/errors'
-import { electronHost } from './host'
+import type { Connection } from '../../core/app/owner/connection'
+import type { Opening } from '../../core/app/parts'
+import { openOrConnect, type Weir } from '../../core/app/weir'
+import { type Api, TOPICS, type WeirEvent } from '../../shared/api/api'
+import { messageOf } from '../../shared/util/errors'
 
 /** The Weir behind the window: this process's own or, for as long as that runs, a `weir serve` that was there first. */
-export class Backend implements Api {
-  readonly #configDir: string
-  readonly #listeners = new Set<(event: WeirEvent) => void>()
+export class Backend {
+  readonly #opening: Opening
+  readonly #appPid: number
+  readonly #emit: (event: WeirEvent) => void
   #weir: Promise<Weir | Connection> | null = null
   #isClosing = false
 
-  constructor(configDir: string) {
-    this.#configDir = configDir
+  constructor(opening: Opening, appPid: number, emit: (event: WeirEvent) => void) {
+    this.#opening = opening
+    this.#appPid = appPid
+    this.#emit = emit
   }
 
   readonly call: Api['call'] = async (name, input) => (await this.#current()).call(name, input)
 
-  subscribe(listener: (event: WeirEvent) => void): () => void {
-    this.#listeners.add(listener)
-    return () => this.#listeners.delete(listener)
+  async open(): Promise<void> {
+    await this.#current()
   }
 
   async close(): Promise<void> {
@@ -28,15 +30,15 @@ export class Backend implements Api {
   }
 
   #current(): Promise<Weir | Connection> {
-    this.#weir ??= this.#open()
+    this.#weir ??= this.#openOrConnect()
     return this.#weir
   }
 
-  async #open(): Promise<Weir | Connection> {
+  async #openOrConnect(): Promise<Weir | Connection> {
     const onAlert = (message: string): void => this.#emit({ type: 'alert', message })
-    const weir = await openOrConnect({ configDir: this.#configDir, host: electronHost(), onAlert }, 'app')
+    const weir = await openOrConnect({ ...this.#opening, onAlert }, 'app', this.#appPid)
     if ('owner' in weir) {
-      weir.subscribe((event) => this.#emit(event))
+      weir.subscribe(this.#emit)
       void weir.closed.then(() => this.#takeOver()).catch((error) => onAlert(messageOf(error)))
     } else {
       weir.subscribe((event) => event.type !== 'alert' && this.#emit(event))
@@ -47,13 +49,9 @@ export class Backend implements Api {
 
   async #takeOver(): Promise<void> {
     if (this.#isClosing) return
-    this.#weir = this.#open()
+    this.#weir = this.#openOrConnect()
     await this.#weir
     this.#emit({ type: 'alert', message: '“weir serve” has stopped, so the app now runs your feeds and transfers.' })
     this.#emit({ type: 'changed', topics: [...TOPICS] })
-  }
-
-  #emit(event: WeirEvent): void {
-    for (const listener of this.#listeners) listener(event)
   }
 }
