@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { itemOf, startCore } from '../../e2e/support/core'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { makeTorrent } from '../../e2e/support/swarm'
+import { until } from '../../e2e/support/until'
 import { REMEMBERED_EPISODES } from '../../shared/model/rule'
 import { DAY, HOUR, MIB } from '../../shared/util/units'
 
@@ -50,6 +51,21 @@ describe('running', () => {
     expect(await core.call('rules.run', {})).toMatchObject({ added: 1 })
     expect(await core.call('rules.run', {})).toMatchObject({ added: 0 })
     expect(await core.added()).toEqual(['Unread'])
+  })
+
+  test.each([true, false])('the switch counts as %s while that is still being saved', async (autoDownload) => {
+    const core = await startCore()
+    await core.call('settings.set', { changes: { autoDownload: !autoDownload } })
+    await core.addRule({})
+    await core.addFeed([])
+    const { host, runner } = core.weir.services
+    const [open, offer] = [host.openSettingsStore.bind(host), vi.spyOn(runner, 'offer')]
+    vi.spyOn(host, 'openSettingsStore').mockImplementation(async (folder) => {
+      await until(() => offer.mock.calls.length > 0, 'the article to reach the rules')
+      return open(folder)
+    })
+    await Promise.all([core.call('settings.set', { changes: { autoDownload } }), core.refresh(['New'])])
+    expect(await core.added()).toEqual(autoDownload ? ['New'] : [])
   })
 
   test('a rule keeps an edited feed, and is switched off rather than widened when it loses its last', async () => {

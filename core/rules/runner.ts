@@ -49,6 +49,8 @@ export class Runner {
   /** Shows new articles to the rules, if auto-download is on. Resolves once what they take is written down. */
   async offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void> {
     const { settings, rules } = this.#with
+    // The window shows the switch as changed at once, so a change that is still being saved must count here too.
+    await settings.idle()
     if (!settings.current.autoDownload || fresh.length === 0 || rules.enabled.length === 0) return
     await this.#runs.run(async () => {
       const byFeed = groupByFeed(fresh)
