@@ -12,7 +12,7 @@ function fillHistory(profile: Profile, entries: number): Promise<void> {
     const placement = place(settings.current, {})
     const takes = Array.from({ length: entries }, (_, number) => {
       const url = fakeMagnet(number)
-      const torrent = { url, infoHash: infoHashOfMagnet(url), size: null, seeders: null }
+      const torrent = { url, infoHash: infoHashOfMagnet(url) }
       const article = {
         guid: String(number),
         title: `Older.Show.${number}.S01E01.1080p`,
@@ -21,6 +21,8 @@ function fillHistory(profile: Profile, entries: number): Promise<void> {
         date: 0,
         categories: [],
         torrent,
+        size: null,
+        seeders: null,
       }
       return history.add({
         status: 'added',

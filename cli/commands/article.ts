@@ -1,9 +1,11 @@
 import type { Command } from 'commander'
 import type { ArticleView } from '../../shared/model/article-view'
+import { describeOffer, describeTerms } from '../../shared/model/article-words'
 import { DELIVERY_LABELS, describeTake } from '../../shared/model/take-words'
+import { shownCategories } from '../../shared/model/torznab-categories'
 import { InputError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
-import { formatSize, plural } from '../../shared/util/units'
+import { formatSize } from '../../shared/util/units'
 import { findArticle, findFeed } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { action, type Session } from '../session'
@@ -23,14 +25,11 @@ function stateOf({ downloaded, take, read, updated }: ArticleView): string {
   return downloaded ? 'downloaded' : read ? '' : updated ? 'updated' : 'unread'
 }
 
-function sizeOf({ torrent }: ArticleView): string {
-  return torrent?.size ? formatSize(torrent.size) : ''
-}
-
 function describe(article: ArticleView): string {
   const { title, published, link, torrent, take, text } = article
-  const seeders = typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder')
-  const facts = [when(published), sizeOf(article), seeders].filter(Boolean).join(' · ')
+  const facts = [when(published), ...describeOffer(article), ...shownCategories(article.categories)]
+    .filter(Boolean)
+    .join(' · ')
   const links = [...new Set([link, torrent?.url])].map((url) => url && maskUrl(url))
   return [title, facts, ...links, take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n')
 }
@@ -44,8 +43,8 @@ async function list(session: Session, { feed, unread, filter, limit }: ListFlags
         article.id,
         when(article.published),
         stateOf(article),
-        sizeOf(article),
-        article.title,
+        article.size ? formatSize(article.size) : '',
+        [article.title, ...describeTerms(article.freeleech, article.private)].join(' · '),
       ])
       return table(['ID', 'DATE', 'STATE', 'SIZE', 'TITLE'], rows, 'No articles')
     },

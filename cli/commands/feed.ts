@@ -65,10 +65,10 @@ function statusOf({ enabled, error, checkedAt }: FeedView): string {
 async function inspect(this: Command, source: string, flags: AccessFlags): Promise<void> {
   const { title, items } = await readFeed(source, accessFrom(flags))
   outputOf(this).print({ title, articles: items.map((item) => itemView(item, item.body)) }, ({ articles }) => {
-    const rows = articles.map(({ published, torrent, title }) => [
+    const rows = articles.map(({ published, torrent, size, seeders, title }) => [
       when(published),
-      torrent ? (torrent.size ? formatSize(torrent.size) : 'yes') : '-',
-      torrent?.seeders,
+      size ? formatSize(size) : torrent ? 'yes' : '-',
+      seeders,
       title,
     ])
     return `${title}: ${plural(articles.length, 'article')}\n${table(['DATE', 'TORRENT', 'SEEDERS', 'TITLE'], rows, '')}`

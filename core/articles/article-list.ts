@@ -19,7 +19,7 @@ function alphabetical(text: string): string {
 
 function keyReader(sort: Exclude<SortKey, 'date'>, feed: Feed): (article: Article) => Key {
   if (sort === 'title') return ({ title }) => alphabetical(title)
-  if (sort !== 'feed') return ({ torrent }) => torrent?.[sort] ?? -1
+  if (sort !== 'feed') return (article) => article[sort] ?? -1
   const name = alphabetical(feed.name)
   return () => name
 }

@@ -89,7 +89,8 @@ export class ArticleStore {
   }
 
   /** Stores a merge, writing only the files that it changes. */
-  async commit(feedId: string, { articles, dropped, removed, fresh, revisions, bodies }: Merge): Promise<void> {
+  async commit(feedId: string, { fresh, revisions, bodies, ...content }: Merge): Promise<void> {
+    const { articles, dropped, removed } = content
     const loaded = this.#load(feedId)
     const before = loaded.feedContent.size > 0 ? this.#bodies(feedId) : {}
     // An object without a prototype is a plain hash table, which spares V8 a hidden class for each key.
@@ -107,7 +108,7 @@ export class ArticleStore {
     if (!isChanged) return loaded.saving.flush()
 
     for (const [article, head] of revisions) Object.assign(article, head)
-    loaded.feedContent = new StoredArticles({ articles, dropped, removed })
+    loaded.feedContent = new StoredArticles(content)
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
   }

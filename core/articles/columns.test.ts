@@ -14,13 +14,31 @@ const article = fc.record(
     date: fc.maxSafeNat(),
     read: fc.boolean(),
     categories: fc.array(text, { maxLength: 2 }),
-    torrent: fc.option(fc.record({ url: fc.webUrl(), infoHash: fc.option(text), size: number, seeders: number })),
+    torrent: fc.option(fc.record({ url: fc.webUrl(), infoHash: fc.option(text) })),
+    size: number,
+    seeders: number,
+    freeleech: fc.boolean(),
+    isPrivate: fc.boolean(),
     via: fc.constant('source'),
     backlog: fc.constant(true),
     updated: fc.constant(true),
     linkMayBeTorrent: fc.constant(true),
   },
-  { requiredKeys: ['id', 'guid', 'title', 'link', 'published', 'date', 'read', 'categories', 'torrent'] },
+  {
+    requiredKeys: [
+      'id',
+      'guid',
+      'title',
+      'link',
+      'published',
+      'date',
+      'read',
+      'categories',
+      'torrent',
+      'size',
+      'seeders',
+    ],
+  },
 )
 const removed = fc.record({ print: text, id: text, date: fc.maxSafeNat(), read: fc.boolean() })
 const stored = (feedContent) => JSON.parse(JSON.stringify(toColumns(feedContent)))

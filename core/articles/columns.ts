@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { type Article, articleSchema } from '../../shared/model/article'
 import type { Migrations, Stored } from '../platform/storage/format'
+import { withSizeOutsideTorrent } from './head-format'
 import type { FeedContent } from './merge'
 
 // A feed's articles are stored by column, each text field of all of them as one string. Reading a few long strings is
@@ -19,6 +20,8 @@ const othersSchema = articleSchema.omit({
   title: true,
   link: true,
   torrent: true,
+  size: true,
+  seeders: true,
   duty: true,
   published: true,
   date: true,
@@ -61,6 +64,7 @@ export const articleColumnsSchema = z.compile(
     articles: columnsSchema.refine(addsUp),
     dropped: z.array(z.string()),
     removed: z.array(removedSchema).optional(),
+    mostListed: z.int().optional(),
   }),
 )
 export type ArticleColumns = z.infer<typeof articleColumnsSchema>
@@ -71,7 +75,13 @@ function addDutyColumns(feedContent: Stored): Stored {
   return { ...feedContent, articles: { dutyRatio: unstated, dutyMinutes: unstated, ...columns } }
 }
 
-export const COLUMN_MIGRATIONS: Migrations = [addDutyColumns]
+function moveUnfilteredSizes(feedContent: Stored): Stored {
+  const columns = feedContent.articles as { others: Record<string, Stored> }
+  const others = Object.entries(columns.others).map(([index, fields]) => [index, withSizeOutsideTorrent(fields)])
+  return { ...feedContent, articles: { ...columns, others: Object.fromEntries(others) } }
+}
+
+export const COLUMN_MIGRATIONS: Migrations = [addDutyColumns, moveUnfilteredSizes]
 
 function packTexts(texts: (string | null | undefined)[]): TextColumn {
   return { joined: texts.join(''), lengths: texts.map((text) => text?.length ?? NO_TEXT) }
@@ -86,10 +96,10 @@ function unpackTexts({ joined, lengths }: TextColumn): (string | null)[] {
   })
 }
 
-export function toColumns({ articles, dropped, removed }: FeedContent): ArticleColumns {
+export function toColumns({ articles, dropped, removed, mostListed }: FeedContent): ArticleColumns {
   const others: ArticleColumns['articles']['others'] = {}
   for (const [index, article] of articles.entries()) {
-    if (article.categories.length > 0 || OPTIONAL_KEYS.some((key) => article[key]))
+    if (article.categories.length > 0 || OPTIONAL_KEYS.some((key) => article[key] !== undefined))
       others[index] = othersSchema.parse(article)
   }
   return {
@@ -102,8 +112,8 @@ export function toColumns({ articles, dropped, removed }: FeedContent): ArticleC
       infoHash: packTexts(articles.map(({ torrent }) => torrent?.infoHash)),
       published: articles.map(({ published }) => published),
       date: articles.map(({ date, published }) => (date === published ? null : date)),
-      size: articles.map(({ torrent }) => torrent?.size ?? null),
-      seeders: articles.map(({ torrent }) => torrent?.seeders ?? null),
+      size: articles.map(({ size }) => size),
+      seeders: articles.map(({ seeders }) => seeders),
       dutyRatio: articles.map(({ duty }) => duty?.ratio ?? null),
       dutyMinutes: articles.map(({ duty }) => duty?.minutes ?? null),
       read: articles.map(({ read }) => read),
@@ -111,6 +121,7 @@ export function toColumns({ articles, dropped, removed }: FeedContent): ArticleC
     },
     dropped: [...dropped],
     removed: removed && [...removed],
+    mostListed,
   }
 }
 
@@ -119,7 +130,7 @@ export function datesOf({ articles: { date, published } }: ArticleColumns): numb
 }
 
 export function fromColumns(packed: ArticleColumns): FeedContent {
-  const { articles: columns, dropped, removed } = packed
+  const { articles: columns, ...remembered } = packed
   const dates = datesOf(packed)
   const { id, guid, title, link, torrentUrl, infoHash } = columns
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
@@ -131,14 +142,9 @@ export function fromColumns(packed: ArticleColumns): FeedContent {
       link: links?.[index] ?? null,
       published,
       categories: NO_CATEGORIES,
-      torrent: url
-        ? {
-            url,
-            infoHash: hashes?.[index] ?? null,
-            size: columns.size[index] ?? null,
-            seeders: columns.seeders[index] ?? null,
-          }
-        : null,
+      torrent: url ? { url, infoHash: hashes?.[index] ?? null } : null,
+      size: columns.size[index] ?? null,
+      seeders: columns.seeders[index] ?? null,
       id: ids?.[index] ?? '',
       date: dates[index] ?? 0,
       read,
@@ -147,5 +153,5 @@ export function fromColumns(packed: ArticleColumns): FeedContent {
     if (ratio !== null || minutes !== null) article.duty = { ratio, minutes }
     return index in columns.others ? Object.assign(article, columns.others[index]) : article
   })
-  return { articles, dropped, removed }
+  return { articles, ...remembered }
 }

@@ -24,7 +24,7 @@ export function fingerprintOf(given: Head): Fingerprint {
     place: digest(linkWithoutTokens(head)),
     hash: head.torrent?.infoHash?.slice(-16) ?? null,
     published: head.published?.toString(36) ?? null,
-    size: head.torrent?.size?.toString(36) ?? null,
+    size: head.size?.toString(36) ?? null,
   }
 }
 
@@ -85,9 +85,15 @@ export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number
   return matches
 }
 
-/** True when a guid has come to stand for another torrent, as when a site reuses a topic while a season grows. */
+/**
+ * True when a guid has come to stand for another torrent, as when a site reuses a topic while a season grows, or a
+ * nightly build keeps its name. Under the same title and date, another hash is only a correction.
+ */
 export function isNewTorrent(now: Fingerprint, before: Fingerprint): boolean {
-  if (now.guid !== before.guid || now.title === before.title) return false
-  if (now.hash && before.hash) return now.hash !== before.hash
-  return now.place !== before.place || conflict(now.published, before.published) || conflict(now.size, before.size)
+  if (now.guid !== before.guid) return false
+  const isRedated = conflict(now.published, before.published)
+  const isRenamed = now.title !== before.title
+  if (now.hash && before.hash) return now.hash !== before.hash && (isRenamed || isRedated || now.published === null)
+  const isOtherFile = now.place !== before.place || conflict(now.size, before.size)
+  return isRenamed ? isOtherFile || isRedated : isOtherFile && isRedated
 }

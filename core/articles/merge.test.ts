@@ -21,7 +21,9 @@ function item({
     link: null,
     published,
     categories: [],
-    torrent: { url, infoHash: hash, size, seeders: null },
+    torrent: { url, infoHash: hash },
+    size,
+    seeders: null,
     body: { html: '' },
   }
 }
@@ -47,6 +49,13 @@ describe('an article is the same one', () => {
       { guid: 'a', url: 'https://t.test/dl?id=5&t=1' },
       { guid: 'b', url: 'https://m.test/dl?id=5&t=2' },
     ],
+    [
+      'when its guid and the time in its link change',
+      { guid: 'a', url: 'https://t.test/latest?t=1893456000' },
+      { guid: 'b', url: 'https://t.test/latest?t=1893457800' },
+    ],
+    ['when its torrent is corrected under the same date', { hash: 'aa', published: 1 }, { hash: 'bb', published: 1 }],
+    ['when it is only bumped to a new date', { published: 1 }, { published: 2 }],
     ['when only its link changes', {}, { url: 'https://mirror.test/other' }],
     ['when its title is corrected', {}, { title: 'Moss Garden 05 (fixed title)' }],
     [
@@ -71,6 +80,11 @@ describe('an article is a new one', () => {
       { guid: 'b', url: 'https://t.test/dl?id=6' },
     ],
     [
+      'with the same title and another number, whatever the parameter is called',
+      { guid: 'a', url: 'https://t.test/dl?t=1' },
+      { guid: 'b', url: 'https://t.test/dl?t=2' },
+    ],
+    [
       'with the same title and another UUID for an id',
       { guid: 'a', url: 'https://t.test/dl/3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c' },
       { guid: 'b', url: 'https://t.test/dl/9d8c7b6a-5f4e-4d3c-a2b1-c0d9e8f7a6b5' },
@@ -81,6 +95,19 @@ describe('an article is a new one', () => {
     const merged = after([{ title: 'Moss S01E01-02', hash: 'aa' }], [{ title: 'Moss S01E01-03', hash: 'bb' }])
     expect(merged.articles).toMatchObject([{ title: 'Moss S01E01-03', updated: true, read: false }])
     expect(merged.fresh).toHaveLength(1)
+  })
+
+  test.each([
+    ['a new hash and date', (night) => ({ hash: `a${night}`, published: night })],
+    ['a new hash and no date', (night) => ({ hash: `a${night}` })],
+    ['a new file and date', (night) => ({ url: `https://t.test/${night}.torrent`, published: night })],
+    ['a new size and date', (night) => ({ size: 1000 + night, published: night })],
+  ])('each night that its guid and title return with %s', (_, nightly) => {
+    const fetches = [1, 2, 3].map((night) => [nightly(night)])
+    const merges = [1, 2, 3].map((count) => after(...fetches.slice(0, count)))
+    expect(merges[2].articles).toMatchObject([{ updated: true, read: false }])
+    expect(new Set(merges.map(({ fresh }) => fresh[0].id)).size).toBe(3)
+    expect(after(...fetches, fetches[2]).fresh).toEqual([])
   })
 
   test('although every item shares one guid, in any order', () => {
@@ -99,6 +126,14 @@ test('an unreadable or future date keeps its place in the feed, and is overtaken
     'none',
     'a',
   ])
+})
+
+test.each([
+  ['an empty answer', []],
+  ['a notice', [{ guid: 'down', title: 'Back soon', url: 'https://t.test/notice', published: NOW }]],
+])('a very long feed that returns after %s has nothing new', (_, between) => {
+  const all = Array.from({ length: 3000 }, (_, n) => ({ guid: `g${n}`, title: `Item ${n}`, published: n }))
+  expect(after(all, between, between, all).fresh).toEqual([])
 })
 
 test('however a long feed slides, each item is new exactly once and the newest are kept', () => {

@@ -11,7 +11,7 @@ import { HOUR } from '../../shared/util/units'
 import { digest } from '../platform/ids'
 import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
 
-/** How many fingerprints of dropped articles are kept, besides those of items that the feed still lists. */
+/** How many fingerprints of dropped articles are kept, besides enough for the feed's longest listing. */
 const MAX_DROPPED = 2000
 const MAX_REMOVED = 2000
 /** A date this little ahead is a clock's error, not a reason to distrust it. */
@@ -30,6 +30,8 @@ export interface FeedContent {
   dropped: readonly string[]
   /** The articles that a filter took out, the latest first. */
   removed?: readonly Removed[]
+  /** The most items that the feed has listed at once. After an empty or short answer, they may all come back. */
+  mostListed?: number
 }
 
 export interface Merge extends Required<FeedContent> {
@@ -40,31 +42,29 @@ export interface Merge extends Required<FeedContent> {
   bodies: Map<string, Body>
 }
 
+/** The fields are listed one by one, because an object made by spreading takes twice the memory. */
 function headOf(head: Head): Head {
-  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = head
-  return { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered }
+  return {
+    guid: head.guid,
+    title: head.title,
+    link: head.link,
+    published: head.published,
+    categories: head.categories,
+    torrent: head.torrent,
+    size: head.size,
+    seeders: head.seeders,
+    freeleech: head.freeleech,
+    isPrivate: head.isPrivate,
+    linkMayBeTorrent: head.linkMayBeTorrent,
+    duty: head.duty,
+    via: head.via,
+    unfiltered: head.unfiltered,
+  }
 }
 
-/** The fields are listed one by one, because an object made by spreading takes twice the memory. */
 function newArticle(item: Item, id: string, date: number, isUpdated: boolean): Article {
-  const { guid, title, link, published, categories, torrent, linkMayBeTorrent, duty, via, unfiltered } = item
-  return {
-    guid,
-    title,
-    link,
-    published,
-    categories,
-    torrent,
-    linkMayBeTorrent,
-    duty,
-    via,
-    unfiltered,
-    id,
-    date,
-    read: false,
-    updated: isUpdated || undefined,
-    backlog: item.isNews === false || undefined,
-  }
+  const backlog = item.isNews === false || undefined
+  return Object.assign(headOf(item), { id, date, read: false, updated: isUpdated || undefined, backlog })
 }
 
 /** An item without a believable date takes its neighbour's, which keeps it where the feed put it. */
@@ -141,7 +141,7 @@ export function merge(
     if (!before || updated) {
       if (stored) kept.delete(stored)
       // The same item always gets the same id, so a merge that a crash cut short meets its own takes again.
-      let id = `${feedId}-${digest(`${content}\n${item.published}`)}`
+      let id = `${feedId}-${digest(`${content}\n${item.published}${updated ? (print?.hash ?? '') : ''}`)}`
       while (ids.has(id)) id = `${feedId}-${digest(id)}`
       const date = Math.max(dates[index] ?? now, (stored ?? returning)?.date ?? Number.NEGATIVE_INFINITY)
       fresh.push(newArticle(item, id, date, updated))
@@ -166,8 +166,9 @@ export function merge(
   const newestFirst = (a: Article, b: Article): number => dateOf(b) - dateOf(a)
   const all = [...fresh, ...kept].sort(newestFirst)
   const overflow = all.splice(MAX_ARTICLES_PER_FEED).map((article) => packFingerprint(fingerprintOf(article)))
-  const dropped = [...overflow, ...stillListed, ...[...unlisted].slice(0, MAX_DROPPED)]
-  return { articles: all, dropped, removed, fresh: fresh.sort(newestFirst), revisions, bodies }
+  const mostListed = Math.max(feedContent.mostListed ?? known.length, items.length)
+  const dropped = [...overflow, ...stillListed, ...unlisted].slice(0, MAX_DROPPED + mostListed)
+  return { articles: all, dropped, removed, mostListed, fresh: fresh.sort(newestFirst), revisions, bodies }
 }
 
 /** Items that belong to no stored feed, as articles that the rules can be asked about. */

@@ -8,6 +8,7 @@ export class StoredArticles implements FeedContent, SortedFeed {
   readonly dates: readonly number[]
   readonly dropped: readonly string[]
   readonly removed: readonly Removed[]
+  readonly mostListed: number
   #content: FeedContent | ArticleColumns
   #unread: number | null = null
 
@@ -15,6 +16,7 @@ export class StoredArticles implements FeedContent, SortedFeed {
     this.dates = isPacked(content) ? datesOf(content) : content.articles.map(({ date }) => date)
     this.dropped = content.dropped
     this.removed = content.removed ?? []
+    this.mostListed = content.mostListed ?? this.dates.length + this.dropped.length
     this.#content = content
   }
 

@@ -3,17 +3,21 @@ import { parseRelease } from '../../shared/release/release'
 import { isoOrNull } from '../../shared/util/units'
 import { htmlToText } from '../platform/markup/html-text'
 
-export function itemView({ guid, title, link, published, categories, torrent, duty }: Head, body: Body): ItemView {
-  const text = htmlToText(body.html)
+export function itemView(head: Head, body: Body): ItemView {
+  const { guid, title, link, published, categories, torrent, size, seeders } = head
   return {
     guid,
     title,
     link,
     published: isoOrNull(published),
-    text,
+    text: htmlToText(body.html),
     categories,
-    torrent,
+    torrent: torrent && { ...torrent, size, seeders },
+    size,
+    seeders,
+    freeleech: head.freeleech ?? null,
+    private: head.isPrivate ?? null,
     release: parseRelease(title),
-    duty: duty ?? null,
+    duty: head.duty ?? null,
   }
 }

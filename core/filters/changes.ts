@@ -28,8 +28,9 @@ type Fields = z.infer<typeof fieldsSchema>
 export const changesSchema = fieldsSchema.partial()
 export type Changes = Partial<Fields>
 
-function fieldsOf({ guid, title, link, published, categories, linkMayBeTorrent = false, torrent, body }: Item): Fields {
-  const { url = null, infoHash = null, size = null, seeders = null } = torrent ?? {}
+function fieldsOf(item: Item): Fields {
+  const { guid, title, link, published, categories, size, seeders, linkMayBeTorrent = false, torrent, body } = item
+  const { url = null, infoHash = null } = torrent ?? {}
   const { html, summary = null, author = null, magnet = null, enclosures = [] } = body
   const head = { guid, title, link, published, categories, linkMayBeTorrent }
   return { ...head, url, infoHash, size, seeders, html, summary, author, magnet, enclosures }
@@ -43,17 +44,17 @@ export function changesBetween(before: Item, after: Item): Changes {
 
 export function withChanges(item: Item, changes: Changes): Item {
   if (Object.keys(changes).length === 0) return item
-  const { url, infoHash, size, seeders, html, summary, author, magnet, enclosures, linkMayBeTorrent, ...head } = {
+  const { url, infoHash, html, summary, author, magnet, enclosures, linkMayBeTorrent, ...head } = {
     ...fieldsOf(item),
     ...changes,
   }
-  const { guid, title, link, published, torrent } = item
+  const { guid, title, link, published, torrent, size } = item
   return {
     ...item,
     ...head,
     linkMayBeTorrent: linkMayBeTorrent || undefined,
-    torrent: url === null ? null : { url, infoHash, size, seeders },
-    unfiltered: item.unfiltered ?? { guid, title, link, published, torrent },
+    torrent: url === null ? null : { url, infoHash },
+    unfiltered: item.unfiltered ?? { guid, title, link, published, torrent, size },
     body: {
       html,
       ...(summary && { summary }),

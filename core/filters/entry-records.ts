@@ -4,7 +4,9 @@ import { bodySchema, type Head, headSchema, type Item, MAX_ARTICLES_PER_FEED } f
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import { fingerprintOf, isNewTorrent, recognise } from '../articles/fingerprint'
+import { withSizeOutsideTorrent } from '../articles/head-format'
 import type { Rejected } from '../articles/merge'
+import type { Stored } from '../platform/storage/format'
 import { JsonFile, type Storage } from '../platform/storage/json-file'
 import type { Unfiltered } from '../sources/source'
 import { changesSchema } from './changes'
@@ -31,6 +33,11 @@ const recordSchema = z.object({
 export type EntryRecord = z.infer<typeof recordSchema>
 
 const fileSchema = z.object({ passages: z.array(recordSchema) })
+
+function moveSizes(file: Stored): Stored {
+  const records = file.passages as { item: Stored }[]
+  return { ...file, passages: records.map((record) => ({ ...record, item: withSizeOutsideTorrent(record.item) })) }
+}
 
 interface Needs {
   storage: Storage
@@ -75,6 +82,7 @@ export class EntryRecords implements Unfiltered {
     const { storage } = this.#with
     return new JsonFile(storage, join(storage.configDir, 'rss', 'piped', `${feedId}.json`), {
       schema: fileSchema,
+      migrations: [moveSizes],
       compact: true,
     })
   }

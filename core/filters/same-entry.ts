@@ -13,9 +13,9 @@ function addressWithoutTokens(url: string): string {
   return isMagnet(url) ? url.replace(/&(amp;)?tr=[^&]*/g, '') : withoutTokens(url)
 }
 
-function textOf({ guid, title, link, published, categories, torrent, body }: Item): string {
+function textOf({ guid, title, link, published, categories, torrent, size, body }: Item): string {
   const { html, summary, author, magnet, enclosures } = body
-  const payload = [torrent?.url, torrent?.infoHash, torrent?.size]
+  const payload = [torrent?.url, torrent?.infoHash, size]
   return JSON.stringify([guid, title, link, published, categories, payload, html, summary, author, magnet, enclosures])
 }
 

@@ -1,4 +1,4 @@
-import type { Article, Head, Item } from '../../shared/model/article'
+import { type Article, type Head, headSchema, type Item } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import { type DetailsPages, pageLinkOf } from '../../shared/model/full-text'
 import type { ArticleStore } from '../articles/article-store'
@@ -21,15 +21,15 @@ export async function markLinksToTry(
 ): Promise<void> {
   const feedContent = articles.of(id)
   const revisions = articles.withBodies(feedContent.articles, (article, { enclosures = [] }): [Article, Head] => {
-    const { guid, title, link, published, categories, torrent } = article
-    const byDefault = (!torrent && mayBeTorrent({ title, link, enclosures })) || undefined
+    const byDefault = (!article.torrent && mayBeTorrent({ ...article, enclosures }, article.seeders)) || undefined
     const linkMayBeTorrent = detailsPages === 'releases' ? byDefault : isTried(article, detailsPages)
-    return [article, { guid, title, link, published, categories, torrent, linkMayBeTorrent }]
+    return [article, { ...headSchema.parse(article), linkMayBeTorrent }]
   })
   await articles.commit(id, {
     articles: feedContent.articles,
     dropped: feedContent.dropped,
     removed: feedContent.removed,
+    mostListed: feedContent.mostListed,
     fresh: [],
     revisions,
     bodies: new Map(),

@@ -101,7 +101,7 @@ export class Previewer {
       matches: isSample ? allHits.length : decisions.length,
       wouldAdd: isSample
         ? null
-        : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.torrent?.size ?? 0), 0) },
+        : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.size ?? 0), 0) },
       rows: await this.#rows(
         compiled,
         decisions.slice(0, limit).map((decision) => ({ article: decision.article, ...this.#explain(decision) })),

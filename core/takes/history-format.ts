@@ -1,4 +1,5 @@
-import type { Migrations, Stored } from '../platform/storage/format'
+import { withSizeOutsideTorrent } from '../articles/head-format'
+import { isStored, type Migrations, type Stored } from '../platform/storage/format'
 
 /** In format 1 a hand-over's confirmation could be written after the refusal of its files, and so replace it. */
 function dropLateConfirmations(lines: Stored[]): Stored[] {
@@ -24,4 +25,10 @@ function codeReasons(lines: Stored[]): Stored[] {
   return lines.map((line) => (typeof line.reason === 'string' ? { ...line, reason: reasonFrom(line.reason) } : line))
 }
 
-export const historyMigrations: Migrations<Stored[]> = [dropLateConfirmations, codeReasons]
+function moveSizes(lines: Stored[]): Stored[] {
+  return lines.map((line) =>
+    isStored(line.article) ? { ...line, article: withSizeOutsideTorrent(line.article) } : line,
+  )
+}
+
+export const historyMigrations: Migrations<Stored[]> = [dropLateConfirmations, codeReasons, moveSizes]

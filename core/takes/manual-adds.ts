@@ -43,8 +43,8 @@ interface Open {
 
 function headFor(link: string): Take['article'] {
   const url = isMagnet(link) ? link : readAddress(link)
-  const torrent = { url, infoHash: null, size: null, seeders: null }
-  return { guid: '', title: '', link: null, published: null, categories: [], torrent, date: Date.now() }
+  const unknown = { link: null, published: null, size: null, seeders: null }
+  return { ...unknown, guid: '', title: '', categories: [], torrent: { url, infoHash: null }, date: Date.now() }
 }
 
 /** What the user adds by hand: at once with the defaults, or after a look in the Add dialog. */

@@ -1,12 +1,14 @@
 import { ExternalLink } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ArticleView } from '../../shared/model/article-view'
+import { describeOffer } from '../../shared/model/article-words'
 import { describeDuty } from '../../shared/model/seeding-duty'
+import { shownCategories } from '../../shared/model/torznab-categories'
 import { describeEpisode } from '../../shared/release/describe'
 import { formatMoment } from '../../shared/util/dates'
 import { isWebLink } from '../../shared/util/magnet'
 import { maskUrl } from '../../shared/util/secrets'
-import { formatSize, plural } from '../../shared/util/units'
+import { plural } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
@@ -16,14 +18,14 @@ import { Fate } from '../history/fate'
 import { Button } from '../ui/button'
 import { useArticles } from './articles-store'
 
-function chipsOf({ release, torrent, categories, duty }: ArticleView): string[] {
+function chipsOf(article: ArticleView): string[] {
+  const { release, categories, duty } = article
   const chips = [
     describeEpisode(release),
     release.resolution && `${release.resolution}p`,
-    torrent?.size && formatSize(torrent.size),
-    typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
+    ...describeOffer(article),
     duty && `Asks for ${describeDuty(duty)} of seeding`,
-    ...categories.slice(0, 4),
+    ...shownCategories(categories).slice(0, 4),
   ]
   return [...new Set(chips.filter((chip) => typeof chip === 'string'))]
 }

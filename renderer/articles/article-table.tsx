@@ -2,6 +2,7 @@ import { CheckCheck, Inbox, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { feedIdOf, type SortKey } from '../../shared/model/article'
 import type { ArticleRow } from '../../shared/model/article-view'
+import { describeTerms } from '../../shared/model/article-words'
 import { formatShortDate } from '../../shared/util/dates'
 import { formatSize } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
@@ -21,13 +22,18 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     id: 'title',
     label: 'Title',
     hasGlyph: true,
-    cell: ({ title, read, updated, takeStatus, delivery, addedHash }) => (
+    cell: ({ title, read, updated, freeleech, isPrivate, takeStatus, delivery, addedHash }) => (
       <>
         <TakeGlyph status={takeStatus} delivery={delivery} infoHash={addedHash} />
         <span className="title clipped" title={title}>
           {title || 'Untitled'}
         </span>
         {updated && <span className="chip">Updated</span>}
+        {describeTerms(freeleech, isPrivate).map((term) => (
+          <span key={term} className="chip">
+            {term}
+          </span>
+        ))}
         {!read && <span className="unseen">unread</span>}
       </>
     ),
@@ -37,14 +43,14 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     label: 'Size',
     width: 84,
     isFigure: true,
-    cell: ({ torrent }) => torrent?.size && formatSize(torrent.size),
+    cell: ({ size }) => size && formatSize(size),
   },
   {
     id: 'seeders',
     label: 'Seeders',
     width: 84,
     isFigure: true,
-    cell: ({ torrent }) => torrent?.seeders?.toLocaleString('en'),
+    cell: ({ seeders }) => seeders?.toLocaleString('en'),
   },
   { id: 'date', label: 'Date', width: 104, cell: ({ published }) => published !== null && formatShortDate(published) },
   {

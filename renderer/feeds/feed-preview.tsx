@@ -16,10 +16,10 @@ export function FeedPreviewCard({ preview }: { preview: FeedPreview }): ReactNod
         <strong>{title}</strong> <span className="muted">{plural(total, 'article')}</span>
       </p>
       <ul>
-        {first.map(({ guid, title, torrent }) => (
+        {first.map(({ guid, title, torrent, size }) => (
           <li key={guid + title} className="row">
             <span className="grow clipped">{title}</span>
-            <span className="muted">{torrent?.size ? formatSize(torrent.size) : torrent && 'torrent'}</span>
+            <span className="muted">{size ? formatSize(size) : torrent && 'torrent'}</span>
           </li>
         ))}
       </ul>

@@ -7,10 +7,10 @@ import { formatSize, plural } from '../../shared/util/units'
 import { useSettings } from '../settings/settings-store'
 import { Problem } from '../ui/notes'
 
-function factsOf({ torrent, published, text, link }: ItemView): string {
+function factsOf({ torrent, size, seeders, published, text, link }: ItemView): string {
   const facts = [
-    torrent && (torrent.size ? formatSize(torrent.size) : 'torrent'),
-    typeof torrent?.seeders === 'number' && plural(torrent.seeders, 'seeder'),
+    size ? formatSize(size) : torrent && 'torrent',
+    seeders !== null && plural(seeders, 'seeder'),
     published && formatShortDate(Date.parse(published)),
     text.slice(0, 200) || (!torrent && link && maskUrl(link)),
   ]

@@ -8,20 +8,28 @@ const torrentRefSchema = z.object({
   /** What would be added: the .torrent link if there is one, else a magnet. */
   url: z.string(),
   infoHash: z.string().nullable(),
-  /** Of the payload, in bytes. */
-  size: z.number().nullable(),
-  seeders: z.number().nullable(),
 })
 export type TorrentRef = z.infer<typeof torrentRefSchema>
 
-/** What lists and rules need of an item. Times are milliseconds since 1970. */
-export const headSchema = z.object({
+/** The fields by which an item is recognised. Times are milliseconds since 1970. */
+const identitySchema = z.object({
   guid: z.string(),
   title: z.string(),
   link: z.string().nullable(),
   published: z.number().nullable(),
-  categories: z.array(z.string()),
   torrent: torrentRefSchema.nullable(),
+  /** Of the payload, in bytes. A listing often gives it although only a details page has the torrent. */
+  size: z.number().nullable(),
+})
+
+/** What lists and rules need of an item. */
+export const headSchema = identitySchema.extend({
+  seeders: z.number().nullable(),
+  categories: z.array(z.string()),
+  /** Downloading it does not count against the user's ratio. Absent when the feed does not say. */
+  freeleech: z.boolean().optional(),
+  /** It comes from a tracker for members. Absent when the feed does not say. */
+  isPrivate: z.boolean().optional(),
   /** No torrent is named, but the link may turn out to be one. */
   linkMayBeTorrent: z.boolean().optional(),
   /** The seeding that the feed asks for. */
@@ -29,15 +37,7 @@ export const headSchema = z.object({
   /** In a filtered feed, the source that it came from. */
   via: z.string().optional(),
   /** The fields as they were before a pipe filter rewrote them, by which the item is recognised. */
-  unfiltered: z
-    .object({
-      guid: z.string(),
-      title: z.string(),
-      link: z.string().nullable(),
-      published: z.number().nullable(),
-      torrent: torrentRefSchema.nullable(),
-    })
-    .optional(),
+  unfiltered: identitySchema.optional(),
 })
 export type Head = z.infer<typeof headSchema>
 
@@ -84,7 +84,11 @@ export function torrentLinkOf(head: Head): string | null {
 }
 
 /** An item as `weir inspect` prints it. */
-export interface ItemView extends Pick<Head, 'guid' | 'title' | 'link' | 'categories' | 'torrent'> {
+export interface ItemView extends Pick<Head, 'guid' | 'title' | 'link' | 'categories' | 'size' | 'seeders'> {
+  /** It repeats the size and seeders, since scripts read them here. */
+  torrent: (TorrentRef & Pick<Head, 'size' | 'seeders'>) | null
+  freeleech: boolean | null
+  private: boolean | null
   published: string | null
   text: string
   release: Release

@@ -7,6 +7,10 @@ export function titleWithoutCounts(title: string): string {
   return /seed|leech/i.test(title) ? title.replace(/\b(seed|leech)(er)?s?\W{1,3}\d+/gi, '') : title
 }
 
+const ID_PARAMETER = /^(\w*id|torrent|file|p)=/i
+/** A number too short to be a time. */
+const NUMBERED_PARAMETER = /^\w+=\d{1,9}$/
+
 /** Where an item leads, without what changes between fetches: the host, passkeys and one-time tokens. */
 export function linkWithoutTokens({ torrent, link }: Head): string {
   const url = torrent?.url ?? link ?? ''
@@ -14,7 +18,11 @@ export function linkWithoutTokens({ torrent, link }: Head): string {
   const [path = '', query = ''] = withoutTokens(url)
     .replace(/^\w+:\/\/[^/?]*/, '')
     .split('?')
-  return [path, ...query.split(/[&;]/).filter((pair) => /^(\w*id|torrent|file|p)=/i.test(pair))].join(' ')
+  const pairs = query.split(/[&;]/)
+  const ids = pairs.filter((pair) => ID_PARAMETER.test(pair))
+  // Where nothing else tells one torrent's link from another's, a number does, whatever it is called.
+  const isTold = ids.some((pair) => !pair.endsWith('*')) || /\d[^/]*\/?$|\.torrent/.test(path)
+  return [path, ...ids, ...(isTold ? [] : pairs.filter((pair) => NUMBERED_PARAMETER.test(pair)))].join(' ')
 }
 
 export function conflict<Value>(a: Value | null | undefined, b: Value | null | undefined): boolean {
@@ -24,8 +32,7 @@ export function conflict<Value>(a: Value | null | undefined, b: Value | null | u
 /** Whether two items, perhaps from different feeds, plainly offer one torrent, before either has been fetched. */
 export function offerSameTorrent(a: Head, b: Head): boolean {
   if (a.torrent?.infoHash && b.torrent?.infoHash) return a.torrent.infoHash === b.torrent.infoHash
-  if (titleWithoutCounts(a.title) !== titleWithoutCounts(b.title) || conflict(a.torrent?.size, b.torrent?.size))
-    return false
+  if (titleWithoutCounts(a.title) !== titleWithoutCounts(b.title) || conflict(a.size, b.size)) return false
   return (
     !conflict(a.published, b.published) && linkWithoutTokens(a) !== '' && linkWithoutTokens(a) === linkWithoutTokens(b)
   )

@@ -46,7 +46,7 @@ export function failedConditions(compiled: CompiledRule, article: Article, given
     excluded && because('excluded-everywhere', { cause: excluded }),
     episodes?.whyNot(releaseOf(article)),
     isTooOld && because('too-old', { days: rule.maxAgeDays }),
-    whyNotSize(rule, article.torrent?.size ?? null),
+    whyNotSize(rule, article.size),
     isElsewhere && because('other-category', { categories: rule.feedCategories.trim() }),
     whyNotDescribed(compiled, article, given),
   ].filter((reason) => !!reason)

@@ -20,8 +20,8 @@ const ruleOf = (fields, index = 0) => compileRule(ruleSchema.parse({ id: `r${ind
 /** An article from its title, or from the fields in which it differs from the usual one. */
 function articleOf(given) {
   const { title = E1, id = title, torrent, ...rest } = typeof given === 'string' ? { title: given } : given
-  const usual = { url: `https://site.test/${id}.torrent`, infoHash: null, size: null, seeders: null }
-  const head = { guid: id, title, link: null, published: null, categories: [] }
+  const usual = { url: `https://site.test/${id}.torrent`, infoHash: null }
+  const head = { guid: id, title, link: null, published: null, size: null, seeders: null, categories: [] }
   return { ...head, id, date: NOW, read: false, torrent: torrent === null ? null : { ...usual, ...torrent }, ...rest }
 }
 
@@ -58,7 +58,7 @@ function table(rows) {
 describe('a new article', () => {
   const twins = ['a', 'b'].map((id) => ({ id, torrent: { infoHash: HASH } }))
   const bareLink = { torrent: null, link: 'https://site.test/1', linkMayBeTorrent: true }
-  const seeded = (seeders) => ({ rules: [{ minSeeders: 5 }], articles: [{ torrent: { seeders } }] })
+  const seeded = (seeders) => ({ rules: [{ minSeeders: 5 }], articles: [{ seeders }] })
   table([
     ['is added', {}, ['add will-add']],
     ['with only a link has it tried', { articles: [bareLink] }, ['add will-try-link']],
@@ -152,7 +152,7 @@ describe('several rules', () => {
     ['one that waits keeps it', { rules: [PREFERS, {}] }, ['wait awaiting-better', 'earlier-rule earlier-rule']],
     [
       'one that stands by lets the next have it',
-      { rules: [{ minSeeders: 5 }, {}], articles: [{ torrent: { seeders: 0 } }] },
+      { rules: [{ minSeeders: 5 }, {}], articles: [{ seeders: 0 }] },
       ['standby few-seeders', 'add will-add'],
     ],
   ])
@@ -162,7 +162,7 @@ test.each([
   [{ takes: [{ status: 'added', delivery: 'finished' }] }, /^Already downloaded today at /],
   [{ takes: [{ status: 'failed', reason: DOWN }] }, /^Failed: the server answered 503$/],
   [{ rules: [SMART], articles: [E1_HD], takes: [{ status: 'added' }] }, /^Skipped: episode 1x01 is already taken$/],
-  [{ rules: [{ minSeeders: 5 }], articles: [{ torrent: { seeders: 4 } }] }, /^Waiting for 5 seeders: it has 4$/],
+  [{ rules: [{ minSeeders: 5 }], articles: [{ seeders: 4 }] }, /^Waiting for 5 seeders: it has 4$/],
   [{ rules: [PREFERS] }, /^Waiting for a better release \(“1080p”\)$/],
   [{ rules: [{}, {}] }, /^Skipped: the earlier rule “R0” takes it$/],
 ])('the params of decision %# give its words', (scene, words) => {
@@ -176,8 +176,8 @@ test.each([
   ['dated-episode', { episodeFilter: '1x1-;' }, 'Reef.2030.03.04.720p'],
   ['no-episode', { episodeFilter: '1x1-;' }, 'Reef'],
   ['too-old', { maxAgeDays: 1 }, { date: NOW - 2 * DAY }],
-  ['too-small', { minSize: 2 * MIB }, { torrent: { size: MIB } }],
-  ['too-large', { maxSize: MIB }, { torrent: { size: 2 * MIB } }],
+  ['too-small', { minSize: 2 * MIB }, { size: MIB }],
+  ['too-large', { maxSize: MIB }, { size: 2 * MIB }],
   ['other-category', { feedCategories: 'tv' }, { categories: ['Films'] }],
   ['other-description', { descriptionWords: 'coral' }, E1],
 ])('the conditions keep an article from the planner as %s', (code, rule, article) => {

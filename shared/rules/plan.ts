@@ -179,7 +179,7 @@ class Planner {
     if (!byHand && earlier?.status === 'failed' && (earlier.dueAt ?? Number.POSITIVE_INFINITY) > now) {
       return { outcome: 'wait', reason: because('failed-before', { cause: earlier.reason }) }
     }
-    const seeders = article.torrent?.seeders ?? rule.minSeeders
+    const seeders = article.seeders ?? rule.minSeeders
     return seeders < rule.minSeeders ? standby(because('few-seeders', { seeders, needed: rule.minSeeders })) : null
   }
 

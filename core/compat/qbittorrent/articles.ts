@@ -34,7 +34,7 @@ export function convertArticles(content: unknown, feedUrl: string): NonNullable<
   return toItems(stored.map((article) => toEntry(article, feedUrl))).map((item, index) => {
     const { id, torrentURL, title, isRead } = stored[index] ?? {}
     // With no guid to go by, a size guessed from the text would set the article apart from the feed's own copy.
-    if (item.torrent && (!id || id === torrentURL || id === title)) item.torrent.size = null
+    if (!id || id === torrentURL || id === title) item.size = null
     return { ...item, read: isRead === true }
   })
 }

@@ -43,7 +43,7 @@ function sourceXml({ name, url, options }: EntrySource): string {
 
 /** An item as the one unindented Atom entry that Planet Venus gives its filters. */
 export function writeEntry(item: Item, source: EntrySource): string {
-  const { guid, title, published, categories, torrent, body } = item
+  const { guid, title, published, categories, torrent, size, seeders, body } = item
   const children = [
     element('id', guid),
     item.link && link({ href: item.link, rel: 'alternate', type: 'text/html' }),
@@ -58,13 +58,13 @@ export function writeEntry(item: Item, source: EntrySource): string {
     sourceXml(source),
     element('torrent:infoHash', torrent?.infoHash),
     element('torrent:magnetURI', body.magnet),
-    element('torrent:contentLength', torrent?.size),
-    element('torrent:seeds', torrent?.seeders),
+    element('torrent:contentLength', size),
+    element('torrent:seeds', seeders),
   ]
   const namespaces = writeAttributes({
     xmlns: NAMESPACES.atom,
     'xmlns:planet': NAMESPACES.planet,
-    'xmlns:torrent': torrent && NAMESPACES.torrent,
+    'xmlns:torrent': (torrent ?? size ?? seeders) === null ? null : NAMESPACES.torrent,
   })
   return `<?xml version="1.0" ?><entry${namespaces}>${children.filter(Boolean).join('')}</entry>`
 }

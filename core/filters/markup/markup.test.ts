@@ -8,7 +8,7 @@ import { fillTemplate } from './template'
 import { templateValues } from './template-values'
 
 const source = { name: 'Birds', url: 'https://example.org/feed', options: { face: 'kite.png' } }
-const torrent = { url: 'https://example.org/1.torrent?a=1&b=2', infoHash: '720a'.repeat(10), size: 4096, seeders: 0 }
+const torrent = { url: 'https://example.org/1.torrent?a=1&b=2', infoHash: '720a'.repeat(10) }
 const item = (html, title = 'Red kite') => ({
   guid: 'g1',
   title,
@@ -16,6 +16,8 @@ const item = (html, title = 'Red kite') => ({
   published: 1e12,
   categories: ['Raptors'],
   torrent,
+  size: 4096,
+  seeders: 0,
   body: { html, author: 'Warden', magnet: fakeMagnet(1) },
 })
 function run(written, html, input = writeEntry(item(html), source)) {

@@ -36,8 +36,8 @@ function valuesOfItem(item: Item, previous?: Item): Scope {
     enclosure_length: enclosure?.length,
     enclosure_type: enclosure?.type,
     info_hash: torrent?.infoHash,
-    size: torrent?.size,
-    seeders: torrent?.seeders,
+    size: item.size,
+    seeders: item.seeders,
     Categories: categories.map((term) => ({ term })),
   }
 }

@@ -122,6 +122,8 @@ export class CollectingRound {
         published: null,
         categories: [],
         torrent: null,
+        size: null,
+        seeders: null,
         via,
       })
       // Torrents are fetched first, so that none waits behind a queue of pages for the same host.

@@ -24,12 +24,12 @@ function element(name: string, value: string | number | null | undefined, attrib
 }
 
 /** Everything attached to the item, its torrent first. */
-export function enclosuresOf({ torrent, body: { enclosures = [] } }: Item): Enclosure[] {
+export function enclosuresOf({ torrent, size, body: { enclosures = [] } }: Item): Enclosure[] {
   if (!torrent) return enclosures
   const own = enclosures.find(({ url }) => url === torrent.url) ?? {
     url: torrent.url,
     type: TORRENT_TYPE,
-    length: torrent.size,
+    length: size,
   }
   return [{ ...own, type: own.type || TORRENT_TYPE }, ...enclosures.filter((other) => other !== own)]
 }
@@ -52,8 +52,8 @@ function itemXml(item: Item): string {
     ),
     ...element('torrent:infoHash', torrent?.infoHash),
     ...element('torrent:magnetURI', torrent && isMagnet(torrent.url) ? torrent.url : body.magnet),
-    ...element('torrent:contentLength', torrent?.size),
-    ...element('torrent:seeds', torrent?.seeders),
+    ...element('torrent:contentLength', item.size),
+    ...element('torrent:seeds', item.seeders),
   ]
   return `    <item>\n${lines.map((line) => `      ${line}\n`).join('')}    </item>\n`
 }

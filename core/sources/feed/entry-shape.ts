@@ -14,4 +14,6 @@ export interface Entry {
   enclosures: Enclosure[]
   /** Extension elements by lower-case local name: where hashes, sizes and seeders are found. */
   fields: Map<string, string>
+  /** For a Torznab item: the attributes that may repeat, and whether its tracker is public or private. */
+  indexer?: { categories: string[]; tags: string[]; type: string }
 }

@@ -2,7 +2,8 @@ import type { Body, Item } from '../../../shared/model/article'
 import { isMagnet } from '../../../shared/util/magnet'
 import { type DayOrder, dayOrderOf, parseDate } from './dates'
 import type { Entry } from './entry-shape'
-import { findDuty, findMagnet, findTorrent, mayBeTorrent } from './torrent-fields'
+import { findCategories, findTerms } from './indexer-fields'
+import { findMagnet, findTorrent } from './torrent-fields'
 
 const MAX_TITLE_LENGTH = 1000
 const MAX_CATEGORIES = 50
@@ -19,11 +20,11 @@ export function collapse(text: string): string {
 function toItem(entry: Entry, dayOrder: DayOrder): Item {
   const { link, html, summary, author } = entry
   const title = collapse(entry.title).slice(0, MAX_TITLE_LENGTH)
-  const torrent = findTorrent(entry)
-  const duty = findDuty(entry)
+  const offered = findTorrent(entry)
+  const { torrent, size } = offered
   // An enclosure that only repeats the torrent is not stored a second time.
   const enclosures = entry.enclosures.filter(
-    ({ url, type, length }) => url !== torrent?.url || !type.includes('torrent') || length !== torrent.size,
+    ({ url, type, length }) => url !== torrent?.url || !type.includes('torrent') || length !== size,
   )
   const magnet = torrent && !isMagnet(torrent.url) ? findMagnet(entry) : null
   const body: Body = { html, ...(summary && { summary }), ...(author && { author }), ...(magnet && { magnet }) }
@@ -33,10 +34,9 @@ function toItem(entry: Entry, dayOrder: DayOrder): Item {
     title,
     link,
     published: entry.dates.reduce<number | null>((found, date) => found ?? parseDate(date, { dayOrder }), null),
-    categories: [...new Set(entry.categories.map(collapse))].filter(Boolean).slice(0, MAX_CATEGORIES),
-    torrent,
-    ...(!torrent && mayBeTorrent(entry) && { linkMayBeTorrent: true }),
-    ...(duty && { duty }),
+    categories: [...new Set(findCategories(entry).map(collapse))].filter(Boolean).slice(0, MAX_CATEGORIES),
+    ...offered,
+    ...findTerms(entry),
     body,
   }
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { rss } from '../../../e2e/support/feed-xml'
+import { shownCategories } from '../../../shared/model/torznab-categories'
 import { WeirError } from '../../../shared/util/errors'
 import { htmlToText } from '../../platform/markup/html-text'
 import { parseFeed } from './parse-feed'
@@ -98,7 +99,47 @@ describe('the torrent', () => {
     ['<enclosure url="/a.torrent" length="24000"/>', null, null],
     ['<enclosure url="/a.torrent" length="240000000"/>', 240_000_000, null],
   ])('has the size and seeders of %s', (inner, size, seeders) => {
-    expect(item(`<link>${MAGNET}</link>${inner}`).torrent).toMatchObject({ size, seeders, infoHash: HASH })
+    expect(item(`<link>${MAGNET}</link>${inner}`)).toMatchObject({ size, seeders, torrent: { infoHash: HASH } })
+  })
+
+  test.each([
+    [
+      'a release with a details page',
+      'Moss.S01E02.720p-GRP',
+      '<description>Size: 2 KB, Seeds: 4</description>',
+      2048,
+      4,
+    ],
+    ['anything that states them', 'Moss', '<size>2048</size><seeders>0</seeders>', 2048, 0],
+    ['a post that mentions a size', 'My new phone', '<description>It has 16 GB.</description>', null, null],
+  ])('need not be known for the size and seeders of %s', (_, title, inner, size, seeders) => {
+    const link = 'https://site.test/posts/some-page'
+    const [read] = parse(channel(`<item><title>${title}</title><link>${link}</link>${inner}</item>`)).items
+    expect(read).toMatchObject({ torrent: null, size, seeders })
+  })
+
+  test.each([
+    ['<t:attr name="downloadvolumefactor" value="0"/><type>private</type>', true, true],
+    ['<t:attr name="downloadvolumefactor" value="0,5"/><type>semi-private</type>', false, true],
+    ['<t:attr name="downloadvolumefactor" value="0.0"/><type>public</type>', true, false],
+    [
+      '<prowlarrindexer type="semiPrivate">A</prowlarrindexer><t:attr name="tag" value="internal"/><t:attr name="tag" value="freeleech"/>',
+      true,
+      true,
+    ],
+    ['<type>private</type>', undefined, undefined],
+  ])('is freeleech and private as %s says', (inner, freeleech, isPrivate) => {
+    const read = item(`<link>${MAGNET}</link>${inner}`)
+    expect([read.freeleech, read.isPrivate]).toEqual([freeleech, isPrivate])
+  })
+
+  test('has names for an indexer’s categories, and for nobody else’s numbers', () => {
+    const { categories } = item(
+      '<category>5040</category><t:attr name="category" value="5000"/><t:attr name="category" value="100041"/>',
+    )
+    expect(categories).toEqual(['TV/HD', 'TV', '5040', '5000', '100041'])
+    expect(shownCategories(categories)).toEqual(['TV/HD'])
+    expect(shownCategories(item('<category>2030</category>').categories)).toEqual(['2030'])
   })
 
   test('keeps an all-digit hash and a numeric title as text', () => {

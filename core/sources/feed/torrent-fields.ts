@@ -1,5 +1,4 @@
-import type { Enclosure, TorrentRef } from '../../../shared/model/article'
-import type { Duty } from '../../../shared/model/seeding-duty'
+import type { Enclosure, Head } from '../../../shared/model/article'
 import { looksLikeRelease } from '../../../shared/release/looks-like'
 import {
   buildMagnet,
@@ -83,10 +82,14 @@ function sizeInWords(text: string, pattern: RegExp): number | null {
   return parseSize(`${amount} ${unit}`) || null
 }
 
+function statedSize(entry: Entry): number | null {
+  return first(named(entry, SIZE_FIELDS), (field) => parseSize(field) || sizeInWords(field, BARE_SIZE))
+}
+
 function findSize(entry: Entry, text: string, magnet: string | null, enclosure?: Enclosure): number | null {
   const length = (enclosure ?? entry.enclosures.find(({ url }) => isMagnet(url)))?.length ?? 0
   return (
-    first(named(entry, SIZE_FIELDS), (field) => parseSize(field) || sizeInWords(field, BARE_SIZE)) ??
+    statedSize(entry) ??
     (length >= MIN_PAYLOAD_IN_ENCLOSURE ? length : null) ??
     (Number(/[?&]xl=(\d+)/.exec(magnet ?? '')?.[1]) || null) ??
     sizeInWords(text, LABELLED_SIZE) ??
@@ -128,14 +131,17 @@ function hasOtherMedia(enclosures: Enclosure[]): boolean {
 }
 
 /** No torrent is named, but the link could be one, or a release's details page. Only trying it will tell. */
-export function mayBeTorrent({ title, link, enclosures }: Pick<Entry, 'title' | 'link' | 'enclosures'>): boolean {
+export function mayBeTorrent(
+  { title, link, enclosures }: Pick<Entry, 'title' | 'link' | 'enclosures'>,
+  seeders: number | null,
+): boolean {
   if (mayBeDownload({ link, enclosures })) return true
   if (link === null || !mayBePage(link) || hasOtherMedia(enclosures)) return false
-  return isTorrentPage(link) || looksLikeRelease(title.slice(0, MAX_SEARCHED_TITLE))
+  return seeders !== null || isTorrentPage(link) || looksLikeRelease(title.slice(0, MAX_SEARCHED_TITLE))
 }
 
 /** Finds the torrent, its hash, size and seeders, wherever this feed carries them. */
-export function findTorrent(entry: Entry): TorrentRef | null {
+export function findTorrent(entry: Entry): Pick<Head, 'torrent' | 'size' | 'seeders' | 'linkMayBeTorrent'> {
   const { link, guid, title } = entry
   const html = searchedHtml(entry)
   const text = stripTags(html)
@@ -156,14 +162,8 @@ export function findTorrent(entry: Entry): TorrentRef | null {
   // With seeders but nothing else to add, an opaque link can only be the download. One that is also the guid is a page.
   const opaque = seeders !== null && link !== guid && mayBeDownload(entry) ? link : null
   const url = given ?? (infoHash && buildMagnet(infoHash, title)) ?? opaque
-  return url ? { url, infoHash, size: findSize(entry, text, magnet, enclosure), seeders } : null
-}
-
-/** Torznab's minimums, of which the time is in seconds. Some indexers write the ratio with their locale's comma. */
-export function findDuty({ fields }: Entry): Duty | null {
-  const [ratio = null, seconds = null] = ['minimumratio', 'minimumseedtime'].map((name) => {
-    const written = fields.get(name)?.trim() ?? ''
-    return (/^\d{0,10}[.,]?\d{1,20}$/.test(written) && Number(written.replace(',', '.'))) || null
-  })
-  return ratio || seconds ? { ratio, minutes: seconds && seconds / 60 } : null
+  if (url) return { torrent: { url, infoHash }, size: findSize(entry, text, magnet, enclosure), seeders }
+  // In an article that is no release, “16 GB” is just words.
+  if (!mayBeTorrent(entry, seeders)) return { torrent: null, size: statedSize(entry), seeders }
+  return { torrent: null, size: findSize(entry, text, null), seeders, linkMayBeTorrent: true }
 }

@@ -93,6 +93,17 @@ function fieldsOf(elements: XmlElement[]): Entry['fields'] {
   return fields
 }
 
+function indexerOf(elements: XmlElement[]): Entry['indexer'] {
+  if (!elements.some(({ name }) => name === 'attr' || name.endsWith('indexer'))) return undefined
+  const valuesOf = (wanted: string): string[] =>
+    elements.flatMap((element) =>
+      element.name === 'attr' && element.attributes.name === wanted ? attributeOf(element, 'value') : [],
+    )
+  const [jackett, prowlarr] = ['type', 'prowlarrindexer'].map((wanted) => elements.find(({ name }) => name === wanted))
+  const type = jackett ? textOf(jackett) : attributeOf(prowlarr, 'type')
+  return { categories: valuesOf('category'), tags: valuesOf('tag'), type }
+}
+
 function readEntry(reader: XmlReader, tag: string, own: XmlElement[], feedBase: string, isAtom: boolean): Entry {
   const base = withBase(feedBase, attributeInTag(tag, 'xml:base'))
   const groups = own.filter(({ name, inner }) => GROUPS.includes(name) && /<\w/.test(inner))
@@ -122,6 +133,7 @@ function readEntry(reader: XmlReader, tag: string, own: XmlElement[], feedBase: 
     author: authorName && htmlToText(textOf(authorName)),
     enclosures: enclosuresOf(all, base),
     fields: fieldsOf(all),
+    indexer: indexerOf(own),
   }
 }
 

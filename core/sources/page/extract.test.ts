@@ -25,9 +25,9 @@ describe('patterns', () => {
   test('find the size, seeders and torrent in the rest of the row, and never in the next', async () => {
     const html = `<ul><li><a href="/t/1">One</a> <i>1.5 GB</i> <i>Seeders: 12</i> <a href="1.torrent">get</a></li>
       <li><a href="/t/2">Two</a></li><li><a href="${fakeMagnet(3)}">Three</a> 700 MB</li></ul>`
-    expect((await read(html, { index: LINKS })).map(({ torrent }) => torrent)).toMatchObject([
-      { url: `${url}1.torrent`, size: 1.5 * 2 ** 30, seeders: 12 },
-      null,
+    expect(await read(html, { index: LINKS })).toMatchObject([
+      { torrent: { url: `${url}1.torrent` }, size: 1.5 * 2 ** 30, seeders: 12 },
+      { torrent: null, size: null },
       { size: 700 * 2 ** 20 },
     ])
   })
@@ -148,7 +148,9 @@ describe('the proposal', () => {
         title,
         link: `http://harbor.test/view/${at + 1}`,
         published: Date.UTC(2031, 1, at + 1, 10),
-        torrent: { url: `http://harbor.test/${at + 1}.torrent`, size: (at + 1) * GB, seeders: (at + 1) * 10 },
+        torrent: { url: `http://harbor.test/${at + 1}.torrent` },
+        size: (at + 1) * GB,
+        seeders: (at + 1) * 10,
       })),
     )
   })
@@ -173,7 +175,7 @@ describe('the proposal', () => {
     ['lines', `<p>${each((title, n) => `${title}: <a href="${n}.torrent">torrent</a> 2 GB<br>`)}</p>`],
   ])('prefers the torrents in %s to a longer run of other links', async (_, body) => {
     expect(await proposed(`<ol>${menu}</ol>${body}`)).toMatchObject(
-      titles.map((title) => ({ title, torrent: { size: 2 * GB } })),
+      titles.map((title) => ({ title, torrent: {}, size: 2 * GB })),
     )
   })
 

@@ -23,7 +23,7 @@ export interface Extraction {
   timeZone?: string
 }
 
-export interface Content extends Pick<Item, 'published' | 'torrent'> {
+export interface Content extends Pick<Item, 'published' | 'torrent' | 'size' | 'seeders'> {
   html: string
 }
 
@@ -93,7 +93,8 @@ export async function readContent(extraction: Extraction): Promise<Content> {
   const torrents = linksIn(description, base).filter((link) => isTorrentLink(link) && /^magnet:|\.torrent/i.test(link))
   const row: Row = { link: null, title: '', torrents, date: '', size: '', seeders: '', description, text: '' }
   const [published = null] = datesOf([match?.all('pubdate').join(' ') ?? ''], extraction)
-  return { html: description, published, torrent: itemsOf([row], [])[0]?.torrent ?? null }
+  const { torrent = null, size = null, seeders = null } = itemsOf([row], [])[0] ?? {}
+  return { html: description, published, torrent, size, seeders }
 }
 
 export async function proposeListings(document: FetchedDocument): Promise<Proposal[]> {

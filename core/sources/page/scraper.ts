@@ -9,6 +9,7 @@ import { anonymousSite, type Site, sharesOrigin } from '../../platform/fetch/cre
 import type { Page, PageRequest } from '../../platform/fetch/page-cache'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import { fromWallTime } from '../feed/time-zone'
+import type { Content } from './extract'
 import { isTorrentLink } from './row'
 
 export interface Scraping {
@@ -122,10 +123,12 @@ class Scraper {
     const { workers, source, recall, keepsUnfetched, maxVisits = Infinity } = this.#job
     const { link } = item
     if (!listing.content.trim() || !link || isTorrentLink(link)) return item
-    const filled = ({ html }: Item['body'], { published, torrent }: Pick<Item, 'published' | 'torrent'>): Item => ({
+    const filled = ({ html }: Item['body'], { published, torrent, size, seeders }: Omit<Content, 'html'>): Item => ({
       ...item,
       published: item.published ?? published,
       torrent: item.torrent ?? torrent,
+      size: item.size ?? size,
+      seeders: item.seeders ?? seeders,
       linkMayBeTorrent: undefined,
       body: { ...item.body, html },
     })
@@ -138,13 +141,13 @@ class Scraper {
     )
     if (!document) return item
     if (isMagnet(document.url) || document.contentType?.includes('bittorrent'))
-      return { ...item, torrent: item.torrent ?? { url: link, infoHash: null, size: null, seeders: null } }
+      return { ...item, torrent: item.torrent ?? { url: link, infoHash: null } }
     const content = await workers
       .run('readContent', { document, listing, timeZone: source.timeZone })
       .catch((error) => (source.keepEmpty && !(error instanceof RanAway) ? null : Promise.reject(error)))
     if (!content?.html && !source.keepEmpty) throw new WeirError('its description is empty')
     const published = content?.published ?? document.modifiedAt
-    return filled({ html: content?.html ?? '' }, { published, torrent: content?.torrent ?? null })
+    return filled({ html: content?.html ?? '' }, { ...(content ?? item), published })
   }
 }
 
