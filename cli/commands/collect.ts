@@ -39,12 +39,13 @@ function asInterval(text: string): number {
   throw new InvalidArgumentError(`It must be more than 0 and at most ${MAX_INTERVAL_MINUTES}.`)
 }
 
-function summaryOf({ collected, skipped, failed, failedFeeds, files }: FullRound): string {
+function summaryOf({ collected, skipped, failed, failedFeeds, files, problem }: FullRound): string {
   const parts = [
     collected > 0 ? `Collected ${plural(collected, 'entry', 'entries')}` : 'Nothing was collected',
     skipped > 0 && `${skipped} matched no rule`,
     failed.length > 0 && `${failed.length} failed and will be tried again`,
     failedFeeds.length > 0 && `${plural(failedFeeds.length, 'feed')} could not be read`,
+    problem,
   ]
   const reasons = [...failedFeeds, ...failed].slice(0, SHOWN_FAILURES).map(({ url, reason }) => `  ${url}: ${reason}`)
   return [parts.filter(Boolean).join('; '), ...reasons, ...files].join('\n')

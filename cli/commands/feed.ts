@@ -132,7 +132,9 @@ async function address(session: Session, typed: string): Promise<void> {
 
 async function waiting(session: Session, typed?: string): Promise<void> {
   const feedId = typed === undefined ? undefined : (await findFeed(session, typed)).id
-  session.out.print(await session.call('collect.status', { feedId }), (status) =>
+  const status = await session.call('collect.status', { feedId })
+  if (status.problem) warn(status.problem)
+  session.out.print(status, () =>
     table(
       ['LINK', 'LAST ERROR'],
       status.waiting.map(({ url, reason }) => [url, reason]),

@@ -69,6 +69,14 @@ export class JobQueue<Payload> {
     for (const { key } of jobs) this.#waiting.delete(key)
   }
 
+  /** Stores why these jobs go on waiting. */
+  async noteFailure(jobs: Job<Payload>[], reason: string): Promise<void> {
+    const changed = jobs.filter(({ failure }) => failure?.reason !== reason)
+    await Promise.all(
+      changed.map((job) => this.#save({ ...job, failure: { since: job.failure?.since ?? Date.now(), reason } })),
+    )
+  }
+
   /** Tries each of these jobs once. One that closing cuts short stays as it was. Throws only if the queue cannot be saved. */
   async run(jobs: Job<Payload>[], work: JobWork<Payload>): Promise<void> {
     const tries = await Promise.allSettled(
@@ -84,8 +92,7 @@ export class JobQueue<Payload> {
       if (this.#closing.aborted) return false
       const reason = maskSecrets(messageOf(error))
       if (!work.onFailure(job, reason)) return true
-      if (reason !== job.failure?.reason)
-        await this.#save({ ...job, failure: { since: job.failure?.since ?? Date.now(), reason } })
+      await this.noteFailure([job], reason)
       return false
     })
     if (isDone) await this.finish([job])

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Collecting, type CollectRule, collectRuleSchema } from '../../shared/model/collect'
+import { type Collecting, type CollectRule, collectRuleSchema, DEFAULT_SPIDER } from '../../shared/model/collect'
 import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
@@ -10,9 +10,10 @@ import { Problem } from '../ui/notes'
 const EVERY_LINK = collectRuleSchema.parse({})
 
 function Waiting({ feedId }: { feedId: string }): ReactNode {
-  const waiting = useLive(['collect'], feedId, () => call('collect.status', { feedId })).value?.waiting ?? []
+  const { waiting = [], problem } = useLive(['collect'], feedId, () => call('collect.status', { feedId })).value ?? {}
   const failed = waiting.find(({ reason }) => reason)
   const count = `${plural(waiting.length, 'article')} waiting`
+  if (problem) return <Problem>{waiting.length > 0 ? `${count}. ${problem}` : problem}</Problem>
   if (failed) return <Problem>{`${count}. ${failed.url}: ${failed.reason}`}</Problem>
   return waiting.length > 0 && <p className="muted">{count}</p>
 }
@@ -46,6 +47,10 @@ function RuleFields({
       <LinesField
         label="Arguments"
         placeholder="read_next=Next page"
+        hint={
+          rule.spider === DEFAULT_SPIDER &&
+          'Without read_more or read_next, this feed’s full-text settings say which links to follow'
+        }
         value={rule.args}
         onChange={(args) => onChange({ ...rule, args })}
       />

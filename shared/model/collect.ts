@@ -38,6 +38,8 @@ export interface Round {
 
 export interface CollectStatus {
   collected: number
+  /** What stopped the last round. */
+  problem: string | null
   waiting: { url: string; reason: string | null }[]
 }
 

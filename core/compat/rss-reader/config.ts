@@ -32,6 +32,14 @@ function withNameAsText(rule: unknown): unknown {
   return isStored(rule) && /number|boolean/.test(typeof rule.name) ? { ...rule, name: String(rule.name) } : rule
 }
 
+/** rss_reader's own defaults are written out, since a rule that is silent follows its feed's full-text settings. */
+function withDefaultsWritten(rule: CollectRule): CollectRule {
+  if (rule.spider !== DEFAULT_SPIDER) return rule
+  const isGiven = (key: string): boolean => rule.args.some((arg) => new RegExp(`^\\s*${key}\\w*\\s*=\\s*\\S`).test(arg))
+  const defaults = Object.entries({ read_more: '記事全文を読む', read_next: '次へ' }).filter(([key]) => !isGiven(key))
+  return { ...rule, args: [...rule.args, ...defaults.map((pair) => pair.join('='))] }
+}
+
 /** Refuses whatever could not run, naming the file, the key and the cause. */
 export async function readCollectConfig(path: string, workDir: string, workers: WorkerPool): Promise<CollectConfig> {
   const content = await readYamlFile(path)
@@ -60,7 +68,7 @@ export async function readCollectConfig(path: string, workDir: string, workers: 
       args: section.texts('args'),
     }
     await compileRule(rule, `${path}: rules[${index}].`, workDir, { workers, readFeedConfig })
-    rules.push(rule)
+    rules.push(withDefaultsWritten(rule))
   }
   return {
     feedUrls: [...new Map(addresses.map((url) => [addressKey(url), url])).values()],

@@ -63,7 +63,7 @@ export class CollectingRound {
       const due = jobs.waiting.filter(({ payload }) => feedIds.has(payload.feedId) && !collected.has(payload.link))
       const assignments = await this.#assign(state, due)
       await this.#readAll(state, assignments).catch((error) => this.#report(error))
-      await this.#writeFiles(outbox, assignments)
+      await this.#writeFiles(state, assignments)
       await jobs.finish(jobs.waiting.filter(({ payload }) => collected.has(payload.link)))
     } catch (error) {
       this.#report(error)
@@ -76,8 +76,14 @@ export class CollectingRound {
     this.#with.log.error(`Collecting: ${this.#result.problem}`)
   }
 
+  /** Reports a failure that is not a page's own, and notes it as the reason why these links wait. */
+  async #holdBack({ jobs }: CollectingState, held: LinkJob[], error: unknown): Promise<undefined> {
+    this.#report(error)
+    await jobs.noteFailure(held, maskSecrets(messageOf(error)))
+  }
+
   /** A page that several feeds link to is assigned once. A link that no rule matches is dropped. */
-  async #assign({ jobs }: CollectingState, due: LinkJob[]): Promise<Assignment[]> {
+  async #assign(state: CollectingState, due: LinkJob[]): Promise<Assignment[]> {
     const { feeds, spiders, closing } = this.#with
     const byPage = new Map<string, Assignment>()
     const settingsOf = (job?: LinkJob): Collecting | null => feeds.find(job?.payload.feedId ?? '')?.collect ?? null
@@ -89,7 +95,7 @@ export class CollectingRound {
           collecting,
           alike.map(({ payload }) => payload.link),
         )
-        .catch((error) => void (closing.aborted || this.#report(error)))
+        .catch((error) => (closing.aborted ? undefined : this.#holdBack(state, alike, error)))
       if (!chosen) continue
       for (const [index, job] of alike.entries()) {
         const [spider, page] = [chosen[index], keyOf(job.payload.link)]
@@ -97,7 +103,7 @@ export class CollectingRound {
       }
       const unmatched = alike.filter((_, index) => !chosen[index])
       this.#result.skipped += unmatched.length
-      await jobs.finish(unmatched)
+      await state.jobs.finish(unmatched)
     }
     return [...byPage.values()]
   }
@@ -114,7 +120,8 @@ export class CollectingRound {
     const read = async ({ key, payload: { feedId, link, via } }: LinkJob): Promise<boolean> => {
       this.#onProgress({ done, total: assignments.length, link: maskUrl(link) })
       const visit = visits.get(key)
-      if (!visit || outbox.holds(keyOf(link)) || !feeds.find(feedId)?.collect) return false
+      const feed = feeds.find(feedId)
+      if (!visit || outbox.holds(keyOf(link)) || !feed?.collect) return false
       const site = sources.siteIn(feedId, {
         guid: link,
         title: '',
@@ -128,7 +135,7 @@ export class CollectingRound {
       })
       // Torrents are fetched first, so that none waits behind a queue of pages for the same host.
       await runner.settled()
-      await outbox.put(keyOf(link), await visit.spider({ link, site, hosts: visit.hosts }))
+      await outbox.put(keyOf(link), await visit.spider({ link, site, hosts: visit.hosts, fullText: feed.fullText }))
       return false
     }
     return jobs.run(
@@ -151,17 +158,15 @@ export class CollectingRound {
     return !isHopeless
   }
 
-  async #writeFiles(outbox: Outbox, assignments: Assignment[]): Promise<void> {
+  async #writeFiles(state: CollectingState, assignments: Assignment[]): Promise<void> {
+    const { outbox, jobs } = state
     const read = assignments
       .map(({ job, output }) => ({ page: keyOf(job.payload.link), output }))
       .filter(({ page }) => outbox.holds(page))
     for (const [output, pages] of groupBy(read, ({ output }) => output)) {
-      const files = await outbox
-        .send(
-          output,
-          pages.map(({ page }) => page),
-        )
-        .catch((error) => this.#report(error))
+      const keys = new Set(pages.map(({ page }) => page))
+      const held = jobs.waiting.filter(({ payload }) => keys.has(keyOf(payload.link)))
+      const files = await outbox.send(output, [...keys]).catch((error) => this.#holdBack(state, held, error))
       if (!files) continue
       this.#result.collected += pages.length
       this.#result.files.push(...files)

@@ -26,6 +26,8 @@ export class Collector {
   onProgress: (progress: Progress) => void = () => {}
   readonly #with: Needs
   readonly #rounds = new Serial()
+  /** By feed, what stopped its last round. It may be a failure that could not be stored with any link. */
+  readonly #problems = new Map<string, string | null>()
   #state: Promise<CollectingState> | null = null
   /** The round that has been asked for and has not begun. */
   #next: { feedIds: Set<string>; round: Promise<Round> } | null = null
@@ -71,6 +73,7 @@ export class Collector {
     const waiting = jobs.waiting.filter(({ payload }) => isAsked(payload.feedId) && !collected.has(payload.link))
     return {
       collected: collected.size,
+      problem: [...this.#problems].find(([id, problem]) => problem && isAsked(id))?.[1] ?? null,
       waiting: waiting.map(({ payload, failure }) => ({ url: maskUrl(payload.link), reason: failure?.reason ?? null })),
     }
   }
@@ -84,6 +87,7 @@ export class Collector {
     const feedIds = this.#next?.feedIds ?? new Set()
     this.#next = null
     const round = await new CollectingRound(this.#with, this.onProgress).run(this.#open(), feedIds)
+    for (const id of feedIds) this.#problems.set(id, round.problem)
     this.#with.events.changed('collect')
     return round
   }

@@ -1,6 +1,7 @@
 import { MAX_PAGES } from '../../../shared/model/full-text'
 import { messageOf } from '../../../shared/util/errors'
 import { maskUrl } from '../../../shared/util/secrets'
+import { plural } from '../../../shared/util/units'
 import type { EventLog } from '../../platform/event-log'
 import type { Site } from '../../platform/fetch/credentials'
 import type { ConfigSection } from '../../platform/storage/config-section'
@@ -33,15 +34,22 @@ export interface ArticleItem extends Metadata {
   sources: ArticleItem[]
 }
 
-export async function readRoute(args: ConfigSection, workers: WorkerPool): Promise<Route> {
-  const text = (key: string): string => args.text(key).trim()
-  const more = [text('read_more') || '記事全文を読む']
-  const [next, cited, parentContains] = ['read_next_contains', 'source_contains', 'source_parent_contains'].map(text)
+/** What the arguments say of the route. The feed's full-text settings give the rest. */
+export async function readRoute(args: ConfigSection, workers: WorkerPool): Promise<Partial<Route>> {
+  const [more, whole, part, cited, parentContains] = [
+    'read_more',
+    'read_next',
+    'read_next_contains',
+    'source_contains',
+    'source_parent_contains',
+  ].map((key) => args.text(key).trim())
+  const xpath = await checkedXPath(args, 'read_more_xpath', workers)
+  const nextPage = part ? { contains: [part] } : whole && { is: [whole] }
   return {
-    readMore: { xpath: await checkedXPath(args, 'read_more_xpath', workers), is: more, contains: more },
-    nextPage: next ? { contains: [next] } : { is: [text('read_next') || '次へ'] },
+    ...(more && { readMore: { is: [more], contains: [more] } }),
+    ...(xpath && { readMore: { xpath } }),
+    ...(nextPage && { nextPage, maxPages: MAX_PAGES }),
     sources: cited ? { contains: [cited] } : { parentContains },
-    maxPages: MAX_PAGES,
   }
 }
 
@@ -67,7 +75,7 @@ export async function collectArticle(
 ): Promise<ArticleItem> {
   const story = await stories.read(link, site, route)
   const warn = (what: string): void => log.warn(`${maskUrl(link)}: ${what}`)
-  if (story.isCutShort) warn(`it goes on past the limit of ${MAX_PAGES} pages`)
+  if (story.isCutShort) warn(`it goes on past the limit of ${plural(route.maxPages, 'page')}`)
   if (story.sources.length > MAX_SOURCES) warn(`only its first ${MAX_SOURCES} sources are read`)
   const sources: ArticleItem[] = []
   for (const url of story.sources.slice(0, MAX_SOURCES)) {

@@ -1,6 +1,7 @@
 import { access, constants, stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { type CollectRule, isProgram } from '../../../shared/model/collect'
+import type { FullTextSettings } from '../../../shared/model/full-text'
 import { compilePcre } from '../../../shared/regex/pcre'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { MINUTE } from '../../../shared/util/units'
@@ -13,6 +14,7 @@ import { isStored } from '../../platform/storage/format'
 import { parseJson } from '../../platform/storage/json'
 import { MAX_INPUT_BYTES } from '../../platform/storage/read-input'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
+import { routeOf } from '../full-text/route'
 import { FEED_ARGUMENTS, type LocalFeed, type Needs as LocalFeedNeeds, readRecipe, writeLocalFeed } from './local-feeds'
 import { collectArticle, READ_MORE_ARGUMENTS, type Needs as ReadMoreNeeds, readRoute } from './read-more'
 
@@ -23,6 +25,8 @@ export interface Visit {
   site: Site
   /** The hosts of all the links that this link's rule has in the round. */
   hosts: string[]
+  /** The settings of the link's feed, for what the rule's arguments leave open. */
+  fullText: FullTextSettings
 }
 
 export interface CrawlNeeds extends LocalFeedNeeds, ReadMoreNeeds {}
@@ -111,7 +115,9 @@ export async function crawlOf(
       `there is no spider “${rule.spider}”. Use read-more, feed, or a program’s path such as ./my-spider`,
     )
   const route = await readRoute(argumentsOf(rule, place, READ_MORE_ARGUMENTS), compiling.workers)
-  return async (needs, { link, site, hosts }) => [await collectArticle(needs, link, site, { ...route, hosts })]
+  return async (needs, { link, site, hosts, fullText }) => [
+    await collectArticle(needs, link, site, { ...routeOf(fullText), ...route, hosts }),
+  ]
 }
 
 /** Throws if the rule could not run. `place` goes before a key to say where it is. */

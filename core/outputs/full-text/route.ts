@@ -32,7 +32,7 @@ export function routeOf({ readMore, nextPage, maxPages }: FullTextSettings): Rou
   const [more, next] = [readMore, nextPage].map((texts) => texts.filter((text) => text.trim()))
   return {
     readMore: more?.length ? { is: more, contains: more } : { is: READ_MORE, isGuess: true },
-    nextPage: next?.length ? { is: next } : { is: NEXT_PAGE, isGuess: true },
+    nextPage: next?.length ? { is: next, mayHaveSubtitle: true } : { is: NEXT_PAGE, isGuess: true },
     maxPages,
   }
 }

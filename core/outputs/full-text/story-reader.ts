@@ -33,6 +33,12 @@ const hostOf = (link: string): string => new URL(link).host.replace(/^www\./, ''
 const placeOf = (link: string): string => new URL(link).href.replace(/#.*/s, '')
 const printOf = ({ blocks }: PageText): string => digest(blocks.map(({ text }) => text).join('\n'))
 
+/** True if `page` has all the text of the one before it, as a page of the article's comments does. */
+function repeats(page: PageText, before: PageText): boolean {
+  const texts = new Set(page.blocks.map(({ text }) => text))
+  return before.blocks.length > 1 && before.blocks.every(({ text }) => texts.has(text))
+}
+
 function isPage(bytes: Uint8Array, contentType = ''): boolean {
   const opening = Buffer.from(bytes.subarray(0, 12)).toString('latin1')
   return !/^(d\d+:|%PDF|PK\W)/.test(opening) && /^$|html|xml|^text\/|octet-stream/i.test(contentType)
@@ -60,10 +66,10 @@ export class StoryReader {
     const allows = (url: string): boolean => allowed.some((host) => `.${hostOf(url)}`.endsWith(`.${host}`))
     const seen = new Set([link, landing.url].map(placeOf))
     const onward = (links: string[]): string | undefined => links.find((url) => allows(url) && !seen.has(placeOf(url)))
-    const follow = async (url: string | undefined): Promise<Visited | null> => {
+    const follow = async (url: string | undefined, firstPage?: string): Promise<Visited | null> => {
       if (!url) return null
-      const page = await this.#visit(url, site, { ...finders, readMore: undefined }, allows).catch((error) =>
-        error instanceof OffLimitsError ? null : Promise.reject(error),
+      const page = await this.#visit(url, site, { ...finders, readMore: undefined, firstPage }, allows).catch(
+        (error) => (error instanceof OffLimitsError ? null : Promise.reject(error)),
       )
       const isNew = page !== null && !seen.has(placeOf(page.url))
       seen.add(placeOf(url)).add(placeOf(page?.url ?? url))
@@ -75,9 +81,9 @@ export class StoryReader {
     const prints = new Set([printOf(first)])
     let last = first
     while (pages.length < maxPages) {
-      const next = await follow(onward(last.nextPage))
+      const next = await follow(onward(last.nextPage), first.url)
       // Some sites answer every number past the end with their last page.
-      if (!next || prints.has(printOf(next))) break
+      if (!next || prints.has(printOf(next)) || repeats(next, last)) break
       prints.add(printOf(next))
       pages.push(next)
       last = next
