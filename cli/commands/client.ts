@@ -10,7 +10,7 @@ import { table } from '../output'
 import { action, inSession, outputOf, type Session } from '../session'
 import { asPath, given } from '../values'
 
-type Flags = Omit<ClientDraft, 'password'>
+type Flags = Omit<ClientDraft, 'password' | 'proxyPassword'>
 
 function listing(clients: ClientView[]): string {
   const rows = clients.map(({ name, type, url, user, isDefault, problem }) => [
@@ -29,12 +29,12 @@ async function findClient({ call }: Session, typed: string): Promise<ClientView>
 }
 
 /** The password is never read from a flag, which the shell's history and the list of processes would show. */
-async function readPassword(command: Command, isWanted: boolean): Promise<string | undefined> {
-  const { WEIR_CLIENT_PASSWORD } = process.env
-  if (WEIR_CLIENT_PASSWORD !== undefined || !isWanted || !outputOf(command).isInteractive) return WEIR_CLIENT_PASSWORD
+async function readPassword(command: Command, isWanted: boolean, isForProxy = false): Promise<string | undefined> {
+  const preset = process.env[isForProxy ? 'WEIR_CLIENT_PROXY_PASSWORD' : 'WEIR_CLIENT_PASSWORD']
+  if (preset !== undefined || !isWanted || !outputOf(command).isInteractive) return preset
   const unseen = new Writable({ write: (_chunk, _encoding, done) => done() })
   const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true })
-  process.stderr.write('Password: ')
+  process.stderr.write(isForProxy ? 'Proxy’s password: ' : 'Password: ')
   try {
     return await new Promise<string>((resolve, reject) => {
       prompt.once('line', resolve).once('close', () => reject(new WeirError('Nothing was changed')))
@@ -49,21 +49,33 @@ function addressOf(type: Flags['type'], url: string): string {
   return type === 'folder' && !/^file:|:\/\//i.test(url) ? asPath(url) : url
 }
 
-async function add(this: Command, name: string, { type, url, user }: Flags): Promise<void> {
+async function add(this: Command, name: string, { type, url, user, proxyUser }: Flags): Promise<void> {
   const password = await readPassword(this, type !== 'folder' && Boolean(user))
+  const proxyPassword = await readPassword(this, Boolean(proxyUser), true)
   await inSession(this, async ({ call, out }) => {
-    const added = await call('clients.add', { client: { name, type, url: addressOf(type, url), user, password } })
+    const added = await call('clients.add', {
+      client: { name, type, url: addressOf(type, url), user, password, proxyUser, proxyPassword },
+    })
     out.print(added, () => `Added client ${added.name}. "weir client test" tries it.`)
   })
 }
 
 async function edit(this: Command, typed: string, flags: Partial<Flags> & { askPassword?: true }): Promise<void> {
-  const { name, type, url, user, askPassword } = flags
+  const { name, type, url, user, proxyUser, askPassword } = flags
   const password = await readPassword(this, Boolean(askPassword || user))
   if (askPassword && password === undefined) throw new WeirError('Off a terminal, set WEIR_CLIENT_PASSWORD instead')
+  const proxyPassword = await readPassword(this, Boolean(proxyUser), true)
   await inSession(this, async (session) => {
     const client = await findClient(session, typed)
-    const changes = given({ name, type, user, password, url: url && addressOf(type ?? client.type, url) })
+    const changes = given({
+      name,
+      type,
+      user,
+      password,
+      proxyUser,
+      proxyPassword,
+      url: url && addressOf(type ?? client.type, url),
+    })
     session.out.print(await session.call('clients.edit', { name: client.name, changes }), (one) => listing([one]))
   })
 }
@@ -90,6 +102,10 @@ function withClientFlags(command: Command, areNeeded: boolean): Command {
     .addOption(new Option('--type <type>', 'the kind of client').choices(CLIENT_TYPES).makeOptionMandatory(areNeeded))
     .addOption(new Option('--url <url>', 'its web address, or a watch folder’s path').makeOptionMandatory(areNeeded))
     .option('--user <name>', 'the password is then asked for, or read from WEIR_CLIENT_PASSWORD')
+    .option(
+      '--proxy-user <name>',
+      'for a proxy in front of qBittorrent with another login; likewise WEIR_CLIENT_PROXY_PASSWORD',
+    )
 }
 
 export function addClientCommands(program: Command): void {

@@ -3,7 +3,7 @@ import { CLIENT_TYPE_NAMES, CLIENT_TYPES, type ClientDraft, type ClientView } fr
 import { call } from '../app/bridge'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
-import { FolderField, SelectField, TextField } from '../ui/fields'
+import { Folded, FolderField, SelectField, TextField } from '../ui/fields'
 import { useConnectionTest } from './connection-test'
 
 /** Without a password, the saved one stays. */
@@ -76,6 +76,24 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
                 onChange={(password) => change({ password })}
               />
             </div>
+            {type === 'qbittorrent' && (
+              <Folded summary="A proxy in front of it asks for another login" startsOpen={Boolean(saved?.proxyUser)}>
+                <div className="pair">
+                  <TextField
+                    label="Proxy’s user"
+                    value={draft.proxyUser ?? ''}
+                    onChange={(proxyUser) => change({ proxyUser })}
+                  />
+                  <TextField
+                    label="Proxy’s password"
+                    type="password"
+                    placeholder={saved?.proxyUser && draft.proxyPassword === undefined ? 'Unchanged' : ''}
+                    value={draft.proxyPassword ?? ''}
+                    onChange={(proxyPassword) => change({ proxyPassword })}
+                  />
+                </div>
+              </Folded>
+            )}
           </>
         )}
         <div className="row">

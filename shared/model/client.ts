@@ -16,11 +16,14 @@ export const clientDraftSchema = z.object({
   url: z.string().trim(),
   user: z.string().default(''),
   password: z.string().default(''),
+  /** For a web server in front of qBittorrent, when it asks for another login than qBittorrent's own. */
+  proxyUser: z.string().optional(),
+  proxyPassword: z.string().optional(),
 })
 export type ClientDraft = z.infer<typeof clientDraftSchema>
 
-/** A client as front ends see it. The password is never given out. */
-export interface ClientView extends Omit<ClientDraft, 'password'> {
+/** A client as front ends see it. The passwords are never given out. */
+export interface ClientView extends Omit<ClientDraft, 'password' | 'proxyPassword'> {
   hasPassword: boolean
   isDefault: boolean
   /** Why it was last found unusable. */

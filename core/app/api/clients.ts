@@ -11,9 +11,18 @@ export function clientHandlers(services: Services): Area<'clients'> {
   const { clientStore, clients, settings, rules, history, transferStore, transfers, runner, log } = services
 
   function view(client: Client): ClientView {
-    const { name, type, url, user, password } = client
+    const { name, type, url, user, password, proxyUser } = client
     const isDefault = settings.current.defaultClient === name
-    return { name, type, url, user, hasPassword: password !== '', isDefault, problem: clients.problemOf(client) }
+    return {
+      name,
+      type,
+      url,
+      user,
+      proxyUser,
+      hasPassword: password !== '',
+      isDefault,
+      problem: clients.problemOf(client),
+    }
   }
 
   function merged(saved: Client | undefined, changes: Partial<ClientDraft>): ClientDraft {
@@ -84,7 +93,9 @@ export function clientHandlers(services: Services): Area<'clients'> {
     async 'clients.test'({ name, changes }) {
       const saved = name === undefined ? undefined : clientStore.get(name)
       const draft = merged(saved, changes)
-      const isSaved = (['type', 'url', 'user', 'password'] as const).every((key) => saved?.[key] === draft[key])
+      const isSaved = (['type', 'url', 'user', 'password', 'proxyUser', 'proxyPassword'] as const).every(
+        (key) => saved?.[key] === draft[key],
+      )
       const message = await clients.test({ ...draft, name: draft.name || 'The client' }, isSaved ? saved : undefined)
       if (saved && isSaved) {
         if (clients.problemOf(clientStore.get(saved.name))) {

@@ -4,6 +4,7 @@ import { version } from '../../../package.json'
 import { CLIENT_TYPE_NAMES, type ClientDraft } from '../../../shared/model/client'
 import { because } from '../../../shared/model/reason'
 import { SECOND } from '../../../shared/util/units'
+import { basicAuth } from '../../platform/fetch/credentials'
 import { explain } from '../../platform/fetch/failures'
 import type { Answer, Transport } from '../../platform/fetch/transport'
 import { parseJson } from '../../platform/storage/json'
@@ -27,6 +28,7 @@ export interface Lock {
 /** Requests to one client: direct, never redirected, and none at all after it has refused the password. */
 export class ClientConnection {
   readonly client: ClientDraft
+  isRefusedByProxy = false
   readonly #lock: Lock
   readonly #closing = new AbortController()
   #isLockedOut: boolean
@@ -40,16 +42,18 @@ export class ClientConnection {
     setMaxListeners(0, this.#closing.signal)
   }
 
-  /** Sends a POST, or a GET if there is no body. */
+  /** Sends a POST, or a GET if there is no body. Each carries a Basic login, for Transmission or for a proxy. */
   async send(url: string, headers: Headers, body?: Buffer): Promise<Answer> {
     const { signal } = this.#closing
+    const { user, password, proxyUser, proxyPassword = '' } = this.client
+    const login = proxyUser ? basicAuth(proxyUser, proxyPassword) : basicAuth(user, password)
     if (this.#isLockedOut) throw lockedOut(this.client.name)
     try {
       signal.throwIfAborted()
       this.#transport ??= import('../../platform/fetch/transport').then(({ Transport }) => new Transport())
       return await (await this.#transport).exchange({
         url: new URL(url),
-        headers: { 'user-agent': `Weir/${version}`, ...headers },
+        headers: { 'user-agent': `Weir/${version}`, ...login, ...headers },
         body,
         proxy: '',
         publicOnly: false,
@@ -79,7 +83,8 @@ export class ClientConnection {
     }
   }
 
-  async lockOut(): Promise<never> {
+  async lockOut({ isByProxy = false } = {}): Promise<never> {
+    this.isRefusedByProxy = isByProxy
     this.#isLockedOut = true
     if (!this.#closing.signal.aborted) await this.#lock.remember()
     throw lockedOut(this.client.name)

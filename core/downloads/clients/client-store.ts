@@ -6,6 +6,7 @@ import { BUILT_IN } from '../../../shared/model/settings'
 import { InputError } from '../../../shared/util/errors'
 import type { Events } from '../../platform/events'
 import { expandHome } from '../../platform/paths'
+import type { Migrations } from '../../platform/storage/format'
 import type { Storage } from '../../platform/storage/json-file'
 import { ListFile } from '../../platform/storage/list-file'
 
@@ -19,6 +20,9 @@ const clientSchema = clientDraftSchema.extend({
   sending: z.array(z.string()).default([]),
 })
 export type Client = z.infer<typeof clientSchema>
+
+/** Format 2 adds the login for a proxy, which an older Weir would drop on saving. */
+const MIGRATIONS: Migrations = [(older) => older]
 
 function readFolder(typed: string): string {
   try {
@@ -39,9 +43,12 @@ function readWebAddress(typed: string): string {
 }
 
 export function tidyClient(draft: ClientDraft): ClientDraft {
+  // Transmission's own login takes the header that a proxy's would need.
+  const hasProxyLogin = draft.type === 'qbittorrent' && draft.proxyUser
+  const kept = hasProxyLogin ? draft : { ...draft, proxyUser: undefined, proxyPassword: undefined }
   return draft.type === 'folder'
-    ? { ...draft, url: readFolder(draft.url), user: '', password: '' }
-    : { ...draft, url: readWebAddress(draft.url) }
+    ? { ...kept, url: readFolder(draft.url), user: '', password: '' }
+    : { ...kept, url: readWebAddress(draft.url) }
 }
 
 function checkName(name: string, others: readonly Client[]): void {
@@ -57,7 +64,7 @@ export class ClientStore {
   readonly #events: Events
 
   constructor({ storage, events }: { storage: Storage; events: Events }) {
-    this.#file = new ListFile(storage, join(storage.configDir, 'clients.json'), clientSchema)
+    this.#file = new ListFile(storage, join(storage.configDir, 'clients.json'), clientSchema, MIGRATIONS)
     this.#events = events
   }
 

@@ -92,7 +92,8 @@ export class Clients {
     } catch (error) {
       // The advice to test the client is left out, as this is that test.
       const isLockedOut = reasonOf(error).code === 'client-locked-out'
-      throw new WeirError(isLockedOut ? describeRefusedLogin(draft.name) : messageOf(error))
+      const refuser = connection.isRefusedByProxy ? `The proxy in front of ${draft.name}` : draft.name
+      throw new WeirError(isLockedOut ? describeRefusedLogin(refuser) : messageOf(error))
     } finally {
       await connection.close()
     }

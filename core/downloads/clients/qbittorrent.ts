@@ -271,9 +271,11 @@ export class Qbittorrent implements RemoteApi {
 
   async #send(path: string, session: Headers, fields?: Fields | FormData): Promise<Answer> {
     const url = `${this.#connection.client.url}/api/v2/${path}`
-    if (!fields) return this.#connection.send(url, session)
-    const encoded = new Response(fields instanceof FormData ? fields : new URLSearchParams(fields))
-    const headers = { ...session, ...Object.fromEntries(encoded.headers) }
-    return this.#connection.send(url, headers, Buffer.from(await encoded.arrayBuffer()))
+    const encoded = fields && new Response(fields instanceof FormData ? fields : new URLSearchParams(fields))
+    const headers = { ...session, ...Object.fromEntries(encoded?.headers ?? []) }
+    const answer = await this.#connection.send(url, headers, encoded && Buffer.from(await encoded.arrayBuffer()))
+    // qBittorrent's own refusals name no scheme, so one that does is a proxy's.
+    const isByProxy = answer.status === 401 && 'www-authenticate' in answer.headers
+    return isByProxy ? this.#connection.lockOut({ isByProxy }) : answer
   }
 }

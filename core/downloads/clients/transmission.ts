@@ -237,12 +237,8 @@ export class Transmission implements RemoteApi {
   }
 
   async #send(method: string, fields: object, session: Headers): Promise<Answer> {
-    const { name, url, user, password } = this.#connection.client
-    const headers = {
-      ...session,
-      'content-type': 'application/json',
-      ...((user || password) && { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}` }),
-    }
+    const { name, url } = this.#connection.client
+    const headers = { ...session, 'content-type': 'application/json' }
     const body = Buffer.from(JSON.stringify({ method, arguments: fields }))
     const answer = await this.#connection.send(rpcAddress(url), headers, body)
     if (answer.status === 401) return this.#connection.lockOut()

@@ -22,7 +22,7 @@ function isTrusted(home: URL, access: Access, target: URL): boolean {
   return access.trustedHosts.some((host) => [target.host, target.hostname].includes(host.trim().toLowerCase()))
 }
 
-function basicAuth(username: string, password: string): Record<string, string> {
+export function basicAuth(username: string, password: string): Record<string, string> {
   if (!username && !password) return {}
   return { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` }
 }
