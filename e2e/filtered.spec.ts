@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright'
 import { rss } from './support/feed-xml'
 import { expect, test } from './support/fixtures'
+import { listenOnLoopback } from './support/loopback'
 
 test('a filtered feed is made with a live preview, sits in the list, and has an address', async ({
   site,
@@ -9,7 +10,8 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
 }) => {
   site.serve('/wild.xml', rss('Wildlife', [{ title: 'Red kite' }, { title: 'Red deer' }, { title: 'Grey seal' }]))
   await profile.json('feed', 'add', site.url('/wild.xml'))
-  await profile.json('config', 'set', 'publishPort', '0')
+  const other = await listenOnLoopback(() => {})
+  await profile.json('config', 'set', 'publishPort', new URL(other.origin).port)
   const { page, app } = await launch()
 
   await page.getByRole('option', { name: /Wildlife/ }).click({ button: 'right' })
@@ -21,7 +23,12 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
   await page.getByLabel('Title matches').fill('(red')
   await expect(page.getByRole('alert')).toContainText('titleMatch does not read')
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled()
+  await page.getByLabel('Title matches').fill('[1080p]')
+  await expect(page.getByLabel('Title matches')).toHaveAccessibleDescription(/any one of the characters 1, 0, 8 or p/)
+  await expect(kept).toHaveCount(0)
+  await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled()
   await page.getByLabel('Title matches').fill('red')
+  await expect(page.getByLabel('Title matches')).toHaveAccessibleDescription('Titles with “red” (in any case)')
   await page.getByRole('button', { name: 'Add a condition' }).click()
   await page.getByLabel('Condition', { exact: true }).last().selectOption('Title does not match')
   await page.getByLabel('Title does not match').fill('/deer/')
@@ -30,9 +37,16 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
   await page.getByRole('button', { name: 'Save' }).click()
 
-  await page.getByRole('option', { name: 'Reds 1' }).click({ button: 'right' })
-  await page.getByRole('menuitem', { name: 'Copy Feed Address' }).click()
-  await page.getByRole('button', { name: 'Publish' }).click()
+  async function publish(): Promise<void> {
+    await page.getByRole('option', { name: 'Reds 1' }).click({ button: 'right' })
+    await page.getByRole('menuitem', { name: 'Copy Feed Address' }).click()
+    await page.getByRole('button', { name: 'Publish' }).click()
+  }
+  await publish()
+  await expect(page.getByText(/another program is using it/)).toBeVisible()
+  await expect(page.getByText('Copied')).toBeHidden()
+  await other.close()
+  await publish()
   await expect(page.getByText('Copied')).toBeVisible()
   const published = await (await fetch(await app.evaluate(({ clipboard }) => clipboard.readText()))).text()
   expect(published).toMatch(/Red kite/)
@@ -43,4 +57,8 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
   await page.getByLabel('Refresh this feed').uncheck()
   await page.getByRole('button', { name: 'Save' }).click()
   await expect(page.getByRole('img', { name: 'switched off' })).toBeVisible()
+
+  await page.getByRole('option', { name: /Wildlife/ }).click({ button: 'right' })
+  await page.getByRole('menuitem', { name: /^Remove/ }).click()
+  await expect(page.getByText(/dropped from the filtered feed “Reds”, which has no other source/)).toBeVisible()
 })

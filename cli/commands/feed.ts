@@ -118,15 +118,19 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
 
 async function remove(session: Session, typed: string): Promise<void> {
   const feed = await findFeed(session, typed)
-  await session.out.confirm(`Remove ${feed.name} and its articles? Torrents already added stay.`)
+  const notes = await session.call('feeds.removalNotes', { id: feed.id })
+  await session.out.confirm([`Remove ${feed.name} and its articles? Torrents already added stay.`, ...notes].join(' '))
+  if (!session.out.isInteractive) for (const note of notes) warn(note)
   await session.call('feeds.remove', { id: feed.id })
   session.out.print(feed, ({ name }) => `Removed ${name}`)
 }
 
 async function address(session: Session, typed: string): Promise<void> {
   const found = await session.call('feeds.address', { id: (await findFeed(session, typed)).id })
-  if (!found.isPublished)
-    warn('It is not being published. Run "weir serve --port N", or switch on the publish setting.')
+  if (!found.isPublished) {
+    const { problem } = await session.call('settings.publishing', {})
+    warn(`It is not being published. ${problem ?? 'Run "weir serve --port N", or switch on the publish setting'}.`)
+  }
   session.out.print(found, ({ url }) => url)
 }
 

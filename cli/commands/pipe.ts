@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import type { Command } from 'commander'
+import { describeSifter } from '../../shared/model/filter-words'
 import { BUILT_IN_FILTERS, type PipeFilter, writeFilter } from '../../shared/model/pipe-filter'
 import { InputError, WeirError } from '../../shared/util/errors'
 import { findFeed } from '../lookup'
@@ -15,7 +16,9 @@ interface Place {
 }
 
 const numbered = (filters: PipeFilter[]): string =>
-  filters.map((filter, at) => `${at + 1}  ${writeFilter(filter)}`).join('\n') || 'No filters'
+  filters
+    .map((filter, at) => [`${at + 1}  ${writeFilter(filter)}`, describeSifter(filter)].filter(Boolean).join('\n   '))
+    .join('\n') || 'No filters'
 
 async function change(session: Session, place: Place, rewrite: (filters: PipeFilter[]) => PipeFilter[]): Promise<void> {
   const { call, out } = session
@@ -60,8 +63,10 @@ async function list(session: Session, typed?: string): Promise<void> {
     const { pipes } = await call('feeds.draft', { id })
     rows.push(...rowsOf(name, 'entries', pipes.filters), ...rowsOf(name, 'output', pipes.output))
   }
-  const cells = rows.map((row) => [row.feed ?? '(all)', row.on, row.number, writeFilter(row)])
-  out.print(rows, () => table(['FEED', 'ON', 'NO.', 'FILTER'], cells, 'No filters. "weir pipe add --help" says how.'))
+  const cells = rows.map((row) => [row.feed ?? '(all)', row.on, row.number, writeFilter(row), describeSifter(row)])
+  out.print(rows, () =>
+    table(['FEED', 'ON', 'NO.', 'FILTER', 'IN WORDS'], cells, 'No filters. "weir pipe add --help" says how.'),
+  )
 }
 
 async function tryOut(session: Session, typed: string, written: string[], { entry = '1' }): Promise<void> {

@@ -1,5 +1,6 @@
 import { type Api, calls } from '../../shared/api/api'
 import { implement } from '../../shared/api/contract'
+import { messageOf } from '../../shared/util/errors'
 import { newClosing } from '../platform/closing'
 import { articleHandlers } from './api/articles'
 import { clientHandlers } from './api/clients'
@@ -50,7 +51,12 @@ async function close(parts: Services): Promise<void> {
 export async function openWeir(opening: Opening): Promise<Weir> {
   const closing = newClosing()
   const services = createServices(opening, closing.signal)
-  if (!opening.readOnly) await Promise.all([services.taker.recover(), services.sync.exchange()])
+  if (!opening.readOnly)
+    await Promise.all([
+      services.taker.recover(),
+      services.sync.exchange(),
+      services.subscriptions.dropLostSources().catch((error) => services.log.error(messageOf(error))),
+    ])
   return {
     services,
     call: implement(calls, {

@@ -73,9 +73,14 @@ export class EntryRecords implements Unfiltered {
     return this.#loadIfFiltered(feedId)?.flatMap(({ item, outcome }) => (outcome?.changes === null ? item : [])) ?? []
   }
 
-  #loadIfFiltered(feedId: string): EntryRecord[] | undefined {
+  /** True once the feed has filters. An entry with a record is filtered again even after it has left the feed. */
+  keepsRecordsOf(feedId: string): boolean {
     const { signature, isOwing } = this.#with.feeds.find(feedId)?.piped ?? {}
-    return signature || isOwing ? this.load(feedId) : undefined
+    return Boolean(signature || isOwing)
+  }
+
+  #loadIfFiltered(feedId: string): EntryRecord[] | undefined {
+    return this.keepsRecordsOf(feedId) ? this.load(feedId) : undefined
   }
 
   #fileOf(feedId: string): JsonFile<z.infer<typeof fileSchema>> {

@@ -56,17 +56,17 @@ export class FilterChain {
     return this.#filtersFor(item).length === 0 ? {} : (await this.#run(item, await this.#entryOf(item))).changes
   }
 
-  async trial(item: Item): Promise<Omit<PipeTrial, 'index' | 'total'>> {
+  async trial(item: Item): Promise<Omit<PipeTrial, 'index' | 'total'> & { isSame: boolean }> {
     const before = await this.#entryOf(item)
     const verdict = await this.#run(item, before).then(
       ({ after, changes, droppedBy }) => {
         if (!changes) return { after, outcome: 'dropped' as const, reason: `Dropped by ${droppedBy}` }
         const isSame = Object.keys(changes).length === 0
-        return { after, outcome: 'kept' as const, reason: isSame ? 'Kept as it is' : 'Kept, with changes' }
+        return { after, isSame, outcome: 'kept' as const, reason: isSame ? 'Kept as it is' : 'Kept, with changes' }
       },
       (error) => ({ after: null, outcome: 'waits' as const, reason: `It would wait: ${messageOf(error)}` }),
     )
-    return { title: item.title, before, ...verdict, stderr: [...this.round.stderr] }
+    return { title: item.title, before, isSame: false, ...verdict, stderr: [...this.round.stderr] }
   }
 
   /** An item from another of the user's feeds has been through the filters for all feeds there. */

@@ -4,7 +4,11 @@ import { type Feed, type FeedDraft, feedDraftSchema } from '../../shared/model/f
 import { InputError } from '../../shared/util/errors'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
+import { checkFilters } from '../filters/filter-check'
 import type { EventLog } from '../platform/event-log'
+import type { Storage } from '../platform/storage/json-file'
+import type { WorkerPool } from '../platform/workers/worker-pool'
+import { dropLostSources, hasLostSources } from '../sources/filtered/lost-sources'
 import type { FullReading } from '../sources/source'
 import type { Sources } from '../sources/sources'
 import { differ, isSameKind, traitsOf } from '../sources/traits'
@@ -13,6 +17,8 @@ import type { Refresher } from './refresher'
 import type { Stage } from './stage'
 
 interface Needs {
+  storage: Storage
+  workers: WorkerPool
   feeds: FeedStore
   articles: ArticleStore
   sources: Sources
@@ -68,12 +74,26 @@ export class Subscriptions {
     })
     for (const stage of stages) stage.catchUp?.(id)
     log.info(`Removed feed ${name}`)
+    for (const follower of await this.dropLostSources())
+      if (follower.enabled) await refresher.refresh(follower, { isFollowUp: true })
+  }
+
+  /** Takes removed feeds out of the filtered feeds that still name them, and gives those. */
+  async dropLostSources(): Promise<Feed[]> {
+    const { feeds, refresher, log } = this.#with
+    const followers = feeds.all.filter((feed) => hasLostSources(feeds, feed))
+    for (const { id, name } of followers) {
+      await refresher.exclusively(id, () => dropLostSources(this.#with, id))
+      log.info(`Feed ${name} no longer draws on a feed that was removed`)
+    }
+    return followers.flatMap(({ id }) => feeds.find(id) ?? [])
   }
 
   async #checkOutputs(draft: FeedDraft, before?: Feed): Promise<FeedDraft> {
     const { pipes, collect } = draft
     if (pipes.output.length > 0 && !traitsOf(draft).isMadeByWeir)
       throw new InputError('Output filters are for a feed that Weir publishes. Make a filtered feed of this one.')
+    for (const list of ['filters', 'output'] as const) await checkFilters(this.#with, pipes[list], before?.pipes[list])
     // Only a change is checked, so that a spider which has since gone missing does not block other edits.
     const isNewlyCollecting = collect && (!before || differ(before, draft, 'collect'))
     return { ...draft, collect: isNewlyCollecting ? await this.#with.spiders.check(collect) : collect }

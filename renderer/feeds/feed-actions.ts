@@ -9,7 +9,6 @@ import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { showArticles, useArticles } from '../articles/articles-store'
 import { BLANK_SET } from '../filtered/condition-rows'
-import { useRules } from '../rules/rules-store'
 import { changeSettings } from '../settings/settings-store'
 import { findFeed, useFeeds } from './feeds-store'
 
@@ -22,14 +21,9 @@ function onChosenFeed(run: (feed: FeedView) => unknown): Action {
 }
 
 export async function removeFeed({ id, name }: FeedView): Promise<void> {
-  const orphans = (useRules.getState() ?? []).filter(({ feeds }) => feeds !== 'all' && feeds.join() === id)
-  const warning =
-    orphans.length > 0 ? ` ${plural(orphans.length, 'rule')} reading only this feed will be switched off.` : ''
-  if (
-    await confirm(`Remove ${name}?`, `Its articles go with it. The torrents already added stay.${warning}`, 'Remove')
-  ) {
-    await call('feeds.remove', { id })
-  }
+  const notes = await call('feeds.removalNotes', { id })
+  const text = ['Its articles go with it. The torrents already added stay.', ...notes].join(' ')
+  if (await confirm(`Remove ${name}?`, text, 'Remove')) await call('feeds.remove', { id })
 }
 
 async function refresh(id: string | null): Promise<void> {

@@ -1,6 +1,14 @@
 import { Plus, X } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { type Condition, isDateKeyword, KEYWORDS, ruleSetSchema, whyUnreadable } from '../../shared/model/filtered-feed'
+import { type ReactNode, useId } from 'react'
+import {
+  type Condition,
+  cautionFor,
+  describeCondition,
+  isDateKeyword,
+  KEYWORDS,
+  ruleSetSchema,
+  whyUnreadable,
+} from '../../shared/model/filtered-feed'
 import { Button, IconButton } from '../ui/button'
 
 const EXAMPLES = { before: '2030-12-31 or yesterday', after: '-2 weeks', olderThan: '12h', newerThan: '7d' }
@@ -27,6 +35,13 @@ export function completed({ keyword, value }: Condition): Condition {
   }
 }
 
+/** A tag such as `[1080p]` is refused unless it is typed between delimiters, which show that an expression is meant. */
+export function problemOf(typed: Condition): string | null {
+  if (!typed.value.trim() || isDateKeyword(typed.keyword)) return null
+  const whole = completed(typed)
+  return whyUnreadable(whole.value) ?? (whole.value === typed.value ? null : cautionFor(whole))
+}
+
 export function ConditionRows({
   block,
   onChange,
@@ -34,12 +49,14 @@ export function ConditionRows({
   block: Condition[]
   onChange(block: Condition[]): void
 }): ReactNode {
+  const id = useId()
   const rows = block.map((condition, index) => ({ ...condition, index }))
   return (
     <>
       {rows.map(({ keyword, value, index }) => {
-        const problem =
-          value.trim() && !isDateKeyword(keyword) ? whyUnreadable(completed({ keyword, value }).value) : null
+        const problem = problemOf({ keyword, value })
+        const whole = completed({ keyword, value })
+        const words = problem ?? (value.trim() ? (cautionFor(whole) ?? describeCondition(whole)) : null)
         return (
           <div key={index} className="condition">
             <select
@@ -55,6 +72,7 @@ export function ConditionRows({
             </select>
             <input
               aria-label={labelOf(keyword)}
+              aria-describedby={`${id}-${index}`}
               aria-invalid={problem !== null}
               placeholder={isDateKeyword(keyword) ? EXAMPLES[keyword] : 'ferry|harbour, or /Ferry/u'}
               value={value}
@@ -66,6 +84,9 @@ export function ConditionRows({
               label="Remove this condition"
               onClick={() => onChange(block.toSpliced(index, 1))}
             />
+            <div id={`${id}-${index}`} className={problem ? 'hint bad' : 'hint'} hidden={!words}>
+              {words}
+            </div>
           </div>
         )
       })}

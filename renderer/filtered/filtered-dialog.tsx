@@ -16,7 +16,7 @@ import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Problem } from '../ui/notes'
 import { useSettled } from '../ui/use-settled'
-import { BLANK_SET, completed } from './condition-rows'
+import { BLANK_SET, completed, problemOf } from './condition-rows'
 import { RuleSetFields } from './rule-set-fields'
 
 /** Drops what is still blank. An empty block keeps every item, so it stays only if no other block is left. */
@@ -82,6 +82,7 @@ export function FilteredFeedForm({
     hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
   )
   const problem = preview.isCurrent ? preview.error : null
+  const isMistyped = sets.some(({ blocks }) => blocks.flat().some(problemOf))
   const edited = (): FeedDraft => ({ ...draft, source: { kind: 'filtered', sets: tidied } })
   const numbered = sets.map((set, index) => ({ set, index }))
 
@@ -92,7 +93,11 @@ export function FilteredFeedForm({
       problem={problem ?? error}
       onSubmit={() => submit(() => saveFeed(id, edited()))}
       buttons={
-        <Button type="submit" look="primary" disabled={!hasSources || isIntervalWrong(draft) || Boolean(problem)}>
+        <Button
+          type="submit"
+          look="primary"
+          disabled={!hasSources || isIntervalWrong(draft) || isMistyped || Boolean(problem)}
+        >
           Save
         </Button>
       }

@@ -1,5 +1,6 @@
 import { ArrowUp, Plus, X } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
+import { describeSifter, whyUnusable } from '../../shared/model/filter-words'
 import {
   BUILT_IN_FILTERS,
   isBuiltInFilter,
@@ -60,6 +61,9 @@ export function FilterRows({
       {numbered.map(({ row, index }) => {
         const edit = (changes: Partial<Row>): void => change(rows.with(index, { ...row, ...changes }))
         const { program } = readFilter(row.program)
+        const [filter] = filtersOf([row])
+        const isFilled = filter && Object.keys(filter.parameters).length > 0
+        const problem = isFilled ? whyUnusable(filter) : null
         return (
           <fieldset key={index} className="card" aria-label={`${noun} ${index + 1}`}>
             <TextField
@@ -90,6 +94,8 @@ export function FilterRows({
             <LinesField
               label="Parameters"
               placeholder="name=value, one a line"
+              hint={isFilled && describeSifter(filter)}
+              problem={problem}
               value={row.lines}
               onChange={(lines) => edit({ lines })}
             />

@@ -1,11 +1,27 @@
 import type { ReactNode } from 'react'
 import { call } from '../app/bridge'
+import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
+import { Problem } from '../ui/notes'
 import { Section, SettingFolder, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 import { VpnSection } from './vpn-section'
+
+function PublishingProblem(): ReactNode {
+  const problem = useLive(['settings'], null, () => call('settings.publishing', {})).value?.problem
+  return (
+    problem && (
+      <div className="row">
+        <div className="grow">
+          <Problem>{problem}</Problem>
+        </div>
+        <Button onClick={() => attempt(changeSettings({ publish: true }))}>Try again</Button>
+      </div>
+    )
+  )
+}
 
 export function NetworkPage(): ReactNode {
   return (
@@ -59,6 +75,7 @@ export function NetworkPage(): ReactNode {
           label="Publish feeds"
           hint="Lets other readers subscribe to the feeds that Weir makes"
         />
+        <PublishingProblem />
         <div className="pair">
           <SettingText setting="publishHost" label="Publishing address" hint="127.0.0.1 is this computer alone" />
           <SettingNumber setting="publishPort" label="Publishing port" />

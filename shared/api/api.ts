@@ -54,6 +54,8 @@ export const calls = {
   'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
   'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
   'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
+  /** What else removing the feed would change, in sentences. */
+  'feeds.removalNotes': takes({ id }).gives<string[]>(),
   'feeds.remove': takes({ id }).gives<void>(),
   'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
 
@@ -166,6 +168,8 @@ export const calls = {
 
   /** The network interfaces that are connected now. */
   'settings.interfaces': takes({}).gives<{ name: string; addresses: string[] }[]>(),
+  /** Why feeds are not being published although they should be. Setting `publish` tries again, and fails with the reason. */
+  'settings.publishing': takes({}).gives<{ problem: string | null }>(),
   /** The proxy's login is masked. */
   'settings.get': takes({}).gives<Settings>(),
   'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>(),

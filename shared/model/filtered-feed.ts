@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { describePattern, tagCaution } from '../regex/describe'
 import { compileDelimited } from '../regex/pcre'
 import { messageOf } from '../util/errors'
 
@@ -55,4 +56,23 @@ export function whyUnreadable(expression: string): string | null {
   } catch (error) {
     return messageOf(error)
   }
+}
+
+const SUBJECTS = { title: 'Titles', description: 'Descriptions', category: 'Categories' }
+
+function partsOf(expression: string): [pattern: string, flags: string] {
+  const [, pattern = '', flags = ''] = /^.(.*)[^a-z\s]([a-z\s]*)$/is.exec(expression.trim()) ?? []
+  return [pattern, flags]
+}
+
+/** A warning about an expression that reads, but hardly as it was meant. */
+export function cautionFor({ keyword, value }: Condition): string | null {
+  return isDateKeyword(keyword) ? null : tagCaution(partsOf(value)[0])
+}
+
+/** A valid condition on a text, in words. */
+export function describeCondition({ keyword, value }: Condition): string | null {
+  const field = TEXT_FIELDS.find((name) => keyword.startsWith(name))
+  if (!field) return null
+  return `${keyword.endsWith('Not') ? `Leaves out ${SUBJECTS[field].toLowerCase()}` : SUBJECTS[field]} with ${describePattern(...partsOf(value))}`
 }

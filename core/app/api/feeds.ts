@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Item } from '../../../shared/model/article'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../../shared/model/feed'
 import { plan } from '../../../shared/rules/plan'
-import { isoOrNull, MINUTE } from '../../../shared/util/units'
+import { isoOrNull, MINUTE, plural } from '../../../shared/util/units'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import { mergeIntoNothing } from '../../articles/merge'
 import { itemView } from '../../articles/views'
@@ -67,6 +67,17 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       const feed = await subscriptions.edit(id, changes)
       if (!isDeepStrictEqual(before, feed.duty)) await services.taker.applyDutyOf(feed)
       return view(feed)
+    },
+    'feeds.removalNotes'({ id }) {
+      const orphans = rules.all.filter((rule) => rule.feeds !== 'all' && rule.feeds.join() === id)
+      const followers = feeds.all.flatMap((feed) => {
+        const { drawsOn, fetches } = traitsOf(feed)
+        const isLast = !fetches && drawsOn.every((other) => other === id)
+        const note = `It will be dropped from the filtered feed “${feed.name}”${isLast ? ', which has no other source' : ''}.`
+        return drawsOn.includes(id) ? note : []
+      })
+      const switchedOff = `${plural(orphans.length, 'rule')} reading only this feed will be switched off.`
+      return orphans.length > 0 ? [...followers, switchedOff] : followers
     },
     'feeds.remove': ({ id }) => subscriptions.remove(id),
 

@@ -1,24 +1,19 @@
 import { networkInterfaces } from 'node:os'
+import { entryFiltersSchema } from '../../../shared/model/pipe-filter'
 import { BUILT_IN, type Settings } from '../../../shared/model/settings'
 import { maskProxy, withLoginOf } from '../../../shared/util/proxy'
 import { isoOrNull } from '../../../shared/util/units'
+import { checkFilters } from '../../filters/filter-check'
 import { nextRefreshAt } from '../../refresh/schedule'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
-export function generalHandlers({
-  settings,
-  sync,
-  log,
-  feeds,
-  taker,
-  engine,
-  clients,
-  clientStore,
-}: Services): Area<'settings' | 'log' | 'status'> {
+export function generalHandlers(services: Services): Area<'settings' | 'log' | 'status'> {
+  const { settings, sync, log, feeds, taker, engine, clients, clientStore, publisher } = services
   const shown = (): Settings => ({ ...settings.current, torrentProxy: maskProxy(settings.current.torrentProxy) })
   return {
     'settings.get': shown,
+    'settings.publishing': async () => ({ problem: await publisher.problem() }),
     'settings.interfaces': () =>
       Object.entries(networkInterfaces()).flatMap(([name, all = []]) => {
         const addresses = all.filter(({ internal, scopeid }) => !internal && !scopeid).map(({ address }) => address)
@@ -27,6 +22,8 @@ export function generalHandlers({
     async 'settings.set'({ changes }) {
       clientStore.checkChoice(changes.defaultClient)
       const { defaultClient, torrentProxy } = changes
+      const pipeFilters = entryFiltersSchema.safeParse(changes.pipeFilters).data
+      if (pipeFilters) await checkFilters(services, pipeFilters, settings.current.pipeFilters)
       await settings.set({
         ...changes,
         ...(defaultClient === BUILT_IN && { defaultClient: null }),
@@ -35,6 +32,7 @@ export function generalHandlers({
         }),
       })
       await sync.exchange()
+      if (Object.keys(changes).some((key) => key.startsWith('publish'))) await publisher.follow()
       return shown()
     },
     'log.list': ({ limit = 0 }) => log.list().slice(-limit),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { XMLValidator } from 'fast-xml-parser'
 import { check } from '../../../shared/api/contract'
-import { type Condition, KEYWORDS, type RuleSet, ruleSetSchema } from '../../../shared/model/filtered-feed'
+import { type Condition, cautionFor, KEYWORDS, type RuleSet, ruleSetSchema } from '../../../shared/model/filtered-feed'
 import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
 import { readAddress } from '../../articles/address'
 import { lineAt, readTextFile } from '../../platform/storage/read-input'
@@ -72,6 +72,8 @@ class ConfigReader {
     return this.childrenOf(element.inner, [...keywords.keys()]).flatMap((child) => {
       const condition = { keyword: keywords.get(child.name) as Condition['keyword'], value: textOf(child) }
       if (condition.value) this.#at(child, () => checkCondition(condition))
+      const caution = cautionFor(condition)
+      if (caution) this.warnings.push(`${this.#placeOf(child)}: ${caution}`)
       return condition.value ? condition : []
     })
   }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import { whyUnknown } from '../../../shared/model/filter-words'
 import { isBuiltInFilter, type PipeFilter, readFilter } from '../../../shared/model/pipe-filter'
 import { compilePcre } from '../../../shared/regex/pcre'
 import { messageOf } from '../../../shared/util/errors'
@@ -50,6 +51,9 @@ export class VenusFilters {
       if (program === 'regexp_sifter.py')
         for (const key of ['require', 'exclude'])
           this.#checkExpressions(parameters[key], key in inline ? line : this.#ini.lineOf(program, key))
+      const unknown = whyUnknown(program, Object.keys({ ...this.#ini.optionsOf(program), ...inline }))
+      if (unknown && isBuiltInFilter(this.#locate(program, line)))
+        this.notes.add(`${this.#ini.placeOf(line)}: ${unknown}`)
       if (program === 'coral_cdn_filter.py' && !parameters.rewrite)
         this.notes.add('The Coral network has closed. Give coral_cdn_filter.py a rewrite parameter, or remove it')
       const file = tee && resolve(this.#home, expandHome(this.#planet.output_dir || 'output'), tee)

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
 import { fakeMagnet } from '../../../e2e/support/feed-xml'
+import { startSite } from '../../../e2e/support/site'
 import { until } from '../../../e2e/support/until'
 import { parseFeed } from '../../sources/feed/parse-feed'
 
@@ -108,4 +109,23 @@ test('an imported config is a filtered feed, published once that is switched on;
   const { url } = await core.call('feeds.address', { id })
   expect(await (await fetch(url)).text()).toContain('<guid isPermaLink="false">one</guid>')
   expect((await fetch(url.replace(id, subscription.id))).status).toBe(404)
+})
+
+test('a port that is in use is an error each time that publishing is asked for, until it is free', async () => {
+  const [core, other] = await Promise.all([startCore(), startSite()])
+  const { id: feedId } = await core.addFeed(['Kite'])
+  const source = { kind: 'filtered' as const, sets: [{ sources: [{ feedId }], blocks: [[]] }] }
+  const { id } = await core.call('feeds.add', { feed: { source } })
+  core.weir.services.publisher.start()
+  await core.call('settings.set', { changes: { publishPort: Number(new URL(other.url('/')).port) } })
+  const publish = () => core.call('settings.set', { changes: { publish: true } })
+  await expect(publish()).rejects.toThrow(/another program is using it/)
+  await expect(publish()).rejects.toThrow(/another program is using it/)
+  await core.call('settings.set', { changes: { autoDownload: false } })
+  expect(await core.call('settings.publishing', {})).toEqual({ problem: expect.stringMatching(/another program/) })
+
+  await other.close()
+  await publish()
+  expect(await core.call('settings.publishing', {})).toEqual({ problem: null })
+  expect(await (await fetch((await core.call('feeds.address', { id })).url)).text()).toMatch(/Kite/)
 })

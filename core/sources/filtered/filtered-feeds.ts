@@ -92,13 +92,14 @@ export class FilteredFeeds implements Source<Settings> {
   /** The sets with their addresses completed. Throws if an address or a condition is invalid. */
   #check(sets: RuleSet[]): RuleSet[] {
     for (const condition of sets.flatMap(({ blocks }) => blocks.flat())) checkCondition(condition)
-    const checkSource = (source: FilterSource): FilterSource => {
+    const checkSource = (source: FilterSource): FilterSource | [] => {
       if ('url' in source) return { url: readAddress(source.url) }
       const feed = this.#with.feeds.find(source.feedId)
       if (feed && traitsOf(feed).isDerived) throw new InputError('A filtered feed cannot be a source')
-      return source
+      // The feed may have been removed while the dialog was open.
+      return feed ? source : []
     }
-    return sets.map((set) => ({ ...set, sources: set.sources.map(checkSource) }))
+    return sets.map((set) => ({ ...set, sources: set.sources.flatMap(checkSource) }))
   }
 
   /** The entries that a source's pipe filters dropped, which are removed from this feed too. */
