@@ -22,7 +22,10 @@ export class Desktop {
   readonly #core: CoreSupervisor
   readonly #mail: Mail = { sources: [], alerts: [] }
   readonly #notifier = new Notifier(() => this.show())
-  #window: MainWindow | null = null
+  readonly #window = new MainWindow((window) => {
+    this.#savingBounds = this.#core.call('settings.set', { changes: { window } }).catch(() => {})
+  })
+  #isStarted = false
   #tray: Tray | null = null
   #settings: Settings | null = null
   #savingBounds: Promise<unknown> = Promise.resolve()
@@ -38,26 +41,26 @@ export class Desktop {
   }
 
   async start({ hidden }: { hidden: boolean }): Promise<void> {
-    const { window: bounds } = await this.#followSettings()
-    this.#window = new MainWindow(bounds, (window) => {
-      this.#savingBounds = this.#core.call('settings.set', { changes: { window } }).catch(() => {})
-    })
+    const settings = this.#followSettings()
     servePage()
     this.#answerCalls()
     installMenu((id) => this.#runFromMenu(id))
+    if (!hidden) this.#window.load()
+    this.#window.restoreBounds((await settings).window)
+    this.#isStarted = true
     this.#tray = createTray(this.#core, () => this.show())
     if (!hidden || !this.keepsRunning) this.show()
   }
 
   show(): void {
-    this.#window?.show()
+    if (this.#isStarted) this.#window.show()
   }
 
   /** Brings up the Add dialog for each magnet or .torrent file. */
   open(sources: string[]): void {
     this.#mail.sources.push(...sources)
     this.show()
-    this.#window?.send({ type: 'mail' })
+    this.#window.send({ type: 'mail' })
   }
 
   async close(): Promise<void> {
@@ -69,12 +72,12 @@ export class Desktop {
   /** On macOS the menu bar outlives the window. */
   #runFromMenu(id: CommandId): void {
     if (id === 'quit') app.quit()
-    else if (this.#window?.current) this.#window.send({ type: 'command', id })
+    else if (this.#window.current) this.#window.send({ type: 'command', id })
     else this.show()
   }
 
   #answerCalls(): void {
-    const window = (): BrowserWindow => this.#window?.current as BrowserWindow
+    const window = (): BrowserWindow => this.#window.current as BrowserWindow
     const callDesktop = implement(desktopCalls, desktopHandlers(this.#core, window, this.#mail))
     ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown) => {
       if (senderFrame?.url !== PAGE_URL) throw new Error('Only Weir’s own page may call')
@@ -97,12 +100,12 @@ export class Desktop {
 
   #alert(message: string): void {
     this.#mail.alerts.push(message)
-    this.#window?.send({ type: 'mail' })
+    this.#window.send({ type: 'mail' })
   }
 
   #onEvent(event: WeirEvent): void {
     if (event.type === 'alert') this.#alert(event.message)
-    else this.#window?.send(event)
+    else this.#window.send(event)
     if (event.type === 'notice' && this.#settings?.notifications) this.#notifier.add(event.notice)
     if (event.type === 'changed' && event.topics.includes('settings') && app.isReady())
       this.#followSettings().catch(() => {})

@@ -19,11 +19,11 @@ function isOnScreen(bounds: NonNullable<Bounds>): boolean {
 /** The one window. Closed to the tray it is destroyed, which gives its memory back. */
 export class MainWindow {
   #window: BrowserWindow | null = null
-  #bounds: Bounds
+  #bounds: Bounds = null
+  #isPlaced = false
   readonly #onClose: (bounds: Bounds) => void
 
-  constructor(bounds: Bounds, onClose: (bounds: Bounds) => void) {
-    this.#bounds = bounds
+  constructor(onClose: (bounds: Bounds) => void) {
     this.#onClose = onClose
   }
 
@@ -31,27 +31,45 @@ export class MainWindow {
     return this.#window
   }
 
-  show(): void {
+  /** Loads the page unseen, so that the renderer can start while core does. */
+  load(): BrowserWindow {
     this.#window ??= this.#create()
-    if (this.#window.isMinimized()) this.#window.restore()
-    this.#window.show()
+    return this.#window
+  }
+
+  restoreBounds(bounds: Bounds): void {
+    this.#bounds = bounds
+  }
+
+  show(): void {
+    const window = this.load()
+    if (!this.#isPlaced) this.#place(window)
+    if (window.isMinimized()) window.restore()
+    window.show()
   }
 
   send(event: WindowEvent): void {
     this.#window?.webContents.send(EVENT_CHANNEL, event)
   }
 
+  #place(window: BrowserWindow): void {
+    this.#isPlaced = true
+    window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#171c1f' : '#ffffff')
+    if (!this.#bounds || !isOnScreen(this.#bounds)) return
+    const { maximized, ...place } = this.#bounds
+    window.setBounds(place)
+    if (maximized) window.maximize()
+  }
+
   #create(): BrowserWindow {
-    const { maximized, ...place } = this.#bounds && isOnScreen(this.#bounds) ? this.#bounds : { maximized: false }
     const window = new BrowserWindow({
+      show: false,
       width: 1280,
       height: 800,
-      ...place,
       minWidth: 900,
       minHeight: 600,
       title: 'Weir',
       icon: assetPath('icon.png'),
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#171c1f' : '#ffffff',
       webPreferences: {
         preload: join(bundleDir, 'preload.cjs'),
         sandbox: true,
@@ -60,10 +78,12 @@ export class MainWindow {
       },
     })
     addTextMenu(window)
-    if (maximized) window.maximize()
     window.on('close', () => {
-      this.#bounds = { ...window.getNormalBounds(), maximized: window.isMaximized() }
       this.#window = null
+      // A window that was never shown has only the default bounds, which must not replace the saved ones.
+      if (!this.#isPlaced) return
+      this.#isPlaced = false
+      this.#bounds = { ...window.getNormalBounds(), maximized: window.isMaximized() }
       this.#onClose(this.#bounds)
     })
     window.webContents.on('render-process-gone', (_, { reason }) => reason === 'clean-exit' || window.reload())
