@@ -3,7 +3,7 @@ import type { Api, WeirEvent } from '../../../shared/api/api'
 import { WeirError } from '../../../shared/util/errors'
 import { Channel } from '../../platform/channel'
 import { codeOf } from '../../platform/storage/disk-errors'
-import { type Owner, receive, send } from './lines'
+import { type Owner, receive, send, VERSION } from './lines'
 
 const GONE = 'The Weir that was running has stopped'
 const NOBODY_LISTENS = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'ENOTSOCK', 'EPIPE']
@@ -13,6 +13,12 @@ export interface Connection extends Api {
   owner: Owner
   closed: Promise<void>
   close(): void
+}
+
+/** Another version would drop the inputs that it does not know, and its answers would be misread. */
+function otherVersion({ kind, pid }: Owner): WeirError {
+  const what = kind === 'app' ? 'The app' : '"weir serve"'
+  return new WeirError(`${what} (process ${pid}) is running another version of Weir. Restart it with this one.`)
 }
 
 /** Null when nothing listens there any more. */
@@ -44,8 +50,9 @@ export function connectTo(address: string): Promise<Connection | null> {
       channel.close(new WeirError(GONE))
     })
     receive(socket, (message) => {
-      if ('owner' in message) resolve({ ...api, owner: message.owner, closed, close: () => socket.destroy() })
-      else channel.receive(message)
+      if (!('owner' in message)) return channel.receive(message)
+      if (message.version !== VERSION) channel.close(otherVersion(message.owner))
+      resolve({ ...api, owner: message.owner, closed, close: () => socket.destroy() })
     })
   })
 }

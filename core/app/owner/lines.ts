@@ -1,7 +1,10 @@
 import type { Socket } from 'node:net'
 import { createInterface } from 'node:readline'
+import manifest from '../../../package.json' with { type: 'json' }
 import type { Message } from '../../platform/channel'
 import { parseJson } from '../../platform/storage/json'
+
+export const VERSION = manifest.version
 
 /** `command` is a one-off, which others wait for. The rest take calls. */
 export type OwnerKind = 'app' | 'serve' | 'command'
@@ -11,8 +14,8 @@ export interface Owner {
   pid: number
 }
 
-/** The owner's first line says who it is. */
-type Line = { owner: Owner } | Message
+/** The owner's first line says who it is. Weir 0.1 gave no version. */
+type Line = { owner: Owner; version?: string } | Message
 
 export function send(socket: Socket, message: Line): void {
   if (socket.writable) socket.write(`${JSON.stringify(message)}\n`)

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import type { Api, WeirEvent } from '../../../shared/api/api'
 import { Channel } from '../../platform/channel'
 import { newId } from '../../platform/ids'
-import { type Owner, receive, send } from './lines'
+import { type Owner, receive, send, VERSION } from './lines'
 
 const MAX_SOCKET_PATH_BYTES = 100
 
@@ -46,7 +46,7 @@ export async function listen(runDir: string, owner: Owner): Promise<Listener> {
     callers.set(socket, channel)
     socket.once('close', () => callers.delete(socket))
     receive(socket, (message) => 'owner' in message || channel.receive(message))
-    send(socket, { owner })
+    send(socket, { owner, version: VERSION })
   })
   await once(server.listen(address), 'listening')
 
