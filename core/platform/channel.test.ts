@@ -40,3 +40,9 @@ test('closing fails the calls in flight and later ones', async () => {
   await expect(inFlight).rejects.toThrow('Gone')
   await expect(near.call('any', null)).rejects.toThrow('Gone')
 })
+
+test('an answer that cannot be sent fails its call', async () => {
+  const near = new Channel({ send: (message) => far.receive(message) })
+  const far = new Channel({ send: (message) => near.receive(structuredClone(message)), answer: () => Symbol() })
+  await expect(near.call('any', null)).rejects.toThrow('could not be cloned')
+})

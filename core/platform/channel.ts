@@ -64,7 +64,13 @@ export class Channel<Calls = unknown, Incoming = never, Outgoing = never> {
 
   async #answer(id: number, name: string, input: unknown): Promise<void> {
     const run = async (): Promise<unknown> => this.#end.answer?.(name, input)
-    this.#send({ id, reply: await toReply(run()) })
+    const reply = await toReply(run())
+    try {
+      this.#send({ id, reply })
+    } catch (error) {
+      // The answer cannot be copied or is too large, and the caller must not wait for ever.
+      this.#send({ id, reply: await toReply(Promise.reject(error)) })
+    }
   }
 
   #send(message: Message): void {
