@@ -1,20 +1,10 @@
 import { once } from 'node:events'
 import { readdir } from 'node:fs/promises'
-import type { ElectronApplication } from '@playwright/test'
+import { CORE, ENGINE, pidOf } from './support/app'
 import { expect, test } from './support/fixtures'
 import { stageShow } from './support/show'
 import { until } from './support/until'
 import { articles, callerOf, chooseFromMenuBar, rowsOf, subscribe } from './support/window'
-
-const CORE = 'Weir core'
-const ENGINE = 'Weir torrent engine'
-
-function pidOf(app: ElectronApplication, name: string, other?: number): Promise<number> {
-  return until(async () => {
-    const processes = await app.evaluate(({ app }) => app.getAppMetrics())
-    return processes.find((found) => found.name === name && found.pid !== other)?.pid
-  }, name)
-}
 
 function isAlive(pid: number): boolean {
   try {
@@ -43,7 +33,8 @@ test('core is killed mid-download: the window carries on, and everything arrives
 
   const engine = await pidOf(app, ENGINE)
   process.kill(await pidOf(app, CORE), 'SIGKILL')
-  await expect(page.getByRole('alert')).toContainText('has started again')
+  // A call that was in flight may show its own failure too.
+  await expect(page.getByRole('alert').filter({ hasText: 'has started again' })).toBeVisible()
   expect(isAlive(engine)).toBe(false)
 
   await swarm.limitUpload(0)

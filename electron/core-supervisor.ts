@@ -1,7 +1,8 @@
 import { type Api, TOPICS, type WeirEvent } from '../shared/api/api'
-import { messageOf, WeirError } from '../shared/util/errors'
+import { WeirError } from '../shared/util/errors'
 import { MINUTE } from '../shared/util/units'
 import { CoreGone, CoreLink } from './core-link'
+import { describeStop } from './core-process/protocol'
 import { bundleDir, downloadsDir } from './paths'
 
 /** Core is not started again after dying this often within `DEATHS_WINDOW_MS`. */
@@ -14,6 +15,7 @@ export class CoreSupervisor implements Api {
   readonly #listeners = new Set<(event: WeirEvent) => void>()
   /** Calls wait on this while core starts, and fail with its reason if core cannot. */
   #link: Promise<CoreLink> | null = null
+  #starting: CoreLink | null = null
   #deaths: number[] = []
   #isClosing = false
 
@@ -31,9 +33,10 @@ export class CoreSupervisor implements Api {
     return () => this.#listeners.delete(listener)
   }
 
-  /** Core saves what is unsaved before its process is ended. */
+  /** Core saves what is unsaved before its process is ended. One that is still starting has nothing to save. */
   async close(): Promise<void> {
     this.#isClosing = true
+    await this.#starting?.end()
     const link = await this.#link?.catch(() => null)
     await link?.channel.call('close', null).finally(() => link.end())
   }
@@ -42,8 +45,9 @@ export class CoreSupervisor implements Api {
     if (this.#isClosing) throw new WeirError('Weir is closing')
     const link = new CoreLink((event) => this.#emit(event))
     const setup = { configDir: this.#configDir, bundleDir, downloadsDir: downloadsDir(), appPid: process.pid }
+    this.#starting = link
     try {
-      await link.channel.call('open', setup)
+      await link.channel.call('open', setup).finally(() => (this.#starting = null))
     } catch (error) {
       await link.end()
       if (error instanceof CoreGone) return this.#startAfterDeath()
@@ -68,8 +72,7 @@ export class CoreSupervisor implements Api {
       this.#emit({ type: 'alert', message: 'Weir stopped unexpectedly and has started again.' })
       this.#emit({ type: 'changed', topics: [...TOPICS] })
     } catch (error) {
-      const message = `Your feeds and transfers have stopped until you quit Weir and open it again: ${messageOf(error)}`
-      this.#emit({ type: 'alert', message })
+      this.#emit({ type: 'alert', message: describeStop(error) })
     }
   }
 

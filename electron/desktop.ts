@@ -25,7 +25,7 @@ export class Desktop {
   readonly #window = new MainWindow((window) => {
     this.#savingBounds = this.#core.call('settings.set', { changes: { window } }).catch(() => {})
   })
-  #isStarted = false
+  #state: 'starting' | 'running' | 'quitting' = 'starting'
   #tray: Tray | null = null
   #settings: Settings | null = null
   #savingBounds: Promise<unknown> = Promise.resolve()
@@ -34,6 +34,8 @@ export class Desktop {
     this.#configDir = configDir
     this.#core = new CoreSupervisor(configDir)
     this.#core.subscribe((event) => this.#onEvent(event))
+    // A window that opens while the others close would keep the app from quitting.
+    app.once('before-quit', () => (this.#state = 'quitting'))
   }
 
   get keepsRunning(): boolean {
@@ -47,13 +49,14 @@ export class Desktop {
     installMenu((id) => this.#runFromMenu(id))
     if (!hidden) this.#window.load()
     this.#window.restoreBounds((await settings).window)
-    this.#isStarted = true
+    if (this.#state === 'quitting') return
+    this.#state = 'running'
     this.#tray = createTray(this.#core, () => this.show())
     if (!hidden || !this.keepsRunning) this.show()
   }
 
   show(): void {
-    if (this.#isStarted) this.#window.show()
+    if (this.#state === 'running') this.#window.show()
   }
 
   /** Brings up the Add dialog for each magnet or .torrent file. */

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { app, dialog } from 'electron'
 import { resolveConfigDir } from '../core/platform/paths'
-import { messageOf } from '../shared/util/errors'
+import { diskCause } from '../core/platform/storage/disk-errors'
+import { messageOf, WeirError } from '../shared/util/errors'
 import { isMagnet } from '../shared/util/magnet'
 import { Desktop } from './desktop'
 import { HIDDEN_FLAG } from './login-item'
@@ -15,12 +16,25 @@ function sourcesIn(args: string[]): string[] {
   return sources.map((source) => (/^(magnet|file|https?):/i.test(source) ? source : resolve(source)))
 }
 
+/** Chromium's own files go inside the config folder, which makes the single instance one per folder. */
+function keepChromiumIn(configDir: string): void {
+  const folder = join(configDir, 'chromium')
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+  } catch (error) {
+    throw new WeirError(`Cannot use ${configDir}: ${diskCause(error)}`)
+  }
+  app.setPath('userData', folder)
+}
+
 let isQuitting = false
 
-function fail(error: unknown): void {
+async function fail(error: unknown): Promise<void> {
   // Quitting cuts a start short, which is no failure.
   if (isQuitting) return
   console.error(`weir: ${messageOf(error)}`)
+  // On Linux, a box that is asked for any sooner is only printed.
+  await app.whenReady()
   dialog.showErrorBox('Weir cannot start', messageOf(error))
   app.exit(1)
 }
@@ -28,9 +42,7 @@ function fail(error: unknown): void {
 async function main(): Promise<void> {
   const { values } = parseArgs({ args: process.argv, options: { 'config-dir': { type: 'string' } }, strict: false })
   const configDir = resolveConfigDir(values['config-dir'] as string | undefined)
-  // Chromium's own files go inside the config folder, which makes the single instance one per folder.
-  mkdirSync(join(configDir, 'chromium'), { recursive: true, mode: 0o700 })
-  app.setPath('userData', join(configDir, 'chromium'))
+  keepChromiumIn(configDir)
   const sources = sourcesIn(process.argv.slice(1))
   if (!app.requestSingleInstanceLock({ sources })) return app.exit(0)
 
@@ -56,7 +68,11 @@ async function main(): Promise<void> {
 
   await app.whenReady()
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit())
-  await desktop.start({ hidden: process.argv.includes(HIDDEN_FLAG) })
+  await desktop.start({ hidden: process.argv.includes(HIDDEN_FLAG) }).catch(async (error) => {
+    // Core must not take the config folder over while the error is on screen.
+    await desktop.close().catch(() => {})
+    throw error
+  })
 }
 
 main().catch(fail)

@@ -1,7 +1,9 @@
 import './app/without-eval'
 import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
+import { messageOf } from '../shared/util/errors'
 import { App } from './app/app'
+import { call } from './app/bridge'
 import { listenToDesktop } from './app/desktop-events'
 import { listenToKeys } from './app/keyboard'
 import { focusView } from './app/navigation'
@@ -9,9 +11,25 @@ import { useFeeds } from './feeds/feeds-store'
 import { useSettings } from './settings/settings-store'
 import './styles/index.css'
 
-// The settings hold the layout and the feeds decide the first screen, so nothing is drawn until both are here.
-void Promise.all([useSettings.reload(), useFeeds.reload()]).then(() => {
-  flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />))
+const root = createRoot(document.getElementById('root') as HTMLElement)
+
+/** While core cannot give the settings, the window says why. Their store is filled when core is back. */
+async function loadSettings(): Promise<void> {
+  try {
+    useSettings.setState(await call('settings.get', {}), true)
+  } catch (error) {
+    root.render(
+      <p className="empty" role="alert">
+        Weir cannot show your feeds and transfers: {messageOf(error)}
+      </p>,
+    )
+    await new Promise((resolve) => useSettings.subscribe(resolve))
+  }
+}
+
+// The settings hold the layout and the feeds decide the first screen, so the app is not drawn until both are here.
+void Promise.all([loadSettings(), useFeeds.reload()]).then(() => {
+  flushSync(() => root.render(<App />))
   focusView()
   listenToKeys()
   listenToDesktop()

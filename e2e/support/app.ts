@@ -10,6 +10,9 @@ import { until } from './until'
 const WINDOW = { width: 1280, height: 800 }
 const QUIT_DEADLINE_MS = 30_000
 
+export const CORE = 'Weir core'
+export const ENGINE = 'Weir torrent engine'
+
 export interface LaunchedApp {
   app: ElectronApplication
   page: Page
@@ -34,11 +37,21 @@ async function watchErrors(page: Page): Promise<Set<string>> {
 
 export async function resize({ app, page }: Pick<LaunchedApp, 'app' | 'page'>, size = WINDOW): Promise<void> {
   const window = await app.browserWindow(page)
+  // The app gives the window its saved bounds as it shows it, which would undo an earlier resize.
+  await until(() => window.evaluate((target) => target.isVisible()), 'the window to be shown')
   // Repeated, because a menu bar that arrives late takes its height from the page.
   await until(async () => {
     await window.evaluate((target, { width, height }) => target.setContentSize(width, height), size)
     return page.evaluate(({ width, height }) => innerWidth === width && innerHeight === height, size)
   }, `a ${size.width}×${size.height} window`)
+}
+
+/** The id of the app's process of this name, once there is one that is not `other`. */
+export function pidOf(app: ElectronApplication, name: string, other?: number): Promise<number> {
+  return until(async () => {
+    const processes = await app.evaluate(({ app }) => app.getAppMetrics())
+    return processes.find((found) => found.name === name && found.pid !== other)?.pid
+  }, name)
 }
 
 /** How to start the app at home in `profile`, so that nothing it writes, a login item included, lands outside it. */

@@ -2,7 +2,7 @@ import type { Connection } from '../../core/app/owner/connection'
 import type { Opening } from '../../core/app/parts'
 import { openOrConnect, type Weir } from '../../core/app/weir'
 import { type Api, TOPICS, type WeirEvent } from '../../shared/api/api'
-import { messageOf } from '../../shared/util/errors'
+import { describeStop } from './protocol'
 
 /** The Weir behind the window: this process's own or, for as long as that runs, a `weir serve` that was there first. */
 export class Backend {
@@ -26,7 +26,7 @@ export class Backend {
 
   async close(): Promise<void> {
     this.#isClosing = true
-    await (await this.#weir)?.close()
+    await (await this.#weir?.catch(() => null))?.close()
   }
 
   #current(): Promise<Weir | Connection> {
@@ -39,7 +39,7 @@ export class Backend {
     const weir = await openOrConnect({ ...this.#opening, onAlert }, 'app', this.#appPid)
     if ('owner' in weir) {
       weir.subscribe(this.#emit)
-      void weir.closed.then(() => this.#takeOver()).catch((error) => onAlert(messageOf(error)))
+      void weir.closed.then(() => this.#takeOver()).catch((error) => onAlert(describeStop(error)))
     } else {
       weir.subscribe((event) => event.type !== 'alert' && this.#emit(event))
       weir.start()

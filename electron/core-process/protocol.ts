@@ -1,5 +1,6 @@
 import type { Message } from '../../core/platform/channel'
 import type { WeirEvent } from '../../shared/api/api'
+import { messageOf } from '../../shared/util/errors'
 
 /** What core needs to know and only the main process can find out. */
 export interface Setup {
@@ -28,3 +29,8 @@ export type EngineReport =
   { type: 'fromEngine'; engine: number; message: Message } | { type: 'engineExited'; engine: number }
 
 export type CoreEvent = EngineOrder | { type: 'weir'; event: WeirEvent }
+
+/** The alert for when either side has given up on opening the config folder again. */
+export function describeStop(error: unknown): string {
+  return `Your feeds and transfers have stopped until you quit Weir and open it again: ${messageOf(error)}`
+}
