@@ -37,6 +37,7 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
   await page.getByRole('button', { name: 'Save' }).click()
 
+  await expect(page.getByRole('option', { name: 'All feeds 3' })).toBeVisible()
   async function publish(): Promise<void> {
     await page.getByRole('option', { name: 'Reds 1' }).click({ button: 'right' })
     await page.getByRole('menuitem', { name: 'Copy Feed Address' }).click()

@@ -91,7 +91,7 @@ interface WithArticles extends Platform {
 
 function addArticles(below: Platform): WithArticles {
   const feeds = new FeedStore(below)
-  const articles = new ArticleStore(below, (feedId) => feeds.note(feedId, { validators: null }))
+  const articles = new ArticleStore({ ...below, feeds })
   return { ...below, feeds, articles, articleList: new ArticleList({ ...below, feeds, articles }) }
 }
 

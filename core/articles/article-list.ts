@@ -46,10 +46,12 @@ export class ArticleList {
     if (this.#last.question !== question) this.#last = { question, sortedFeeds: new WeakMap() }
     const [wanted, kept] = [parseWanted(filter), new Set(keep)]
     const feeds = this.#feeds.all.filter(({ id }) => feedId === null || id === feedId)
+    const { copies } = this.#articles
     const sortedFeeds = feeds.map((feed) => {
       const feedContent = this.#articles.of(feed.id)
-      const run = remember(this.#last.sortedFeeds, feedContent, () => {
-        const found = wanted ? rowsOf(feedContent, Titles.of(feedContent.articles).having(wanted)) : feedContent
+      const listed = feedId === null ? copies.withoutCopies(feed.id) : feedContent
+      const run = remember(this.#last.sortedFeeds, listed, () => {
+        const found = wanted ? rowsOf(listed, Titles.of(listed.articles).having(wanted)) : listed
         return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
       })
       return unreadOnly && feedContent.unread < feedContent.size ? unreadOf(run, kept) : run

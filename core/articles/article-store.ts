@@ -9,6 +9,8 @@ import type { Events } from '../platform/events'
 import { DeferredSave } from '../platform/storage/deferred-save'
 import { JsonFile, type Storage } from '../platform/storage/json-file'
 import { type ArticleColumns, articleColumnsSchema, COLUMN_MIGRATIONS, toColumns } from './columns'
+import { Copies } from './copies'
+import type { FeedStore } from './feed-store'
 import type { Merge } from './merge'
 import { StoredArticles } from './stored-articles'
 
@@ -29,14 +31,19 @@ interface Loaded {
 export class ArticleStore {
   readonly #storage: Storage
   readonly #events: Events
-  readonly #onDamage: (feedId: string) => void
+  readonly #feeds: FeedStore
   readonly #loaded = new Map<string, Loaded>()
   readonly #recentBodies = new LRUCache<string, Bodies>({ max: CACHED_TEXT_FILES })
+  #copies: Copies | null = null
 
-  constructor({ storage, events }: { storage: Storage; events: Events }, onDamage: (feedId: string) => void) {
+  constructor({ storage, events, feeds }: { storage: Storage; events: Events; feeds: FeedStore }) {
     this.#storage = storage
     this.#events = events
-    this.#onDamage = onDamage
+    this.#feeds = feeds
+  }
+
+  get copies(): Copies {
+    return this.#copies?.feeds === this.#feeds.all ? this.#copies : this.#findCopies()
   }
 
   of(feedId: string): StoredArticles {
@@ -79,13 +86,9 @@ export class ArticleStore {
     return this.withBodies(this.of(feedId).articles, (article, body) => ({ ...article, body }))
   }
 
+  /** Marks their copies in other feeds too. */
   mark(articles: readonly Article[], read: boolean): void {
-    for (const article of articles.filter((article) => article.read !== read)) {
-      const { feedContent, saving } = this.#load(feedIdOf(article.id))
-      feedContent.mark(article, read)
-      saving.soon()
-      this.#events.changed('articles', 'feeds')
-    }
+    for (const article of articles) this.#markOnly(this.copies.groupOf(article), read)
   }
 
   /** Stores a merge, writing only the files that it changes. */
@@ -107,8 +110,10 @@ export class ArticleStore {
     this.#recentBodies.delete(feedId)
     if (!isChanged) return loaded.saving.flush()
 
+    const earlier = this.copies.involves(feedId) && new Set(loaded.feedContent.articles)
     for (const [article, head] of revisions) Object.assign(article, head)
     loaded.feedContent = new StoredArticles(content)
+    if (earlier) this.#findCopies(new Set(articles.filter((article) => !earlier.has(article))))
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
   }
@@ -118,6 +123,7 @@ export class ArticleStore {
     saving.cancel()
     await saving.flush()
     this.#loaded.delete(feedId)
+    this.#copies = null
     this.#recentBodies.delete(feedId)
     this.#events.changed('articles')
     await Promise.all([file.remove(), textsFile.remove()])
@@ -125,6 +131,30 @@ export class ArticleStore {
 
   async flush(): Promise<void> {
     await Promise.all([...this.#loaded.values()].map(({ saving }) => saving.flush()))
+  }
+
+  #markOnly(articles: readonly Article[], read: boolean): void {
+    for (const article of articles.filter((article) => article.read !== read)) {
+      const { feedContent, saving } = this.#load(feedIdOf(article.id))
+      feedContent.mark(article, read)
+      if (!this.#storage.readOnly) saving.soon()
+      this.#events.changed('articles', 'feeds')
+    }
+  }
+
+  /** Gives each article and its copies one mark. An arrival takes the others', and of marks stored apart, read wins. */
+  #findCopies(arrivals?: Set<Article>): Copies {
+    this.#copies = new Copies(this.#feeds.all, (feedId) => this.of(feedId))
+    for (const group of this.#copies.groups.values()) {
+      const isRead = group.some((article) => article.read && !arrivals?.has(article))
+      this.#markOnly(group, isRead)
+    }
+    return this.#copies
+  }
+
+  /** The feed must then be fetched in full. */
+  #onDamage(feedId: string): void {
+    this.#feeds.note(feedId, { validators: null })
   }
 
   #bodies(feedId: string): Bodies {

@@ -1,13 +1,15 @@
 import type { Weir } from '../../core/app/weir'
 
-/** Everything that a user could miss in a profile, as the contract gives it. */
-export async function readBack(call: Weir['call']): Promise<Record<string, unknown>> {
-  const [feeds, rules, articles, transfers] = await Promise.all([
+/** Everything that a user could miss in a profile, as the contract gives it. `order` has the ids of its articles. */
+export async function readBack(call: Weir['call'], order: string[] = []): Promise<Record<string, unknown>> {
+  const [feeds, rules, transfers] = await Promise.all([
     call('feeds.list', {}),
     call('rules.list', {}),
-    call('articles.list', {}),
     call('transfers.list', {}),
   ])
+  // The list of all feeds would leave out the copies in filtered feeds.
+  const lists = await Promise.all(feeds.map(({ id }) => call('articles.list', { query: { feedId: id } })))
+  const articles = lists.flat().sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id))
   return {
     settings: await call('settings.get', {}),
     clients: await call('clients.list', {}),

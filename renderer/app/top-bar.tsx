@@ -1,6 +1,7 @@
 import { ArrowDownUp, History, ListFilter, type LucideIcon, Rss, ScrollText, Search, Settings } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { View } from '../../shared/api/commands'
+import { unreadInAll } from '../../shared/model/feed'
 import { useFeeds } from '../feeds/feeds-store'
 import { useTransfers } from '../transfers/transfers-store'
 import { Button, IconButton } from '../ui/button'
@@ -29,7 +30,7 @@ function Tab({
 }
 
 export function TopBar(): ReactNode {
-  const unread = useFeeds((feeds) => feeds?.reduce((sum, feed) => sum + feed.unread, 0))
+  const unread = useFeeds((feeds) => unreadInAll(feeds ?? []))
   const unfinished = useTransfers(
     (transfers) => transfers.filter(({ progress, state }) => progress < 1 && state !== 'sent').length,
   )

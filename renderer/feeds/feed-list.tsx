@@ -1,6 +1,6 @@
 import { CirclePause, Funnel, Globe, Inbox, LoaderCircle, Plus, Rss, TriangleAlert } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
-import type { FeedView } from '../../shared/model/feed'
+import { type FeedView, unreadInAll } from '../../shared/model/feed'
 import { runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
 import { enterArticles, showArticles, useArticles } from '../articles/articles-store'
@@ -30,7 +30,7 @@ export function FeedList({ width }: { width: number }): ReactNode {
   const feeds = useFeeds() ?? []
   const feedId = useArticles((state) => state.feedId)
   const filtered = feeds.filter(({ kind }) => kind === 'filtered')
-  const all = { id: ALL, name: 'All feeds', unread: feeds.reduce((sum, { unread }) => sum + unread, 0) }
+  const all = { id: ALL, name: 'All feeds', unread: unreadInAll(feeds) }
   return (
     <div className="sidebar" style={{ width }}>
       <ListBox<FeedView | typeof all>

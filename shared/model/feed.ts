@@ -91,9 +91,15 @@ export type Feed = z.infer<typeof feedSchema>
 export interface FeedView extends Pick<Feed, 'id' | 'name' | 'url' | 'refreshMinutes' | 'enabled' | 'error'> {
   kind: Feed['source']['kind']
   unread: number
+  /** How many of the unread articles the list of all feeds shows under another feed. */
+  unreadCopies: number
   articles: number
   refreshing: boolean
   checkedAt: string | null
+}
+
+export function unreadInAll(feeds: FeedView[]): number {
+  return feeds.reduce((sum, { unread, unreadCopies }) => sum + unread - unreadCopies, 0)
 }
 
 /** What Add feed shows before anything is saved. */

@@ -20,9 +20,10 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     services
 
   function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
+    const unreadCopies = articles.copies.unreadIn(id)
     const { size, unread } = articles.of(id)
     const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
-    return { id, name, url, kind: source.kind, unread, error, refreshMinutes, enabled, ...state }
+    return { id, name, url, kind: source.kind, unread, unreadCopies, error, refreshMinutes, enabled, ...state }
   }
 
   // Add feed shows a preview first, and that one fetch serves for adding it too.

@@ -3,7 +3,7 @@ import type { FilterSource, RuleSet } from '../../../shared/model/filtered-feed'
 import { remember } from '../../../shared/util/collections'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets } from '../../../shared/util/secrets'
-import { digest } from '../../platform/ids'
+import { viaOf } from '../../articles/origins'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import { keptBy } from './blocks'
 
@@ -22,10 +22,6 @@ export interface SetsOutcome {
   answered: string[]
   /** Why each of the other sources failed. */
   problems: string[]
-}
-
-export function viaOf(source: FilterSource): string {
-  return 'feedId' in source ? source.feedId : digest(source.url)
 }
 
 const newestFirst = (a: Item, b: Item): number => (b.published ?? 0) - (a.published ?? 0)
