@@ -75,6 +75,16 @@ async function inspect(this: Command, source: string, flags: AccessFlags): Promi
   })
 }
 
+/** The preview says which of a page's dates do not read. It is asked only if some article has none. */
+async function warnOfUnreadDates({ call }: Pick<Session, 'call'>, id: string): Promise<void> {
+  const articles = await call('articles.list', { query: { feedId: id } })
+  const { source, access } = await call('feeds.draft', { id })
+  if (source.kind !== 'page' || articles.every(({ published }) => published)) return
+  const listings = source.listings.map((listing) => ({ ...listing, content: '' }))
+  const preview = await call('feeds.previewPage', { source: { ...source, listings }, access }).catch(() => null)
+  for (const problem of preview?.problems ?? []) warn(problem)
+}
+
 async function add({ call, out }: Session, url: string, flags: FeedFlags): Promise<void> {
   out.progress('Fetching…')
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
@@ -87,6 +97,7 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   })
   await call('rules.settled', {})
   if (flags.pipe && added.error) warn(added.error)
+  if (source) await warnOfUnreadDates({ call }, added.id)
   out.print(
     await findFeed({ call }, added.id),
     ({ name, articles }) => `Added ${name}, with ${plural(articles, 'article')}`,

@@ -85,7 +85,7 @@ export function ListingFields({ listing, proposals, onChange }: Props): ReactNod
         <LinesField
           label="Date patterns"
           placeholder="{day}.{month}.{year} {hour}:{minute}"
-          hint="One a line. Without any, the usual forms are read"
+          hint="One a line. Without any, the usual forms and ages such as “2 hours ago” are read"
           {...bind('datePatterns')}
         />
       </Folded>

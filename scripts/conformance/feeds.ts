@@ -14,9 +14,9 @@ function comparable(key: string, value: unknown): unknown {
   return key === 'published' ? Date.parse(value) : key === 'title' ? value.replace(/\s+/g, ' ').trim() : value
 }
 
-function compare(key: string, got: unknown, expected: unknown): string[] {
+export function compare(key: string, got: unknown, expected: unknown): string[] {
   const isWithinAByte =
-    key === 'torrent.size' && typeof got === 'number' && typeof expected === 'number' && Math.abs(got - expected) <= 1
+    key.endsWith('size') && typeof got === 'number' && typeof expected === 'number' && Math.abs(got - expected) <= 1
   return isWithinAByte ? [] : difference(key, comparable(key, got), comparable(key, expected))
 }
 

@@ -4,6 +4,7 @@ import { makeProfile } from '../../e2e/support/profile'
 import { projectDir } from '../setup/commands'
 import { feedSuite } from './feeds'
 import { gofeedSuite } from './gofeed'
+import { listingSuite } from './listings'
 import { qbittorrentSuite } from './qbittorrent'
 import { rssFilterSuite } from './rss-filter'
 import { ruleSuite, titleSuite } from './rules'
@@ -11,6 +12,7 @@ import { ruleSuite, titleSuite } from './rules'
 const SUITES = [
   feedSuite('torrent-feeds'),
   feedSuite('feeds'),
+  listingSuite,
   titleSuite,
   ruleSuite,
   qbittorrentSuite,

@@ -28,14 +28,17 @@ function fullYear(written: string): number {
 
 function namedDay(text: string): Day | null {
   const dayFirst =
-    /(?<!\d)(\d{1,2})(?:st|nd|rd|th|\.)?[\s-]*(?:of |de )?(\p{L}{3,})\.?,?[\s-]*(?:de )?(\d{4}|\d\d)(?!\d)/iu
-  const monthFirst = /(\p{L}{3,})\.?\s*(\d{1,2})(?:st|nd|rd|th)?\b\D{1,12}(\d{4})/iu
+    /(?<!\d)(\d{1,2})(?:st|nd|rd|th|er|\.)?,?[\s-]*(?:of |de )?(\p{L}{3,})\.?,?[\s-]*(?:de |['’])?(\d{4}|\d\d)(?!\d)/iu
+  const monthFirst = /(\p{L}{3,})\.?[\s-]*(\d{1,2})(?:st|nd|rd|th)?\b(?:\D{1,12}(\d{4})|[\s,'’-]{1,3}(\d\d)(?!\d))/iu
+  const [, earlyYear, middle = '', lastDay] = /(?<!\d)(\d{4})[-/. ](\p{L}{3,})[-/. ](\d{1,2})(?!\d)/u.exec(text) ?? []
+  const middleNumber = earlyYear && monthNumber(middle)
+  if (middleNumber) return [Number(earlyYear), middleNumber, Number(lastDay)]
   const [, day, month, year] = dayFirst.exec(text) ?? []
   const number = month && monthNumber(month)
   if (number && year) return [fullYear(year), number, Number(day)]
-  const [, name, laterDay, laterYear] = monthFirst.exec(text) ?? []
+  const [, name, laterDay, laterYear, shortYear = ''] = monthFirst.exec(text) ?? []
   const laterNumber = name && monthNumber(name)
-  return laterNumber ? [Number(laterYear), laterNumber, Number(laterDay)] : null
+  return laterNumber ? [fullYear(laterYear ?? shortYear), laterNumber, Number(laterDay)] : null
 }
 
 function readDay(text: string, dayOrder: DayOrder): Day | null {

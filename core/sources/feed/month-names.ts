@@ -1,3 +1,5 @@
+import { groupBy } from '../../../shared/util/collections'
+
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'pl', 'cs', 'hu', 'ro', 'tr', 'ru', 'uk', 'el']
 const ENGLISH = 'january february march april may june july august september october november december'.split(' ')
 
@@ -13,6 +15,11 @@ function foreignMonths(): Map<string, number> {
         months.set(name?.value.toLowerCase().replace('.', '') ?? '', month)
       }
     }
+  }
+  // Sites also cut names to three letters where the language's own short form is longer, or is declined.
+  for (const [start, names] of groupBy([...months, ['май', 5] as const], ([name]) => name.slice(0, 3))) {
+    const [month, ...others] = new Set(names.map(([, number]) => number))
+    if (month && others.length === 0 && /\P{ASCII}/u.test(start) && !months.has(start)) months.set(start, month)
   }
   return months
 }

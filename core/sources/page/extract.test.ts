@@ -2,7 +2,6 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { fakeMagnet } from '../../../e2e/support/feed-xml'
 import { listingSchema } from '../../../shared/model/page-feed'
-import { readDates } from './date-pattern'
 import { findFault, proposeListings, readContent, readListing } from './extract'
 import { matchesIn, tighten } from './pattern'
 
@@ -13,7 +12,7 @@ const job = (html, fields) => ({
   listing: listingSchema.parse({ url, ...fields }),
   timeZone: 'UTC',
 })
-const read = async (html, fields) => (await readListing(job(html, fields))).items
+const read = async (html, fields) => (await readListing(job(html, fields))).listed.map(({ item }) => item)
 const LINKS = '<li><a href="{link}">{title}</a>'
 
 describe('patterns', () => {
@@ -95,8 +94,13 @@ test.each([
   ['{year}年{month}月{day}日', '2031年2月30日', null],
   ['', '2031-02-09 09:00', '2031-02-09T00:00:00'],
   ['', '2031-02-09T09:00Z', '2031-02-09T09:00:00'],
-])('the date pattern “%s” reads %s in Tokyo', (pattern, text, expected) => {
-  expect(readDates([text], [pattern], 'Asia/Tokyo')).toEqual([expected && Date.parse(`${expected}Z`)])
+])('the date pattern “%s” reads %s in Tokyo', async (pattern, text, expected) => {
+  const fields = { index: `${LINKS}{pubdate}</li>`, datePatterns: [pattern] }
+  const { listed } = await readListing({
+    ...job(`<li><a href="1">One</a>${text}</li>`, fields),
+    timeZone: 'Asia/Tokyo',
+  })
+  expect(listed[0]?.item.published).toBe(expected && Date.parse(`${expected}Z`))
 })
 
 describe('selectors', () => {

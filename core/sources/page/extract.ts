@@ -4,13 +4,15 @@ import { InputError, messageOf, RanAway, WeirError } from '../../../shared/util/
 import { SECOND } from '../../../shared/util/units'
 import type { FetchedDocument } from '../../platform/fetch/document'
 import { describeGate } from '../../platform/fetch/not-a-feed'
+import { stripTags } from '../../platform/markup/html-text'
 import { decodeText } from '../../platform/storage/read-input'
 import { finishesInTime } from '../../platform/workers/patterns'
-import type { ParsedFeed } from '../feed/entry'
-import { compileDatePattern, readDates } from './date-pattern'
+import { collapse } from '../feed/entry'
+import { compileDatePattern, readByPatterns } from './dates/date-pattern'
+import type { PageDate } from './dates/written-dates'
 import { checkPattern, matchesIn, withoutScripts } from './pattern'
 import { rowsByPattern } from './pattern-rows'
-import { baseOf, isTorrentLink, itemsOf, linksIn, plainText, type Row, withAbsoluteLinks } from './row'
+import { baseOf, isTorrentLink, itemsOf, linksIn, otherGuidsOf, plainText, type Row, withAbsoluteLinks } from './row'
 
 // These run in worker threads.
 
@@ -21,6 +23,22 @@ export interface Extraction {
   listing: Listing
   /** Blank means the local time zone. */
   timeZone?: string
+  /** What "2 hours ago" counts back from. The default is the present. */
+  now?: number
+}
+
+export interface Listed {
+  item: Item
+  /** What its guid would be by the other links that only its row has. */
+  otherGuids: string[]
+  isDateRelative: boolean
+}
+
+export interface ListingRead {
+  title: string
+  listed: Listed[]
+  /** The dates that do not read, as the page writes them. */
+  unreadDates: string[]
 }
 
 export interface Content extends Pick<Item, 'published' | 'torrent' | 'size' | 'seeders'> {
@@ -59,12 +77,29 @@ function opened({ bytes, contentType, url }: FetchedDocument): { html: string; b
   return { html, base: baseOf(html, url) }
 }
 
-function datesOf(written: string[], { listing, timeZone = '' }: Extraction): (number | null)[] {
-  return inTime('date pattern', written.join(''), () => readDates(written, listing.datePatterns, timeZone))
+type Dated = Pick<Row, 'date' | 'dateWords'>
+
+const dateTextOf = ({ date, dateWords = '' }: Dated): string => collapse(stripTags(date || dateWords))
+
+async function datesOf(
+  rows: Dated[],
+  { listing, timeZone: typed, now = Date.now() }: Extraction,
+): Promise<(PageDate | null)[]> {
+  const [patterns, timeZone] = [listing.datePatterns.filter(Boolean), typed || undefined]
+  if (patterns.length === 0) {
+    const texts = rows.map(dateTextOf)
+    return texts.some(Boolean) ? (await import('./dates/written-dates')).readWrittenDates(texts, { now, timeZone }) : []
+  }
+  const written = rows.flatMap(({ date, dateWords = '' }) => [dateWords, date])
+  const times = inTime('date pattern', written.join(''), () => readByPatterns(written, patterns, timeZone))
+  return rows.map((_, at) => {
+    const time = times[2 * at] ?? times[2 * at + 1] ?? null
+    return time === null ? null : { time, isRelative: false }
+  })
 }
 
 /** An index page's items, in its own order. Throws if it has none. */
-export async function readListing(extraction: Extraction): Promise<ParsedFeed> {
+export async function readListing(extraction: Extraction): Promise<ListingRead> {
   const { listing } = extraction
   const { html, base } = opened(extraction.document)
   const part = await narrowed(html, listing.indexFilter, base, 'index filter')
@@ -73,11 +108,23 @@ export async function readListing(extraction: Extraction): Promise<ParsedFeed> {
     : (await selectors()).rowsBySelector(part, listing, base)
   const rows = found.filter(({ link, title }) => link && title)
   if (rows.length === 0) throw mismatch(isPattern(listing.index) ? 'index pattern' : 'selector', html)
-  const dates = datesOf(
-    rows.map(({ date }) => date),
-    extraction,
+  const dates = await datesOf(rows, extraction)
+  const otherGuids = otherGuidsOf(rows)
+  const items = itemsOf(
+    rows,
+    dates.map((date) => date?.time ?? null),
   )
-  return { title: plainText(/<title[^<>]*>([^<]*)/i.exec(html)?.[1] ?? ''), items: itemsOf(rows, dates) }
+  return {
+    title: plainText(/<title[^<>]*>([^<]*)/i.exec(html)?.[1] ?? ''),
+    listed: items.map((item, at) => ({
+      item,
+      otherGuids: otherGuids[at] ?? [],
+      isDateRelative: dates[at]?.isRelative ?? false,
+    })),
+    unreadDates: rows
+      .flatMap((row, at) => (dates[at] ? [] : dateTextOf(row)))
+      .filter((text) => /[\p{L}\d]/u.test(text)),
+  }
 }
 
 /** What an item's own page holds. Throws if the content pattern does not match. */
@@ -92,9 +139,9 @@ export async function readContent(extraction: Extraction): Promise<Content> {
   const description = withAbsoluteLinks(parts.join(''), base).trim()
   const torrents = linksIn(description, base).filter((link) => isTorrentLink(link) && /^magnet:|\.torrent/i.test(link))
   const row: Row = { link: null, title: '', torrents, date: '', size: '', seeders: '', description, text: '' }
-  const [published = null] = datesOf([match?.all('pubdate').join(' ') ?? ''], extraction)
+  const [date] = await datesOf([{ date: match?.all('pubdate').join(' ') ?? '' }], extraction)
   const { torrent = null, size = null, seeders = null } = itemsOf([row], [])[0] ?? {}
-  return { html: description, published, torrent, size, seeders }
+  return { html: description, published: date?.time ?? null, torrent, size, seeders }
 }
 
 export async function proposeListings(document: FetchedDocument): Promise<Proposal[]> {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
 import { fakeMagnet } from '../../../e2e/support/feed-xml'
+import { makeProfile } from '../../../e2e/support/profile'
 import { startSite } from '../../../e2e/support/site'
 import { accessSchema } from '../../../shared/model/feed'
 import { pageSourceSchema } from '../../../shared/model/page-feed'
@@ -109,4 +110,71 @@ test('a public page cannot lead to a private address', async () => {
   const source = sourceOf({ url: site.url, index: LINKS, content: 'body' })
   await expect(scrape({ source, site, workers, getPage })).rejects.toThrow(/private address/)
   expect(core.site.requests).toEqual([])
+})
+
+const table = (...listed) =>
+  `<table><tr><th>Name<th>Size<th>Seeders<th>Added</tr>${listed
+    .map(([href, title, seeders, age]) => `<tr><td><a href="${href}">${title}</a><td>1 GB<td>${seeders}<td>${age}</tr>`)
+    .join('')}</table>`
+const articlesOf = (core) => core.call('articles.list', { query: {} })
+
+test('rules see the seeders and age of rows that link only to a details page', async () => {
+  const { core, add } = await start(
+    table(
+      ['/t/1', 'Reef 1', 0, '2 hours ago'],
+      ['/t/2', 'Reef 2', '1.2K', '2 years ago'],
+      ['/t/3', 'Reef 3', '1 234', 'Y-day 22:10'],
+    ),
+  )
+  for (const n of [1, 2, 3]) core.site.serve(`/t/${n}`, `<a href="${fakeMagnet(n)}">Magnet</a>`)
+  await core.addRule({ mustContain: 'Reef', minSeeders: 5, maxAgeDays: 7 })
+  await add()
+  await core.refresh()
+  expect(await core.added()).toEqual(['Reef 3'])
+})
+
+test.each([
+  ['the same link', '/t?id=1'],
+  ['a link with another token', '/t?id=1&token=0123456789abcdef0123456789abcdef'],
+])('an age is fixed when first seen, under %s', async (_, href) => {
+  const { core, add, show } = await start(table(['/t?id=1', 'Reef 1', 3, '2 hours ago']))
+  await add()
+  const [first] = await articlesOf(core)
+  await core.passTime(2 * DAY)
+  await show(table([href, 'Reef 1', 9, '1 day ago']))
+  expect(await articlesOf(core)).toMatchObject([{ id: first.id, published: first.published, seeders: 9 }])
+})
+
+test('a topic that is used again gets its new date', async () => {
+  const { core, add, show } = await start(table(['/t/1', 'Reef, parts 1-2', 3, '9 days ago']))
+  await add()
+  await show(table(['/t/1', 'Reef, parts 1-3', 3, '5 minutes ago']))
+  const [{ published, updated }] = await articlesOf(core)
+  expect([updated, Date.now() - Date.parse(published) < DAY]).toEqual([true, true])
+})
+
+test('seeders follow the index page while a content pattern is set', async () => {
+  const { core, add, show } = await start(table(['/t/1', 'Reef 1', 0, 'Today']), { index: 'tr', content: 'main' })
+  core.site.serve('/t/1', `<main>Seeders: 1 <a href="${fakeMagnet(1)}">here</a></main>`)
+  await add()
+  await show(table(['/t/1', 'Reef 1', 12, 'Today']))
+  expect(await articlesOf(core)).toMatchObject([{ seeders: 12, torrent: { url: fakeMagnet(1) } }])
+})
+
+test('a row stays one article when another of its links comes to look like its title', async () => {
+  const row = (words) => `<li><a href="/a">Amber Harbor</a> <a href="/b">${words}</a></li>`
+  const { core, add, show } = await start(row('more'), { index: 'li' })
+  await add()
+  const before = await articlesOf(core)
+  await show(row('What people say of it, at length'))
+  expect(await articlesOf(core)).toEqual(before)
+})
+
+test('the preview and the command say when a date does not read', async () => {
+  const { core, listing } = await start(table(['/t/1', 'Reef 1', 3, 'at neap tide'], ['/t/2', 'Reef 2', 3, 'Today']))
+  const said = /The date “at neap tide” does not read/
+  const { problems } = await core.call('feeds.previewPage', { source: sourceOf(listing) })
+  expect(problems).toEqual([expect.stringMatching(said)])
+  const profile = await makeProfile()
+  expect((await profile.weir('feed', 'add', listing.url, '--page').finally(profile.close)).stderr).toMatch(said)
 })

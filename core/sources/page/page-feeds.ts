@@ -23,6 +23,7 @@ import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { FullReading, OfKind, Source, Unfiltered } from '../source'
 import { differ } from '../traits'
 import { checkSource, scrape, siteOfListing } from './scraper'
+import { StoredItems } from './stored-items'
 
 const PREVIEWED = 100
 const PREVIEWED_PAGES = 3
@@ -66,9 +67,9 @@ export class PageFeeds implements Source<PageSource> {
     const { source } = feed
     const known = new Set(feed.knownSources)
     const isKnown = (listing: Listing): boolean => known.has(listingKey(listing, source))
-    const stored = new Map(feed.id ? entryRecords.originalsOf(feed.id).map((item) => [item.guid, item]) : [])
+    const stored = new StoredItems(feed.id ? entryRecords.originalsOf(feed.id) : [])
     const recall = ({ guid }: Item, listing: Listing): Item | undefined => {
-      const earlier = isKnown(listing) ? stored.get(guid) : undefined
+      const earlier = isKnown(listing) ? stored.withGuid(guid) : undefined
       return earlier?.body.html ? earlier : undefined
     }
     const { title, items, answered, problems } = await scrape({
@@ -76,6 +77,7 @@ export class PageFeeds implements Source<PageSource> {
       site: feed,
       workers,
       getPage: (request) => pages.get(request),
+      settle: (listed, now) => stored.settle(listed, now),
       recall,
       // A backlog item is kept even if its page fails, or it would count as news once the page answers.
       keepsUnfetched: (listing) => feed.id !== undefined && !isKnown(listing),

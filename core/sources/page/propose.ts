@@ -3,21 +3,25 @@ import { addTo } from '../../../shared/util/collections'
 import { isMagnet } from '../../../shared/util/magnet'
 import type { FetchedDocument } from '../../platform/fetch/document'
 import { type ParsedPage, parsePage } from '../../platform/markup/dom'
-import { isTorrentLink, type Row } from './row'
-import { anchorsIn, guessRows, isNavigation } from './row-guesses'
+import { anchorsIn, classOf, isNavigation, LASTING_NAME } from './listing/elements'
+import { guessRows } from './listing/row-guesses'
+import type { Row } from './row'
 
 const MAX_PROPOSALS = 5
 /** The most levels between a link and the element that holds its whole item. */
 const MAX_CLIMB = 7
 const MAX_LINKS_IN_ITEM = 50
-const SAMPLED = 40
+const SAMPLED = 120
 const TORRENT_WEIGHT = 20
-/** A name fit for a selector. One with digits is usually of one item or build, and "odd" or "active" of one state. */
-const LASTING_NAME = /^(?!odd$|even$|first$|last$|active$|new$|alt$)[a-z][a-z_-]*$/i
+/** A cell is seldom a whole item, and the text around a bare link is only a guess at its title. */
+const TAG_WEIGHTS = new Map(Object.entries({ tr: 1.5, li: 1.5, article: 1.5, a: 0.7, td: 0.4 }))
+const FILE_WEIGHT = 8
+/** The links of a cloud of popular words. */
+const SEARCH = /[/?&](?:search|q)[/=?.]/
 
 function nameOf(element: Element): string {
   if (LASTING_NAME.test(element.id)) return `#${element.id}`
-  const name = (element.getAttribute('class') ?? '').split(/\s+/).find((one) => LASTING_NAME.test(one))
+  const name = classOf(element)
   return name ? `.${name}` : ''
 }
 
@@ -56,24 +60,36 @@ function shortened(selector: string, page: ParsedPage): string {
   return tails.slice(0, MAX_CLIMB).find((tail) => count(tail) === wanted) ?? selector
 }
 
-function worthOf({ title, torrents, size, seeders, date, text }: Row): number {
+function worthOf({ title, link, torrents, size, seeders, date, text }: Row): number {
   const details = [size || /\d\s?[kmgt]i?b\b/i.test(text), seeders, date].filter(Boolean).length
   // A row with several torrents of a kind is more likely a whole list.
   const magnets = new Set(torrents.filter(isMagnet)).size
-  const shared = Math.max(magnets, new Set(torrents).size - magnets)
-  return (Math.min(title.length, 20) + 10) * (1 + details / 2) * (shared > 0 ? TORRENT_WEIGHT / shared : 1)
+  const shared = Math.max(magnets, new Set(torrents).size - magnets, 1)
+  // A row with seeders is a torrent too, though only its details page has the link.
+  const kind =
+    torrents.length > 0 || seeders ? TORRENT_WEIGHT / shared : size ? FILE_WEIGHT : SEARCH.test(link ?? '') ? 0.2 : 1
+  return (Math.min(title.length, 20) + 10) * (1 + details) * kind
 }
 
 function scoreOf(elements: Element[], page: ParsedPage): number {
-  const sample = elements.slice(0, SAMPLED)
+  // The first of many are often a menu's.
+  const from = Math.max(0, Math.floor((elements.length - SAMPLED) / 2))
+  const sample = elements.slice(from, from + SAMPLED)
   const rows = guessRows(sample, page).filter(({ title }) => title)
   const links = new Set(rows.map(({ link }) => link))
   const distinct = [...new Map(rows.map((row) => [row.title, row])).values()].slice(0, links.size)
-  if (distinct.length < 2 && !distinct[0]?.torrents.some(isTorrentLink)) return 0
-  const isItemTag = /^(tr|li|article)$/.test(sample[0]?.localName ?? '')
+  if (
+    distinct.length < 2 &&
+    !distinct.some(({ torrents, size, seeders, date }) => torrents[0] || (size && (seeders || date)))
+  )
+    return 0
   const worth = distinct.reduce((sum, row) => sum + worthOf(row), 0)
-  // The text around a bare link is only a guess at its title.
-  const weight = isItemTag ? 1.5 : sample[0]?.localName === 'a' ? 0.7 : 1
+  const middle = sample[sample.length >> 1] as Element
+  const isCard = middle.querySelector('img, h1, h2, h3, h4, h5, h6') !== null
+  // Where no figures tell items from a menu, pictures and headlines do.
+  const weight =
+    (TAG_WEIGHTS.get(middle.localName) ?? 1) *
+    (isCard && !rows.some(({ size, seeders, torrents }) => size || seeders || torrents[0]) ? 3 : 1)
   return (worth * weight * elements.length) / sample.length
 }
 

@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from 'entities'
 import type { Item } from '../../../shared/model/article'
+import { groupBy } from '../../../shared/util/collections'
 import { infoHashOfMagnet, isMagnet } from '../../../shared/util/magnet'
 import { escapeMarkup, htmlToText } from '../../platform/markup/html-text'
 import { resolveLink } from '../../platform/markup/links'
@@ -7,6 +8,7 @@ import { TORRENT_TYPE } from '../../platform/markup/rss-writer'
 import { collapse, toItems } from '../feed/entry'
 import type { Entry } from '../feed/entry-shape'
 import { isDownloadLink } from '../feed/link-kinds'
+import { countIn, sizeIn } from './listing/figures'
 
 const LINK_ATTRIBUTE = /(\s(?:href|src|poster)\s{0,9}=\s{0,9})(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))/gi
 const TAG = /<[a-z][^<>]*>/gi
@@ -17,7 +19,11 @@ export interface Row {
   title: string
   /** Magnets and .torrent links. */
   torrents: string[]
+  /** All its links, if it was read as elements. */
+  links?: string[]
   date: string
+  /** All the words where its date stands, if `date` was picked out of them. */
+  dateWords?: string
   size: string
   seeders: string
   description: string
@@ -55,12 +61,21 @@ export function withAbsoluteLinks(html: string, base: string): string {
   )
 }
 
+/** A magnet's trackers and name come and go; its hash stays. */
+const guidOf = (link: string): string => infoHashOfMagnet(link) || link
+
+/** For each row, the guids of its links that no other row has. */
+export function otherGuidsOf(rows: Row[]): string[][] {
+  const guids = rows.map(({ links = [] }) => [...new Set(links.map(guidOf))])
+  const uses = groupBy(guids.flat(), String)
+  return guids.map((own) => own.filter((guid) => uses.get(guid)?.length === 1))
+}
+
 function entryOf({ link, title, torrents, size, seeders, description, text }: Row): Entry {
-  const given = Object.entries({ size, seeders: /\d[\d,]*/.exec(seeders)?.[0] ?? '' })
+  const given = Object.entries({ size: String(sizeIn(size) ?? ''), seeders: String(countIn(seeders) ?? '') })
   const ownFirst = link && isTorrentLink(link) && !isMagnet(link) ? [link, ...torrents] : torrents
   return {
-    // A magnet's trackers and name come and go; its hash stays.
-    guid: (link && infoHashOfMagnet(link)) || link || '',
+    guid: guidOf(link ?? ''),
     title,
     link,
     dates: [],

@@ -3,13 +3,13 @@ import type { Listing, PageSource } from '../../../shared/model/page-feed'
 import { InputError, messageOf, RanAway, WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
 import { maskUrl } from '../../../shared/util/secrets'
-import { DAY, SECOND } from '../../../shared/util/units'
+import { DAY, plural, SECOND } from '../../../shared/util/units'
 import { readAddress } from '../../articles/address'
 import { anonymousSite, type Site, sharesOrigin } from '../../platform/fetch/credentials'
 import type { Page, PageRequest } from '../../platform/fetch/page-cache'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import { fromWallTime } from '../feed/time-zone'
-import type { Content } from './extract'
+import type { Content, Listed } from './extract'
 import { isTorrentLink } from './row'
 
 export interface Scraping {
@@ -18,6 +18,8 @@ export interface Scraping {
   site: Site
   workers: WorkerPool
   getPage(request: PageRequest): Promise<Page>
+  /** The item as it is to be stored, given what was stored before. */
+  settle?(listed: Listed, now: number): Item
   /** An earlier result for the item, which spares its page a visit. */
   recall?(item: Item, listing: Listing): Item | undefined
   /** Whether an item stays, without its text, when its page cannot be fetched. */
@@ -64,6 +66,16 @@ export async function checkSource(source: PageSource, workers: WorkerPool): Prom
   return { ...source, listings: source.listings.map((listing) => ({ ...listing, url: readAddress(listing.url) })) }
 }
 
+function describeUnread(dates: string[], { datePatterns }: Listing): string {
+  const example = `“${dates[0]?.slice(0, 60)}”`
+  const which =
+    dates.length > 1
+      ? `${plural(dates.length, 'date')} do not read, such as ${example}`
+      : `The date ${example} does not read`
+  const remedy = datePatterns.some(Boolean) ? 'Mend the date patterns' : 'Give a date pattern'
+  return `${which}. ${remedy}, or rules cannot tell how old such an item is.`
+}
+
 class Scraper {
   readonly #job: Scraping
   readonly #seen = new Set<string>()
@@ -94,9 +106,13 @@ class Scraper {
   }
 
   async #readListing(listing: Listing, report: (problem: string) => void): Promise<void> {
-    const { workers, source, onNote } = this.#job
+    const { workers, source, settle = ({ item }) => item, onNote } = this.#job
     const document = await this.#get(listing.url, listing)
-    const { title, items: listed } = await workers.run('readListing', { document, listing, timeZone: source.timeZone })
+    // The ages on a copy that stands in were true when it was made.
+    const now = document.standsInBecause ? document.modifiedAt : Date.now()
+    const read = await workers.run('readListing', { document, listing, timeZone: source.timeZone, now })
+    const listed = read.listed.map((one) => settle(one, now))
+    if (read.unreadDates.length > 0) onNote?.(describeUnread(read.unreadDates, listing))
     const unseen = listed.filter(({ guid }) => !this.#seen.has(guid) && this.#seen.add(guid))
     const kept: Item[] = []
     const causes = new Map<Item, string>()
@@ -114,7 +130,7 @@ class Scraper {
     if (cause && kept.length === 0) throw new WeirError(`none of the linked pages could be read: ${cause}`)
     if (cause && !onNote) report(`“${unseen[0]?.title}” is left out: ${cause}`)
     if (document.standsInBecause) (onNote ?? report)(`a cached copy stands in: ${document.standsInBecause}`)
-    this.#result.title ||= title
+    this.#result.title ||= read.title
     this.#result.items = this.#result.items.concat(kept)
     this.#result.answered.set(listing, listed)
   }

@@ -2,15 +2,23 @@ import { ITEM_SELECTORS, type Listing } from '../../../shared/model/page-feed'
 import { WeirError } from '../../../shared/util/errors'
 import { type ParsedPage, parseHtml, select } from '../../platform/markup/dom'
 import { escapeMarkup } from '../../platform/markup/html-text'
+import { parseDate } from '../feed/dates'
+import { isElement, spacedTextOf, textOf, wordsOf } from './listing/elements'
+import { guessEachRow, guessRows } from './listing/row-guesses'
 import type { Row } from './row'
-import { dateOf, guessRow, guessRows, textOf, wordsOf } from './row-guesses'
 
 type Picked = Partial<Record<(typeof ITEM_SELECTORS)[number], Node | undefined>>
 
 const BLANK: Row = { link: null, title: '', torrents: [], date: '', size: '', seeders: '', description: '', text: '' }
 
-const isElement = (node: Node): node is Element => node.nodeType === 1
 const selectedText = (node: Node): string => (node.nodeType === 2 ? (node as Attr).value : textOf(node))
+
+function dateOf(element: Element): string {
+  const stated = [element, element.querySelector('time, [title]')].flatMap((one) =>
+    ['datetime', 'data-timestamp', 'content', 'title'].map((name) => one?.getAttribute(name) ?? ''),
+  )
+  return stated.find((value) => parseDate(value) !== null) ?? spacedTextOf(element)
+}
 
 function linkOf(node: Node | undefined, page: ParsedPage): string | null {
   if (!node) return null
@@ -28,10 +36,10 @@ function withPicked(row: Row, picked: Picked, page: ParsedPage): Row {
   const torrent = linkOf(picked.torrent, page)
   return {
     ...row,
-    ...('link' in picked && { link: linkOf(picked.link, page) }),
+    ...('link' in picked && { link: linkOf(picked.link, page), links: [] }),
     ...('title' in picked && { title: read('title', wordsOf) }),
     ...('torrent' in picked && { torrents: torrent ? [torrent] : [] }),
-    ...('date' in picked && { date: read('date', dateOf) }),
+    ...('date' in picked && { date: read('date', dateOf), dateWords: read('date', textOf) }),
     ...('size' in picked && { size: read('size', textOf) }),
     ...('seeders' in picked && { seeders: read('seeders', textOf) }),
   }
@@ -48,9 +56,11 @@ function rowsByPosition(page: ParsedPage, listing: Listing): Row[] {
         `the link selector finds ${links.length} and the ${field} selector ${length}, so they cannot be paired`,
       )
   }
+  const elements = listing.title.trim() ? [] : links.filter(isElement)
+  const guesses = new Map<Node, Row>(guessEachRow(elements, page).map((row, at) => [elements[at] as Element, row]))
   return links.map((link, index) => {
     const picked = Object.fromEntries(columns.map(([field, nodes]) => [field, nodes[index]]))
-    return withPicked(isElement(link) && !picked.title ? guessRow(link, page) : BLANK, picked, page)
+    return withPicked(guesses.get(link) ?? BLANK, picked, page)
   })
 }
 
@@ -62,11 +72,12 @@ export function rowsBySelector(html: string, listing: Listing, base: string): Ro
   )
   const fields = chosenFields(listing)
   if (fields.length === 0) return guessRows(elements, page)
-  return elements.map((element) => {
+  const guesses = guessEachRow(elements, page)
+  return elements.map((element, at) => {
     // Inside an item, "//a" would be the whole page's first link every time.
     const pick = (selector: string): Node | undefined => select(element, selector.replace(/^\s*(\(*)\/\//, '$1.//'))[0]
     return withPicked(
-      guessRow(element, page),
+      guesses[at] ?? BLANK,
       Object.fromEntries(fields.map((field) => [field, pick(listing[field])])),
       page,
     )

@@ -1,12 +1,11 @@
-import { compilePcre } from '../../../shared/regex/pcre'
-import { InputError } from '../../../shared/util/errors'
-import { DAY } from '../../../shared/util/units'
-import { stripTags } from '../../platform/markup/html-text'
-import { dayOrderOf, namesZone, parseDate } from '../feed/dates'
-import { collapse } from '../feed/entry'
-import { monthNumber } from '../feed/month-names'
-import { fromWallTime } from '../feed/time-zone'
-import { tighten } from './pattern'
+import { compilePcre } from '../../../../shared/regex/pcre'
+import { InputError } from '../../../../shared/util/errors'
+import { DAY } from '../../../../shared/util/units'
+import { stripTags } from '../../../platform/markup/html-text'
+import { collapse } from '../../feed/entry'
+import { monthNumber } from '../../feed/month-names'
+import { fromWallTime } from '../../feed/time-zone'
+import { tighten } from '../pattern'
 
 const PART = /\{(year|month|day|hour|minute|second)\}/g
 const FORMS: Record<string, string> = { year: String.raw`\d{4}|\d\d`, month: String.raw`\d\d?|\p{L}+\.?` }
@@ -36,20 +35,16 @@ function wallTimeOf(parts: Record<string, string | undefined>, text: string, tod
   return exists ? Date.UTC(years, months - 1, days, hours, Number(minute), Number(second)) : null
 }
 
-/** Reads the dates of one page, by its patterns or else in the usual forms. Null for each that does not read. */
-export function readDates(written: string[], patterns: string[], timeZone: string): (number | null)[] {
-  const compiled = patterns.filter(Boolean).map(compileDatePattern)
-  const dayOrder = dayOrderOf(written)
-  const inZone = (wallTime: number): number => fromWallTime(wallTime, timeZone || undefined)
-
+/** Reads each date by the first pattern that fits it. Null for one that none fits. */
+export function readByPatterns(written: string[], patterns: string[], timeZone?: string): (number | null)[] {
+  const compiled = patterns.map(compileDatePattern)
   return written.map((html) => {
     const text = collapse(stripTags(html))
     for (const pattern of compiled) {
       const parts = (pattern.exec(tighten(html)) ?? pattern.exec(text))?.groups
       const wallTime = parts && wallTimeOf(parts, text, new Date())
-      if (wallTime) return inZone(wallTime)
+      if (wallTime) return fromWallTime(wallTime, timeZone)
     }
-    const time = compiled.length > 0 ? null : parseDate(text, { dayOrder })
-    return time === null || namesZone(text) ? time : inZone(time)
+    return null
   })
 }

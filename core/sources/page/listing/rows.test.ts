@@ -1,0 +1,100 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { listingSchema } from '../../../../shared/model/page-feed'
+import { proposeListings, readListing } from '../extract'
+
+const url = 'http://harbor.test/pub/'
+
+async function read(html, fields?) {
+  const document = { bytes: Buffer.from(html), url, contentType: 'text/html; charset=utf-8' }
+  const listing = listingSchema.parse({ url, ...(fields ?? { index: (await proposeListings(document))[0]?.index }) })
+  const { listed } = await readListing({ document, listing, timeZone: 'UTC' })
+  return listed.map(({ item }) => item)
+}
+
+const table = (heading, value) =>
+  `<table><tr><th>Name<th>${heading}<tr><td><a href="/t/1">Low Tide</a><td class="it">${value}</table>`
+
+test.each([
+  ['1.2K', 1200],
+  ['1,2 k', 1200],
+  ['1 234', 1234],
+  ['1&nbsp;234', 1234],
+  ['1.234', 1234],
+  ['12,345', 12345],
+  ['12 (3)', 12],
+  ['0', 0],
+  ['-', null],
+])('%s seeders are %s, however they are found', async (written, seeders) => {
+  const pattern = '<a href="{link}">{title}</a><td class="it">{seeders}</table>'
+  for (const fields of [{ index: 'tr' }, { index: 'tr', seeders: '.it' }, { index: pattern }])
+    expect(await read(table('Seeders', written), fields)).toMatchObject([{ seeders }])
+})
+
+test.each([
+  ['1,5 Go', 1.5 * 2 ** 30],
+  ['700 МБ', 700 * 2 ** 20],
+  ['1 023,5 Mo', 1023.5 * 2 ** 20],
+  ['1.5K', 1536],
+  ['12M', 12 * 2 ** 20],
+  ['512', 512],
+  ['1,234,567 bytes', 1234567],
+  ['3兆字节', 3 * 2 ** 20],
+  ['-', null],
+])('the size %s is %s bytes, however it is found', async (written, size) => {
+  for (const fields of [{ index: 'tr' }, { index: 'tr', size: '.it' }])
+    expect(await read(table('Size', written), fields)).toMatchObject([{ size }])
+})
+
+test('a date pattern sees the whole cell, and a date selector a date that a tag splits', async () => {
+  const html = table('Added', '2031.22.03<br>10:00 o’clock')
+  const datePatterns = ['{year}.{day}.{month} {hour}:{minute} o’clock']
+  const expected = [{ published: Date.UTC(2031, 2, 22, 10) }]
+  expect(await read(html, { index: 'tr', datePatterns })).toMatchObject(expected)
+  expect(await read(table('', '22-03-2031<br>10:00'), { index: 'tr', date: '.it' })).toMatchObject(expected)
+})
+
+test('a folder lists its folders and files, whatever they are called', async () => {
+  const names = ['1.0/', '2031/', 'download/', 'up/', 'a', 'tags.txt', 'user.gz', 'May 2031.txt']
+  const line = (name) =>
+    `<a href="${encodeURI(name)}">${name}</a>   07-Nov-2023 12:39    ${name.endsWith('/') ? '-' : 12}\n`
+  const items = await read(`<pre><a href="../">../</a>\n${names.map(line).join('')}</pre>`)
+  expect(items.map(({ title, size, seeders, published }) => [title, size, seeders, published])).toEqual(
+    names.map((name) => [name, name.endsWith('/') ? null : 12, null, Date.UTC(2023, 10, 7, 12, 39)]),
+  )
+})
+
+test('a name that is cut short is completed from its address', async () => {
+  const html = '<li><a href="/torrent/7/Amber-Harbor-S01E04-1080p-GRP/">Amber Harbor S01E04 10...</a>'
+  expect(await read(html, { index: 'li' })).toMatchObject([{ title: 'Amber Harbor S01E04 1080p GRP' }])
+})
+
+test('a blog’s figures are no seeders, sizes or dates', async () => {
+  const post = (n) =>
+    `<li><a href="/post/${n}">Thoughts on tide ${n}</a> <span class="up">${n}</span> <span>4</span> <span>5 min</span></li>`
+  expect(await read(`<ul>${[1, 2, 3].map(post).join('')}</ul>`)).toMatchObject(
+    Array(3).fill({ size: null, seeders: null, published: null }),
+  )
+})
+
+test('columns are found in any order', async () => {
+  const columns = {
+    Size: (n) => `${n} MB`,
+    Seeders: (n) => n,
+    Leechers: (n) => n + 7,
+    Files: () => 3,
+    Added: (n) => `2031-03-0${n}`,
+    Name: (n) => `<a href="/t/${n}">Reef ${n}</a>`,
+  }
+  await fc.assert(
+    fc.asyncProperty(fc.shuffledSubarray(Object.entries(columns), { minLength: 6 }), async (order) => {
+      const rows = [1, 2, 3].map((n) => `<tr>${order.map(([, write]) => `<td>${write(n)}`).join('')}`)
+      expect(
+        await read(`<table><tr>${order.map(([name]) => `<td>${name}`).join('')}${rows.join('')}</table>`),
+      ).toMatchObject(
+        [1, 2, 3].map((n) => ({ title: `Reef ${n}`, size: n * 2 ** 20, seeders: n, published: Date.UTC(2031, 2, n) })),
+      )
+    }),
+    { seed: 2, numRuns: 40 },
+  )
+})
