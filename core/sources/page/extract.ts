@@ -31,6 +31,8 @@ export interface Listed {
   item: Item
   /** What its guid would be by the other links that only its row has. */
   otherGuids: string[]
+  /** All that its row says. */
+  words: string
   isDateRelative: boolean
 }
 
@@ -119,6 +121,7 @@ export async function readListing(extraction: Extraction): Promise<ListingRead> 
     listed: items.map((item, at) => ({
       item,
       otherGuids: otherGuids[at] ?? [],
+      words: `${item.title} ${rows[at]?.text}`,
       isDateRelative: dates[at]?.isRelative ?? false,
     })),
     unreadDates: rows

@@ -178,3 +178,10 @@ test('the preview and the command say when a date does not read', async () => {
   const profile = await makeProfile()
   expect((await profile.weir('feed', 'add', listing.url, '--page').finally(profile.close)).stderr).toMatch(said)
 })
+
+test('a new row that links to an earlier article is an article of its own', async () => {
+  const { core, add, show } = await start('<li><a href="/a">Amber Harbor</a></li>', { index: 'li' })
+  await add()
+  await show('<li><a href="/b">Quiet Reef, the sequel</a> <a href="/a">earlier</a></li>')
+  expect((await articlesOf(core)).map(({ title }) => title).sort()).toEqual(['Amber Harbor', 'Quiet Reef, the sequel'])
+})

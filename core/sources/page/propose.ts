@@ -16,6 +16,7 @@ const TORRENT_WEIGHT = 20
 /** A cell is seldom a whole item, and the text around a bare link is only a guess at its title. */
 const TAG_WEIGHTS = new Map(Object.entries({ tr: 1.5, li: 1.5, article: 1.5, a: 0.7, td: 0.4 }))
 const FILE_WEIGHT = 8
+const MENU_WEIGHT = 0.1
 /** The links of a cloud of popular words. */
 const SEARCH = /[/?&](?:search|q)[/=?.]/
 
@@ -44,9 +45,10 @@ function groupsOf(page: ParsedPage): Map<string, Element[]> {
       linkCounts.set(at, (linkCounts.get(at) ?? 0) + 1)
   }
   const groups = new Map<string, Element[]>()
+  const inMenus = new Map<string, Element[]>()
   for (const [element, links] of linkCounts)
-    if (links <= MAX_LINKS_IN_ITEM && !isNavigation(element)) addTo(groups, selectorOf(element), element)
-  return groups
+    if (links <= MAX_LINKS_IN_ITEM) addTo(isNavigation(element) ? inMenus : groups, selectorOf(element), element)
+  return new Map([...inMenus, ...groups])
 }
 
 /** The shortest form of the selector that will do, since a full path breaks when the page's layout changes. */
@@ -56,6 +58,7 @@ function shortened(selector: string, page: ParsedPage): string {
   const count = (one: string): number =>
     Array.from(page.document.querySelectorAll(one)).filter((found) => !isNavigation(found)).length
   const wanted = count(selector)
+  if (wanted === 0) return selector
   const tails = steps.map((_, at) => steps.slice(-at - 2).join(' > '))
   return tails.slice(0, MAX_CLIMB).find((tail) => count(tail) === wanted) ?? selector
 }
@@ -90,7 +93,9 @@ function scoreOf(elements: Element[], page: ParsedPage): number {
   const weight =
     (TAG_WEIGHTS.get(middle.localName) ?? 1) *
     (isCard && !rows.some(({ size, seeders, torrents }) => size || seeders || torrents[0]) ? 3 : 1)
-  return (worth * weight * elements.length) / sample.length
+  // A listing may be inside something that is only called a menu or a sidebar. Its figures show what it is.
+  const place = !isNavigation(middle) ? 1 : rows.filter(({ size }) => size).length * 2 > rows.length ? MENU_WEIGHT : 0
+  return (worth * weight * place * elements.length) / sample.length
 }
 
 /** The page's runs of like links, the likeliest first. */

@@ -5,6 +5,16 @@ import type { Listed } from './extract'
 
 const placeOf = (item: Item): string => `${titleWithoutCounts(item.title)}\n${linkWithoutTokens(item)}`
 
+/** A new row may well link to an earlier item, so a link alone does not make it that item. */
+function isSameRow({ item, words, isDateRelative }: Listed, stored: Item): boolean {
+  if (item.torrent && stored.torrent)
+    return (
+      linkWithoutTokens(item) === linkWithoutTokens(stored) && !conflict(item.torrent.infoHash, stored.torrent.infoHash)
+    )
+  const isRedated = !isDateRelative && conflict(item.published, stored.published)
+  return words.includes(stored.title) && !isRedated && !conflict(item.size, stored.size)
+}
+
 /** A feed's stored items, which keep a page's rows the same from one reading to the next. */
 export class StoredItems {
   readonly #byGuid: Map<string, Item>
@@ -20,9 +30,12 @@ export class StoredItems {
   }
 
   /** The row's item, with the identity and the date that it got when it was first seen. */
-  settle({ item, otherGuids, isDateRelative }: Listed, now: number): Item {
+  settle(listed: Listed, now: number): Item {
+    const { item, otherGuids, isDateRelative } = listed
     // Which of a row's links is its own is a guess, and an earlier one may have differed.
-    const alias = this.#byGuid.has(item.guid) ? undefined : otherGuids.map((guid) => this.withGuid(guid)).find(Boolean)
+    const alias = this.#byGuid.has(item.guid)
+      ? undefined
+      : otherGuids.map((guid) => this.withGuid(guid)).find((one) => one && isSameRow(listed, one))
     const same = alias ? { ...item, guid: alias.guid, title: alias.title, link: alias.link } : item
     // A link with a session's token in it is another guid each time.
     const stored = this.withGuid(same.guid) ?? this.#byPlace.get(placeOf(same))

@@ -4,7 +4,7 @@ export type Label = 'seeders' | 'leechers' | 'size' | 'date' | 'title' | 'side' 
 const WORDS: [Label, RegExp][] = [
   [
     'other',
-    /last[ _-]?(?:seen|seed|check|activ|post|scrape)|seed(?:ing)?[ _-]?time|font-?size|size-\d|times? (?:compl|snatch|down)|upload(?:ed)? speed/,
+    /last[ _-]?(?:seen|seed|check|activ|post|scrape)|seed(?:ing)?[ _-]?time|times? (?:compl|snatch|down)|upload(?:ed)? speed/,
   ],
   ['seeders', /seed|\bsources?\b|semillas|semead|сид|сід|раздаю|роздаю|做种|做種|种子|種子|上传者数|シード|시더|시드/],
   ['leechers', /leech|\bclients\b|лич|ліч|качаю|下载中|下載中|下载数|吸血|リーチ|리처/],
@@ -40,11 +40,15 @@ const INITIALS: [Label, RegExp][] = [
   ['other', /^(?:c|d|r|f|#|№|no|id)$/],
 ]
 const NAMING_ATTRIBUTES = ['data-label', 'data-title', 'aria-label', 'title', 'alt', 'data-original-title']
+const STYLE_SIZE = /font-?size|size-\d/g
 const MAX_WORDS = 60
 
 /** The label that comes first in the words. */
 export function labelOf(written: string): Label | null {
-  const words = written.slice(0, 4 * MAX_WORDS).toLowerCase()
+  const words = written
+    .slice(0, 4 * MAX_WORDS)
+    .toLowerCase()
+    .replace(STYLE_SIZE, '')
   const initial = words.replace(/^[\s[(]+|[\s.:\])↑↓▲▼]{1,5}$/g, '')
   const fitting = (text: string, forms: [Label, RegExp][]): [Label, RegExp][] =>
     forms.filter(([, form]) => form.test(text))

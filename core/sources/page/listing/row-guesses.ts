@@ -24,11 +24,12 @@ function linked(cells: Cell[], page: ParsedPage): Linked {
   return { cells, anchors }
 }
 
-/** Of the other links on a bare link's line, only torrents are the item's. */
+/** Of the other links on a bare link's line, only torrents are the item's, and only if it is none itself. */
 function linkedLine(link: Element, items: Set<Node>, page: ParsedPage): Linked {
   const { cells, anchors } = linked([{ nodes: lineOf(link, items), column: '' }], page)
-  const others = anchors.filter((one) => one.element !== link && isTorrentLink(one.link))
-  return { cells, anchors: [...anchors.filter(({ element }) => element === link), ...others] }
+  const own = anchors.filter(({ element }) => element === link)
+  const torrents = anchors.filter((one) => isTorrentLink(one.link))
+  return { cells, anchors: torrents.some(({ element }) => element === link) ? own : [...own, ...torrents] }
 }
 
 function draftsOf(elements: Element[], page: ParsedPage, headings: Headings): Draft[] {
@@ -93,7 +94,9 @@ export function guessEachRow(elements: Element[], page: ParsedPage): Row[] {
 export function guessRows(elements: Element[], page: ParsedPage): Row[] {
   const headings = new Headings()
   const inBody = elements.filter((element) => !isNavigation(element))
-  const candidates = withoutMirrors(inBody.length > 0 ? inBody : elements, page).filter(
+  const listed = inBody.length > 0 ? inBody : elements
+  const single = withoutMirrors(listed, page)
+  const candidates = single.filter(
     (element) => (element.localName !== 'tr' || element.querySelector('td')) && !headings.isHeadingRow(element),
   )
   const linking = withFollowers(draftsOf(candidates, page, headings), page, headings).filter(
@@ -103,7 +106,8 @@ export function guessRows(elements: Element[], page: ParsedPage): Row[] {
   const unpaid = linking.filter(({ element }) => !isAdvert(element))
   const drafts = unpaid.length > 0 ? unpaid : linking
   const rows = rowsOf(drafts)
-  return withoutStrays(
-    drafts.map(({ cells, isInColumn }, at) => ({ row: rows[at] as Row, cells: cells.length, isInColumn })),
-  )
+  const built = drafts.map(({ cells, isInColumn }, at) => ({ row: rows[at] as Row, cells: cells.length, isInColumn }))
+  const kept = new Set(single)
+  const mirrors = listed.filter((one) => !kept.has(one) && anchorsIn(one, page).some(({ link }) => isTorrentLink(link)))
+  return withoutStrays(built, mirrors.length)
 }

@@ -98,3 +98,13 @@ test('columns are found in any order', async () => {
     { seed: 2, numRuns: 40 },
   )
 })
+
+test('a selector for every link in the cells gives each row’s first torrent, under its own name', async () => {
+  const mirrors = (n) =>
+    [1, 2, 3].map((m) => `<a href="http://m${m}.test/Low.Tide.${n}.from.a.mirror.torrent"></a>`).join('')
+  const row = (n) =>
+    `<tr><td><a href="/show/${n}">About the show</a><td><a href="/ep/${n}">Episode ${n}</a><td><a href="/Reef.${n}.torrent"></a>${mirrors(n)}`
+  expect(await read(`<table>${[1, 2].map(row).join('')}</table>`, { index: 'td > a' })).toMatchObject(
+    [1, 2].map((n) => ({ title: `Reef.${n}`, guid: `http://harbor.test/Reef.${n}.torrent` })),
+  )
+})

@@ -319,3 +319,93 @@ describe('a less regular page', () => {
     ],
   ])('%s', ([, html, lacks]) => expectRows(inSite(html), lacks))
 })
+
+describe('a page with distractions', () => {
+  const ago = (r) => `${r.n} days ago`
+  const usual = heads('Name', 'Added', 'Size', 'Seeds', 'Leeches')
+  const usualRow = (r) => cells(link(r), ago(r), `${r.gb} GB`, r.seeders, r.leechers)
+  test.for([
+    [
+      'a wrapper that is named after its sidebar',
+      `<div class="layout sidebar"><table>${usual}${each(usualRow)}</table></div>`,
+    ],
+    ['a header that is never closed', `<header><h1>Harbor</h1><table>${usual}${each(usualRow)}</table>`],
+    [
+      'a long forum list beside it',
+      `<table class="forums">${times(40, (n) => cells(`<a href="/forum.php?f=${n}">Talk about subject number ${n}</a>`, n * 3, n * 9, '2031-03-01 10:00'))}</table><table class="t">${usual}${each(usualRow)}</table>`,
+    ],
+    [
+      'headings again at its foot, and page numbers',
+      `<table>${usual}${each(usualRow)}${cells('<a href="?sort=name">Name</a>', '<a href="?sort=added">Added</a>', 'Size', 'Seeds', 'Leeches')}<tr><td colspan=5><a href="?p=2">2</a> <a href="?p=3">3</a> <a href="?p=2">Next page</a></tr></table>`,
+    ],
+    [
+      'a size for the traffic before the size',
+      `<table>${heads('Name', 'Traffic', 'Speed', 'Size', 'Last seen', 'Added', 'Seeds')}${each((r) => cells(link(r), '12 TB', '3 MB/s', `${r.gb} GB`, '2 minutes ago', r.iso, r.seeders))}</table>`,
+    ],
+    [
+      'a label in each cell',
+      `<table>${each((r) => `<tr><td><div><a href="/${r.slug}-${r.n}/"><b>${r.title}</b></a><div class="related-posted">Posted by <a href="/user/${r.user}/">${r.user}</a> in <a href="/tv/">TV</a></div></div><td><div class="add-block-wrapper"><span class="add-block">Size</span> <span>${r.gb} GB</span></div><td><span class="add-block">Files</span> <span>3</span><td><span class="add-block">Age</span> <span title="${r.day} March 2031">${ago(r)}</span><td><span class="add-block">Seeds</span> <span class="text-success">${r.seeders}</span><td><span class="add-block">Leechs</span> <span>${r.leechers}</span></tr>`)}</table>`,
+    ],
+    [
+      'peers as words in one cell',
+      `<table>${heads('Torrent', 'Size', 'Peers', 'Date')}${each((r) => cells(link(r), `${r.gb} GB`, `${r.seeders}:${r.leechers}`, `${r.iso}`))}</table>`,
+    ],
+    [
+      'a file list that unfolds in each row',
+      `<table>${usual}${each((r) => cells(`${link(r)}<div style="display:none"><table>${times(3, (n) => cells(`part${n}.rar`, '50 MB'))}</table></div>`, ago(r), `${r.gb} GB`, r.seeders, r.leechers))}</table>`,
+    ],
+    [
+      'a name that is no link, and a link to its details',
+      `<table>${heads('Name', 'Size', 'Seeds', 'Date', '')}${each((r) => cells(r.title, `${r.gb} GB`, r.seeders, r.iso, `<a href="/t/${r.n}">View on site</a>`))}</table>`,
+    ],
+    [
+      'a name that is no link, without headings',
+      `<table>${each((r) => cells(`<a href="/browse/${r.n % 2}">${r.category}</a>`, r.title, `${r.gb} GB`, r.iso, `<a href="${r.magnet}">Open in client</a>`))}</table>`,
+      'seeders',
+    ],
+    [
+      'an uploader in the name’s own markup',
+      `<ul>${each((r) => `<li><a href="/d/${r.n}">${r.title}</a> by <a href="/~${r.user}">${r.user}</a> (${r.gb} GB, S ${r.seeders}, L ${r.leechers}) ${r.day}.03.31</li>`)}</ul>`,
+    ],
+    [
+      'a date in two elements, and a weekday',
+      `<table>${heads('Date', 'Name', 'Size', 'Seeders')}${each((r) => cells(`<span>Mon</span> <b>${r.day}</b> <i>Mar</i><br><small>2031</small>`, link(r), `${r.gb} GB`, r.seeders))}</table>`,
+    ],
+    [
+      'the time before the date',
+      `<table>${heads('Type', 'Name', 'Files', 'Comm.', 'Added', 'TTL', 'Size', 'Snatched', 'Seeders', 'Leechers')}${each((r) => cells('', `<a href="details.php?id=${r.n}"><b>${r.title}</b></a>`, 3, 0, `<nobr>10:00:00<br>${r.day}-03-2031</nobr>`, '600<br>hours', `${r.gb}<br>GB`, '9<br>times', `<b><a href="details.php?id=${r.n}&toseeders=1"><font color="#ff0000">${r.seeders}</font></a></b>`, r.leechers))}</table>`,
+    ],
+    [
+      'terms and values in each card',
+      `<section>${each((r) => `<article><h2>${link(r)}</h2><dl><dt>Files<dd>3<dt>Leechers<dd>${r.leechers}<dt>Seeders<dd>${r.seeders}<dt>Size<dd>${r.gb} GB<dt>Added<dd>${ago(r)}</dl></article>`)}</section>`,
+    ],
+    [
+      'drawn icons, and utility classes with digits',
+      `<div class="mt-4">${each((r) => `<div class="p-2"><a class="text-blue-500" href="/t/${r.n}">${r.title}</a><div class="flex"><span><svg class="lucide lucide-hard-drive size-4"></svg>${r.gb} GB</span><span><svg class="lucide lucide-arrow-up size-4"></svg>${r.seeders}</span><span><svg class="lucide lucide-arrow-down size-4"></svg>${r.leechers}</span><span>${r.n}d ago</span></div></div>`)}</div>`,
+    ],
+    [
+      'a form around each row’s cells',
+      `<table><tr><td>Nome<td>Dimensione<td>Data<td>S<td>L<td>C</tr>${each((r) => `<tr><form action="/t"><td><a class="tab" href="/torrent/${r.n}/x">${r.title}</a><td><font size="-2">${r.gb} GB</font><td>${r.day}.03.31<td><font color="#00CC00">${r.seeders}</font><td>${r.leechers}<td>n/a</td></form></tr>`)}</table>`,
+    ],
+    [
+      'a folder as a list of links that hold their facts',
+      `<ul id="files"><li class="header"><span>Name</span><span>Size</span><span>Modified</span></li><li><a href="/pub" title=".."><span class="name">..</span></a></li>${each((r) => `<li><a href="/pub/list/${encodeURIComponent(r.title)}" title="${r.title}"><span class="name">${r.title}</span><span class="size">${r.size}</span><span class="date">3/${r.day}/2031 10:00:00 AM</span></a></li>`)}</ul>`,
+      'seeders',
+    ],
+    [
+      'a folder with arrows to sort by',
+      `<table id="list"><thead><tr><th><a href="?C=N&O=A">File Name</a>&nbsp;<a href="?C=N&O=D">&nbsp;↓&nbsp;</a><th><a href="?C=S&O=A">File Size</a> ↓<th><a href="?C=M&O=A">Date</a> ↓</thead>${cells('<a href="../">Parent directory/</a>', '-', '-')}${each((r) => cells(`<a href="${encodeURIComponent(r.title)}" title="${r.title}">${r.title}</a>`, `${r.gb} GiB`, `2031-Mar-${r.day} 10:00`))}</table>`,
+      'seeders',
+    ],
+    [
+      'a folder with dates as in mail',
+      `<table><tr><td><strong>Filename</strong><td><strong>Size</strong><td><strong>Last Modified</strong></tr>${each((r) => cells(`&nbsp;&nbsp;<a href="/pub/list/${encodeURIComponent(r.title)}"><tt>${r.title}</tt></a>`, `<tt>${r.size / 1024}.0 kb</tt>`, `<tt>${new Date(r.time).toUTCString()}</tt>`))}</table>`,
+      'seeders',
+    ],
+    [
+      'a title that is only a picture’s',
+      `<div class="grid">${each((r) => `<div class="item"><a href="/film/${r.n}"><img src="${r.n}.jpg" alt="${r.title}"></a><span>HDRip</span><span>${r.gb} GB</span><span>${r.day}-03-2031</span></div>`)}</div>`,
+      'seeders',
+    ],
+  ])('%s', ([, html, lacks]) => expectRows(inSite(html), lacks))
+})

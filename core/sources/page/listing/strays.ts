@@ -39,11 +39,11 @@ function likeTheUsual(all: Built[]): Row[] {
   return all.filter(isItem).map(({ row }) => row)
 }
 
-/** Leaves out the notices, adverts and page numbers among a listing's rows. */
-export function withoutStrays(all: Built[]): Row[] {
+/** Leaves out the notices, adverts and page numbers among a listing's rows. Its mirrors count as torrents too. */
+export function withoutStrays(all: Built[], mirrors: number): Row[] {
   const rows = likeTheUsual(all)
   const withTorrents = rows.filter(({ torrents }) => torrents.length > 0)
-  if (withTorrents.length * 2 >= rows.length) return withTorrents
+  if (withTorrents.length > 0 && withTorrents.length * 2 + mirrors >= rows.length) return withTorrents
 
   // An advert may copy the rows' figures, but it leads to another site.
   const counted = rows.filter(({ size, seeders }) => size && seeders)

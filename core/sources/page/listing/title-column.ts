@@ -29,6 +29,9 @@ export interface Candidate extends PlacedAnchor {
 export const isHeadline = (element: Element): boolean =>
   /^h[1-6]$/.test(element.localName) || HEADLINE_CLASS.test(element.getAttribute('class') ?? '')
 
+const followsBy = ({ previousSibling }: Element): boolean =>
+  previousSibling?.nodeType === 3 && /\bby:?$/i.test(textOf(previousSibling))
+
 function candidateOf(anchor: PlacedAnchor): Candidate {
   const { element, cell, link } = anchor
   const headlines = element.firstElementChild ? element.querySelectorAll('h1, h2, h3, h4, h5, h6').length : 0
@@ -45,7 +48,10 @@ function candidateOf(anchor: PlacedAnchor): Candidate {
   const isName = isFile || isTitle(text)
   const isInFolder =
     isFile && (/^(?:\.\/)?[^/]+\/?$/.test(element.getAttribute('href') ?? '') || element.closest('pre') !== null)
-  const isSide = !isTorrentLink(link) && !isInFolder && (SIDE_LINK.test(link) || cell.heading?.label === 'side')
+  const isSide =
+    !isTorrentLink(link) &&
+    !isInFolder &&
+    (SIDE_LINK.test(link) || followsBy(element) || cell.heading?.label === 'side')
   const weight =
     (isSide ? Number(isInHeadline) / 10 : 1) *
     (isInHeadline ? 3 : 1) *
@@ -67,9 +73,14 @@ export function findTitleColumn(rows: PlacedAnchor[][]): { candidates: Candidate
       String,
     )
   const [texts, links] = [distinct('text'), distinct('link')]
+  // A link that several rows have is a category, and a torrent link with the same words in most rows is a button.
+  const isShared = ({ link, text }: Candidate): boolean =>
+    (links.get(link)?.length ?? 0) > 2 ||
+    (isTorrentLink(link) && (texts.get(text)?.length ?? 0) > Math.max(2, rows.length / 2))
   const totals = new Map<string, number>()
   for (const row of candidates) {
     for (const one of row) one.worth /= Math.sqrt(texts.get(one.text)?.length ?? 1) * (links.get(one.link)?.length ?? 1)
+    for (const one of row) if (isShared(one) && !one.isHeadline) one.worth = 0
     for (const [column, placed] of groupBy(row, (one) => one.column))
       totals.set(column, placed.reduce((most, { worth }) => Math.max(most, worth), 0) + (totals.get(column) ?? 0))
   }

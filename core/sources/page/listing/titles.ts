@@ -53,7 +53,10 @@ const worthiest = (candidates: Candidate[]): Candidate | undefined =>
 function unlinkedTitle(row: Linked, own: Candidate[], torrents: string[]): Pick<Titled, 'title' | 'node'> {
   const isLoose = (node: Node): boolean => node.nodeType === 3 && !node.parentElement?.closest('a, script, style')
   const node = longest(nodesIn(row).filter(isLoose), textOf)
-  if (node) return { title: textOf(node).replace(/[\s|:–—([-]{1,9}$/, ''), node }
+  const poster = own.find(({ element, text, link }) => !text && !isTorrentLink(link) && isTitle(wordsOf(element)))
+  // One word beside a poster is a badge.
+  if (node && !(poster && /^\p{L}+$/u.test(textOf(node))))
+    return { title: textOf(node).replace(/[\s|:–—([-]{1,9}$/, ''), node }
   const tips = own.map(({ element }) => wordsOf(element))
   // A film may well be called "1917".
   const bare = torrents.length > 0 ? own.find(({ text }) => /^\d+$/.test(text)) : undefined

@@ -57,6 +57,9 @@ export class ValueFinder {
   /** Values in the title are left out, since a name may hold any figure. */
   valuesIn(cell: Cell, title: Node | undefined): Value[] {
     const { runs, stated } = runsOf(cell.nodes, title, this.#labelOf)
+    // Among peers, "12:30" is two counts.
+    if (cell.heading?.label === 'seeders' || /^peers$/i.test(cell.heading?.words ?? ''))
+      for (const run of runs) run.text = run.text.replace(/^(\d+):(\d+)$/, '$1 / $2')
     const counts = new Map<string, number>()
     const placed = (
       kind: Value['kind'],
