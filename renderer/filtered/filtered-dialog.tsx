@@ -81,8 +81,8 @@ export function FilteredFeedForm({
     [tidied, isTyping],
     hasSources && !isTyping ? () => call('feeds.previewFilter', { sets: tidied }) : null,
   )
-  const problem = preview.isCurrent ? preview.error : null
-  const isMistyped = sets.some(({ blocks }) => blocks.flat().some(problemOf))
+  const mistyped = sets.flatMap(({ blocks }) => blocks.flat().flatMap((condition) => problemOf(condition) ?? []))
+  const problem = (preview.isCurrent ? preview.error : null) ?? mistyped[0]
   const edited = (): FeedDraft => ({ ...draft, source: { kind: 'filtered', sets: tidied } })
   const numbered = sets.map((set, index) => ({ set, index }))
 
@@ -93,11 +93,7 @@ export function FilteredFeedForm({
       problem={problem ?? error}
       onSubmit={() => submit(() => saveFeed(id, edited()))}
       buttons={
-        <Button
-          type="submit"
-          look="primary"
-          disabled={!hasSources || isIntervalWrong(draft) || isMistyped || Boolean(problem)}
-        >
+        <Button type="submit" look="primary" disabled={!hasSources || isIntervalWrong(draft) || Boolean(problem)}>
           Save
         </Button>
       }

@@ -4,7 +4,7 @@ import { describePattern, tagCaution } from './describe'
 
 test.each([
   ['ferry|harbour', 'i', '“ferry” or “harbour” (in any case)'],
-  ['^Ads$|\\[1080p\\]$', '', 'nothing but “Ads” or “[1080p]” at the end (in this case)'],
+  ['^Ads$|\\[1080p\\]$', '', 'nothing but “Ads” or “[1080p]” at the end (case-sensitive)'],
   ['^720', '', '“720” at the start'],
   ['(a|b)c', '', 'a match for (a|b)c'],
   ['S\\d', '', 'a match for S\\d'],

@@ -27,7 +27,7 @@ export function describePattern(pattern: string, flags = ''): string {
   const texts = alternatives.flatMap((tokens) => describeText(tokens) ?? [])
   if (texts.length < alternatives.length || flags.includes('x')) return `a match for ${pattern}`
   const hasCase = rest.toLowerCase() !== rest.toUpperCase()
-  return `${either(texts)}${hasCase ? (inline || flags.includes('i') ? ' (in any case)' : ' (in this case)') : ''}`
+  return `${either(texts)}${hasCase ? (inline || flags.includes('i') ? ' (in any case)' : ' (case-sensitive)') : ''}`
 }
 
 /** Says what `[1080p]` really means, since whoever types it nearly always wants the text. */

@@ -21,6 +21,8 @@ test.each([
   ['/weirs', `Pages: 1 ${a('/weirs/2', '2', 'rel="next"')} ${a('/weirs/3', '3')}`, '', '/weirs/2'],
   ['/weirs', `<nav>${a('?page=3', '3')} ${a('?page=2', 'Page 2')}</nav>`, '', '/weirs?page=2'],
   ['/weirs', `${a('?page=0', '1')} ${a('?page=1', '2')}`, '', '/weirs?page=1'],
+  ['/weirs/index.html', `<p>Pages: 1 ${a('flood.html', '2')} ${a('after.html', '3')}</p>`, '', '/weirs/flood.html'],
+  ['/weirs', a('?part=2', '2'), relNext('?part=2'), '/weirs?part=2'],
   ['/weirs.html', a('weirs-2.html', '2'), '', '/weirs-2.html'],
   ['/posts/12', a('/posts/12/2', '›', 'rel="nofollow next"'), relNext('/posts/13'), '/posts/12/2'],
   ['/old-weirs/1', a('/old-weirs/2', 'Next'), '', '/old-weirs/2'],
@@ -33,6 +35,7 @@ test.each([
 test.each([
   ['/weirs', a('/locks', 'Next: All about locks', 'rel="next"'), relNext('/locks')],
   ['/posts/12', a('/posts/13', 'Next', 'rel="next"'), ''],
+  ['/posts/12', `${a('/posts/11', '11')} 12 ${a('/posts/13', '13', 'rel="next"')}`, ''],
   ['/posts/1', a('/posts/2', 'Next'), ''],
   ['/2031/05/01', a('/2031/05/02', 'Next'), ''],
   ['/index.php?p=12', '', relNext('/index.php?p=13')],

@@ -15,6 +15,22 @@ const COMMENTS_ADDRESS = /comment-page-\d|\/comments(?:[/?]|$)|[?&](?:cpage|comm
 const PAGER_TEXT = /^(?:pages?|seiten?|páginas?|ページ|previous|prev|next|first|last|of|[^\p{L}])*$/u
 const MAX_PAGER_CHARACTERS = 200
 
+const numberIn = (label: string): number => Number(PAGE_LABEL.exec(label)?.[1])
+const isRelNext = (link: Element): boolean => /(^|\s)next(\s|$)/i.test(link.getAttribute('rel') ?? '')
+
+/** The link with the numbers and words such as "Pages:" around it, or else the link alone. */
+function pagerOf(link: Element): Element {
+  let pager = link
+  for (let around = link.parentElement; around && around.localName !== 'body'; around = around.parentElement) {
+    const text = around.childNodes.length > MAX_PAGER_CHARACTERS ? null : labelOf(around)
+    if (text === null || text.length > MAX_PAGER_CHARACTERS || !PAGER_TEXT.test(text.replace(labelOf(link), ''))) break
+    pager = around
+  }
+  return pager
+}
+
+const isAmongPages = (link: Element): boolean => SAYS_PAGE.test(labelOf(pagerOf(link)))
+
 /** Tells whether an element is in the comments, a sidebar or a list of other articles. */
 function outsideArticleTest(document: Document): (element: Element | null) => boolean {
   const known = new Map<Element, boolean>()
@@ -34,16 +50,17 @@ function outsideArticleTest(document: Document): (element: Element | null) => bo
 }
 
 /**
- * The links that lead on to the article's next page, the likeliest first. One that says "page" is believed. A bare
- * "Next", `rel="next"` or a number is as often the next article, so its address must be that of a later page.
+ * The links that lead on to the article's next page, the likeliest first. One that says "page" is believed, and so is
+ * the next number of "Pages: 1 2 3". A bare "Next", `rel="next"` or number is as often the next article, so its address
+ * must be that of a later page.
  */
-export function guessNextPage(page: ParsedPage, current: string, first: string, usualTexts: string[]): Element[] {
+export function guessNextPage(page: ParsedPage, current: string, earlier: string[], usualTexts: string[]): Element[] {
   const isOutside = outsideArticleTest(page.document)
   const all = Array.from(page.document.querySelectorAll('a[href], link[rel][href]')).flatMap((element) => {
     const url = page.resolve(element.getAttribute('href'))
     if (!url || !isWebLink(url) || !URL.canParse(url)) return []
     const label = bare(labelOf(element))
-    const isNumber = Number(PAGE_LABEL.exec(label)?.[1]) > 1
+    const isNumber = numberIn(label) > 1
     const isForComments = COMMENTS_ADDRESS.test(url) && !COMMENTS_ADDRESS.test(current)
     return { element, url, place: url.split('#')[0], label, isNumber, isElsewhere: isForComments || isOutside(element) }
   })
@@ -53,12 +70,16 @@ export function guessNextPage(page: ParsedPage, current: string, first: string, 
     ({ element, place, isElsewhere }) => !isElsewhere && (element.localName === 'a' || !elsewhere.has(place)),
   )
   const inPager = new Set(links.flatMap(({ place, isNumber }) => (isNumber ? place : [])))
+  const calledNext = new Set(links.flatMap(({ place, element }) => (isRelNext(element) ? place : [])))
 
   const ranked = links.flatMap(({ element, url, place, label, isNumber }) => {
     const text = [label, leadOf(element)].find((one) => usualTexts.includes(one))
     const saysPage = text !== undefined && SAYS_PAGE.test(text)
-    if (!text && !isNumber && !/(^|\s)next(\s|$)/i.test(element.getAttribute('rel') ?? '')) return []
-    const rank = saysPage ? 0 : laterPageNumber(url, current, first, inPager.has(place))
+    if (!text && !isNumber && !isRelNext(element)) return []
+    const isNextInPager =
+      isNumber && numberIn(label) === earlier.length + 2 && (calledNext.has(place) || isAmongPages(element))
+    const rank =
+      saysPage || isNextInPager ? 0 : laterPageNumber(url, current, earlier[0] ?? current, inPager.has(place))
     return rank === null ? [] : { element, rank }
   })
   return ranked.sort((a, b) => a.rank - b.rank).map(({ element }) => element)
@@ -68,18 +89,12 @@ export function guessNextPage(page: ParsedPage, current: string, first: string, 
 export function linksBack({ document, resolve }: ParsedPage, first?: string): Element[] {
   if (!first) return []
   return Array.from(document.querySelectorAll('a[href]')).filter((link) => {
-    const url = PAGE_LABEL.exec(bare(labelOf(link)))?.[1] === '1' && resolve(link.getAttribute('href'))
+    const url = numberIn(bare(labelOf(link))) === 1 && resolve(link.getAttribute('href'))
     return url && URL.canParse(url) && isPageOf(url, first)
   })
 }
 
 /** Takes a link out of the text, with the "Pages: 1 2 3" that it stands in. */
 export function removeWithPager(link: Element): void {
-  let pager = link
-  for (let around = link.parentElement; around && around.localName !== 'body'; around = around.parentElement) {
-    const text = around.childNodes.length > MAX_PAGER_CHARACTERS ? null : labelOf(around)
-    if (text === null || text.length > MAX_PAGER_CHARACTERS || !PAGER_TEXT.test(text.replace(labelOf(link), ''))) break
-    pager = around
-  }
-  pager.remove()
+  pagerOf(link).remove()
 }

@@ -28,8 +28,8 @@ export interface Finders {
   readMore?: LinkFinder
   nextPage?: LinkFinder
   sources?: LinkFinder
-  /** The address of the article's first page, when this is a later one. */
-  firstPage?: string
+  /** The addresses of the article's pages before this one. */
+  earlierPages?: string[]
 }
 
 export interface PageText extends Record<'readMore' | 'nextPage' | 'sources', string[]> {
@@ -85,7 +85,7 @@ export function readPage(fetched: FetchedDocument, finders: Finders): PageText {
     finder ? find(page, finder) : [],
   )
   const next = finders.nextPage?.isGuess
-    ? guessNextPage(page, fetched.url, finders.firstPage ?? fetched.url, finders.nextPage.is ?? [])
+    ? guessNextPage(page, fetched.url, finders.earlierPages ?? [], finders.nextPage.is ?? [])
     : find(page, finders.nextPage ?? {})
   const isAside = (node: Node): boolean => !/^(body|html)?$/.test((node as Element).closest(ASIDE)?.localName ?? '')
   let readMore = linksOf(page, finders.readMore?.isGuess ? more.filter((node) => !isAside(node)) : more)
@@ -94,7 +94,7 @@ export function readPage(fetched: FetchedDocument, finders: Finders): PageText {
 
   const anchors = (nodes: Node[]): Element[] => (nodes as Element[]).filter(({ localName }) => localName === 'a')
   for (const link of anchors(more)) link.remove()
-  for (const link of [...anchors(next), ...linksBack(page, finders.firstPage)]) removeWithPager(link)
+  for (const link of [...anchors(next), ...linksBack(page, finders.earlierPages?.[0])]) removeWithPager(link)
   const blocks = mainText(page.document)
   const length = blocks.reduce((sum, { text }) => sum + text.length, 0)
   if (finders.readMore?.isGuess && (length > MAX_TEASER_CHARACTERS || new Set(readMore).size > 1)) readMore = []

@@ -66,9 +66,9 @@ export class StoryReader {
     const allows = (url: string): boolean => allowed.some((host) => `.${hostOf(url)}`.endsWith(`.${host}`))
     const seen = new Set([link, landing.url].map(placeOf))
     const onward = (links: string[]): string | undefined => links.find((url) => allows(url) && !seen.has(placeOf(url)))
-    const follow = async (url: string | undefined, firstPage?: string): Promise<Visited | null> => {
+    const follow = async (url: string | undefined, earlierPages?: string[]): Promise<Visited | null> => {
       if (!url) return null
-      const page = await this.#visit(url, site, { ...finders, readMore: undefined, firstPage }, allows).catch(
+      const page = await this.#visit(url, site, { ...finders, readMore: undefined, earlierPages }, allows).catch(
         (error) => (error instanceof OffLimitsError ? null : Promise.reject(error)),
       )
       const isNew = page !== null && !seen.has(placeOf(page.url))
@@ -81,7 +81,10 @@ export class StoryReader {
     const prints = new Set([printOf(first)])
     let last = first
     while (pages.length < maxPages) {
-      const next = await follow(onward(last.nextPage), first.url)
+      const next = await follow(
+        onward(last.nextPage),
+        pages.map(({ url }) => url),
+      )
       // Some sites answer every number past the end with their last page.
       if (!next || prints.has(printOf(next)) || repeats(next, last)) break
       prints.add(printOf(next))
