@@ -44,6 +44,7 @@ const isNamed = ({ label, heading }: Value): boolean => Boolean(label || (headin
 
 function sizeScore(value: Value, { isFile }: Laid): number {
   const { kind, stands } = value
+  if (isFile && stands === 'alone' && /^[\d.]+K$/.test(value.text)) return 4
   if (kind === 'size')
     return { alone: 2, among: 1.2, stated: 1 }[stands] + 2 * says(value, 'size') - says(value, 'other') / 2
   if (kind !== 'figure' || stands !== 'alone') return RULED_OUT

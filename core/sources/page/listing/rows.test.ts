@@ -108,3 +108,11 @@ test('a selector for every link in the cells gives each row’s first torrent, u
     [1, 2].map((n) => ({ title: `Reef.${n}`, guid: `http://harbor.test/Reef.${n}.torrent` })),
   )
 })
+
+test('a folder’s size may stand one space from its time and its description', async () => {
+  const line = (name, size) => `<a href="${name}">${name}</a> 2030-03-12 05:16 ${size} An image that needs 2 GB\n`
+  expect(await read(`<pre>${line('reef.iso', '4.5G')}${line('reef.list', '1.5K')}</pre>`)).toMatchObject([
+    { size: 4.5 * 2 ** 30 },
+    { size: 1536 },
+  ])
+})

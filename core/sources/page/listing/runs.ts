@@ -22,6 +22,8 @@ const ICON_WORDS: Partial<Record<Label, string>> = {
   down: '↓',
 }
 const STATING = /^(?:datetime|content|title|data-(?:\w+-)?(?:title|tip|tooltip|timestamp|time|date|ts\w*|utc))$/
+/** Folder listings part their columns with spaces, and with only one where a size such as `4.4G` fills its own. */
+const COLUMN_GAP = /\s{2,}| (?<=:\d\d )(?=[\d.]{1,6}[KMGT]\b)| (?<=:\d\d {1,9}[\d.]{1,6}[KMGT] )/
 const MAX_STATED = 300
 const MAX_RUNS = 200
 
@@ -47,8 +49,7 @@ export function runsOf(nodes: Node[], title: Node | undefined, read: typeof labe
     if (runs.length > MAX_RUNS) return
     joinedAt = Math.min(joinedAt, depth)
     if (node.nodeType === 3 && node !== title) {
-      // Folder listings part their columns with spaces.
-      for (const part of (node.nodeValue ?? '').normalize('NFKC').split(/\s{2,}/))
+      for (const part of (node.nodeValue ?? '').normalize('NFKC').split(COLUMN_GAP))
         if (part.trim()) add(part.replace(/\s/g, ' ').trim(), path, around, depth)
     }
     if (!isElement(node) || /^(script|style|select)$/.test(node.localName) || isSortKey(node)) return
