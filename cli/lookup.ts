@@ -51,10 +51,13 @@ export async function findTransfers({ call }: Session, typed: string[]): Promise
   return [...new Set(typed.map((one) => pickOne('transfer', one, transfers, byHashOrName)))]
 }
 
-/** Finds an article by its id, by its whole title, or by words that only one title has. */
+/** Finds an article by its id, by its whole title, or by words that only one title has, in the last search too. */
 export async function findArticle({ call }: Session, typed: string): Promise<ArticleView> {
   if (/^[a-f\d]+-[a-f\d]{12}$/.test(typed)) return call('articles.get', { id: typed })
-  const found = await call('articles.list', { query: { filter: typed.replace(/["|()]/g, ' ') }, limit: 500 })
+  const list = (search: string | null): Promise<ArticleView[]> =>
+    call('articles.list', { query: { filter: typed.replace(/["|()]/g, ' '), search }, limit: 500 })
+  const stored = await list(null)
+  const found = stored.length > 0 ? stored : await list('')
   const exact = found.filter(({ title }) => title.toLowerCase() === typed.toLowerCase())
   return pickOne('article', typed, exact.length > 0 ? exact : found, { id: ({ id }) => id, name: () => typed })
 }

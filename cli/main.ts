@@ -4,6 +4,7 @@ import { description, version } from '../package.json'
 import { InputError, messageOf } from '../shared/util/errors'
 import { maskSecrets } from '../shared/util/secrets'
 import { addArticleCommands } from './commands/article'
+import { addCertificateCommands } from './commands/certificate'
 import { addClientCommands } from './commands/client'
 import { addCollectCommand } from './commands/collect'
 import { addConfigCommands } from './commands/config'
@@ -14,6 +15,7 @@ import { addPipeCommands } from './commands/pipe'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
 import { addScrapeCommand } from './commands/scrape'
+import { addSearchCommand } from './commands/search'
 import { addServeCommand } from './commands/serve'
 import { addTransferCommands } from './commands/transfer'
 import { EXIT, warn } from './output'
@@ -28,9 +30,11 @@ const program = new Command('weir')
 
 addFeedCommands(program)
 addArticleCommands(program)
+addSearchCommand(program)
 addRuleCommands(program)
 addTransferCommands(program)
 addClientCommands(program)
+addCertificateCommands(program)
 addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)

@@ -20,6 +20,7 @@ import { asAddress, asMinutes, asNumber, asPath, given, orDefaultWord, repeated 
 interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
   url?: string
+  searchUrl?: string
   filter?: string
   pipe?: string[]
   every?: number | 'default'
@@ -39,6 +40,7 @@ function withFeedFlags(command: Command): Command {
       orDefaultWord(asNumber),
     )
     .option('--min-seed-minutes <minutes>', 'the time they must seed, likewise', orDefaultWord(asMinutes))
+    .option('--search-url <url>', 'where it is searched, with {query} for the words; "" for nowhere, or "default"')
     .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
   return withPageFlags(withStageFlags(withAccessFlags(command)))
 }
@@ -49,6 +51,10 @@ function filtersOf({ pipe }: FeedFlags): PipeFilter[] | undefined {
 
 function intervalOf({ every }: FeedFlags): number | null | undefined {
   return every === 'default' ? null : every
+}
+
+function searchUrlOf({ searchUrl }: FeedFlags): string | null | undefined {
+  return searchUrl === 'default' ? null : searchUrl
 }
 
 function dutyOf({ minRatio, minSeedMinutes }: FeedFlags, before: Duty = NO_DUTY): Duty {
@@ -90,7 +96,14 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   const feed = { url: asAddress(url), name: flags.name, refreshMinutes: intervalOf(flags), access: accessFrom(flags) }
   const source = pageSourceFrom(flags, url)
   const added = await call('feeds.add', {
-    feed: { ...feed, ...stagesFrom(flags), source, duty: dutyOf(flags), pipes: { filters: filtersOf(flags) } },
+    feed: {
+      ...feed,
+      ...stagesFrom(flags),
+      source,
+      searchUrl: searchUrlOf(flags),
+      duty: dutyOf(flags),
+      pipes: { filters: filtersOf(flags) },
+    },
   }).catch((error) => {
     const isPage = messageOf(error).endsWith('a web page, not a feed')
     throw isPage ? new WeirError(`${messageOf(error)}. Add --page to make one from its links.`) : error
@@ -121,6 +134,7 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     refreshMinutes: intervalOf(flags),
     enabled,
     access,
+    searchUrl: searchUrlOf(flags),
     duty: dutyOf(flags, before.duty),
     pipes: { ...before.pipes, ...given({ filters: filtersOf(flags) }) },
   })

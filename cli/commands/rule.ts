@@ -9,7 +9,7 @@ import { takesEverything } from '../../shared/rules/compile'
 import { summariseRule, summariseRun } from '../../shared/rules/summary'
 import { plural } from '../../shared/util/units'
 import { findRule } from '../lookup'
-import { type Output, table, when } from '../output'
+import { type Output, table, warn, when } from '../output'
 import { type RuleFlags, ruleChanges, withRuleFlags } from '../rule-flags'
 import { action, inSession, openingOf, outputOf, type Session } from '../session'
 import { readFeed } from '../standalone'
@@ -64,14 +64,16 @@ async function draftOf(
   return { id: saved?.id, rule: check(ruleDraftSchema, { ...saved, ...(await ruleChanges(session, flags)) }) }
 }
 
-function printPreview(out: Output, { rows, nearMisses, searched, wouldAdd }: Preview): void {
-  const listed = rows.map(({ title, take, reason, reasonCode, outcome, articleId }) => ({
+function printPreview(out: Output, { rows, nearMisses, searched, wouldAdd, warnings }: Preview): void {
+  for (const warning of warnings) warn(warning)
+  const listed = rows.map(({ title, take, reason, reasonCode, outcome, articleId, unchecked = [] }) => ({
     title,
     take,
     reason,
     reasonCode,
     outcome,
     articleId,
+    unchecked,
   }))
   out.print(listed, () => {
     const lines = [...rows, ...nearMisses].map((row) => [

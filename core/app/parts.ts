@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { ArticleList } from '../articles/article-list'
 import { ArticleStore } from '../articles/article-store'
 import { FeedStore } from '../articles/feed-store'
+import { SearchResults } from '../articles/search-results'
 import { channelOfConfig } from '../compat/rss-filter/config-feed'
 import { readFeedConfig } from '../compat/rss-reader/feed-config'
 import { ClientStore } from '../downloads/clients/client-store'
@@ -21,6 +22,7 @@ import { Documents } from '../outputs/publish/documents'
 import { Publisher } from '../outputs/publish/publisher'
 import { EventLog } from '../platform/event-log'
 import { Events } from '../platform/events'
+import { Certificates } from '../platform/fetch/certificates'
 import { Fetcher } from '../platform/fetch/fetcher'
 import { HostPauses } from '../platform/fetch/host-pauses'
 import { PageCache } from '../platform/fetch/page-cache'
@@ -32,8 +34,10 @@ import type { Storage } from '../platform/storage/json-file'
 import { WorkerPool } from '../platform/workers/worker-pool'
 import { Refresher } from '../refresh/refresher'
 import { dueAt } from '../refresh/schedule'
+import { Searcher } from '../refresh/searcher'
 import type { Stage } from '../refresh/stage'
 import { Subscriptions } from '../refresh/subscriptions'
+import { Explainer } from '../rules/explainer'
 import { Matcher } from '../rules/matcher'
 import { Previewer } from '../rules/previewer'
 import { RuleStore } from '../rules/rule-store'
@@ -41,12 +45,14 @@ import { Runner } from '../rules/runner'
 import { FeedReader } from '../sources/feed/feed-reader'
 import { PlainFeeds } from '../sources/feed/plain-feeds'
 import { FilteredFeeds } from '../sources/filtered/filtered-feeds'
+import { Indexers } from '../sources/indexer/indexers'
 import { PageFeeds } from '../sources/page/page-feeds'
 import { Sources } from '../sources/sources'
 import { History } from '../takes/history'
 import { ManualAdds } from '../takes/manual-adds'
 import { Taker } from '../takes/taker'
 import { TorrentSources } from '../takes/torrent-sources'
+import { Tickets } from './tickets'
 
 export interface Opening {
   configDir: string
@@ -66,6 +72,7 @@ interface Platform {
   settings: SettingsStore
   sync: SettingsSync
   workers: WorkerPool
+  certificates: Certificates
   fetcher: Fetcher
   pages: PageCache
 }
@@ -78,21 +85,24 @@ function makePlatform({ configDir, host, readOnly = false, onAlert }: Opening, c
   const settings = new SettingsStore({ storage, host, events })
   const sync = new SettingsSync({ settings, log })
   const workers = new WorkerPool(host.bundleDir)
-  const fetcher = new Fetcher(new HostPauses(storage), closing)
+  const certificates = new Certificates({ storage, events })
+  const fetcher = new Fetcher(new HostPauses(storage), closing, certificates)
   const pages = new PageCache(fetcher, { dir: join(configDir, 'cache', 'pages') })
-  return { host, closing, events, log, storage, settings, sync, workers, fetcher, pages }
+  return { host, closing, events, log, storage, settings, sync, workers, certificates, fetcher, pages }
 }
 
 interface WithArticles extends Platform {
   feeds: FeedStore
   articles: ArticleStore
+  searchResults: SearchResults
   articleList: ArticleList
 }
 
 function addArticles(below: Platform): WithArticles {
   const feeds = new FeedStore(below)
-  const articles = new ArticleStore({ ...below, feeds })
-  return { ...below, feeds, articles, articleList: new ArticleList({ ...below, feeds, articles }) }
+  const stores = { ...below, feeds, searchResults: new SearchResults(below) }
+  const articles = new ArticleStore(stores)
+  return { ...stores, articles, articleList: new ArticleList({ ...stores, articles }) }
 }
 
 interface WithSources extends WithArticles {
@@ -107,9 +117,11 @@ interface WithSources extends WithArticles {
 }
 
 function addSourcesAndFilters(below: WithArticles): WithSources {
+  const reader = new FeedReader(below)
   const shared = {
     ...below,
-    reader: new FeedReader(below),
+    reader,
+    indexers: new Indexers({ ...below, reader }),
     entryRecords: new EntryRecords(below),
     filterRunner: new FilterRunner(below),
   }
@@ -146,6 +158,7 @@ interface WithRules extends WithDownloads {
   manualAdds: ManualAdds
   rules: RuleStore
   matcher: Matcher
+  explainer: Explainer
   previewer: Previewer
   runner: Runner
 }
@@ -158,10 +171,12 @@ function addTakesAndRules(below: WithDownloads): WithRules {
     torrentSources: new TorrentSources(below),
   }
   const deciding = { ...stores, taker: new Taker(stores), matcher: new Matcher(stores) }
+  const explainer = new Explainer(deciding)
   return {
     ...deciding,
+    explainer,
     manualAdds: new ManualAdds(deciding),
-    previewer: new Previewer(deciding),
+    previewer: new Previewer({ ...deciding, explainer }),
     runner: new Runner(deciding),
   }
 }
@@ -174,7 +189,9 @@ export interface Services extends WithRules {
   collector: Collector
   refresher: Refresher
   subscriptions: Subscriptions
+  searcher: Searcher
   scheduler: Scheduler
+  tickets: Tickets
 }
 
 function addOutputsAndRefresh(below: WithRules): Services {
@@ -210,7 +227,9 @@ function addOutputsAndRefresh(below: WithRules): Services {
     collector,
     refresher,
     subscriptions,
+    searcher: new Searcher({ ...below, refresher }),
     scheduler,
+    tickets: new Tickets(),
   }
 }
 

@@ -5,8 +5,11 @@ import { remember } from '../../shared/util/collections'
 import type { ArticleStore } from './article-store'
 import type { FeedStore } from './feed-store'
 import { Interleaved } from './interleaved'
+import { feedResults, type SearchResults } from './search-results'
 import { type Key, rowsOf, type SortedFeed, sortedBy } from './sorted-feed'
 import { Titles } from './titles'
+
+const NO_RESULTS = feedResults([])
 
 /** Puts “é” with “e”, and episode 2 before episode 10. */
 function alphabetical(text: string): string {
@@ -28,15 +31,21 @@ function keyReader(sort: Exclude<SortKey, 'date'>, feed: Feed): (article: Articl
 export class ArticleList {
   readonly #feeds: FeedStore
   readonly #articles: ArticleStore
+  readonly #searchResults: SearchResults
   /** Keyed by each feed's articles, which become a new object whenever they change. */
   #last = { question: '', sortedFeeds: new WeakMap<SortedFeed, SortedFeed>() }
 
-  constructor({ feeds, articles }: { feeds: FeedStore; articles: ArticleStore }) {
+  constructor({
+    feeds,
+    articles,
+    searchResults,
+  }: { feeds: FeedStore; articles: ArticleStore; searchResults: SearchResults }) {
+    this.#searchResults = searchResults
     this.#feeds = feeds
     this.#articles = articles
   }
 
-  query({ feedId, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
+  query({ feedId, search, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
     const question = JSON.stringify([
       filter,
       sort,
@@ -49,12 +58,13 @@ export class ArticleList {
     const { copies } = this.#articles
     const sortedFeeds = feeds.map((feed) => {
       const feedContent = this.#articles.of(feed.id)
-      const listed = feedId === null ? copies.withoutCopies(feed.id) : feedContent
+      const stored = feedId === null ? copies.withoutCopies(feed.id) : feedContent
+      const listed = search === null ? stored : (this.#searchResults.of(search)?.get(feed.id) ?? NO_RESULTS)
       const run = remember(this.#last.sortedFeeds, listed, () => {
         const found = wanted ? rowsOf(listed, Titles.of(listed.articles).having(wanted)) : listed
         return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
       })
-      return unreadOnly && feedContent.unread < feedContent.size ? unreadOf(run, kept) : run
+      return unreadOnly && (search !== null || feedContent.unread < feedContent.size) ? unreadOf(run, kept) : run
     })
     const feedIndexOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
     return new Interleaved(sortedFeeds, sort === 'date' && !descending, feedIndexOf)

@@ -12,6 +12,7 @@ import { type ArticleColumns, articleColumnsSchema, COLUMN_MIGRATIONS, toColumns
 import { Copies } from './copies'
 import type { FeedStore } from './feed-store'
 import type { Merge } from './merge'
+import type { SearchResults } from './search-results'
 import { StoredArticles } from './stored-articles'
 
 const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
@@ -27,16 +28,25 @@ interface Loaded {
   saving: DeferredSave
 }
 
+interface Needs {
+  storage: Storage
+  events: Events
+  feeds: FeedStore
+  searchResults: SearchResults
+}
+
 /** Each feed's articles, loaded on first use. Their texts stay on disk until they are asked for. */
 export class ArticleStore {
   readonly #storage: Storage
   readonly #events: Events
   readonly #feeds: FeedStore
+  readonly #searchResults: SearchResults
   readonly #loaded = new Map<string, Loaded>()
   readonly #recentBodies = new LRUCache<string, Bodies>({ max: CACHED_TEXT_FILES })
   #copies: Copies | null = null
 
-  constructor({ storage, events, feeds }: { storage: Storage; events: Events; feeds: FeedStore }) {
+  constructor({ storage, events, feeds, searchResults }: Needs) {
+    this.#searchResults = searchResults
     this.#storage = storage
     this.#events = events
     this.#feeds = feeds
@@ -50,7 +60,12 @@ export class ArticleStore {
     return this.#load(feedId).feedContent
   }
 
+  /** A stored article, or a search's result. */
   find(id: string): Article | undefined {
+    return this.findStored(id) ?? this.#searchResults.find(id)?.article
+  }
+
+  findStored(id: string): Article | undefined {
     const feedId = feedIdOf(id)
     return /^\w+$/.test(feedId) ? this.of(feedId).articles.find((article) => article.id === id) : undefined
   }
@@ -64,12 +79,13 @@ export class ArticleStore {
   findAll(ids: string[]): Article[] {
     return [...groupBy(ids, feedIdOf)].flatMap(([feedId, ofFeed]) => {
       const wanted = new Set(ofFeed)
-      return /^\w+$/.test(feedId) ? this.of(feedId).articles.filter(({ id }) => wanted.has(id)) : []
+      const stored = /^\w+$/.test(feedId) ? this.of(feedId).articles.filter(({ id }) => wanted.delete(id)) : []
+      return [...stored, ...[...wanted].flatMap((id) => this.#searchResults.find(id)?.article ?? [])]
     })
   }
 
   bodyOf(id: string): Body | undefined {
-    return this.#bodies(feedIdOf(id))[id]
+    return this.#bodies(feedIdOf(id))[id] ?? this.#searchResults.find(id)?.body
   }
 
   /** Pairs each article with its body, reading each feed's texts once. */

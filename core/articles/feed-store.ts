@@ -9,10 +9,13 @@ import type { Storage } from '../platform/storage/json-file'
 import { ListFile } from '../platform/storage/list-file'
 import { addressKey } from './address'
 
-type FetchState = Pick<Feed, 'validators' | 'checkedAt' | 'failures' | 'error' | 'url' | 'piped'>
+type FetchState = Pick<Feed, 'validators' | 'caps' | 'checkedAt' | 'failures' | 'error' | 'url' | 'piped'>
 
-/** Format 2 adds each feed's seeding duty. The schema fills it in, but an older Weir would drop it on saving. */
-const MIGRATIONS: Migrations = [(older) => older]
+/**
+ * Format 2 adds each feed's seeding duty, and format 3 its search address. The schema fills them in, but an older Weir
+ * would drop them on saving.
+ */
+const MIGRATIONS: Migrations = [(older) => older, (older) => older]
 
 export class FeedStore {
   readonly #file: ListFile<Feed>

@@ -81,6 +81,18 @@ export class Pipes {
     }
   }
 
+  /** Filters items that will not be stored, and remembers nothing of it. Throws if a filter fails. */
+  async applyOnce(feed: Feed, items: Item[], signal: AbortSignal): Promise<Item[]> {
+    const chain = this.chainFor(feed)
+    const kept: Item[] = []
+    for (const item of items) {
+      signal.throwIfAborted()
+      const changes = await chain.changesTo(item)
+      if (changes) kept.push(withChanges(item, changes))
+    }
+    return kept
+  }
+
   /** Gives each record its outcome. If a filter failed for some, gives the first reason. */
   async #filterAll(feed: Feed, chain: FilterChain, due: EntryRecord[]): Promise<string | undefined> {
     const { runaways, stderr } = chain.round

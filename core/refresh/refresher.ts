@@ -1,12 +1,14 @@
-import type { Article, Body } from '../../shared/model/article'
+import type { Article, Body, Item } from '../../shared/model/article'
 import type { Feed, RefreshResult } from '../../shared/model/feed'
 import { remember } from '../../shared/util/collections'
 import { messageOf } from '../../shared/util/errors'
 import { maskSecrets } from '../../shared/util/secrets'
+import { SECOND } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import { merge } from '../articles/merge'
 import type { Pipes } from '../filters/pipes'
+import { abortable } from '../platform/abortable'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import { KeyedSerial } from '../platform/serial'
@@ -15,6 +17,9 @@ import type { Sources } from '../sources/sources'
 import { differ, traitsOf } from '../sources/traits'
 import { withLinksToTry } from './link-trying'
 import type { Stage } from './stage'
+
+/** How long a request may have waited before a refresh by hand sends it again. */
+const HUNG_MS = 2 * SECOND
 
 interface Needs {
   feeds: FeedStore
@@ -33,9 +38,11 @@ interface Start {
   /** A reading that is already in hand. */
   reading?: Reading
   isFollowUp?: boolean
+  /** The user asked, so a request that has hung is abandoned and sent again. */
+  byHand?: boolean
 }
 
-/** The feed was removed, or pointed elsewhere, while it was being read. */
+/** The feed was removed, pointed elsewhere or asked for again while it was being read. */
 class Outdated extends Error {}
 
 /** The pipeline: source, filters, merge, rules, store, and then the later stages. */
@@ -43,6 +50,7 @@ export class Refresher {
   readonly #with: Needs
   readonly #merges = new KeyedSerial()
   readonly #running = new Map<string, Promise<RefreshResult>>()
+  readonly #reads = new Map<string, { stop: AbortController; since: number }>()
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -55,6 +63,7 @@ export class Refresher {
   /** Never throws: a failure becomes the feed's status. A refresh that is under way is joined. */
   refresh(feed: Feed, start: Start = {}): Promise<RefreshResult> {
     const { stages, closing, events } = this.#with
+    if (start.byHand) this.#rereadIfHung(feed.id)
     return remember(this.#running, feed.id, () => {
       events.changed('feeds')
       return this.#attempt(feed, start).finally(() => {
@@ -69,9 +78,23 @@ export class Refresher {
     const isDerived = (feed: Feed): boolean => traitsOf(feed).isDerived
     // Derived feeds start last, so that they find their sources under way and wait for them.
     const inOrder = chosen.toSorted((a, b) => Number(isDerived(a)) - Number(isDerived(b)))
-    const results = await Promise.all(inOrder.map((feed) => this.refresh(feed)))
+    const results = await Promise.all(inOrder.map((feed) => this.refresh(feed, { byHand: true })))
     await Promise.all(this.#with.feeds.all.filter(isDerived).map(({ id }) => this.#running.get(id)))
     return results
+  }
+
+  /** Abandons the feed's request, if one is under way, and reads the feed as it is now. */
+  reread(feedId: string): void {
+    this.#reads.get(feedId)?.stop.abort(new Outdated('the request was abandoned'))
+  }
+
+  /** Stores an item that did not come with a refresh. It is no news to the rules. */
+  adopt(feedId: string, item: Item): Promise<void> {
+    const { feeds, articles } = this.#with
+    return this.exclusively(feedId, async () => {
+      if (!feeds.find(feedId)) return
+      await articles.commit(feedId, merge(feedId, articles.of(feedId), [{ ...item, isNews: false }], Date.now()))
+    })
   }
 
   /** Runs `task` while nothing is being merged into the feed. */
@@ -105,7 +128,16 @@ export class Refresher {
     await Promise.all(traitsOf(feed).drawsOn.map((id) => this.#running.get(id)))
     // Loading the articles also drops the feed's validators if their file is damaged or gone.
     const inFull = articles.of(feed.id).size === 0 || pipes.haveChanged(feed)
-    return sources.of(feed).read(feed, { inFull, isFollowUp })
+    const stop = new AbortController()
+    this.#reads.set(feed.id, { stop, since: performance.now() })
+    const read = (signal: AbortSignal): Promise<Reading> => sources.of(feed).read(feed, { inFull, isFollowUp, signal })
+    return abortable([stop.signal], read).finally(() => this.#reads.delete(feed.id))
+  }
+
+  #rereadIfHung(feedId: string): void {
+    const read = this.#reads.get(feedId)
+    const check = (): unknown => this.#reads.get(feedId) === read && this.reread(feedId)
+    if (read) setTimeout(check, Math.max(read.since + HUNG_MS - performance.now(), 0)).unref()
   }
 
   /** Gives the number of new articles. */

@@ -39,23 +39,26 @@ export class Subscriptions {
   }
 
   /** `found` saves a fetch, when a preview has just made it. */
-  async add(typed: FeedDraft, found?: FullReading): Promise<Feed> {
+  async add(typed: FeedDraft, options: { found?: FullReading; signal?: AbortSignal } = {}): Promise<Feed> {
     const { feeds, sources, refresher, log } = this.#with
-    const { draft, reading } = await sources.of(typed).checkNew(await this.#checkOutputs(typed), found)
+    const { draft, reading } = await sources.of(typed).checkNew(await this.#checkOutputs(typed), options)
+    options.signal?.throwIfAborted()
     const [feed] = (await feeds.add([draft])) as [Feed]
     log.info(`Added feed ${feed.name}`)
     await refresher.refresh(feed, { reading })
     return feeds.get(feed.id)
   }
 
-  async edit(id: string, changes: Partial<FeedDraft>): Promise<Feed> {
+  async edit(id: string, changes: Partial<FeedDraft>, signal?: AbortSignal): Promise<Feed> {
     const { feeds, sources, refresher } = this.#with
     const before = feeds.get(id)
     const typed = check(feedDraftSchema, { ...before, ...changes })
     if (!isSameKind(before, typed)) throw new InputError('A feed cannot become another kind of feed')
     const draft = await this.#checkOutputs({ ...typed, name: typed.name || before.name }, before)
-    const change = await sources.of(draft).checkEdit(before, draft)
+    const change = await sources.of(draft).checkEdit(before, draft, signal)
+    signal?.throwIfAborted()
     const edited = await refresher.exclusively(id, () => feeds.edit(id, change(feeds.get(id))))
+    if (differ(before, edited, 'url', 'access', 'source')) refresher.reread(id)
 
     const isRemade = traitsOf(edited).isMadeByWeir && differ(before, edited, 'access', 'source')
     if (edited.enabled && (isRemade || differ(before, edited, 'pipes'))) await refresher.refresh(edited)
@@ -72,6 +75,7 @@ export class Subscriptions {
       await articles.remove(id)
       await entryRecords.forget(id)
     })
+    refresher.reread(id)
     for (const stage of stages) stage.catchUp?.(id)
     log.info(`Removed feed ${name}`)
     for (const follower of await this.dropLostSources())
@@ -94,6 +98,8 @@ export class Subscriptions {
     if (pipes.output.length > 0 && !traitsOf(draft).isMadeByWeir)
       throw new InputError('Output filters are for a feed that Weir publishes. Make a filtered feed of this one.')
     for (const list of ['filters', 'output'] as const) await checkFilters(this.#with, pipes[list], before?.pipes[list])
+    if (draft.searchUrl && traitsOf(draft).isDerived)
+      throw new InputError('A filtered feed cannot be searched. Give its sources a search address.')
     // Only a change is checked, so that a spider which has since gone missing does not block other edits.
     const isNewlyCollecting = collect && (!before || differ(before, draft, 'collect'))
     return { ...draft, collect: isNewlyCollecting ? await this.#with.spiders.check(collect) : collect }

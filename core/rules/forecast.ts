@@ -16,7 +16,7 @@ export async function forecast(
   rules: CompiledRule[],
   subjects: Article[],
   byFeed: FeedArticles[],
-  options: MatchOptions & { complete?: CompiledRule } = {},
+  options: MatchOptions & { complete?: CompiledRule; byHand?: boolean } = {},
 ): Promise<Decision[][]> {
   const wanted = new Map<Article, CompiledRule[]>()
   const asked = new Set<Article>()
@@ -34,7 +34,7 @@ export async function forecast(
     const twins = rules.length > 1 ? twinsOf([...found.keys()], byFeed) : []
     batch = [...alsoWanted, ...twins].filter((article) => !asked.has(article))
   }
-  return plan(oldestFirst(wanted, byFeed), history, { now: Date.now(), byHand: true })
+  return plan(oldestFirst(wanted, byFeed), history, { now: Date.now(), byHand: options.byHand ?? true })
 }
 
 const hashStarts = new WeakMap<readonly Article[], Int32Array>()

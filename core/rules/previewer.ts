@@ -1,23 +1,21 @@
-import { type Article, type Body, feedIdOf } from '../../shared/model/article'
-import { because, type Reason } from '../../shared/model/reason'
-import { type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
-import type { Placement } from '../../shared/model/take'
-import type { Preview, PreviewRow, RuleVerdict, Verdict } from '../../shared/model/verdict'
+import type { Article, Body } from '../../shared/model/article'
+import type { Reason } from '../../shared/model/reason'
+import { type RuleDraft, ruleSchema } from '../../shared/model/rule'
+import type { Preview, PreviewRow, Verdict } from '../../shared/model/verdict'
 import { type CompiledRule, compileRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
-import type { Decision } from '../../shared/rules/plan'
-import { describeAdd, showReason } from '../../shared/rules/reason-words'
+import { showReason } from '../../shared/rules/reason-words'
 import { InputError } from '../../shared/util/errors'
 import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
-import type { SettingsStore } from '../platform/settings/settings-store'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import type { History } from '../takes/history'
-import { placeByRule } from '../takes/placement'
+import type { Explainer } from './explainer'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
 import { type FeedArticles, type Hit, RUNAWAY } from './matcher'
 import type { RuleStore } from './rule-store'
+import { warnOfSilentFeeds } from './silent-feeds'
 
 /** With more hits than this, a quick preview judges only the newest. */
 const QUICK_LIMIT = 2000
@@ -29,7 +27,7 @@ interface Needs {
   history: History
   rules: RuleStore
   feeds: FeedStore
-  settings: SettingsStore
+  explainer: Explainer
   workers: WorkerPool
 }
 
@@ -55,7 +53,7 @@ function newest(hits: Hit[], count: number): Hit[] {
   return best.sort(newestFirst).slice(0, count)
 }
 
-/** Says what rules would do, and why. It changes nothing. */
+/** Says what one rule would do, and why. It changes nothing. */
 export class Previewer {
   readonly #with: Needs
 
@@ -102,9 +100,12 @@ export class Previewer {
       wouldAdd: isSample
         ? null
         : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.size ?? 0), 0) },
+      warnings: warnOfSilentFeeds(compiled.rule, subjects, read, (id) => this.#with.feeds.find(id)?.name ?? 'The feed'),
       rows: await this.#rows(
         compiled,
-        decisions.slice(0, limit).map((decision) => ({ article: decision.article, ...this.#explain(decision) })),
+        decisions
+          .slice(0, limit)
+          .map((decision) => ({ article: decision.article, ...this.#with.explainer.explain(decision) })),
       ),
       nearMisses: await this.#rows(
         compiled,
@@ -113,55 +114,11 @@ export class Previewer {
     }
   }
 
-  /** Every rule's verdict on one article. */
-  async why(article: Article): Promise<RuleVerdict[]> {
-    const { matcher, rules } = this.#with
-    const plan = await forecast(this.#with, rules.enabled, [article], matcher.stored())
-    const decisions = plan.find(([first]) => first?.article === article) ?? []
-    const verdicts: RuleVerdict[] = []
-    for (const rule of rules.all) {
-      const decision = decisions.find(({ compiled }) => compiled.rule === rule)
-      const verdict = decision ? this.#explainNow(decision) : await this.#explainMiss(rule, article)
-      verdicts.push({ ruleId: rule.id, rule: rule.name, ...verdict })
-    }
-    return verdicts
-  }
-
   /** The enabled rules with this one in its place, or last if it is new. */
   #orderWith(compiled: CompiledRule): CompiledRule[] {
     const { rules } = this.#with
     const enabled = new Map(rules.enabled.map((other) => [other.rule.id, other])).set(compiled.rule.id, compiled)
     return [...new Set([...rules.all.map(({ id }) => id), compiled.rule.id])].flatMap((id) => enabled.get(id) ?? [])
-  }
-
-  #placementOf({ article, compiled }: Decision): Placement {
-    const feedName = this.#with.feeds.find(feedIdOf(article.id))?.name ?? 'Feed'
-    return placeByRule(this.#with.settings.current, compiled.rule, article, feedName)
-  }
-
-  #explain(decision: Decision): Verdict {
-    const { outcome, reason } = decision
-    if (outcome !== 'add') return { outcome, ...showReason(reason) }
-    return { outcome, reason: describeAdd(reason, this.#placementOf(decision)), reasonCode: reason.code }
-  }
-
-  /** For Why?: a decision to add means that the article has not been added, so this says what kept it. */
-  #explainNow(decision: Decision): Verdict {
-    const { outcome, reason, earlier } = decision
-    if (outcome !== 'add') return { outcome, ...showReason(reason) }
-    if (earlier?.status === 'failed')
-      return { outcome, ...showReason(because('retry-by-hand', { cause: earlier.reason })) }
-    const { client, savePath } = this.#placementOf(decision)
-    const code = this.#with.settings.current.autoDownload ? 'before-rule' : 'auto-download-off'
-    return { outcome, ...showReason(because(code, { cause: reason, client, savePath })) }
-  }
-
-  /** For Why?: a rule that decided nothing is broken, does not match, or is switched off. */
-  async #explainMiss(rule: Rule, article: Article): Promise<Verdict> {
-    const { matcher, rules } = this.#with
-    const message = rules.problemOf(rule)
-    const miss = message ? because('rule-problem', { message }) : await matcher.whyNot(rules.compiled(rule), article)
-    return { outcome: miss ? 'miss' : 'skip', ...showReason(miss ?? because('rule-off')) }
   }
 
   async #rows(
@@ -173,12 +130,10 @@ export class Previewer {
       wantedPattern && texts.length > 0
         ? await this.#with.workers.run('locatePattern', { pattern: wantedPattern, texts })
         : []
-    return judged.map(({ article, outcome, reason, reasonCode }, index) => ({
+    return judged.map(({ article, ...verdict }, index) => ({
       title: article.title,
-      take: outcome === 'add',
-      reason,
-      reasonCode,
-      outcome,
+      take: verdict.outcome === 'add',
+      ...verdict,
       articleId: article.id,
       highlights: wanted?.highlights(article.title) ?? spans[index] ?? [],
     }))

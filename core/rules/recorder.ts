@@ -1,4 +1,4 @@
-import { feedIdOf } from '../../shared/model/article'
+import { type Body, feedIdOf } from '../../shared/model/article'
 import type { Reason } from '../../shared/model/reason'
 import type { Take } from '../../shared/model/take'
 import { type Decision, episodeFor, isClaim } from '../../shared/rules/plan'
@@ -25,6 +25,12 @@ interface Needs {
   events: Events
 }
 
+interface Recording {
+  logSkips?: boolean
+  /** The texts of articles that are not stored yet. */
+  bodies?: ReadonlyMap<string, Body>
+}
+
 /** Writes a plan's decisions into the history, and starts the takes that add a torrent. */
 export class Recorder {
   readonly #with: Needs
@@ -34,13 +40,13 @@ export class Recorder {
   }
 
   /** Gives the takes that were made or changed. */
-  async record(rows: Decision[][], { logSkips = false } = {}): Promise<Take[]> {
+  async record(rows: Decision[][], { logSkips = false, bodies }: Recording = {}): Promise<Take[]> {
     const writes = rows.flatMap((row) => {
       const isClaimed = row.some(isClaim)
       const [first] = row
       const isLeft = first && !isClaimed && !first.earlier
       if (logSkips && isLeft) this.#logSkip(first.compiled.rule.name, first.article.title, first.reason)
-      return row.map((decision) => this.#write(decision, isClaimed))
+      return row.map((decision) => this.#write(decision, isClaimed, bodies?.get(decision.article.id)))
     })
     const takes = (await Promise.all(writes)).filter((take) => take !== null)
     for (const take of takes) if (take.status === 'intended') this.#with.taker.start(take)
@@ -53,9 +59,10 @@ export class Recorder {
     return null
   }
 
-  async #write(decision: Decision, isClaimed: boolean): Promise<Take | null> {
+  async #write(decision: Decision, isClaimed: boolean, body?: Body): Promise<Take | null> {
     const { outcome, reason, earlier, article, compiled, dueAt = null } = decision
-    if (outcome === 'add') return this.#save(decision, { status: 'intended', reason: null, dueAt: null })
+    const magnet = body?.magnet ?? earlier?.magnet
+    if (outcome === 'add') return this.#save(decision, { status: 'intended', reason: null, dueAt: null, magnet })
     if (outcome === 'notify') {
       this.#with.log.info(`Rule ‘${compiled.rule.name}’ matched ${article.title}`)
       this.#with.events.emit({ type: 'notice', notice: { kind: 'matched', title: article.title } })
@@ -68,7 +75,7 @@ export class Recorder {
       if (isRecorded) return null
       if (!earlier && dueAt)
         this.#with.log.info(`Rule ‘${compiled.rule.name}’ holds ${article.title}: ${describeAsClause(reason)}`)
-      return this.#save(decision, { status: 'waiting', reason, dueAt })
+      return this.#save(decision, { status: 'waiting', reason, dueAt, magnet })
     }
     const isOpen = earlier && (earlier.status === 'waiting' || earlier.dueAt !== null)
     return isOpen ? this.standDown(earlier, reason) : null
@@ -76,7 +83,7 @@ export class Recorder {
 
   async #save(
     { article, compiled, earlier }: Decision,
-    { status, ...state }: Pick<Take, 'status' | 'reason' | 'dueAt'>,
+    { status, ...state }: Pick<Take, 'status' | 'reason' | 'dueAt' | 'magnet'>,
   ): Promise<Take | null> {
     const { history, feeds, settings } = this.#with
     const { rule } = compiled

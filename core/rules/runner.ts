@@ -57,7 +57,7 @@ export class Runner {
       const wanted = await this.#match(this.#with.rules.enabled, byFeed, { bodies })
       const involved = new Set([...wanted.values()].flat().map(({ rule }) => rule.id))
       const held = this.#held().filter(({ ruleId }) => involved.has(ruleId ?? ''))
-      await this.#recorder.record(await this.#planWith(held, wanted, byFeed, false), { logSkips: true })
+      await this.#recorder.record(await this.#planWith(held, wanted, byFeed, false), { logSkips: true, bodies })
     })
   }
 

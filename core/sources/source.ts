@@ -27,6 +27,12 @@ export interface ReadOptions {
   inFull: boolean
   /** The refresh was set off by a feed that this one draws on, so recent answers from addresses may be reused. */
   isFollowUp: boolean
+  signal: AbortSignal
+}
+
+/** What to search for. */
+export interface Query {
+  words: string
 }
 
 /** One way of getting items. The source alone decides whether an item is news, and says so in `Item.isNews`. */
@@ -37,10 +43,16 @@ export interface Source<Settings extends AnySettings = AnySettings> {
   /** The draft as it is to be stored, with its first reading if checking it took one. `found` is a preview's. */
   checkNew(
     draft: OfKind<FeedDraft, Settings>,
-    found?: FullReading,
+    options: { found?: FullReading; signal?: AbortSignal },
   ): Promise<{ draft: FeedDraft; reading?: FullReading }>
   /** Gives the function that turns the feed, as it is by then, into its edited form. */
-  checkEdit(before: Feed, draft: OfKind<FeedDraft, Settings>): Promise<(current: Feed) => Partial<Feed>>
+  checkEdit(
+    before: Feed,
+    draft: OfKind<FeedDraft, Settings>,
+    signal?: AbortSignal,
+  ): Promise<(current: Feed) => Partial<Feed>>
+  /** The items that the feed's site finds, a page at a time. Only for a feed that has a `searchWayOf`. */
+  search?(feed: OfKind<Feed, Settings>, query: Query, signal: AbortSignal): AsyncIterable<Item[]>
   /** The site whose secrets, and whose access to the local network, an article's links are fetched with. */
   siteOf(feed: OfKind<Feed, Settings>, head: Head): Site | undefined
 }
@@ -53,4 +65,11 @@ export interface Unfiltered {
 }
 
 /** The state of a feed that points somewhere new. */
-export const NEVER_FETCHED = { validators: null, failures: 0, error: null, checkedAt: null, knownSources: [] }
+export const NEVER_FETCHED = {
+  validators: null,
+  caps: null,
+  failures: 0,
+  error: null,
+  checkedAt: null,
+  knownSources: [],
+}

@@ -61,7 +61,9 @@ export class ManualAdds {
     const articleId = 'articleId' in from ? from.articleId : null
     const head = 'articleId' in from ? articles.get(from.articleId) : headFor(from.source.trim())
     const site = sources.siteOf(articleId, head)
-    const source = await torrentSources.fetch(head, site)
+    const source = await torrentSources.fetch(head, site, () =>
+      articleId ? articles.bodyOf(articleId)?.magnet : undefined,
+    )
     const id = newId()
     const open: Open = {
       articleId,
@@ -93,6 +95,10 @@ export class ManualAdds {
       warning: this.#warningFor(article, source),
       isLooking: stopLooking !== null,
     }
+  }
+
+  articleIdOf(id: string): string | null {
+    return this.#find(id).articleId
   }
 
   async accept(id: string, choices: Placement): Promise<Take> {

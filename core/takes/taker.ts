@@ -251,7 +251,9 @@ export class Taker implements TransferWatcher {
     const kept = take.infoHash && !isAnothers && (await transferStore.loadTorrent(take.infoHash))
     if (kept) return torrentSources.fromBytes(kept.bytes)
     const head: Head = articles.find(take.articleId ?? '') ?? take.article
-    return torrentSources.fetch(head, this.#with.sources.siteOf(take.articleId, take.article))
+    const magnet = (): string | undefined =>
+      take.magnet ?? (take.articleId ? articles.bodyOf(take.articleId)?.magnet : undefined)
+    return torrentSources.fetch(head, this.#with.sources.siteOf(take.articleId, take.article), magnet)
   }
 
   #refusalOf(take: Take, files: TorrentFile[]): Reason | null {

@@ -1,15 +1,18 @@
 import { type Head, torrentLinkOf } from '../../shared/model/article'
 import { WeirError } from '../../shared/util/errors'
+import { isIndexerAddress } from '../../shared/util/indexer-address'
 import { infoHashOfMagnet, isMagnet, magnetParameters, v2HashOfMagnet } from '../../shared/util/magnet'
+import { holdsSecret } from '../../shared/util/secrets'
 import { plural } from '../../shared/util/units'
 import { Refusal } from '../downloads/transfers/refusals'
 import type { TorrentSource } from '../downloads/transfers/torrent-source'
-import { anonymousSite, type Site } from '../platform/fetch/credentials'
+import { anonymousSite, hasCredentials, type Site } from '../platform/fetch/credentials'
 import type { FetchedDocument } from '../platform/fetch/document'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { describeGate, describeIndexerError, isHtml } from '../platform/fetch/not-a-feed'
 import { decodeText } from '../platform/storage/read-input'
 import type { WorkerPool } from '../platform/workers/worker-pool'
+import { UNKNOWN_SITE } from '../sources/sources'
 import { contradicts } from './same-release'
 
 function fromMagnet(magnet: string, title: string): TorrentSource {
@@ -17,6 +20,17 @@ function fromMagnet(magnet: string, title: string): TorrentSource {
   const infoHash = v1Hash ?? v2HashOfMagnet(magnet)
   if (!infoHash) throw new Refusal('the magnet link has no valid info-hash')
   return { infoHash, name: magnetParameters(magnet).get('dn') || title || infoHash, v2Only: !v1Hash, magnet }
+}
+
+/**
+ * A magnet is looked for in the DHT, which a private tracker forbids. Where the feed does not say, a login or a passkey
+ * does; an indexer's own key says nothing of its site.
+ */
+function isPrivate({ isPrivate, torrent }: Head, site: Site): boolean {
+  if (isPrivate !== undefined) return isPrivate
+  if (isIndexerAddress(new URL(site.url))) return false
+  const withoutHashes = (torrent?.url ?? '').replace(/(?<=\/)[\da-f]{40}(?=\.torrent|$)/i, '')
+  return site === UNKNOWN_SITE || hasCredentials(site) || holdsSecret(site.url) || holdsSecret(withoutHashes)
 }
 
 /** What came back instead. */
@@ -50,8 +64,15 @@ export class TorrentSources {
     return { infoHash: meta.infoHash, name: meta.name, v2Only: meta.v2Only, bytes, meta }
   }
 
-  /** `site` is the article's feed; without one, the link is the user's own. */
-  async fetch(head: Head, site: Site | null): Promise<TorrentSource> {
+  /** `site` is the article's feed; without one, the link is the user's own. Its magnet stands in for a dead link. */
+  async fetch(head: Head, site: Site | null, magnetOf: () => string | undefined): Promise<TorrentSource> {
+    return this.#fetchLink(head, site).catch((error) => {
+      const magnet = site && !this.#with.closing.aborted && !isPrivate(head, site) && magnetOf()
+      return magnet ? fromMagnet(magnet, head.title) : Promise.reject(error)
+    })
+  }
+
+  async #fetchLink(head: Head, site: Site | null): Promise<TorrentSource> {
     const link = torrentLinkOf(head) ?? head.link
     if (!link) throw new Refusal('it has no torrent')
     const asker = site ?? anonymousSite(link)

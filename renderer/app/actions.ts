@@ -3,6 +3,7 @@ import { summariseRun } from '../../shared/rules/summary'
 import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
 import { importActions } from '../importing/import-actions'
+import { searchActions } from '../search/search-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
 import { call } from './bridge'
@@ -18,6 +19,7 @@ export function openSources(sources: string[]): void {
 const actions: Record<CommandId, Action> = {
   ...feedActions,
   ...articleActions,
+  ...searchActions,
   ...transferActions,
   ...importActions,
   addLink: { run: () => openDialog({ kind: 'link' }) },

@@ -7,6 +7,17 @@ export const bridge = (window as unknown as { weir: Bridge }).weir
 
 export const call: Caller<WindowCalls> = async (name, input) => fromReply<never>(await bridge.call(name, input))
 
+/** Calls that stop, in core too, when the signal aborts. Only for those that take a ticket. */
+export function until(signal: AbortSignal): Caller<WindowCalls> {
+  return (name, input) => {
+    signal.throwIfAborted()
+    const ticket = crypto.randomUUID()
+    const abandon = (): void => void call('calls.abandon', { ticket }).catch(() => {})
+    signal.addEventListener('abort', abandon)
+    return call(name, { ...input, ticket }).finally(() => signal.removeEventListener('abort', abandon))
+  }
+}
+
 const listeners = new Set<(event: WindowEvent) => void>()
 bridge.subscribe((event) => {
   for (const listener of listeners) listener(event)

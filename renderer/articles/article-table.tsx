@@ -11,6 +11,7 @@ import { focusInView } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { TakeGlyph } from '../history/take-glyph'
+import { VerdictCell } from '../rules/verdict-row'
 import { changeLayout, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { type Column, Grid } from '../ui/grid'
@@ -61,13 +62,28 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
   },
 ]
 
+const VERDICT: Column<ArticleRow> = {
+  id: 'verdict',
+  label: 'Rules',
+  width: 200,
+  cell: ({ verdict }) => verdict && <VerdictCell verdict={verdict} />,
+}
+const RESULT_COLUMNS = [...COLUMNS, VERDICT]
+
 function onSort(id: string): void {
+  if (id === VERDICT.id) return
   const { sort, descending } = useSettings.getState().layout
   changeLayout({ sort: id as SortKey, descending: id === sort ? !descending : id !== 'title' && id !== 'feed' })
 }
 
 function NoArticles(): ReactNode {
-  const { filter, unreadOnly } = useArticles()
+  const { search, filter, unreadOnly } = useArticles()
+  if (search !== null)
+    return (
+      <Empty icon={SearchX} title="No results">
+        They appear here as each feed answers.
+      </Empty>
+    )
   if (filter.trim()) {
     const clear = <Button onClick={() => showArticles({ filter: '' })}>Clear the filter</Button>
     return (
@@ -93,7 +109,7 @@ function NoArticles(): ReactNode {
 }
 
 export function ArticleTable(): ReactNode {
-  const { page, chosen, cursor, scroll } = useArticles()
+  const { page, chosen, cursor, scroll, search } = useArticles()
   const { sort, descending } = useSettings((settings) => settings.layout)
   // Subscribes to the feeds, so that the Feed column is redrawn when one is renamed.
   useFeeds()
@@ -101,7 +117,7 @@ export function ArticleTable(): ReactNode {
   return (
     <Grid
       label="Articles"
-      columns={COLUMNS}
+      columns={search === null ? COLUMNS : RESULT_COLUMNS}
       total={page?.total ?? 0}
       rowAt={articleAt}
       rowClass={({ read }) => (read ? '' : 'unread')}

@@ -13,7 +13,7 @@ import { type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 /** Rows fetched beyond each end of the view. */
 const MARGIN = 60
 
-type Question = Pick<ArticleQuery, 'feedId' | 'filter' | 'unreadOnly'>
+type Question = Pick<ArticleQuery, 'feedId' | 'search' | 'filter' | 'unreadOnly'>
 
 interface State extends Question, Pick<ArticleQuery, 'keep'> {
   page: ArticlePage | null
@@ -24,6 +24,7 @@ interface State extends Question, Pick<ArticleQuery, 'keep'> {
 
 export const useArticles = create<State>(() => ({
   feedId: null,
+  search: null,
   filter: '',
   unreadOnly: false,
   keep: [],
@@ -38,9 +39,11 @@ let listed = ''
 let choices = 0
 
 function currentQuery(): ArticleQuery {
-  const { feedId, filter, unreadOnly, keep } = useArticles.getState()
+  const { feedId, search, filter, unreadOnly, keep } = useArticles.getState()
   const { sort, descending } = useSettings.getState().layout ?? { sort: 'date', descending: true }
-  return { feedId, filter, unreadOnly, keep, sort, descending }
+  // A site may find an article by words that its title lacks, so results are not filtered again.
+  if (search !== null) return { feedId: null, search, filter: '', unreadOnly: false, keep, sort, descending }
+  return { feedId, search, filter, unreadOnly, keep, sort, descending }
 }
 
 const listOf = (query: ArticleQuery): string => JSON.stringify({ ...query, keep: null })
@@ -81,7 +84,9 @@ export function onScrolled(first: number, last: number): void {
   if (!articleAt(Math.max(first - MARGIN / 2, 0)) || !articleAt(Math.min(last + MARGIN / 2, total - 1))) void reload()
 }
 
-export function showArticles(changes: Partial<Question>): void {
+/** Asking for any other list leaves a search's results. */
+export function showArticles(asked: Partial<Question>): void {
+  const changes = { search: null, ...asked }
   const before = useArticles.getState()
   if (Object.entries(changes).every(([key, value]) => before[key as keyof Question] === value)) return
   useArticles.setState({ ...changes, keep: [], chosen: NOTHING_CHOSEN, cursor: -1 })

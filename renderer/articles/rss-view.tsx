@@ -7,6 +7,7 @@ import { statusOf, useFeeds } from '../feeds/feeds-store'
 import { MoveIn } from '../importing/move-in'
 import { AutoDownloadOff } from '../rules/auto-download-off'
 import { useRules } from '../rules/rules-store'
+import { SearchBanners, SearchButton } from '../search/search-bar'
 import { changeLayout, useSettings } from '../settings/settings-store'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
@@ -27,7 +28,9 @@ function Toolbar(): ReactNode {
         value={filter}
         onChange={(filter) => showArticles({ filter })}
         onDown={enterArticles}
+        onEnter={() => runCommand('searchFeeds')}
       />
+      <SearchButton />
       <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
       <span className="grow" />
       <Button
@@ -44,9 +47,11 @@ function Toolbar(): ReactNode {
 }
 
 function Banners(): ReactNode {
+  const search = useArticles((state) => state.search)
   const feedId = useArticles((state) => state.feedId)
   const feed = useFeeds((feeds) => feeds?.find(({ id }) => id === feedId))
   const hasNoRules = useRules((rules) => rules?.length === 0)
+  if (search !== null) return <SearchBanners words={search} />
   const edit = (
     <Button look="link" onClick={() => runCommand('editFeed')}>
       Edit feed…

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { CLIENT_TYPE_NAMES, CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/model/client'
 import { call } from '../app/bridge'
+import { CertificateOffer } from '../settings/certificates'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Folded, FolderField, SelectField, TextField } from '../ui/fields'
@@ -100,6 +101,7 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
           <Button onClick={test.run}>Test connection</Button>
           <div className="grow">{test.outcome}</div>
         </div>
+        <CertificateOffer address={url} onAccepted={test.run} />
       </div>
     </Dialog>
   )

@@ -3,7 +3,7 @@ import { pageSourceAt } from '../../shared/model/page-feed'
 import { holdsSecret } from '../../shared/util/secrets'
 import { plural } from '../../shared/util/units'
 import type { Action } from '../app/action'
-import { call } from '../app/bridge'
+import { call, until } from '../app/bridge'
 import { ask, confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
@@ -37,8 +37,9 @@ async function refresh(id: string | null): Promise<void> {
   )
 }
 
-export async function saveFeed(id: string | undefined, feed: FeedDraft): Promise<void> {
-  const saved = await (id ? call('feeds.edit', { id, changes: feed }) : call('feeds.add', { feed }))
+export async function saveFeed(id: string | undefined, feed: FeedDraft, signal: AbortSignal): Promise<void> {
+  const ask = until(signal)
+  const saved = await (id ? ask('feeds.edit', { id, changes: feed }) : ask('feeds.add', { feed }))
   await useFeeds.reload()
   if (!id) showArticles({ feedId: saved.id })
 }

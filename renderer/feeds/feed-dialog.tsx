@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { type FeedDraft, feedDraftSchema } from '../../shared/model/feed'
-import { call } from '../app/bridge'
+import { call, until } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
 import { CollectFields } from '../full-text/collect-fields'
@@ -8,11 +8,14 @@ import { FullTextFields } from '../full-text/full-text-fields'
 import { PageFeedForm } from '../page-feeds/page-dialog'
 import { isPageProblem, PageOffer } from '../page-feeds/page-offer'
 import { FeedPipesFields } from '../pipes/feed-pipes'
+import { SearchFields } from '../search/search-fields'
+import { CertificateOffer, useCertificates } from '../settings/certificates'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { TextField } from '../ui/fields'
 import { Busy, Problem } from '../ui/notes'
 import { useSettled } from '../ui/use-settled'
+import { useSignal } from '../ui/use-signal'
 import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
 import { BasicFields, isIntervalWrong } from './basic-fields'
 import { DutyFields } from './duty-fields'
@@ -28,20 +31,29 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
     clearError()
   }
 
+  const accepted = useCertificates(({ accepted }) => accepted)
   const asked = { url: useSettled(draft.url).trim(), access: useSettled(access) }
   const isWorthAsking = id === undefined && /[./:]./.test(asked.url)
+  const retyped = useSignal(asked)
   const preview = useLive(
     [],
-    asked,
+    [asked, accepted],
     isWorthAsking
-      ? async () => call('feeds.preview', { feed: { url: asked.url, access: fromAccessForm(asked.access) } })
+      ? async () =>
+          until(retyped())('feeds.preview', { feed: { url: asked.url, access: fromAccessForm(asked.access) } })
       : null,
   )
+  const edited = useSignal(draft.url)
   const isStale = !preview.isCurrent || asked.url !== draft.url.trim()
   const shown = isStale ? undefined : preview.value
   const canSave = draft.url.trim() !== '' && !isIntervalWrong(draft) && !shown?.subscribedAs
 
-  const save = async (): Promise<void> => saveFeed(id, { ...draft, access: fromAccessForm(access) })
+  // Correcting the address gives up on the one that is being checked, and leaves the dialog open.
+  async function save(closed: AbortSignal): Promise<unknown> {
+    const signal = AbortSignal.any([closed, edited()])
+    const saving = saveFeed(id, { ...draft, access: fromAccessForm(access) }, signal)
+    return saving.catch((cause) => (signal.aborted ? false : Promise.reject(cause)))
+  }
 
   return (
     <Dialog
@@ -72,12 +84,18 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
             onAccept={(source) => onPage({ ...draft, source, access: fromAccessForm(asked.access) })}
           />
         )}
+        <CertificateOffer address={draft.url} />
         {shown && <FeedPreviewCard preview={shown} />}
         <BasicFields
           isSaved={Boolean(id)}
           defaultName={shown?.title ?? 'The feed’s own title'}
           value={draft}
           onChange={change}
+        />
+        <SearchFields
+          url={shown?.url ?? draft.url}
+          value={draft.searchUrl}
+          onChange={(searchUrl) => change({ searchUrl })}
         />
         <AccessFields value={access} onChange={setAccess} />
         <DutyFields value={draft.duty} onChange={(duty) => change({ duty })} />

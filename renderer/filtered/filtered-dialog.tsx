@@ -91,7 +91,7 @@ export function FilteredFeedForm({
       title={id ? 'Edit filtered feed' : 'New filtered feed'}
       size="full"
       problem={problem ?? error}
-      onSubmit={() => submit(() => saveFeed(id, edited()))}
+      onSubmit={() => submit((closed) => saveFeed(id, edited(), closed))}
       buttons={
         <Button type="submit" look="primary" disabled={!hasSources || isIntervalWrong(draft) || Boolean(problem)}>
           Save

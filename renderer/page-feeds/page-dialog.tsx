@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { FeedDraft } from '../../shared/model/feed'
 import type { Listing, PageSource } from '../../shared/model/page-feed'
-import { call } from '../app/bridge'
+import { until } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
 import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
@@ -11,10 +11,13 @@ import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
 import { FullTextFields } from '../full-text/full-text-fields'
 import { FeedPipesFields } from '../pipes/feed-pipes'
+import { SearchFields } from '../search/search-fields'
+import { CertificateOffer, useCertificates } from '../settings/certificates'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check, Folded, NumberField, TextField } from '../ui/fields'
 import { useSettled } from '../ui/use-settled'
+import { useSignal } from '../ui/use-signal'
 import { ListingFields } from './listing-fields'
 import { PageItems } from './page-items'
 
@@ -34,24 +37,28 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
   const tidied = { ...source, listings: listings.filter(({ url }) => url.trim()) }
 
   // Patterns show at once, but a half-typed address or cookie is not sent anywhere.
-  const reach = JSON.stringify([listings.map(({ url }) => url), access])
+  const reach = JSON.stringify([listings.map(({ url }) => url), access, useCertificates(({ accepted }) => accepted)])
   const isTyping = useSettled(reach) !== reach
   const url = tidied.listings[0]?.url ?? ''
   const mayAsk = url !== '' && !isTyping
+  const retyped = useSignal(reach)
   const proposals = useLive(
     [],
     [reach, mayAsk],
-    mayAsk ? async () => call('feeds.propose', { url, access: fromAccessForm(access) }) : null,
+    mayAsk ? async () => until(retyped())('feeds.propose', { url, access: fromAccessForm(access) }) : null,
   )
   const preview = useLive(
     [],
     [tidied, access, mayAsk],
-    mayAsk ? async () => call('feeds.previewPage', { source: tidied, access: fromAccessForm(access) }) : null,
+    mayAsk
+      ? async () => until(retyped())('feeds.previewPage', { source: tidied, access: fromAccessForm(access) })
+      : null,
   )
   // A feed whose site is down can still be renamed or switched off.
   const isNumberWrong = isIntervalWrong(draft) || Number.isNaN(source.intervalSeconds)
   const canSave = url !== '' && !isNumberWrong && (id !== undefined || !preview.error)
-  const save = async (): Promise<void> => saveFeed(id, { ...draft, source: tidied, access: fromAccessForm(access) })
+  const save = async (closed: AbortSignal): Promise<void> =>
+    saveFeed(id, { ...draft, source: tidied, access: fromAccessForm(access) }, closed)
   const numbered = listings.map((listing, index) => ({ listing, index }))
 
   return (
@@ -67,6 +74,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
       }
     >
       <div className="form">
+        <CertificateOffer address={url} />
         {numbered.map(({ listing, index }) => (
           <fieldset key={index} className="form" aria-label={`Index page ${index + 1}`}>
             <ListingFields
@@ -99,6 +107,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
           value={draft}
           onChange={(changes) => setDraft({ ...draft, ...changes })}
         />
+        <SearchFields url={url} value={draft.searchUrl} onChange={(searchUrl) => setDraft({ ...draft, searchUrl })} />
         <DutyFields value={draft.duty} onChange={(duty) => setDraft({ ...draft, duty })} />
         <Folded summary="Fetching">
           <div className="pair">

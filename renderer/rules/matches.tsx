@@ -1,6 +1,8 @@
+import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Preview, PreviewRow } from '../../shared/model/verdict'
 import { formatSize, plural } from '../../shared/util/units'
+import { Banner } from '../ui/notes'
 import { VerdictRow } from './verdict-row'
 
 function Highlighted({ title, highlights }: PreviewRow): ReactNode {
@@ -35,8 +37,8 @@ interface Props {
 }
 
 export function Matches({ preview, onMore }: Props): ReactNode {
-  if (!preview) return <p className="placeholder">Matches appear here when the rule reads.</p>
-  const { matches, searched, rows, nearMisses, wouldAdd } = preview
+  if (!preview) return <p className="placeholder">Matches appear here once the rule is valid.</p>
+  const { matches, searched, rows, nearMisses, wouldAdd, warnings } = preview
   const advice =
     searched === 0
       ? 'Its feeds hold no articles yet. Matches appear here as they arrive.'
@@ -53,6 +55,11 @@ export function Matches({ preview, onMore }: Props): ReactNode {
           wouldAdd && rows.length < matches && scrollHeight - scrollTop < 3 * clientHeight && onMore()
         }
       >
+        {warnings.map((warning) => (
+          <Banner key={warning} icon={TriangleAlert} tone="warn">
+            {warning}
+          </Banner>
+        ))}
         {matches === 0 ? <p className="muted">{advice}</p> : <Rows label="Matches" rows={rows} />}
         {nearMisses.length > 0 && (
           <>

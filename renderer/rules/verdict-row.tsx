@@ -1,6 +1,6 @@
 import { Bell, CircleMinus, CirclePlus, Clock, History, type LucideIcon, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Outcome, Verdict } from '../../shared/model/verdict'
+import type { Outcome, RuleVerdict, Verdict } from '../../shared/model/verdict'
 import { withTilde } from '../ui/home'
 
 const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {
@@ -24,5 +24,18 @@ export function VerdictRow({ verdict, children }: { verdict: Verdict; children: 
         <div className="hint">{withTilde(verdict.reason)}</div>
       </div>
     </li>
+  )
+}
+
+/** A verdict in one line of a table. */
+export function VerdictCell({ verdict: { outcome, rule, reason } }: { verdict: RuleVerdict }): ReactNode {
+  const [Icon, className] = LOOKS[outcome]
+  return (
+    <>
+      <Icon className={className} />
+      <span className="clipped" title={`${rule}: ${reason}`}>
+        {outcome === 'add' ? `${rule} wants it` : reason}
+      </span>
+    </>
   )
 }

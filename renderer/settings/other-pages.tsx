@@ -5,6 +5,7 @@ import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
 import { Problem } from '../ui/notes'
+import { CertificatesSection } from './certificates'
 import { Section, SettingFolder, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 import { VpnSection } from './vpn-section'
@@ -69,6 +70,7 @@ export function NetworkPage(): ReactNode {
           <SettingNumber setting="torrentPort" label="Port" placeholder="Any free one" blankIsZero />
         </div>
       </Section>
+      <CertificatesSection />
       <Section title="Publishing">
         <SettingSwitch
           setting="publish"

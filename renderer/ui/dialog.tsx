@@ -2,6 +2,7 @@ import { type ComponentProps, createContext, type ReactNode, use, useLayoutEffec
 import { messageOf } from '../../shared/util/errors'
 import { Button } from './button'
 import { Problem } from './notes'
+import { useSignal } from './use-signal'
 
 export const CloseDialog = createContext<() => void>(() => {})
 
@@ -27,7 +28,7 @@ export interface Submission {
   isBusy: boolean
   error: string | null
   /** Closes the dialog when `work` succeeds, unless it gives false. A failure is shown in the dialog. */
-  submit(work: () => Promise<unknown>): void
+  submit(work: (closed: AbortSignal) => Promise<unknown>): void
   clearError(): void
 }
 
@@ -35,11 +36,12 @@ export function useSubmission(): Submission {
   const close = useCloseDialog()
   const [isBusy, setBusy] = useState(false)
   const [error, setError] = useState<string | null>(null)
-  function submit(work: () => Promise<unknown>): void {
+  const closed = useSignal()
+  function submit(work: (closed: AbortSignal) => Promise<unknown>): void {
     if (isBusy) return
     setBusy(true)
     setError(null)
-    work()
+    work(closed())
       .then(
         (result) => result !== false && close(),
         (cause) => setError(messageOf(cause)),

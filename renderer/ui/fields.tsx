@@ -173,7 +173,13 @@ export function Check({ label, hint, value, onChange, isSwitch }: Valued<boolean
 }
 
 /** Esc clears it, and the down arrow goes on to the list below. */
-export function SearchBox({ label, value, onChange, onDown }: Valued<string> & { onDown?(): void }): ReactNode {
+export function SearchBox({
+  label,
+  value,
+  onChange,
+  onDown,
+  onEnter,
+}: Valued<string> & { onDown?(): void; onEnter?(): void }): ReactNode {
   return (
     <div className="search">
       <Search />
@@ -188,6 +194,14 @@ export function SearchBox({ label, value, onChange, onDown }: Valued<string> & {
           if (clears || event.key === 'ArrowDown') event.preventDefault()
           if (clears) onChange('')
           if (event.key === 'ArrowDown') onDown?.()
+          if (
+            event.key === 'Enter' &&
+            !event.ctrlKey &&
+            !event.metaKey &&
+            !event.repeat &&
+            !event.nativeEvent.isComposing
+          )
+            onEnter?.()
         }}
       />
     </div>

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { articleQuerySchema } from '../model/article'
 import type { ArticlePage, ArticleView } from '../model/article-view'
+import { type Certificate, certificateSchema } from '../model/certificate'
 import { type ClientDraft, type ClientView, clientDraftSchema } from '../model/client'
 import type { CollectStatus } from '../model/collect'
 import {
@@ -17,6 +18,7 @@ import { type Export, exportKindSchema, type ImportReport, importKindSchema } fr
 import { type PagePreview, type Proposal, pageSourceSchema } from '../model/page-feed'
 import type { PipeTrial } from '../model/pipe-filter'
 import { type RememberedEpisode, type RuleDraft, type RuleView, type RunSummary, ruleDraftSchema } from '../model/rule'
+import { type SearchedFeed, searchWordsSchema } from '../model/search'
 import type { Settings } from '../model/settings'
 import { type Placement, placementSchema, type TakeView } from '../model/take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
@@ -27,6 +29,8 @@ import { type Caller, patch, takes } from './contract'
 const id = z.string()
 const ids = z.array(id)
 const count = z.int().min(0)
+/** Any text of the caller's, by which `calls.abandon` can stop the call. */
+const ticket = z.string().optional()
 const query = articleQuerySchema.prefault({})
 
 export interface LogEntry {
@@ -43,19 +47,25 @@ export interface Status {
 
 /** Everything a front end can ask of Weir. */
 export const calls = {
+  'calls.abandon': takes({ ticket: z.string() }).gives<void>(),
+
   'feeds.list': takes({}).gives<FeedView[]>(),
   /** A feed with its secrets, for editing. */
   'feeds.draft': takes({ id }).gives<FeedDraft>(),
-  'feeds.preview': takes({ feed: feedDraftSchema }).gives<FeedPreview>(),
-  'feeds.propose': takes({ url: z.string(), access: accessSchema.prefault({}) }).gives<Proposal[]>(),
-  'feeds.previewPage': takes({ source: pageSourceSchema, access: accessSchema.prefault({}) }).gives<PagePreview>(),
+  'feeds.preview': takes({ feed: feedDraftSchema, ticket }).gives<FeedPreview>(),
+  'feeds.propose': takes({ url: z.string(), access: accessSchema.prefault({}), ticket }).gives<Proposal[]>(),
+  'feeds.previewPage': takes({
+    source: pageSourceSchema,
+    access: accessSchema.prefault({}),
+    ticket,
+  }).gives<PagePreview>(),
   'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
   /** Where another reader can get the feed. A feed that Weir makes is there only while Weir publishes. */
   'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
-  'feeds.add': takes({ feed: feedDraftSchema }).gives<FeedView>(),
-  'feeds.edit': takes({ id, changes: patch<FeedDraft>() }).gives<FeedView>(),
   /** What else removing the feed would change, in sentences. */
   'feeds.removalNotes': takes({ id }).gives<string[]>(),
+  'feeds.add': takes({ feed: feedDraftSchema, ticket }).gives<FeedView>(),
+  'feeds.edit': takes({ id, changes: patch<FeedDraft>(), ticket }).gives<FeedView>(),
   'feeds.remove': takes({ id }).gives<void>(),
   'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
 
@@ -85,6 +95,10 @@ export const calls = {
   'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
   'articles.download': takes({ ids }).gives<TakeView[]>(),
   'articles.why': takes({ id }).gives<RuleVerdict[]>(),
+
+  /** Asks every feed that can be searched. The results are listed with `query.search`, also while more are coming. */
+  'search.run': takes({ words: searchWordsSchema, ticket }).gives<SearchedFeed[]>(),
+  'search.progress': takes({ words: searchWordsSchema }).gives<SearchedFeed[]>(),
 
   'fullText.get': takes({ id }).gives<FullText | null>(),
   /** A page that fails is no error: the answer says why. */
@@ -166,6 +180,10 @@ export const calls = {
   /** With a path, the export is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
 
+  'certificates.list': takes({}).gives<{ accepted: Certificate[]; refused: Certificate[] }>(),
+  'certificates.accept': takes(certificateSchema.shape).gives<Certificate>(),
+  'certificates.remove': takes({ host: z.string() }).gives<void>(),
+
   /** The network interfaces that are connected now. */
   'settings.interfaces': takes({}).gives<{ name: string; addresses: string[] }[]>(),
   /** Why feeds are not being published although they should be. Setting `publish` tries again, and fails with the reason. */
@@ -188,6 +206,8 @@ export const TOPICS = [
   'fullText',
   'collect',
   'clients',
+  'certificates',
+  'search',
   'settings',
   'log',
 ] as const

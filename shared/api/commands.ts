@@ -43,6 +43,7 @@ const table = {
   removeFeed: { label: 'Remove Feed…', keys: ['Delete'], menu: 'Feed', view: 'rss' },
   refreshFeed: { label: 'Refresh Feed', keys: ['F5'], menu: 'Feed', view: 'rss', startsGroup: true },
   refreshAll: { label: 'Refresh All Feeds', keys: ['Shift+F5'], menu: 'Feed' },
+  searchFeeds: { label: 'Search Feeds for the Filter’s Words', keys: ['Mod+Enter'], menu: 'Feed', view: 'rss' },
   markFeedRead: { label: 'Mark Feed Read', keys: ['Shift+M'], menu: 'Feed', view: 'rss' },
 
   openArticle: { label: 'Add Torrent…', keys: ['Enter'], menu: 'Article', view: 'rss' },

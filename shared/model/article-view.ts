@@ -1,5 +1,6 @@
 import type { Article, ItemView } from './article'
 import type { TakeView } from './take'
+import type { RuleVerdict } from './verdict'
 
 export interface ArticleView extends ItemView {
   id: string
@@ -11,6 +12,8 @@ export interface ArticleView extends ItemView {
   linkMayBeTorrent: boolean
   /** The article's take, if it has one. */
   take: TakeView | null
+  /** For a search's result: what the rules make of it, or null if none matches. */
+  verdict?: RuleVerdict | null
 }
 
 export interface ArticleRow extends Article {
@@ -18,6 +21,7 @@ export interface ArticleRow extends Article {
   delivery: TakeView['delivery']
   /** The info-hash that its torrent was added under. */
   addedHash: string | null
+  verdict?: ArticleView['verdict']
 }
 
 export interface ArticlePage {

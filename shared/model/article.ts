@@ -100,6 +100,8 @@ export type SortKey = z.infer<typeof sortKeySchema>
 
 export const articleQuerySchema = z.object({
   feedId: z.string().nullable().default(null),
+  /** The words of a search, whose results are then listed in place of the stored articles. Blank is the last search. */
+  search: z.string().trim().nullable().default(null),
   filter: z.string().default(''),
   unreadOnly: z.boolean().default(false),
   /** Articles to list although they are read, so that a row does not vanish when it is chosen. */

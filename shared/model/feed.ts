@@ -6,6 +6,7 @@ import { ruleSetSchema } from './filtered-feed'
 import { detailsPagesSchema, fullTextSettingsSchema } from './full-text'
 import { pageSourceSchema } from './page-feed'
 import { feedPipesSchema } from './pipe-filter'
+import { capsSchema, searchUrlSchema } from './search'
 import { dutySchema } from './seeding-duty'
 
 export const MIN_REFRESH_MINUTES = 5
@@ -52,6 +53,8 @@ export const feedDraftSchema = z.object({
   refreshMinutes: refreshMinutesSchema.nullable().default(null),
   enabled: z.boolean().default(true),
   access: accessSchema.prefault({}),
+  /** Where the feed is searched. Blank is nowhere. Null is the indexer, or the address that Weir proposes. */
+  searchUrl: searchUrlSchema.nullable().default(null),
   pipes: feedPipesSchema.prefault({}),
   fullText: fullTextSettingsSchema.prefault({}),
   detailsPages: detailsPagesSchema.default('releases'),
@@ -73,6 +76,7 @@ export type Validators = z.infer<typeof validatorsSchema>
 export const feedSchema = feedDraftSchema.extend({
   id: z.string().regex(/^\w+$/),
   validators: validatorsSchema.nullable().default(null),
+  caps: capsSchema.nullable().default(null),
   checkedAt: z.number().nullable().default(null),
   failures: z.int().default(0),
   error: z.string().nullable().default(null),
@@ -95,6 +99,7 @@ export interface FeedView extends Pick<Feed, 'id' | 'name' | 'url' | 'refreshMin
   unreadCopies: number
   articles: number
   refreshing: boolean
+  searchable: boolean
   checkedAt: string | null
 }
 

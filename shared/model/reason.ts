@@ -83,6 +83,7 @@ const PARAMS = {
   'retry-by-hand': cause,
   'before-rule': add,
   'auto-download-off': add,
+  'found-by-search': none,
 
   // A take ends without adding its torrent.
   'no-longer-wanted': none,

@@ -44,6 +44,8 @@ export const takeSchema = z.object({
   /** Null for a torrent that came from no feed. */
   articleId: z.string().nullable(),
   article: headSchema.extend({ date: z.number() }),
+  /** The magnet that the article gives beside its .torrent link, for when that is dead. */
+  magnet: z.string().optional(),
   feedName: z.string().nullable(),
   /** Null when the user asked. */
   ruleId: z.string().nullable(),

@@ -13,10 +13,15 @@ export type Outcome =
   /** Not what the rule asks for. */
   | 'miss'
 
+/** A rule's limit that needs a value from the feed. */
+export type Limit = 'size' | 'seeders' | 'age'
+
 export interface Verdict {
   outcome: Outcome
   reason: string
   reasonCode: ReasonCode
+  /** The limits that the article passed only because it gives no such value. `reason` says so too. */
+  unchecked?: Limit[]
 }
 
 export interface PreviewRow extends Verdict {
@@ -34,6 +39,8 @@ export interface Preview {
   wouldAdd: { count: number; size: number } | null
   rows: PreviewRow[]
   nearMisses: PreviewRow[]
+  /** A sentence for each limit that some of the rule's feeds give no value for. */
+  warnings: string[]
 }
 
 export interface RuleVerdict extends Verdict {

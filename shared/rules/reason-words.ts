@@ -59,6 +59,7 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'retry-by-hand': ({ cause }) => `Failed: ${describeReason(cause)}. Run Rules Now tries it again`,
   'before-rule': (add) => `It arrived before the rule was watching. ${describeByHand(add)}`,
   'auto-download-off': (add) => `Auto-download is off. ${describeByHand(add)}`,
+  'found-by-search': () => 'It is what the rule wants. A result is added only if you download it',
 
   'no-longer-wanted': () => 'The rule no longer asks for it',
   'handled-elsewhere': ({ program }) => `Already downloaded or read in ${program}`,

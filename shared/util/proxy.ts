@@ -20,8 +20,17 @@ function percentDecoded(text: string): string {
   }
 }
 
+/** People type a password as it is, with its `@`, `/` or `#`. This escapes it, unless it is escaped already. */
+export function withEscapedLogin(address: string): string {
+  return address.replace(LOGIN, (_, scheme = '', login: string) => {
+    const parts = login.slice(0, -1).split(/:(.*)/s, 2)
+    return `${scheme}${parts.map((part) => encodeURIComponent(percentDecoded(part))).join(':')}@`
+  })
+}
+
 /** Reads `socks5://user:password@host:port`. Null if it is anything else. */
-export function parseProxy(address: string): SocksProxy | null {
+export function parseProxy(typed: string): SocksProxy | null {
+  const address = withEscapedLogin(typed)
   if (!/^socks5h?:\/\/[^/?#\s]+\/?$/i.test(address) || !URL.canParse(address)) return null
   const { hostname, port, username, password } = new URL(address)
   const login = { user: percentDecoded(username), password: percentDecoded(password) }

@@ -1,4 +1,4 @@
-import { type Article, feedIdOf } from '../../../shared/model/article'
+import { type Article, type ArticleQuery, feedIdOf } from '../../../shared/model/article'
 import type { ArticleRow, ArticleView } from '../../../shared/model/article-view'
 import { isDownloaded } from '../../../shared/model/take'
 import { itemView } from '../../articles/views'
@@ -12,7 +12,8 @@ export function articleHandlers({
   feeds,
   history,
   manualAdds,
-  previewer,
+  explainer,
+  searcher,
 }: Services): Area<'articles'> {
   function row(article: Article): ArticleRow {
     const take = history.fateOf(article)
@@ -30,8 +31,15 @@ export function articleHandlers({
     })
   }
 
+  /** Gives a search's results the rules' verdicts. */
+  async function judged<Shown>(chosen: Article[], shown: Shown[], { search }: ArticleQuery): Promise<Shown[]> {
+    if (search === null) return shown
+    const verdicts = await explainer.verdictsOnResults(chosen, search)
+    return shown.map((one, at) => ({ ...one, verdict: verdicts[at] }))
+  }
+
   return {
-    'articles.page'({ query, offset: asked, limit, anchor, cursor }) {
+    async 'articles.page'({ query, offset: asked, limit, anchor, cursor }) {
       const list = articleList.query(query)
       const indexOf = (id?: string): number => {
         const article = id && articles.find(id)
@@ -40,10 +48,11 @@ export function articleHandlers({
       const anchorIndex = indexOf(anchor?.id)
       const shift = anchor && anchorIndex >= 0 ? anchorIndex - anchor.index : 0
       const offset = Math.max(Math.min(asked + shift, list.length - limit), 0)
+      const chosen = list.slice(offset, offset + limit)
       return {
         total: list.length,
         offset,
-        rows: list.slice(offset, offset + limit).map(row),
+        rows: await judged(chosen, chosen.map(row), query),
         shift,
         cursorIndex: indexOf(cursor),
       }
@@ -53,7 +62,10 @@ export function articleHandlers({
         .query(query)
         .slice(from, to + 1)
         .map(({ id }) => id),
-    'articles.list': ({ query, limit }) => views(articleList.query(query).slice(0, limit)),
+    'articles.list'({ query, limit }) {
+      const chosen = articleList.query(query).slice(0, limit)
+      return judged(chosen, views(chosen), query)
+    },
     'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
     'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
     'articles.mark': ({ ids, read }) => articles.mark(articles.findAll(ids), read),
@@ -67,10 +79,11 @@ export function articleHandlers({
       for (const { id } of feedId === null ? feeds.all : [feeds.get(feedId)])
         articles.mark(articles.of(id).articles, true)
     },
-    'articles.download': async ({ ids }) =>
-      (await Promise.all(articles.findAll(ids).map((article) => manualAdds.download(article)))).map((take) =>
-        history.view(take),
-      ),
-    'articles.why': ({ id }) => previewer.why(articles.get(id)),
+    async 'articles.download'({ ids }) {
+      await searcher.keep(ids)
+      const takes = await Promise.all(articles.findAll(ids).map((article) => manualAdds.download(article)))
+      return takes.map((take) => history.view(take))
+    },
+    'articles.why': ({ id }) => explainer.why(articles.get(id)),
   }
 }

@@ -15,15 +15,28 @@ import type { Area } from './area'
 const PREVIEWED_ARTICLES = 5
 const PREVIEW_LASTS_MS = 2 * MINUTE
 
-export function feedHandlers(services: Services): Area<'feeds'> {
+export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
+  const { searcher, tickets } = services
   const { feeds, articles, subscriptions, filtered, pageFeeds, publisher, refresher, runner, rules, matcher, history } =
     services
 
-  function view({ id, name, url, refreshMinutes, enabled, error, checkedAt, source }: Feed): FeedView {
-    const unreadCopies = articles.copies.unreadIn(id)
+  function view(feed: Feed, searched = new Set(searcher.searchable())): FeedView {
+    const { id, name, url, refreshMinutes, enabled, error, checkedAt, source } = feed
     const { size, unread } = articles.of(id)
     const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
-    return { id, name, url, kind: source.kind, unread, unreadCopies, error, refreshMinutes, enabled, ...state }
+    return {
+      id,
+      name,
+      url,
+      kind: source.kind,
+      unread,
+      unreadCopies: articles.copies.unreadIn(id),
+      error,
+      refreshMinutes,
+      enabled,
+      searchable: searched.has(feed),
+      ...state,
+    }
   }
 
   // Add feed shows a preview first, and that one fetch serves for adding it too.
@@ -38,11 +51,17 @@ export function feedHandlers(services: Services): Area<'feeds'> {
   }
 
   return {
-    'feeds.list': () => feeds.all.map(view),
+    'feeds.list'() {
+      const searched = new Set(searcher.searchable())
+      return feeds.all.map((feed) => view(feed, searched))
+    },
     'feeds.draft': ({ id }) => feedDraftSchema.parse(feeds.get(id)),
 
-    async 'feeds.preview'({ feed }) {
-      const shown = { of: keyOf(feed), reading: await services.plainFeeds.find(feed) }
+    async 'feeds.preview'({ feed, ticket }) {
+      const shown = {
+        of: keyOf(feed),
+        reading: await tickets.run(ticket, (signal) => services.plainFeeds.find(feed, signal)),
+      }
       previewed = shown
       setTimeout(() => {
         if (previewed === shown) previewed = null
@@ -58,14 +77,14 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       }
     },
 
-    async 'feeds.add'({ feed }) {
+    async 'feeds.add'({ feed, ticket }) {
       const found = previewed?.of === keyOf(feed) ? previewed.reading : undefined
       previewed = null
-      return view(await subscriptions.add(feed, found))
+      return view(await tickets.run(ticket, (signal) => subscriptions.add(feed, { found, signal })))
     },
-    async 'feeds.edit'({ id, changes }) {
+    async 'feeds.edit'({ id, changes, ticket }) {
       const before = feeds.get(id).duty
-      const feed = await subscriptions.edit(id, changes)
+      const feed = await tickets.run(ticket, (signal) => subscriptions.edit(id, changes, signal))
       if (!isDeepStrictEqual(before, feed.duty)) await services.taker.applyDutyOf(feed)
       return view(feed)
     },
@@ -82,8 +101,10 @@ export function feedHandlers(services: Services): Area<'feeds'> {
     },
     'feeds.remove': ({ id }) => subscriptions.remove(id),
 
-    'feeds.propose': ({ url, access }) => pageFeeds.propose({ url: readAddress(url), access }),
-    'feeds.previewPage': ({ source, access }) => pageFeeds.preview(source, access, countTakes),
+    'feeds.propose': ({ url, access, ticket }) =>
+      tickets.run(ticket, (signal) => pageFeeds.propose({ url: readAddress(url), access, signal })),
+    'feeds.previewPage': ({ source, access, ticket }) =>
+      tickets.run(ticket, (signal) => pageFeeds.preview(source, { access, signal }, countTakes)),
     'feeds.previewFilter': ({ sets }) => filtered.preview(sets),
     'feeds.address'({ id }) {
       const feed = feeds.get(id)
@@ -101,5 +122,8 @@ export function feedHandlers(services: Services): Area<'feeds'> {
       await runner.retryFailed(startedAt)
       return results
     },
+
+    'search.run': ({ words, ticket }) => tickets.run(ticket, (signal) => searcher.run(words, signal)),
+    'search.progress': ({ words }) => searcher.progressOf(words),
   }
 }

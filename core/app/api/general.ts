@@ -8,10 +8,15 @@ import { nextRefreshAt } from '../../refresh/schedule'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
-export function generalHandlers(services: Services): Area<'settings' | 'log' | 'status'> {
+export function generalHandlers(services: Services): Area<'calls' | 'certificates' | 'settings' | 'log' | 'status'> {
   const { settings, sync, log, feeds, taker, engine, clients, clientStore, publisher } = services
+  const { certificates, tickets } = services
   const shown = (): Settings => ({ ...settings.current, torrentProxy: maskProxy(settings.current.torrentProxy) })
   return {
+    'calls.abandon': ({ ticket }) => tickets.abandon(ticket),
+    'certificates.list': () => certificates.list(),
+    'certificates.accept': (certificate) => certificates.accept(certificate),
+    'certificates.remove': ({ host }) => certificates.remove(host),
     'settings.get': shown,
     'settings.publishing': async () => ({ problem: await publisher.problem() }),
     'settings.interfaces': () =>

@@ -15,6 +15,7 @@ export function transferHandlers({
   engine,
   clients,
   clientStore,
+  searcher,
 }: Services): Area<'transfers' | 'offers' | 'history'> {
   return {
     async 'transfers.list'() {
@@ -37,6 +38,7 @@ export function transferHandlers({
     'offers.place': ({ choices }) => place(settings.current, choices),
     async 'offers.accept'({ id, placement }) {
       clientStore.checkChoice(placement.client)
+      await searcher.keep([manualAdds.articleIdOf(id) ?? []].flat())
       return history.view(await manualAdds.accept(id, placement))
     },
     'offers.close': ({ id }) => manualAdds.close(id),

@@ -4,6 +4,7 @@ import { version } from '../../../package.json'
 import { CLIENT_TYPE_NAMES, type ClientDraft } from '../../../shared/model/client'
 import { because } from '../../../shared/model/reason'
 import { SECOND } from '../../../shared/util/units'
+import type { Certificates } from '../../platform/fetch/certificates'
 import { basicAuth } from '../../platform/fetch/credentials'
 import { explain } from '../../platform/fetch/failures'
 import type { Answer, Transport } from '../../platform/fetch/transport'
@@ -30,12 +31,14 @@ export class ClientConnection {
   readonly client: ClientDraft
   isRefusedByProxy = false
   readonly #lock: Lock
+  readonly #certificates: Certificates
   readonly #closing = new AbortController()
   #isLockedOut: boolean
   #transport: Promise<Transport> | null = null
   #session: Promise<Headers> | null = null
 
-  constructor(client: ClientDraft, lock: Lock) {
+  constructor(client: ClientDraft, lock: Lock, certificates: Certificates) {
+    this.#certificates = certificates
     this.client = client
     this.#lock = lock
     this.#isLockedOut = lock.isLockedOut
@@ -50,7 +53,9 @@ export class ClientConnection {
     if (this.#isLockedOut) throw lockedOut(this.client.name)
     try {
       signal.throwIfAborted()
-      this.#transport ??= import('../../platform/fetch/transport').then(({ Transport }) => new Transport())
+      this.#transport ??= import('../../platform/fetch/transport').then(
+        ({ Transport }) => new Transport(this.#certificates),
+      )
       return await (await this.#transport).exchange({
         url: new URL(url),
         headers: { 'user-agent': `Weir/${version}`, ...login, ...headers },

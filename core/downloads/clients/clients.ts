@@ -86,7 +86,11 @@ export class Clients {
       await this.#lockOf(saved).remember()
       await this.reconnect(saved.name)
     }
-    const connection = new ClientConnection(draft, { isLockedOut: false, remember: rememberRefusal })
+    const connection = new ClientConnection(
+      draft,
+      { isLockedOut: false, remember: rememberRefusal },
+      this.#with.certificates,
+    )
     try {
       return `Connected to ${await apiFor(connection).version()}`
     } catch (error) {

@@ -4,6 +4,7 @@ import { messageOf } from '../../../shared/util/errors'
 import { MINUTE, SECOND } from '../../../shared/util/units'
 import type { EventLog } from '../../platform/event-log'
 import type { Events } from '../../platform/events'
+import type { Certificates } from '../../platform/fetch/certificates'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import type { Transfer, TransferStore } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfer-watcher'
@@ -17,6 +18,7 @@ export interface Needs {
   transferStore: TransferStore
   clientStore: ClientStore
   settings: SettingsStore
+  certificates: Certificates
   log: EventLog
   events: Events
 }

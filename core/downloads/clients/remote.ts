@@ -61,7 +61,7 @@ export class Remote implements Destination {
     this.#with = needs
     this.#client = client
     this.#watcher = watcher
-    this.#connection = new ClientConnection(client, lock)
+    this.#connection = new ClientConnection(client, lock, needs.certificates)
     this.#api = apiFor(this.#connection)
     this.#follower = new Follower(needs, this.#api, watcher)
   }

@@ -5,6 +5,8 @@ import { type Access, accessSchema } from '../../../shared/model/feed'
 export interface Site {
   url: string
   access: Access
+  /** Aborts when whoever asked no longer waits, which abandons the request. */
+  signal?: AbortSignal
 }
 
 export function anonymousSite(url: string): Site {
@@ -16,7 +18,9 @@ export function sharesOrigin(home: URL, target: URL): boolean {
   return home.protocol !== 'file:' && (isUpgrade || target.origin === home.origin)
 }
 
-function isTrusted(home: URL, access: Access, target: URL): boolean {
+/** Whether `target` may be sent the site's secrets. */
+export function isTrusted({ url, access }: Site, target: URL): boolean {
+  const home = new URL(url)
   if (sharesOrigin(home, target)) return true
   if (home.protocol === 'https:' && target.protocol !== 'https:') return false
   return access.trustedHosts.some((host) => [target.host, target.hostname].includes(host.trim().toLowerCase()))
@@ -32,11 +36,11 @@ function authInAddress({ username, password }: URL): Record<string, string> {
 }
 
 /** The secret headers that `target` may be sent. */
-export function credentialsFor({ url, access }: Site, target: URL): Record<string, string> {
-  const home = new URL(url)
-  if (!isTrusted(home, access, target)) return authInAddress(target)
+export function credentialsFor(site: Site, target: URL): Record<string, string> {
+  const { url, access } = site
+  if (!isTrusted(site, target)) return authInAddress(target)
   return {
-    ...authInAddress(home),
+    ...authInAddress(new URL(url)),
     ...authInAddress(target),
     ...basicAuth(access.username, access.password),
     ...(access.cookie && { cookie: access.cookie.replace(/^\s*cookie:\s*/i, '') }),

@@ -1,3 +1,4 @@
+import type { Certificate } from '../../../shared/model/certificate'
 import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
 import { maskSecrets, maskUrl } from '../../../shared/util/secrets'
 import { codeOf } from '../storage/disk-errors'
@@ -7,6 +8,12 @@ const CUT_OFF = 'the answer was cut off'
 
 /** No answer came, so a cached copy may stand in. */
 export class UnreachableError extends WeirError {}
+
+export class UntrustedError extends UnreachableError {
+  constructor({ host, fingerprint }: Certificate) {
+    super(`the server’s certificate is not trusted (${host}, fingerprint ${fingerprint})`)
+  }
+}
 
 export class OffLimitsError extends WeirError {
   constructor() {
@@ -22,6 +29,13 @@ export class StatusError extends WeirError {
     const detail = describeIndexerError(body) ?? describeGate(body)
     super(`the server answered ${status}${detail ? `: ${detail}` : ''}`)
   }
+}
+
+/** The fault is the server's or the network's, and may pass. */
+export function isDown(error: unknown): boolean {
+  return (
+    error instanceof UnreachableError || (error instanceof StatusError && (error.status >= 500 || error.status === 429))
+  )
 }
 
 const CAUSES: [code: RegExp, cause: string][] = [

@@ -1,8 +1,7 @@
-import { once } from 'node:events'
-import { connect, createServer } from 'node:net'
-import { brotliCompressSync, gzipSync } from 'node:zlib'
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { brotliCompressSync, deflateRawSync, gzipSync } from 'node:zlib'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { startSite } from '../../../e2e/support/site'
+import { startSocks } from '../../../e2e/support/socks'
 import { accessSchema } from '../../../shared/model/feed'
 import { newClosing } from '../closing'
 import { MAX_INPUT_BYTES } from '../storage/read-input'
@@ -62,6 +61,42 @@ describe('secrets', () => {
   })
 })
 
+describe('cookies', () => {
+  const gate = (cookie) => (request, response) =>
+    request.headers.cookie?.includes(cookie)
+      ? response.end('in')
+      : response.writeHead(302, { location: request.url, 'set-cookie': [`${cookie}; Path=/`, 'theme=dark'] }).end()
+  const sentTo = (site) => site.requests.map(({ headers }) => headers.cookie)
+
+  test('that a redirect sets go to the next hop and the feed’s later requests, and to no other feed or origin', async () => {
+    home.serve('/feed', gate('seen=1'))
+    home.serve('/away', redirect(302, other.url('/file')))
+    other.serve('/file', 'x')
+    const access = { cookie: 'uid=7' }
+    expect(String((await get(home.url('/feed'), { access })).bytes)).toBe('in')
+    await get(home.url('/away'), { access })
+    await get(home.url('/away'), { access, feed: home.url('/another-feed') })
+    expect(sentTo(home)).toEqual(['uid=7', 'uid=7; seen=1; theme=dark', 'uid=7; seen=1; theme=dark', 'uid=7'])
+    expect(sentTo(other)).toEqual([undefined, undefined])
+  })
+
+  test('of another origin last for one request, and never reach the feed’s', async () => {
+    other.serve('/file', gate('seen=1'))
+    home.serve('/feed', 'x')
+    for (const url of [other.url('/file'), home.url('/feed'), other.url('/file')]) await get(url)
+    expect(sentTo(other)).toEqual([undefined, 'seen=1; theme=dark', undefined, 'seen=1; theme=dark'])
+    expect(sentTo(home)).toEqual([undefined])
+  })
+
+  test('replace one of the user’s only in the request that set them', async () => {
+    home.serve('/feed', gate('sid=guest'))
+    await get(home.url('/feed'), { access: { cookie: 'sid=mine' } })
+    home.serve('/feed', 'x')
+    await get(home.url('/feed'), { access: { cookie: 'sid=mine' } })
+    expect(sentTo(home)).toEqual(['sid=mine', 'sid=guest; theme=dark', 'sid=mine; theme=dark'])
+  })
+})
+
 describe('a feed on a public host', () => {
   // It is reached through a proxy on loopback, so that no name is looked up and nothing leaves this machine.
   const asPublic = () => ({ feed: 'http://public.test/feed', access: { proxy: other.url('/') } })
@@ -93,30 +128,24 @@ describe('a feed on a public host', () => {
 })
 
 describe('proxies', () => {
-  async function startSocks() {
-    const asked = []
-    const server = createServer(async (socket) => {
-      await once(socket, 'data')
-      socket.write(Buffer.from([5, 0]))
-      const [request] = await once(socket, 'data')
-      asked.push(request.subarray(5, 5 + request[4]).toString())
-      socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]))
-      socket
-        .on('error', () => {})
-        .pipe(connect(new URL(home.url('/')).port, '127.0.0.1').on('error', () => {}))
-        .pipe(socket)
-    })
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    onTestFinished(() => void server.close())
-    return { asked, url: `socks5h://127.0.0.1:${server.address().port}` }
+  const throughProxy = async (proxy) => {
+    home.serve('/feed', 'through')
+    const url = home.url('/feed').replace('127.0.0.1', 'tracker.test')
+    return String((await get(url, { feed: url, access: { proxy } })).bytes)
   }
 
-  test('SOCKS5 is handed the name to resolve', async () => {
+  test('SOCKS5 is handed the name to resolve, and may take its time', async () => {
+    const socks = await startSocks({ delayMs: 5500 })
+    expect(await throughProxy(`socks5h://${socks.host}`)).toBe('through')
+    expect(socks.names).toEqual(['tracker.test'])
+  })
+
+  test.each(['p@ss+w/rd', 'p%40ss%2Bw%2Frd'])('the password %s arrives as it is meant', async (password) => {
     const socks = await startSocks()
-    home.serve('/feed', 'through')
-    const url = 'http://tracker.test/feed'
-    expect(String((await get(url, { feed: url, access: { proxy: socks.url } })).bytes)).toBe('through')
-    expect(socks.asked).toEqual(['tracker.test'])
+    expect(await throughProxy(`socks5://me:${password}@${socks.host}`)).toBe('through')
+    expect(socks.logins).toEqual(['me:p@ss+w/rd'])
+    await throughProxy(other.url('/').replace('//', `//me:${password}@`)).catch(() => {})
+    expect(other.requests[0].headers['proxy-authorization']).toBe(`Basic ${btoa('me:p@ss+w/rd')}`)
   })
 
   test('the usual variables are followed', async () => {
@@ -172,6 +201,15 @@ describe('answers', () => {
   ])('a server that %s times out', async (_, answer) => {
     home.serve('/feed', answer)
     await expect(get(home.url('/feed'), { timeoutMs: 200 })).rejects.toThrow(/timed out/)
+  })
+
+  test('a server that sends raw deflate whenever it may is read', async () => {
+    home.serve('/feed', ({ headers }, response) =>
+      headers['accept-encoding'].includes('deflate')
+        ? response.writeHead(200, { 'content-encoding': 'deflate' }).end(deflateRawSync('plain'))
+        : response.end('plain'),
+    )
+    expect(String((await get(home.url('/feed'))).bytes)).toBe('plain')
   })
 
   test('a redirect may end at a magnet', async () => {

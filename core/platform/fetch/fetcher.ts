@@ -1,20 +1,24 @@
 import { fileURLToPath } from 'node:url'
+import { LRUCache } from 'lru-cache'
 import { getProxyForUrl } from 'proxy-from-env'
 import { version } from '../../../package.json'
 import type { Validators } from '../../../shared/model/feed'
 import { remember } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
 import { isMagnet, isWebLink } from '../../../shared/util/magnet'
+import { abortable } from '../abortable'
 import { decodeText, readInputFile } from '../storage/read-input'
 import { isPrivateName, privateAddressError, resolvesToPrivate } from './addresses'
+import type { Certificates } from './certificates'
+import { Cookies, type Jars } from './cookies'
 import { credentialsFor, type Site } from './credentials'
 import { explain, OffLimitsError, StatusError } from './failures'
-import { type HostPauses, readRetryAfter } from './host-pauses'
-import { HostQueue, MAX_WAIT_MS } from './host-queue'
+import type { HostPauses } from './host-pauses'
+import { Pacing } from './pacing'
 import type { Answer, Transport } from './transport'
 
 const MAX_REDIRECTS = 10
-const MAX_TRIES_WHEN_ASKED_TO_WAIT = 4
+const MAX_JARS = 5000
 const REDIRECTS = [301, 302, 303, 307, 308]
 const PERMANENT = [301, 308]
 
@@ -39,14 +43,16 @@ export interface Fetched extends Answer {
 
 /** The one client for feeds, torrents and pages. Any status but 2xx and 304 is thrown. */
 export class Fetcher {
-  readonly #pauses: HostPauses | null
-  readonly #queues = new Map<string, HostQueue>()
+  readonly #pacing: Pacing
+  readonly #certificates: Certificates | null
+  readonly #jars: Jars = new LRUCache({ max: MAX_JARS })
   readonly #privateHosts = new Map<string, Promise<boolean>>()
   readonly #closing: AbortSignal
   #transport: Promise<Transport> | null = null
 
-  constructor(pauses: HostPauses | null, closing: AbortSignal) {
-    this.#pauses = pauses
+  constructor(pauses: HostPauses | null, closing: AbortSignal, certificates: Certificates | null = null) {
+    this.#pacing = new Pacing(pauses)
+    this.#certificates = certificates
     this.#closing = closing
   }
 
@@ -56,7 +62,9 @@ export class Fetcher {
       const bytes = await readInputFile(fileURLToPath(request.url))
       return { url: request.url, status: 200, headers: {}, bytes, movedTo: null }
     }
-    return this.#follow(request).catch((error) => Promise.reject(explain(error)))
+    return abortable([this.#closing, request.site.signal], (signal) => this.#follow(request, signal)).catch((error) =>
+      Promise.reject(explain(error)),
+    )
   }
 
   /** Whether the site's links may lead to a loopback or LAN address. */
@@ -70,14 +78,15 @@ export class Fetcher {
     await (await this.#transport)?.close()
   }
 
-  async #follow(request: FetchRequest): Promise<Fetched> {
+  async #follow(request: FetchRequest, signal: AbortSignal): Promise<Fetched> {
+    const cookies = new Cookies(request.site, this.#jars)
     let { url } = request
     let movedTo: string | null = null
     let allPermanent = true
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (!isWebLink(url) || !URL.canParse(url)) throw new WeirError('only http and https links are followed')
       if (request.allows?.(url) === false) throw new OffLimitsError()
-      const answer = await this.#askPolitely(new URL(url), request)
+      const answer = await this.#ask(new URL(url), request, cookies, signal)
       const { status, headers, bytes } = answer
       if (!REDIRECTS.includes(status) || !headers.location) {
         if (status < 300 || (status === 304 && request.validators)) return { ...answer, url, movedTo }
@@ -91,47 +100,36 @@ export class Fetcher {
     throw new WeirError(`the server redirected more than ${MAX_REDIRECTS} times`)
   }
 
-  async #askPolitely(url: URL, request: FetchRequest): Promise<Answer> {
-    const proxy = proxyFor(url, request.site)
+  async #ask(url: URL, request: FetchRequest, cookies: Cookies, signal: AbortSignal): Promise<Answer> {
+    const { site, accept, validators, timeoutMs, gapMs } = request
+    const proxy = proxyFor(url, site)
     const isLocal = await this.#isPrivate(url, proxy)
-    const publicOnly = !(url.href === request.site.url ? isLocal : await this.mayReachPrivate(request.site))
+    const publicOnly = !(url.href === site.url ? isLocal : await this.mayReachPrivate(site))
     if (publicOnly && isLocal) throw privateAddressError(url.hostname)
-    const queue = remember(this.#queues, url.host, () => new HostQueue(isLocal, this.#pauses?.until(url.host)))
+    this.#transport ??= import('./transport').then(({ Transport }) => new Transport(this.#certificates))
+    const transport = await this.#transport
 
-    for (let tries = 1; ; tries++) {
-      const ask = async (): Promise<[Answer, number | null]> => {
-        const answer = await this.#ask(url, request, proxy, publicOnly)
-        const wait = [429, 503].includes(answer.status) ? readRetryAfter(answer.headers['retry-after']) : null
-        if (wait !== null || answer.status === 429) queue.pause(Date.now() + (wait ?? 0))
-        return [answer, wait]
+    return this.#pacing.inTurn({ url, site, isLocal, gapMs }, signal, async (patienceMs) => {
+      const credentials = credentialsFor(site, url)
+      const cookie = cookies.headerFor(url, credentials.cookie)
+      const headers = {
+        'user-agent': site.access.userAgent || `Weir/${version}`,
+        accept,
+        ...(validators?.etag && { 'if-none-match': validators.etag }),
+        ...(validators?.lastModified && { 'if-modified-since': validators.lastModified }),
+        ...credentials,
+        ...(cookie && { cookie }),
       }
-      const [answer, wait] = await queue.run(ask, this.#closing, request.gapMs)
-      if (wait !== null && wait > MAX_WAIT_MS) await this.#pauses?.keep(url.host, Date.now() + wait)
-      if (wait === null || wait > MAX_WAIT_MS || tries === MAX_TRIES_WHEN_ASKED_TO_WAIT) return answer
-    }
-  }
-
-  async #ask(
-    url: URL,
-    { site, accept, validators, timeoutMs }: FetchRequest,
-    proxy: string,
-    publicOnly: boolean,
-  ): Promise<Answer> {
-    this.#transport ??= import('./transport').then(({ Transport }) => new Transport())
-    const headers = {
-      'user-agent': site.access.userAgent || `Weir/${version}`,
-      accept,
-      ...(validators?.etag && { 'if-none-match': validators.etag }),
-      ...(validators?.lastModified && { 'if-modified-since': validators.lastModified }),
-      ...credentialsFor(site, url),
-    }
-    return (await this.#transport).exchange({
-      url,
-      headers,
-      proxy,
-      publicOnly,
-      timeoutMs,
-      signal: this.#closing,
+      const answer = await transport.exchange({
+        url,
+        headers,
+        proxy,
+        publicOnly,
+        timeoutMs: timeoutMs ?? patienceMs,
+        signal,
+      })
+      await cookies.keep(url, answer.headers['set-cookie'])
+      return answer
     })
   }
 

@@ -13,7 +13,7 @@ export function readRetryAfter(header: string | undefined): number | null {
   return Number.isNaN(wait) ? null : Math.min(Math.max(wait, 0), MAX_PAUSE_MS)
 }
 
-/** The hosts that asked for a long pause. They are stored, so that the pause outlasts a restart. */
+/** The hosts and indexers that asked for a long pause. They are stored, so that the pause outlasts a restart. */
 export class HostPauses {
   readonly #file: ListFile<{ host: string; until: number }>
 
@@ -28,10 +28,10 @@ export class HostPauses {
     return until - Date.now() > MAX_PAUSE_MS ? 0 : until
   }
 
-  keep(host: string, until: number): Promise<void> {
+  keep(hosts: string[], until: number): Promise<void> {
     return this.#file.change((entries) => [
-      ...entries.filter((entry) => entry.host !== host && entry.until > Date.now()),
-      { host, until },
+      ...entries.filter((entry) => !hosts.includes(entry.host) && entry.until > Date.now()),
+      ...hosts.map((host) => ({ host, until })),
     ])
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
-import { WeirError } from '../../../shared/util/errors'
 import { formatDuration, SECOND } from '../../../shared/util/units'
+import { UnreachableError } from './failures'
 
 export const PUBLIC_GAP_MS = SECOND
 const LOCAL_SLOTS = 6
@@ -23,10 +23,14 @@ export class HostQueue {
     this.#pausedUntil = pausedUntil
   }
 
+  oneAtATime(): void {
+    this.#slots.concurrency = 1
+  }
+
   /** A host that has complained gets one request at a time from then on. */
   pause(until: number): void {
     this.#pausedUntil = Math.max(this.#pausedUntil, until)
-    this.#slots.concurrency = 1
+    this.oneAtATime()
   }
 
   async run<Result>(request: () => Promise<Result>, signal: AbortSignal, gap = 0): Promise<Result> {
@@ -47,7 +51,7 @@ export class HostQueue {
     for (;;) {
       signal.throwIfAborted()
       const pause = this.#pausedUntil - Date.now()
-      if (pause > MAX_WAIT_MS) throw new WeirError(`the server asked Weir to wait ${formatDuration(pause)} more`)
+      if (pause > MAX_WAIT_MS) throw new UnreachableError(`the server asked Weir to wait ${formatDuration(pause)} more`)
       const wait = Math.max(pause, this.#freeAt - performance.now())
       if (wait <= 0) return
       await sleep(wait, null, { signal })

@@ -15,11 +15,16 @@ export function describeGate(page: string): string | null {
 }
 
 /** Torznab's error document, which Jackett and Prowlarr send in place of a feed. */
-export function describeIndexerError(document: string): string | null {
-  const attributes = /^\s*(?:<\?xml[^>]*>\s*)?<error\s([^>]*)>/i.exec(document)?.[1]
+export function readIndexerError(document: string): { code: string; description: string } | null {
+  const attributes = /^\s*(?:<\?xml[^>]*>\s*)?<error\s((?:"[^"]*"|[^">])*)/i.exec(document)?.[1]
   if (attributes === undefined) return null
   const read = (name: string): string => new RegExp(`${name}=(["'])(.*?)\\1`, 's').exec(attributes)?.[2] ?? ''
-  return `the indexer reports error ${read('code')}: ${decodeHTML(read('description')).slice(0, 300)}`
+  return { code: read('code').slice(0, 10), description: decodeHTML(read('description')).slice(0, 300) }
+}
+
+export function describeIndexerError(document: string): string | null {
+  const error = readIndexerError(document)
+  return error && `the indexer reports error ${error.code}: ${error.description}`
 }
 
 export function isHtml(document: string): boolean {

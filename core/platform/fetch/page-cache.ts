@@ -10,7 +10,7 @@ import { KeyedSerial } from '../serial'
 import { PRIVATE } from '../storage/damage'
 import { parseJson } from '../storage/json'
 import type { FetchedDocument } from './document'
-import { OffLimitsError, StatusError, UnreachableError } from './failures'
+import { isDown, OffLimitsError } from './failures'
 import type { Fetched, Fetcher, FetchRequest } from './fetcher'
 
 const DEFAULT_LIFETIME_MS = 7 * DAY
@@ -59,12 +59,6 @@ function freshnessOf({ headers }: Fetched): number {
   const maxAge = /(?:^|[\s,])max-age="?(\d+)/i.exec(control)?.[1]
   if (maxAge) return (Number(maxAge) - (Number(headers.age) || 0)) * SECOND
   return Date.parse(headers.expires ?? '') - (Date.parse(headers.date ?? '') || Date.now()) || 0
-}
-
-export function isDown(error: unknown): boolean {
-  return (
-    error instanceof UnreachableError || (error instanceof StatusError && (error.status >= 500 || error.status === 429))
-  )
 }
 
 function pageOf(

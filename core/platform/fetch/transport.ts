@@ -1,10 +1,13 @@
 import { pipeline, type Readable, type Transform } from 'node:stream'
 import { createBrotliDecompress, createUnzip } from 'node:zlib'
-import { Agent, type Dispatcher, ProxyAgent } from 'undici'
+import type { Dispatcher } from 'undici'
 import { remember } from '../../../shared/util/collections'
 import { SECOND } from '../../../shared/util/units'
+import { withDeadline } from '../abortable'
+import { newClosing } from '../closing'
 import { readLimited } from '../storage/read-input'
-import { publicAgent } from './public-agent'
+import type { Certificates } from './certificates'
+import { makeDispatcher } from './dispatchers'
 
 /** The longest wait for a first byte, and between bytes. */
 const SILENCE_MS = 20 * SECOND
@@ -42,48 +45,48 @@ function decompressed(body: Readable, encoding = ''): Readable {
 
 /** One request and its answer: no redirects, no queue. */
 export class Transport {
+  readonly #certificates: Certificates | null
   readonly #dispatchers = new Map<string, Dispatcher>()
+  readonly #closing = newClosing()
 
-  async exchange({ url, headers, body, proxy, publicOnly, timeoutMs, signal }: Exchange): Promise<Answer> {
-    const deadline = new AbortController()
-    const abort = (): void => deadline.abort(signal.aborted ? signal.reason : new DOMException('', 'TimeoutError'))
-    const timer = setTimeout(abort, timeoutMs ?? WHOLE_ANSWER_MS)
-    signal.addEventListener('abort', abort)
-    try {
-      const response = await this.#dispatcher(proxy, publicOnly).request({
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: body ? 'POST' : 'GET',
-        body,
-        headers: { ...headers, 'accept-encoding': 'gzip, deflate, br' },
-        headersTimeout: timeoutMs ?? SILENCE_MS,
-        bodyTimeout: timeoutMs ?? SILENCE_MS,
-        signal: deadline.signal,
-      })
-      const status = response.statusCode
-      const answered = Object.entries(response.headers).map(([name, value]) => [
-        name,
-        name === 'set-cookie' ? [value].flat().join('\n') : [value].flat()[0],
-      ])
-      const answer: Answer = { status, headers: Object.fromEntries(answered), bytes: Buffer.alloc(0) }
-      if (status >= 300 && status < 400) await response.body.dump()
-      else
-        answer.bytes = await readLimited(decompressed(response.body, answer.headers['content-encoding']), 'the answer')
-      return answer
-    } finally {
-      clearTimeout(timer)
-      signal.removeEventListener('abort', abort)
-    }
+  constructor(certificates: Certificates | null) {
+    this.#certificates = certificates
+  }
+
+  exchange(exchange: Exchange): Promise<Answer> {
+    const { timeoutMs = WHOLE_ANSWER_MS, signal } = exchange
+    return withDeadline(timeoutMs, signal, (deadline) => this.#exchange({ ...exchange, signal: deadline }))
   }
 
   async close(): Promise<void> {
+    this.#closing.close()
     await Promise.all([...this.#dispatchers.values()].map((dispatcher) => dispatcher.destroy()))
   }
 
-  #dispatcher(proxy: string, publicOnly: boolean): Dispatcher {
-    return remember(this.#dispatchers, proxy || String(publicOnly), (): Dispatcher => {
-      if (proxy) return new ProxyAgent({ uri: proxy.replace(/^socks5h/i, 'socks5'), proxyTunnel: false })
-      return publicOnly ? publicAgent() : new Agent()
+  async #exchange({ url, headers, body, proxy, publicOnly, timeoutMs, signal }: Exchange): Promise<Answer> {
+    const route = { isSecure: url.protocol === 'https:', proxy, publicOnly }
+    const dispatcher = remember(this.#dispatchers, JSON.stringify(route), () =>
+      makeDispatcher(route, this.#certificates, this.#closing.signal),
+    )
+    const response = await dispatcher.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: body ? 'POST' : 'GET',
+      body,
+      // Deflate is not offered, because servers disagree on whether it has a header.
+      headers: { ...headers, 'accept-encoding': 'gzip, br' },
+      headersTimeout: timeoutMs ?? SILENCE_MS,
+      bodyTimeout: timeoutMs ?? SILENCE_MS,
+      signal,
     })
+    const status = response.statusCode
+    const answered = Object.entries(response.headers).map(([name, value]) => [
+      name,
+      name === 'set-cookie' ? [value].flat().join('\n') : [value].flat()[0],
+    ])
+    const answer: Answer = { status, headers: Object.fromEntries(answered), bytes: Buffer.alloc(0) }
+    if (status >= 300 && status < 400) await response.body.dump()
+    else answer.bytes = await readLimited(decompressed(response.body, answer.headers['content-encoding']), 'the answer')
+    return answer
   }
 }

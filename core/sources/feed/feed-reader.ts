@@ -1,3 +1,4 @@
+import type { Item } from '../../../shared/model/article'
 import type { Validators } from '../../../shared/model/feed'
 import { WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
@@ -55,6 +56,12 @@ export class FeedReader {
     const content =
       validators.digest === known?.digest ? null : await this.#workers.run('parseFeed', documentOf(fetched))
     return { content, validators, url }
+  }
+
+  /** The items at another address of the site's, such as that of a search. */
+  async itemsAt(url: string, site: Site): Promise<Item[]> {
+    const fetched = await this.#fetcher.fetch({ url, site, accept: ACCEPT })
+    return (await this.#workers.run('parseFeed', documentOf(fetched))).items
   }
 
   /** Reads the feed at an address or, if that is a site's page, the feed that it points to. */

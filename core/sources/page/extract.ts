@@ -23,6 +23,8 @@ export interface Extraction {
   listing: Listing
   /** Blank means the local time zone. */
   timeZone?: string
+  /** It is a search's page, on which there may well be no item. */
+  mayBeEmpty?: boolean
   /** What "2 hours ago" counts back from. The default is the present. */
   now?: number
 }
@@ -61,8 +63,11 @@ function inTime<Result>(what: string, html: string, work: () => Result): Result 
   throw new RanAway(`the ${what} takes too long on this page; make it more exact`)
 }
 
+class NoMatch extends WeirError {}
+
 function mismatch(what: string, html: string): WeirError {
-  return new WeirError(describeGate(html.slice(0, 2 ** 17)) ?? `the ${what} matches nothing on the page`)
+  const gate = describeGate(html.slice(0, 2 ** 17))
+  return gate ? new WeirError(gate) : new NoMatch(`the ${what} matches nothing on the page`)
 }
 
 async function narrowed(html: string, filter: string, base: string, what: string): Promise<string> {
@@ -102,6 +107,14 @@ async function datesOf(
 
 /** An index page's items, in its own order. Throws if it has none. */
 export async function readListing(extraction: Extraction): Promise<ListingRead> {
+  return readItems(extraction).catch((error) =>
+    extraction.mayBeEmpty && error instanceof NoMatch
+      ? { title: '', listed: [], unreadDates: [] }
+      : Promise.reject(error),
+  )
+}
+
+async function readItems(extraction: Extraction): Promise<ListingRead> {
   const { listing } = extraction
   const { html, base } = opened(extraction.document)
   const part = await narrowed(html, listing.indexFilter, base, 'index filter')

@@ -9,9 +9,10 @@ import {
   type PageSource,
   type Proposal,
 } from '../../../shared/model/page-feed'
+import { searchWayOf, withWords } from '../../../shared/model/search'
 import { remember } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
-import { MINUTE } from '../../../shared/util/units'
+import { MINUTE, SECOND } from '../../../shared/util/units'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import type { FeedStore } from '../../articles/feed-store'
 import { itemView } from '../../articles/views'
@@ -20,7 +21,7 @@ import { cannotRead } from '../../platform/fetch/failures'
 import type { Page, PageCache, PageRequest } from '../../platform/fetch/page-cache'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { FullReading, OfKind, Source, Unfiltered } from '../source'
+import type { FullReading, OfKind, Query, Source, Unfiltered } from '../source'
 import { differ } from '../traits'
 import { checkSource, scrape, siteOfListing } from './scraper'
 import { StoredItems } from './stored-items'
@@ -52,6 +53,10 @@ export function markedAddress(source: PageSource): string {
 const viaOf = (listing: Listing, home: Site): string | undefined =>
   siteOfListing(listing, home) === home ? undefined : digest(new URL(listing.url).origin)
 
+function until(signal: AbortSignal | undefined, request: PageRequest): PageRequest {
+  return { ...request, site: { ...request.site, signal } }
+}
+
 /** Feeds that are made from web pages. */
 export class PageFeeds implements Source<PageSource> {
   readonly #with: Needs
@@ -62,7 +67,7 @@ export class PageFeeds implements Source<PageSource> {
   }
 
   /** A feed that is not stored yet has no backlog: like any feed that is added, it is all offered to the rules. */
-  async read(feed: OfKind<PageFeed, PageSource>): Promise<FullReading> {
+  async read(feed: OfKind<PageFeed, PageSource>, { signal }: { signal?: AbortSignal } = {}): Promise<FullReading> {
     const { entryRecords, pages, workers } = this.#with
     const { source } = feed
     const known = new Set(feed.knownSources)
@@ -76,7 +81,7 @@ export class PageFeeds implements Source<PageSource> {
       source,
       site: feed,
       workers,
-      getPage: (request) => pages.get(request),
+      getPage: (request) => pages.get(until(signal, request)),
       settle: (listed, now) => stored.settle(listed, now),
       recall,
       // A backlog item is kept even if its page fails, or it would count as news once the page answers.
@@ -110,12 +115,15 @@ export class PageFeeds implements Source<PageSource> {
     return (await this.read({ url: this.#addressOf(source), access, source })).content.items
   }
 
-  async checkNew(draft: OfKind<FeedDraft, PageSource>): Promise<{ draft: FeedDraft; reading: FullReading }> {
+  async checkNew(
+    draft: OfKind<FeedDraft, PageSource>,
+    { signal }: { signal?: AbortSignal },
+  ): Promise<{ draft: FeedDraft; reading: FullReading }> {
     const { access } = draft
-    const source = await this.#check(draft.source, access)
+    const source = await this.#check(draft.source, access, signal)
     const url = this.#addressOf(source)
     this.#with.feeds.refuseDuplicate(url)
-    const reading = await this.read({ url, access, source }).catch(cannotRead(url))
+    const reading = await this.read({ url, access, source }, { signal }).catch(cannotRead(url))
     return {
       draft: { ...draft, source, url, name: draft.name || reading.content.title || nameFromAddress(url) },
       reading,
@@ -141,6 +149,21 @@ export class PageFeeds implements Source<PageSource> {
     })
   }
 
+  /** The page of results is read as the first listing is. No result's own page is fetched until it is taken. */
+  async *search(feed: OfKind<Feed, PageSource>, { words }: Query, signal: AbortSignal): AsyncIterable<Item[]> {
+    const { pages, workers } = this.#with
+    const { listings, timeZone, intervalSeconds, timeoutMs } = feed.source
+    const [listing, way] = [listings[0], searchWayOf(feed)]
+    if (!listing || way?.kind !== 'address') return
+    const limits = { gapMs: intervalSeconds * SECOND, timeoutMs: timeoutMs ?? undefined }
+    const document = await pages.get({ url: withWords(way.template, words), site: { ...feed, signal }, ...limits })
+    const { listed } = await workers.run('readListing', { document, listing, timeZone, mayBeEmpty: true })
+    const items = listed.map(({ item }) => item)
+    yield listing.content.trim()
+      ? items.map((item) => (item.torrent ? item : { ...item, linkMayBeTorrent: true }))
+      : items
+  }
+
   /** An article's links are fetched with the secrets of its index page, and that page's access to the local network. */
   siteOf(feed: OfKind<Feed, PageSource>, { via }: Head): Site | undefined {
     const listing = feed.source.listings.find((candidate) => viaOf(candidate, feed) === via)
@@ -153,17 +176,17 @@ export class PageFeeds implements Source<PageSource> {
 
   async preview(
     draft: PageSource,
-    access: Access,
+    { access, signal }: Omit<Site, 'url'>,
     countTakes: (items: Item[]) => Promise<number>,
   ): Promise<PagePreview> {
-    const source = await this.#check(draft, access)
+    const source = await this.#check(draft, access, signal)
     const site = { url: source.listings[0]?.url ?? '', access }
     const notes: string[] = []
     const { title, items, problems } = await scrape({
       source,
       site,
       workers: this.#with.workers,
-      getPage: (request) => this.#heldPage(request),
+      getPage: (request) => this.#heldPage(until(signal, request)),
       maxVisits: PREVIEWED_PAGES,
       onNote: (note) => notes.push(note),
     })
@@ -178,13 +201,15 @@ export class PageFeeds implements Source<PageSource> {
   }
 
   /** Checks the source. A listing with no pattern or selector is given the likeliest proposal. */
-  async #check(source: PageSource, access: Access): Promise<PageSource> {
+  async #check(source: PageSource, access: Access, signal?: AbortSignal): Promise<PageSource> {
     const listings: Listing[] = []
     const home = { url: readAddress(source.listings[0]?.url ?? ''), access }
     for (const listing of source.listings) {
       const url = readAddress(listing.url)
       const isBlank = !listing.index.trim() && !listing.link.trim()
-      const [best] = isBlank ? await this.propose(siteOfListing({ ...listing, url }, home), url) : [listing]
+      const [best] = isBlank
+        ? await this.propose({ ...siteOfListing({ ...listing, url }, home), signal }, url)
+        : [listing]
       if (!best) throw new WeirError('the page has no run of like links, so it needs an index pattern or a selector')
       listings.push({ ...listing, index: best.index })
     }
@@ -203,7 +228,9 @@ export class PageFeeds implements Source<PageSource> {
     const key = JSON.stringify([request.url, new URL(request.site.url).origin, request.site.access])
     return remember(this.#held, key, () => {
       const page = this.#with.pages.get(request)
-      page.catch(() => this.#held.set(key, page, { ttl: FAILURE_HELD_MS }))
+      page.catch(() =>
+        request.site.signal?.aborted ? this.#held.delete(key) : this.#held.set(key, page, { ttl: FAILURE_HELD_MS }),
+      )
       return page
     })
   }

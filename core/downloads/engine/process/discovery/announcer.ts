@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { SECOND } from '../../../../../shared/util/units'
-import { withDeadline } from '../deadline'
+import { withDeadline } from '../../../../platform/abortable'
 import type { Reach } from '../network/network'
 import type { OpenNetwork } from '../network/open-network'
 import type { Announce, TrackerAnswer } from './announce'

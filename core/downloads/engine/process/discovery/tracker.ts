@@ -1,7 +1,7 @@
 import { maskSecrets } from '../../../../../shared/util/secrets'
 import { SECOND } from '../../../../../shared/util/units'
+import { withDeadline } from '../../../../platform/abortable'
 import { explain } from '../../../../platform/fetch/failures'
-import { withDeadline } from '../deadline'
 import { type AnnounceEvent, type TrackerAnswer, TrackerRefusal } from './announce'
 import type { Announcer } from './announcer'
 import type { Sought } from './discovery'

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { WeirError } from '../../../../../shared/util/errors'
 import { MINUTE, SECOND } from '../../../../../shared/util/units'
-import { withDeadline } from '../deadline'
+import { withDeadline } from '../../../../platform/abortable'
 import { familyOf, hostOf } from '../network/exit'
 import type { Reach } from '../network/network'
 import type { Datagrams } from '../network/open-network'

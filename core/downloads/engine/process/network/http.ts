@@ -5,6 +5,7 @@ import { connect as connectTls } from 'node:tls'
 import { version } from '../../../../../package.json'
 import { WeirError } from '../../../../../shared/util/errors'
 import { SECOND } from '../../../../../shared/util/units'
+import { trustedAuthorities } from '../../../../platform/fetch/authorities'
 import { codeOf } from '../../../../platform/storage/disk-errors'
 import type { HttpAnswer, Reach } from './network'
 
@@ -31,7 +32,8 @@ class Connections extends Agent {
 
   override createConnection(wanted: Request, done: (error: Error | null, stream: Duplex) => void): undefined {
     const host = String(wanted.host)
-    const secure = (socket: Socket): Socket => connectTls({ socket, host, servername: isIP(host) ? undefined : host })
+    const secure = (socket: Socket): Socket =>
+      connectTls({ socket, host, secureContext: trustedAuthorities(), servername: isIP(host) ? undefined : host })
     this.#connect(host, Number(wanted.port), wanted.reach)
       .then((socket) => (wanted.isSecure ? secure(socket) : socket))
       .then((socket) => done(null, socket), done as (error: Error) => void)

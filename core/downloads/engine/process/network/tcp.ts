@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { connect, createServer, type Server, type Socket } from 'node:net'
 import { SECOND } from '../../../../../shared/util/units'
-import { withDeadline } from '../deadline'
+import { withDeadline } from '../../../../platform/abortable'
 import { type Exit, familyOf } from './exit'
 import type { Reach } from './network'
 

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { writeFile } from 'atomically'
+import { LRUCache } from 'lru-cache'
+import * as z from 'zod'
+import { type Article, articleSchema, type Body, bodySchema, feedIdOf } from '../../shared/model/article'
+import { DAY } from '../../shared/util/units'
+import { PRIVATE } from '../platform/storage/damage'
+import type { Storage } from '../platform/storage/json-file'
+import type { SortedFeed } from './sorted-feed'
+
+const KEPT_SEARCHES = 4
+const CACHED_MS = DAY
+
+const resultSchema = z.object({ article: articleSchema, body: bodySchema })
+export type Result = { article: Article; body: Body }
+const cacheSchema = z.object({
+  words: z.string(),
+  at: z.number(),
+  feeds: z.array(z.tuple([z.string(), z.array(resultSchema)])),
+})
+
+/** One feed's results, newest first. */
+export interface FeedResults extends SortedFeed {
+  byId: Map<string, Result>
+}
+export type Search = Map<string, FeedResults>
+
+export function feedResults(results: Result[]): FeedResults {
+  const articles = results.map(({ article }) => article).sort((a, b) => b.date - a.date)
+  const byId = new Map(results.map((result) => [result.article.id, result]))
+  return { articles, dates: articles.map(({ date }) => date), byId }
+}
+
+/**
+ * What the last few searches found, by feed. They belong to no feed's articles. The very last is cached on disk, so
+ * that the command can take a result which an earlier run printed.
+ */
+export class SearchResults {
+  readonly #path: string
+  #searches: LRUCache<string, Search> | null = null
+
+  constructor({ storage }: { storage: Storage }) {
+    this.#path = join(storage.configDir, 'cache', 'search.json.gz')
+  }
+
+  begin(words: string): Search {
+    const search: Search = new Map()
+    this.#all().set(words, search)
+    return search
+  }
+
+  /** Blank words stand for the last search. */
+  of(words: string): Search | undefined {
+    return words ? this.#all().peek(words) : [...this.#all().values()][0]
+  }
+
+  /** The last search that found the article. */
+  holding(id: string): Search | undefined {
+    return [...this.#all().values()].find((search) => search.get(feedIdOf(id))?.byId.has(id))
+  }
+
+  find(id: string): Result | undefined {
+    return this.holding(id)?.get(feedIdOf(id))?.byId.get(id)
+  }
+
+  /** Results that cannot be cached are merely searched for again. */
+  async cache(words: string, search: Search): Promise<void> {
+    const feeds = Array.from(search, ([feedId, { byId }]) => [feedId, [...byId.values()]])
+    const packed = gzipSync(JSON.stringify({ words, at: Date.now(), feeds }), { level: 1 })
+    await writeFile(this.#path, packed, { ...PRIVATE, fsync: false }).catch(() => {})
+  }
+
+  #all(): LRUCache<string, Search> {
+    if (this.#searches) return this.#searches
+    this.#searches = new LRUCache({ max: KEPT_SEARCHES })
+    const cached = this.#readCache()
+    if (cached && Date.now() - cached.at < CACHED_MS)
+      this.#searches.set(cached.words, new Map(cached.feeds.map(([feedId, results]) => [feedId, feedResults(results)])))
+    return this.#searches
+  }
+
+  #readCache(): z.infer<typeof cacheSchema> | null {
+    try {
+      return cacheSchema.parse(JSON.parse(gunzipSync(readFileSync(this.#path)).toString()))
+    } catch {
+      return null
+    }
+  }
+}
