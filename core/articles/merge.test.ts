@@ -56,6 +56,10 @@ describe('an article is the same one', () => {
     ],
     ['when its torrent is corrected under the same date', { hash: 'aa', published: 1 }, { hash: 'bb', published: 1 }],
     ['when it is only bumped to a new date', { published: 1 }, { published: 2 }],
+    [
+      'when the session in its guid and link changes',
+      ...['1f', '2e'].map((id) => ({ guid: id, url: `https://t.test/dl?id=5&PHPSESSID=${id}` })),
+    ],
     ['when only its link changes', {}, { url: 'https://mirror.test/other' }],
     ['when its title is corrected', {}, { title: 'Moss Garden 05 (fixed title)' }],
     [

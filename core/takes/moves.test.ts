@@ -15,7 +15,17 @@ const REAL = [{ path: 'Reef.S01E09.mkv', size: 100 }]
 
 const FIELDS = {
   articleId: null,
-  article: { guid: '', title: 'Reef', link: null, published: null, categories: [], torrent: null, date: 0 },
+  article: {
+    guid: '',
+    title: 'Reef',
+    link: null,
+    published: null,
+    categories: [],
+    torrent: null,
+    size: null,
+    seeders: null,
+    date: 0,
+  },
   feedName: null,
   ruleId: null,
   ruleName: null,

@@ -7,7 +7,8 @@ export function titleWithoutCounts(title: string): string {
   return /seed|leech/i.test(title) ? title.replace(/\b(seed|leech)(er)?s?\W{1,3}\d+/gi, '') : title
 }
 
-const ID_PARAMETER = /^(\w*id|torrent|file|p)=/i
+/** A session's id is not the torrent's. */
+const ID_PARAMETER = /^(?!(?:php|j)?s(?:ess(?:ion)?_?)?id=)(\w*id|torrent|file|p)=/i
 /** A number too short to be a time. */
 const NUMBERED_PARAMETER = /^\w+=\d{1,9}$/
 

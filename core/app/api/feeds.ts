@@ -22,6 +22,8 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
 
   function view(feed: Feed, searched = new Set(searcher.searchable())): FeedView {
     const { id, name, url, refreshMinutes, enabled, error, checkedAt, source } = feed
+    // Finding the copies brings their read marks together, so it comes before counting.
+    const unreadCopies = articles.copies.unreadIn(id)
     const { size, unread } = articles.of(id)
     const state = { articles: size, refreshing: refresher.isRefreshing(id), checkedAt: isoOrNull(checkedAt) }
     return {
@@ -30,7 +32,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       url,
       kind: source.kind,
       unread,
-      unreadCopies: articles.copies.unreadIn(id),
+      unreadCopies,
       error,
       refreshMinutes,
       enabled,

@@ -32,6 +32,8 @@ type Kept = z.infer<typeof recordSchema> & { bytes: Uint8Array }
 export interface Page extends FetchedDocument {
   /** Its Last-Modified, or else when it was first served. */
   modifiedAt: number
+  /** When this content was first served, which is what “2 hours ago” on it counts back from. */
+  servedAt: number
   /** Why a cached copy stands in for it, if one does. */
   standsInBecause: string | null
 }
@@ -65,7 +67,7 @@ function pageOf(
   { url, bytes, contentType, lastModified, servedAt }: Kept,
   standsInBecause: string | null = null,
 ): Page {
-  return { url, bytes, contentType, modifiedAt: Date.parse(lastModified ?? '') || servedAt, standsInBecause }
+  return { url, bytes, contentType, modifiedAt: Date.parse(lastModified ?? '') || servedAt, servedAt, standsInBecause }
 }
 
 /** Web pages, through the one fetcher, kept compressed on disk. Error pages are never kept. */

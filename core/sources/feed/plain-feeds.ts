@@ -4,7 +4,7 @@ import { searchWayOf, withWords } from '../../../shared/model/search'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import type { FeedStore } from '../../articles/feed-store'
 import type { Site } from '../../platform/fetch/credentials'
-import { cannotRead, isDown } from '../../platform/fetch/failures'
+import { cannotRead, isDown, StatusError } from '../../platform/fetch/failures'
 import type { Indexers } from '../indexer/indexers'
 import type { FullReading } from '../source'
 import { NEVER_FETCHED, type Query, type Reading, type ReadOptions, type Source } from '../source'
@@ -62,13 +62,13 @@ export class PlainFeeds implements Source<{ kind: 'feed' }> {
     else if (way) yield await this.#with.reader.itemsAt(withWords(way.template, query.words), { ...feed, signal })
   }
 
-  /** The feed that a new address leads to. While its server is down, the address is taken as it is. */
+  /** The feed that a new address leads to. One that gives no document yet is taken as it is. */
   async #feedAt({ id }: Feed, { url: typed, access }: FeedDraft, signal?: AbortSignal): Promise<string> {
     const url = readAddress(typed)
     this.#with.feeds.refuseDuplicate(url, id)
     return this.#with.reader.find({ url, access, signal }).then(
       (found) => found.url,
-      (error) => (isDown(error) ? url : cannotRead(url)(error)),
+      (error) => (isDown(error) || error instanceof StatusError ? url : cannotRead(url)(error)),
     )
   }
 

@@ -109,7 +109,7 @@ class Scraper {
     const { workers, source, settle = ({ item }) => item, onNote } = this.#job
     const document = await this.#get(listing.url, listing)
     // The ages on a copy that stands in were true when it was made.
-    const now = document.standsInBecause ? document.modifiedAt : Date.now()
+    const now = Math.min(document.servedAt, Date.now())
     const read = await workers.run('readListing', { document, listing, timeZone: source.timeZone, now })
     const listed = read.listed.map((one) => settle(one, now))
     if (read.unreadDates.length > 0) onNote?.(describeUnread(read.unreadDates, listing))
