@@ -4,6 +4,7 @@ import type { Title } from './title'
 
 export interface Name {
   show: string
+  aliases: string[]
   year: number | null
   /** Where the name ends in the title. */
   end: number
@@ -24,8 +25,13 @@ export function readName(title: Title, numberingAt: number | null): Name {
   const head = title.text.slice(0, end).replace(TRAILING_TAGS, '')
   const year = TRAILING_YEAR.exec(head) ?? BRACKETED_YEAR.exec(head)
   const show = year ? readable(head.slice(0, year.index)) : ''
-  if (year && show) return { show, year: Number(year[1]), end }
-  return { show: readable(head), year: null, end: numberingAt ?? head.length }
+  if (year && show) return { show, aliases: otherNames(head.slice(0, year.index), show), year: Number(year[1]), end }
+  return {
+    show: readable(head),
+    aliases: otherNames(head, readable(head)),
+    year: null,
+    end: numberingAt ?? head.length,
+  }
 }
 
 /** The name may hold years of its own, so it runs to the last one before the tags. */
@@ -36,6 +42,11 @@ function filmNameEnd({ lower, tagsAt }: Title): number {
     return null
   })
   return nameEnd
+}
+
+function otherNames(head: string, show: string): string[] {
+  const names = outsideBrackets(head).split(CJK.test(head) ? /[/|]/ : / [/|] /)
+  return names.map(readable).filter((name) => name && name !== show)
 }
 
 function readable(head: string): string {

@@ -25,7 +25,7 @@ const SOURCES: [string, string][] = [
 /** These are ordinary words too, so they count only after the name. */
 const PLAIN_SOURCES: [string, string][] = [
   ['WEB-DL', 'web'],
-  ['CAM', 'cam'],
+  ['CAM', 'cam|(?<!\\.(?=ts$))ts|tc'],
 ]
 
 const CODECS: [string, string][] = [
@@ -44,7 +44,7 @@ function spellings(table: [unknown, string][]): string {
 }
 
 /** Gives the value of the highest row that the text names. */
-function reader<Value>(table: [Value, string][]): (text: string) => Value | null {
+export function reader<Value>(table: [Value, string][]): (text: string) => Value | null {
   const rows = table.map(([value, spelling]) => ({ value, word: pattern()`${START}(?:${spelling})${END}` }))
   return (text) => rows.find(({ word }) => word.test(text))?.value ?? null
 }

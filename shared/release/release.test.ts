@@ -10,6 +10,14 @@ const SEEDED = { seed: 5, numRuns: 500 }
 test('reads every part of a title', () => {
   expect(parseRelease('Copper.Vale.2019.S02E05.REPACK.1080p.WEB-DL.DDP5.1.H.264-FERN')).toEqual({
     show: 'Copper Vale',
+    aliases: [],
+    special: null,
+    extra: null,
+    dub: null,
+    isMultiAudio: false,
+    subtitles: [],
+    edition: null,
+    isCinemaRecording: false,
     year: 2019,
     part: null,
     season: 2,

@@ -1,0 +1,68 @@
+import { anyOf, END, pattern, START } from './patterns'
+
+/** Each language's spellings. Codes of two letters are left to `CODES`, since most of them are words too. */
+const SPELLINGS: Record<string, string> = {
+  english: 'english eng anglais англ(?:ийск[а-я]{2})?',
+  german: 'german ger deu deutsch swissgerman',
+  french: 'french truefrench fre fra fran[cç]ais vf[fqib2]? vof',
+  spanish: 'spanish spa esp espa[nñ]ol castellano latino spa-la',
+  italian: 'italian ita italiano',
+  portuguese: 'portuguese portugu[eê]s por-br pt-?br pt-pt brazilian',
+  russian: 'russian rus рус(?:ск[а-я]{2})?',
+  ukrainian: 'ukrainian ukr укр',
+  polish: 'polish pol polski',
+  czech: 'czech cze',
+  hungarian: 'hungarian hun',
+  dutch: 'dutch flemish',
+  swedish: 'swedish swe',
+  danish: 'danish',
+  norwegian: 'norwegian',
+  finnish: 'finnish',
+  romanian: 'romanian',
+  greek: 'greek',
+  turkish: 'turkish t[uü]rk[cç]e',
+  arabic: 'arabic',
+  hebrew: 'hebrew heb',
+  hindi: 'hindi hin',
+  tamil: 'tamil',
+  telugu: 'telugu',
+  thai: 'thai',
+  vietnamese: 'vietnamese viet',
+  indonesian: 'indonesian indo',
+  japanese: 'japanese jpn jap jpsc jptc',
+  korean: 'korean kor',
+  chinese: 'chinese mandarin cantonese chs cht big5',
+}
+
+const CODES: Record<string, string> = {
+  english: 'en',
+  german: 'de',
+  french: 'fr',
+  spanish: 'es',
+  italian: 'it',
+  portuguese: 'pt|por',
+  russian: 'ru',
+  polish: 'pl',
+  czech: 'cz',
+  dutch: 'nl',
+  danish: 'dk|dan',
+  norwegian: 'nor',
+  romanian: 'ro',
+  arabic: 'ara',
+  japanese: 'jp|ja',
+  chinese: 'zh|chi',
+}
+
+const ROWS = Object.entries(SPELLINGS).map(([language, words]) => ({
+  language,
+  word: pattern()`^(?:${anyOf(words)}|${CODES[language] ?? language})$`,
+}))
+
+export const LANGUAGE = anyOf(Object.values(SPELLINGS).join(' '))
+export const LANGUAGE_OR_CODE = `(?:${LANGUAGE}|${Object.values(CODES).join('|')})`
+const WORDS = pattern('g')`${START}${LANGUAGE_OR_CODE}${END}`
+
+/** The languages that the text names, as lower-case English words. */
+export function languagesIn(text: string): string[] {
+  return (text.match(WORDS) ?? []).flatMap((found) => ROWS.find(({ word }) => word.test(found))?.language ?? [])
+}
