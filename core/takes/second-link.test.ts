@@ -11,6 +11,7 @@ test.each([
   ['an indexer’s public site', '/1/api?apikey=0123456789abcdef0123', {}, indexerSays('public'), true],
   ['an indexer’s private site', '/1/api?apikey=0123456789abcdef0123', {}, indexerSays('private'), false],
   ['a feed with a passkey', '/feed.xml?passkey=abc', {}, '', false],
+  ['a feed with a passkey and a category like Torznab’s', '/rss.php?t=movie&passkey=abc', {}, '', false],
   ['a feed with a login', '/feed.xml', { cookie: 'uid=7' }, '', false],
 ])(
   'when a link from %s is dead, its magnet stands in only if it is not private',
@@ -64,4 +65,20 @@ test('each nightly build is taken once', async () => {
   for (const night of [2, 2, 3]) await core.refresh(build(night))
   expect(await core.added()).toHaveLength(3)
   expect(await core.call('articles.list', {})).toMatchObject([{ updated: true, downloaded: true }])
+})
+
+test.each([
+  [{}, 'added'],
+  [{ cookie: 'uid=7' }, 'failed'],
+])('with the login %o, a details page whose file is dead and which has a magnet is %s', async (access, status) => {
+  const core = await startCore()
+  const page = `<html><a href="/gone.torrent">Download</a> <a href="${fakeMagnet(1)}">Magnet</a></html>`
+  core.site.serve('/details.php', page)
+  await core.addFeed(
+    [{ title: 'Moss.S01E01.720p-GRP', guid: 'm', link: core.site.url('/details.php?id=1') }],
+    '/feed.xml',
+    { access },
+  )
+  const [{ id }] = await core.call('articles.list', {})
+  expect(await core.call('articles.download', { ids: [id] })).toMatchObject([{ status }])
 })

@@ -120,7 +120,7 @@ export class TorrentSources {
       throw new WeirError(`the link on its page failed: ${describe(answer)}`)
     }
     const source = await open(link).catch((error) =>
-      magnet && !this.#with.closing.aborted ? open(magnet) : Promise.reject(error),
+      magnet && !this.#with.closing.aborted && !isPrivate(head, site) ? open(magnet) : Promise.reject(error),
     )
     if (!isPlain && contradicts(head.title, source.name))
       throw new Refusal(`the torrent on its page is another release, ${source.name}`)

@@ -3,7 +3,10 @@ const FUNCTION = /^(search|tv-?search|movie|music|book|caps)$/i
 /** Whether the address asks a Torznab server, such as Jackett or Prowlarr. */
 export function isIndexerAddress({ protocol, pathname, searchParams }: URL): boolean {
   if (!protocol.startsWith('http')) return false
-  if (FUNCTION.test(searchParams.get('t') ?? '') || /\/torznab(\/api)?\/?$/i.test(pathname)) return true
+  if (/\/torznab(\/api)?\/?$/i.test(pathname)) return true
+  // A tracker's own `rss.php?t=movie` only names a category.
+  const isApi = /api|nab/i.test(pathname) || searchParams.has('apikey')
+  if (isApi && FUNCTION.test(searchParams.get('t') ?? '')) return true
   return /\/api\/?$/i.test(pathname) && (searchParams.has('apikey') || /\/\d+\/api\/?$/.test(pathname))
 }
 

@@ -34,8 +34,10 @@ function laneOf(url: URL, site: Site): Lane {
 
 /** How long the answer asks Weir to wait. Null if it names no time. */
 function waitIn({ status, headers, bytes }: Answer, { isIndexer }: Lane): number | null {
-  const code = isIndexer ? readIndexerError(bytes.toString('utf8', 0, 2000))?.code : undefined
-  const isLimit = status === 429 || LIMIT_CODES.includes(code ?? '')
+  const error = isIndexer ? readIndexerError(bytes.toString('utf8', 0, 2000)) : null
+  // A server that fails may repeat its status as the code.
+  const isFault = status >= 500 && !/limit/i.test(error?.description ?? '')
+  const isLimit = status === 429 || (LIMIT_CODES.includes(error?.code ?? '') && !isFault)
   const asked = isLimit || status === 503 ? readRetryAfter(headers['retry-after']) : null
   return asked ?? (isLimit && isIndexer ? INDEXER_PAUSE_MS : null)
 }

@@ -107,3 +107,19 @@ test('a search that is cancelled while it waits its turn is never sent', async (
   await titlesFound(core, 'moss')
   expect(indexer.asked.map(({ parameters }) => parameters.q)).not.toContain('never')
 })
+
+test('one download that fails with error 500 pauses no other', async () => {
+  const core = await startCore()
+  core.site.serve('/1/download?file=Bad', (_, response) => response.writeHead(500).end(indexerError(500, 'Failed')))
+  core.site.serve('/1/download?file=Good', (_, response) =>
+    response.writeHead(301, { location: itemOf('Good').torrent }).end(),
+  )
+  const items = ['Bad', 'Good'].map((title) => ({
+    title,
+    guid: title,
+    torrent: core.site.url(`/1/download?file=${title}`),
+  }))
+  await subscribe(core, serveIndexer(core.site, items).url)
+  for (const { id } of await core.call('articles.list', {})) await core.call('articles.download', { ids: [id] })
+  expect(await core.added()).toEqual(['Good'])
+})
