@@ -128,10 +128,17 @@ export class ArticleStore {
 
     const earlier = this.copies.involves(feedId) && new Set(loaded.feedContent.articles)
     for (const [article, head] of revisions) Object.assign(article, head)
+    this.#searchResults.replaceWith(feedId, fresh)
     loaded.feedContent = new StoredArticles(content)
     if (earlier) this.#findCopies(new Set(articles.filter((article) => !earlier.has(article))))
     this.#events.changed('articles', 'feeds')
     await loaded.saving.now()
+  }
+
+  /** Changes fields of stored articles, and nothing else. */
+  revise(feedId: string, revisions: Merge['revisions']): Promise<void> {
+    const { articles, dropped, removed, mostListed } = this.of(feedId)
+    return this.commit(feedId, { articles, dropped, removed, mostListed, fresh: [], revisions, bodies: new Map() })
   }
 
   async remove(feedId: string): Promise<void> {

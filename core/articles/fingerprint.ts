@@ -85,15 +85,33 @@ export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number
   return matches
 }
 
+/** Up to this many links of one listing may all change at once and be believed. */
+const FEW_LINKS = 5
+
 /**
- * True when a guid has come to stand for another torrent, as when a site reuses a topic while a season grows, or a
+ * What shows that a guid has come to stand for another torrent, as when a site reuses a topic while a season grows, or a
  * nightly build keeps its name. Under the same title and date, another hash is only a correction.
  */
-export function isNewTorrent(now: Fingerprint, before: Fingerprint): boolean {
-  if (now.guid !== before.guid) return false
+function signOfNewTorrent(now: Fingerprint, before: Fingerprint): 'plain' | 'link' | null {
+  if (now.guid !== before.guid) return null
   const isRedated = conflict(now.published, before.published)
   const isRenamed = now.title !== before.title
-  if (now.hash && before.hash) return now.hash !== before.hash && (isRenamed || isRedated || now.published === null)
-  const isOtherFile = now.place !== before.place || conflict(now.size, before.size)
-  return isRenamed ? isOtherFile || isRedated : isOtherFile && isRedated
+  if (now.hash && before.hash)
+    return now.hash !== before.hash && (isRenamed || isRedated || now.published === null) ? 'plain' : null
+  const isResized = conflict(now.size, before.size)
+  // An earlier Weir may have stored another place for the very same link.
+  const isRelinked = now.url !== before.url && now.place !== before.place
+  if (isRenamed) return isResized || isRelinked || isRedated ? 'plain' : null
+  return !isRedated ? null : isResized ? 'plain' : isRelinked ? 'link' : null
+}
+
+/**
+ * For each incoming item, whether it is another torrent than the known article at its index. Where most of a listing has
+ * only new links and dates, the site makes those up for each answer, or has moved.
+ */
+export function areNewTorrents(incoming: Fingerprint[], known: (Fingerprint | undefined)[]): boolean[] {
+  const signs = incoming.map((print, at) => known[at] && signOfNewTorrent(print, known[at]))
+  const relinked = signs.filter((sign) => sign === 'link').length
+  const linksTell = relinked <= Math.max(FEW_LINKS, known.filter(Boolean).length / 2)
+  return signs.map((sign) => sign === 'plain' || (sign === 'link' && linksTell))
 }

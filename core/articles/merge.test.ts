@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { MAX_ARTICLES_PER_FEED } from '../../shared/model/article'
+import { digest } from '../platform/ids'
+import { fingerprintOf, packFingerprint } from './fingerprint'
 import { merge } from './merge'
 
 const NOW = Date.UTC(2030, 0, 1)
@@ -118,6 +120,24 @@ describe('an article is a new one', () => {
     const [a, b, c] = ['a', 'b', 'c'].map((name) => ({ title: name, url: `https://t.test/${name}` }))
     expect(after([a, b], [b, c, a]).fresh).toMatchObject([{ title: 'c' }])
   })
+})
+
+test('links and dates that a site makes up for each answer update nothing', () => {
+  const answer = (time) =>
+    Array.from({ length: 20 }, (_, n) => ({
+      guid: `g${n}`,
+      title: `Moss ${n}`,
+      url: `https://t.test/get/${n}/x${time}-y_z/file.torrent`,
+      published: NOW - 1e6 + time,
+    }))
+  expect(after(answer(1), answer(2)).fresh).toEqual([])
+  expect(after(answer(1), [answer(2)[0], ...answer(1).slice(1)]).fresh).toMatchObject([{ guid: 'g0', updated: true }])
+})
+
+test('a dropped article whose link was once remembered without its number does not return', () => {
+  const listed = (published) => item({ url: 'https://t.test/dl?t=1', published })
+  const print = { ...fingerprintOf(listed(1)), place: digest('/dl') }
+  expect(merge('f', { articles: [], dropped: [packFingerprint(print)] }, [listed(2)], NOW).fresh).toEqual([])
 })
 
 test('an unreadable or future date keeps its place in the feed, and is overtaken by what comes later', () => {

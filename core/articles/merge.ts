@@ -9,7 +9,7 @@ import {
 } from '../../shared/model/article'
 import { HOUR } from '../../shared/util/units'
 import { digest } from '../platform/ids'
-import { fingerprintOf, isNewTorrent, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
+import { areNewTorrents, fingerprintOf, packFingerprint, recognise, unpackFingerprint } from './fingerprint'
 
 /** How many fingerprints of dropped articles are kept, besides enough for the feed's longest listing. */
 const MAX_DROPPED = 2000
@@ -38,7 +38,7 @@ export interface Merge extends Required<FeedContent> {
   /** Never seen before, newest first, whether or not the cap has room for them. */
   fresh: Article[]
   /** Stored articles whose fields have changed, with the new ones. */
-  revisions: [Article, Head & { date?: number }][]
+  revisions: [Article, Partial<Head> & { date?: number }][]
   bodies: Map<string, Body>
 }
 
@@ -117,6 +117,10 @@ export function merge(
   const known = [...feedContent.articles.map(fingerprintOf), ...packed.map(unpackFingerprint)]
   const prints = known.length > 0 ? items.map(fingerprintOf) : []
   const matches = recognise(prints, known)
+  const areNew = areNewTorrents(
+    prints,
+    matches.map((match) => known[match]),
+  )
   const dates = placeInTime(items, now)
 
   const kept = new Set(feedContent.articles)
@@ -133,7 +137,7 @@ export function merge(
   for (const [index, [content, item]] of [...byContent].entries()) {
     const match = matches[index] ?? -1
     const [print, before, stored] = [prints[index], known[match], feedContent.articles[match]]
-    const updated = Boolean(print && before && torrentLinkOf(item) && isNewTorrent(print, before))
+    const updated = Boolean(areNew[index] && torrentLinkOf(item))
     const returning = removedBefore[match - feedContent.articles.length]
     if (returning) stillRemoved.delete(returning)
     else if (before && !stored) unlisted.delete(packFingerprint(before))

@@ -65,6 +65,24 @@ export class SearchResults {
     return this.holding(id)?.get(feedIdOf(id))?.byId.get(id)
   }
 
+  /** A result that has now been stored is listed as the stored article, so that there is one row and one read mark. */
+  replaceWith(feedId: string, stored: readonly Article[]): void {
+    for (const search of this.#searches?.values() ?? []) {
+      const listed = search.get(feedId)
+      if (!listed || !stored.some(({ id }) => listed.byId.has(id))) continue
+      const results = listed.byId
+      for (const article of stored) {
+        const result = results.get(article.id)
+        if (!result) continue
+        article.read ||= result.article.read
+        result.article = article
+      }
+      // The rows stay where they are, although an undated article is stored with another date.
+      const articles = listed.articles.map(({ id }) => (results.get(id) as Result).article)
+      search.set(feedId, { ...listed, articles })
+    }
+  }
+
   /** Results that cannot be cached are merely searched for again. */
   async cache(words: string, search: Search): Promise<void> {
     const feeds = Array.from(search, ([feedId, { byId }]) => [feedId, [...byId.values()]])

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { bodySchema, type Head, headSchema, type Item, MAX_ARTICLES_PER_FEED } from '../../shared/model/article'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
-import { fingerprintOf, isNewTorrent, recognise } from '../articles/fingerprint'
+import { areNewTorrents, fingerprintOf, recognise } from '../articles/fingerprint'
 import { withSizeOutsideTorrent } from '../articles/head-format'
 import type { Rejected } from '../articles/merge'
 import type { Stored } from '../platform/storage/format'
@@ -96,8 +96,7 @@ export class EntryRecords implements Unfiltered {
 /** An item's record after a new reading. It keeps its outcome only if neither the item nor the filters have changed. */
 function updateRecord(known: EntryRecord | undefined, given: Item, signature: string): EntryRecord {
   const [item, isNews] = [itemSchema.parse(given), given.isNews ?? true]
-  if (!known || isNewTorrent(fingerprintOf(item), fingerprintOf(known.item)))
-    return { item, owed: { isNews, failures: 0 } }
+  if (!known) return { item, owed: { isNews, failures: 0 } }
   const { outcome, owed } = known
   const isSameFilters = outcome?.signature === signature
   if (isSameFilters && isSameEntry(known.item, item)) {
@@ -116,8 +115,15 @@ export function updateRecords(
   signatureFor: (item: Item) => string,
 ): { listed: EntryRecord[]; unlisted: EntryRecord[] } {
   const prints = known.map(({ item }) => fingerprintOf(item))
-  const matches = recognise(items.map(fingerprintOf), prints)
-  const listed = items.map((item, at) => updateRecord(known[matches[at] ?? -1], item, signatureFor(item)))
+  const incoming = items.map(fingerprintOf)
+  const matches = recognise(incoming, prints)
+  const areNew = areNewTorrents(
+    incoming,
+    matches.map((match) => prints[match]),
+  )
+  const listed = items.map((item, at) =>
+    updateRecord(areNew[at] ? undefined : known[matches[at] ?? -1], item, signatureFor(item)),
+  )
   if (rejected === 'unlisted') return { listed, unlisted: [] }
   const gone = new Set([...matches, ...recognise(rejected.map(fingerprintOf), prints)])
   const unlisted = known

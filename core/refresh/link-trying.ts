@@ -25,13 +25,5 @@ export async function markLinksToTry(
     const linkMayBeTorrent = detailsPages === 'releases' ? byDefault : isTried(article, detailsPages)
     return [article, { ...headSchema.parse(article), linkMayBeTorrent }]
   })
-  await articles.commit(id, {
-    articles: feedContent.articles,
-    dropped: feedContent.dropped,
-    removed: feedContent.removed,
-    mostListed: feedContent.mostListed,
-    fresh: [],
-    revisions,
-    bodies: new Map(),
-  })
+  await articles.revise(id, revisions)
 }

@@ -6,7 +6,7 @@ import { maskSecrets } from '../../shared/util/secrets'
 import { SECOND } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
-import { merge } from '../articles/merge'
+import { type Merge, merge } from '../articles/merge'
 import type { Pipes } from '../filters/pipes'
 import { abortable } from '../platform/abortable'
 import type { EventLog } from '../platform/event-log'
@@ -95,6 +95,17 @@ export class Refresher {
       if (!feeds.find(feedId)) return
       await articles.commit(feedId, merge(feedId, articles.of(feedId), [{ ...item, isNews: false }], Date.now()))
     })
+  }
+
+  /** Gives stored articles the seeders and freeleech that their site states now, which may be long after they left the feed. */
+  async recount(feedId: string, found: [Article, Item][]): Promise<void> {
+    const { feeds, articles } = this.#with
+    const revisions = found.flatMap(([article, item]): Merge['revisions'] => {
+      const [seeders, freeleech] = [item.seeders ?? article.seeders, item.freeleech ?? article.freeleech]
+      return seeders === article.seeders && freeleech === article.freeleech ? [] : [[article, { seeders, freeleech }]]
+    })
+    if (revisions.length > 0)
+      await this.exclusively(feedId, async () => feeds.find(feedId) && articles.revise(feedId, revisions))
   }
 
   /** Runs `task` while nothing is being merged into the feed. */

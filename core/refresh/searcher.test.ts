@@ -30,6 +30,9 @@ test.each([
   ['https://a.test/?s=seeders&page=rss', null],
   ['https://a.test/feed?s=&name=x&Keyword=%E8%8B%94#top', 'https://a.test/feed?s=&name=x&Keyword={query}'],
   ['https://a.test/rss?passkey=abc', null],
+  ['https://a.test/rss?k=0f3a9c1d7b2e4a6c8d5f', null],
+  ['https://a.test/rss?name=kite&passkey=abc', null],
+  ['https://a.test/rss?q=moss&passkey=abc', 'https://a.test/rss?q={query}&passkey=abc'],
   ['file:///home/feed.xml?q=1', null],
 ])('for %s the proposed search address is %s', (address, proposed) => expect(proposeSearchUrl(address)).toBe(proposed))
 
@@ -117,4 +120,27 @@ test('the command prints results that a later run can take', async () => {
     })
   })
   expect(await core.added()).toEqual([OLD, UNWANTED])
+})
+
+test('a result that is taken stays the same row, with one read mark', async () => {
+  const { core, search } = await startSearchable()
+  const results = await search()
+  const at = results.findIndex(({ title }) => title === OLD)
+  const { id } = results[at]
+  await core.call('articles.download', { ids: [id] })
+  for (const read of [false, true]) {
+    await core.call('articles.mark', { ids: [id], read })
+    const page = await core.call('articles.page', { query: { search: 'moss' }, offset: 0, limit: 9, cursor: id })
+    expect([page.cursorIndex, page.rows[at]]).toMatchObject([at, { id, read }])
+  }
+})
+
+test('a stored article that a search finds has the seeders that it has now', async () => {
+  const { core, search } = await startSearchable()
+  await core.refresh([{ ...itemOf(NEW), seeders: 0 }])
+  await core.addRule({ mustContain: 'Moss', minSeeders: 5 })
+  core.site.serve('/find', rss('Found', [{ ...itemOf(NEW), seeders: 40 }]))
+  expect(await search()).toMatchObject([{ seeders: 40, verdict: { outcome: 'add' } }])
+  await core.call('rules.settled', {})
+  expect(await core.added()).toEqual([])
 })

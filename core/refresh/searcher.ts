@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { feedIdOf, type Item } from '../../shared/model/article'
+import { type Article, feedIdOf, type Item } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import { type SearchedFeed, searchWayOf } from '../../shared/model/search'
 import { remember } from '../../shared/util/collections'
@@ -7,7 +7,7 @@ import { messageOf, WeirError } from '../../shared/util/errors'
 import { maskSecrets } from '../../shared/util/secrets'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
-import { fingerprintOf, isNewTorrent, recognise } from '../articles/fingerprint'
+import { areNewTorrents, fingerprintOf, recognise } from '../articles/fingerprint'
 import { merge } from '../articles/merge'
 import { feedResults, type Result, type SearchResults } from '../articles/search-results'
 import type { Pipes } from '../filters/pipes'
@@ -79,7 +79,9 @@ export class Searcher {
     const ask = async (feed: Feed, stands: SearchedFeed): Promise<void> => {
       try {
         for await (const results of this.resultsFrom(feed, { words }, signal)) {
-          search.set(feed.id, feedResults(results))
+          // What an earlier page brought stays as it is, with its read mark.
+          const shown = search.get(feed.id)?.byId
+          search.set(feed.id, feedResults(results.map((result) => shown?.get(result.article.id) ?? result)))
           stands.found = results.length
           events.changed('search', 'articles')
         }
@@ -103,7 +105,7 @@ export class Searcher {
     let items: Item[] = []
     for await (const page of sources.of(feed).search?.(feed, query, signal) ?? []) {
       items = items.concat(withLinksToTry(feed, await pipes.applyOnce(feed, page, signal)))
-      yield this.#asResults(feed, items)
+      yield await this.#asResults(feed, items)
     }
   }
 
@@ -117,12 +119,19 @@ export class Searcher {
   }
 
   /** An item that the feed holds already is its stored article. Any other gets the id that a refresh would give it. */
-  #asResults({ id }: Feed, items: Item[]): Result[] {
-    const { articles } = this.#with
+  async #asResults({ id }: Feed, items: Item[]): Promise<Result[]> {
+    const { articles, refresher } = this.#with
     const stored = articles.of(id).articles
     const [prints, known] = [items.map(fingerprintOf), stored.map(fingerprintOf)]
-    const matches = recognise(prints, known).map((match, at) =>
-      known[match] && prints[at] && !isNewTorrent(prints[at], known[match]) ? stored[match] : undefined,
+    const indexes = recognise(prints, known)
+    const areNew = areNewTorrents(
+      prints,
+      indexes.map((index) => known[index]),
+    )
+    const matches = indexes.map((index, at) => (areNew[at] ? undefined : stored[index]))
+    await refresher.recount(
+      id,
+      items.flatMap((item, at): [Article, Item][] => (matches[at] ? [[matches[at], item]] : [])),
     )
     const unknown = items.filter((_, at) => !matches[at])
     const { fresh, bodies } = merge(id, { articles: [], dropped: [] }, unknown, Date.now())

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { isIndexerAddress } from '../util/indexer-address'
+import { holdsSecret } from '../util/secrets'
 
 export const QUERY = '{query}'
 const MAX_WORDS_LENGTH = 500
@@ -48,7 +49,9 @@ export function proposeSearchUrl(address: string): string | null {
   const [, start = '', query = ''] = /^(https?:\/\/[^?#]*)\?([^#]*)/i.exec(address) ?? []
   const pairs = query.split('&')
   const nameOf = (pair: string): string => (ORDER.test(pair) ? '' : (pair.split('=', 1)[0] ?? ''))
-  const [pair] = PARAMETERS.flatMap((names) => pairs.filter((one) => names.test(nameOf(one))))
+  // Beside a key, `k` or `name` may well be the login, and trackers ban whoever keeps sending a wrong one.
+  const believed = holdsSecret(address) ? PARAMETERS.slice(0, 1) : PARAMETERS
+  const [pair] = believed.flatMap((names) => pairs.filter((one) => names.test(nameOf(one))))
   return pair ? `${start}?${pairs.with(pairs.indexOf(pair), `${nameOf(pair)}=${QUERY}`).join('&')}` : null
 }
 
