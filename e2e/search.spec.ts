@@ -42,6 +42,33 @@ test('the filter’s words are searched for, and a result is read and taken', as
   await expect(rows).toHaveText([/Moss.S01E02/])
 })
 
+test('in a small window the toolbar fits, and the cursor moves on from a result that was taken', async ({
+  site,
+  launch,
+}) => {
+  const { page, app } = await launch()
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(900, 600))
+  site.serve('/rss?q=', rss('Harbor', []))
+  site.serve('/rss?q=fern', rss('Harbor', []))
+  site.serve('/rss?q=moss', rss('Harbor', articles(['Moss 1', 'Moss 2', 'Moss 3'])))
+  await callerOf(page)('feeds.add', { feed: { url: site.url('/rss?q=') } })
+  await page.getByLabel('Filter articles').fill('fern')
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(900)
+  await expect(button(page, 'Search 1 feed')).toBeVisible()
+  expect(await page.locator('.toolbar:visible').evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0)
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('Try fewer words, or another spelling.')).toBeVisible()
+
+  await page.getByLabel('Filter articles').fill('moss')
+  await page.keyboard.press('Enter')
+  const rows = rowsOf(page, 'Articles')
+  await rows.nth(1).click()
+  await page.keyboard.press('d')
+  await expect(rows.nth(1).locator('.lucide')).toBeVisible()
+  await page.keyboard.press('ArrowDown')
+  await expect(rows.nth(2)).toHaveAttribute('aria-selected', 'true')
+})
+
 test('Add Feed gives up on an address that is corrected, and on Cancel', async ({ site, launch }) => {
   const { page } = await launch()
   const dialog = page.getByRole('dialog')

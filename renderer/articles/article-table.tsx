@@ -2,7 +2,6 @@ import { CheckCheck, Inbox, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { feedIdOf, type SortKey } from '../../shared/model/article'
 import type { ArticleRow } from '../../shared/model/article-view'
-import { describeTerms } from '../../shared/model/article-words'
 import { formatShortDate } from '../../shared/util/dates'
 import { formatSize } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
@@ -12,17 +11,20 @@ import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { TakeGlyph } from '../history/take-glyph'
 import { VerdictCell } from '../rules/verdict-row'
+import { NoResults } from '../search/search-bar'
 import { changeLayout, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { type Column, Grid } from '../ui/grid'
 import { Empty } from '../ui/notes'
 import { articleAt, chooseArticle, onScrolled, showArticles, useArticles } from './articles-store'
+import { Terms } from './terms'
 
 const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
   {
     id: 'title',
     label: 'Title',
     hasGlyph: true,
+    minWidth: 310,
     cell: ({ title, read, updated, freeleech, isPrivate, takeStatus, delivery, addedHash }) => (
       <>
         <TakeGlyph status={takeStatus} delivery={delivery} infoHash={addedHash} />
@@ -30,11 +32,7 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
           {title || 'Untitled'}
         </span>
         {updated && <span className="chip">Updated</span>}
-        {describeTerms(freeleech, isPrivate).map((term) => (
-          <span key={term} className="chip">
-            {term}
-          </span>
-        ))}
+        <Terms freeleech={freeleech} isPrivate={isPrivate} />
         {!read && <span className="unseen">unread</span>}
       </>
     ),
@@ -53,7 +51,13 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     isFigure: true,
     cell: ({ seeders }) => seeders?.toLocaleString('en'),
   },
-  { id: 'date', label: 'Date', width: 104, cell: ({ published }) => published !== null && formatShortDate(published) },
+  {
+    id: 'date',
+    label: 'Date',
+    width: 104,
+    minWidth: 76,
+    cell: ({ published }) => published !== null && formatShortDate(published),
+  },
   {
     id: 'feed',
     label: 'Feed',
@@ -78,12 +82,7 @@ function onSort(id: string): void {
 
 function NoArticles(): ReactNode {
   const { search, filter, unreadOnly } = useArticles()
-  if (search !== null)
-    return (
-      <Empty icon={SearchX} title="No results">
-        They appear here as each feed answers.
-      </Empty>
-    )
+  if (search !== null) return <NoResults words={search} />
   if (filter.trim()) {
     const clear = <Button onClick={() => showArticles({ filter: '' })}>Clear the filter</Button>
     return (

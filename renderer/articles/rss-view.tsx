@@ -21,6 +21,7 @@ import { enterArticles, markListedRead, showArticles, useArticles } from './arti
 function Toolbar(): ReactNode {
   const filter = useArticles((state) => state.filter)
   const unreadOnly = useArticles((state) => state.unreadOnly)
+  const isSearch = useArticles((state) => state.search !== null)
   return (
     <div className="toolbar">
       <SearchBox
@@ -31,7 +32,9 @@ function Toolbar(): ReactNode {
         onEnter={() => runCommand('searchFeeds')}
       />
       <SearchButton />
-      <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
+      {!isSearch && (
+        <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
+      )}
       <span className="grow" />
       <Button
         icon={CheckCheck}
@@ -39,8 +42,8 @@ function Toolbar(): ReactNode {
       >
         {filter.trim() ? 'Mark these read' : 'Mark all read'}
       </Button>
-      <Button icon={RefreshCw} onClick={() => runCommand('refreshFeed')}>
-        Refresh
+      <Button icon={RefreshCw} title="Refresh" onClick={() => runCommand('refreshFeed')}>
+        <span className="wide-only">Refresh</span>
       </Button>
     </div>
   )

@@ -1,4 +1,4 @@
-import { LoaderCircle, Search, TriangleAlert } from 'lucide-react'
+import { LoaderCircle, Search, SearchX, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SearchedFeed } from '../../shared/model/search'
 import { plural } from '../../shared/util/units'
@@ -8,7 +8,7 @@ import { useLive } from '../app/live'
 import { showArticles, useArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
 import { Button } from '../ui/button'
-import { Banner } from '../ui/notes'
+import { Banner, Empty } from '../ui/notes'
 import { cancelSearch, countSearchable } from './search-actions'
 
 export function SearchButton(): ReactNode {
@@ -34,9 +34,29 @@ function summarise(feeds: SearchedFeed[], words: string): string {
     : `${found} from ${plural(count('done'), 'feed')}`
 }
 
+function useProgress(words: string): SearchedFeed[] {
+  return useLive(['search'], words, () => call('search.progress', { words })).value ?? []
+}
+
+export function NoResults({ words }: { words: string }): ReactNode {
+  const feeds = useProgress(words)
+  if (feeds.length === 0 || feeds.some(({ state }) => state === 'searching'))
+    return (
+      <Empty icon={Search} title="Searching…">
+        Results appear here as each feed answers.
+      </Empty>
+    )
+  const isAnswered = feeds.some(({ state }) => state === 'done')
+  return (
+    <Empty icon={SearchX} title="No results">
+      {isAnswered ? 'Try fewer words, or another spelling.' : 'No feed answered.'}
+    </Empty>
+  )
+}
+
 /** How the search stands, and each feed that failed. */
 export function SearchBanners({ words }: { words: string }): ReactNode {
-  const feeds = useLive(['search'], words, () => call('search.progress', { words })).value ?? []
+  const feeds = useProgress(words)
   const isSearching = feeds.some(({ state }) => state === 'searching')
   const failed = feeds.filter(({ error }) => error)
   const action = (
