@@ -2,7 +2,7 @@ import { parseSize } from '../../../../shared/util/numbers'
 
 const GROUPED = String.raw`\d{1,3}(?:[,.'’]\d{3})+|\d{1,3}(?: \d{3})+`
 const START = String.raw`(?<![a-zа-я\d]|\d[.,])`
-const UNIT = `[kmgt]i?[bo]|[kmg]t|(?:kilo|mega|giga|tera|[kmgt])?(?:bytes?|octets?)|[кмгт]и?б(?:айт)?|байта?|[千兆吉太]?字节|(?:キロ|メガ|ギガ)?バイト|[bб]`
+const UNIT = `[kmgt]i?(?:bs?|o)|[kmg]t|(?:kilo|mega|giga|tera|[kmgt])?(?:bytes?|octets?)|[кмгт]и?б(?:айт)?|байта?|[千兆吉太]?字节|(?:キロ|メガ|ギガ)?バイト|[bб]`
 const CYRILLIC_AND_CJK = [/^[к千]|^キロ/, /^[м兆]|^メガ/, /^[г吉]|^ギガ/, /^[т太]/]
 
 /** A size with its unit, or with one capital letter where it stands alone. A speed is none. */
@@ -21,8 +21,9 @@ export const FIGURES = new RegExp(
 export function bytesOf(written: string): number | null {
   const [, amount = '', unit = ''] = /^([\d\s.,'’]*)(.*)/s.exec(written.toLowerCase()) ?? []
   const prefix = /^[kmgt]/.exec(unit)?.[0] ?? 'kmgt'[CYRILLIC_AND_CJK.findIndex((form) => form.test(unit))]
-  // Whole bytes have no decimals, so any mark groups thousands.
-  return parseSize(prefix ? `${amount.trim()}${prefix}` : amount.replace(/\D/g, ''))
+  if (prefix) return parseSize(`${amount.trim()}${prefix}`)
+  // Whole bytes have no decimals: a mark groups thousands, or the figure is in a unit that is not known.
+  return /[.,]\d\d?$/.test(amount.trim()) && !unit ? null : parseSize(amount.replace(/[.,]\d\d?\s*$|\D/g, ''))
 }
 
 /** The first size in the words, or the number of bytes if they are only a number. */

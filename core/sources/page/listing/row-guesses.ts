@@ -4,6 +4,7 @@ import { namesTorrentFile } from '../../feed/link-kinds'
 import { isTorrentLink, type Row } from '../row'
 import { type Cell, Headings } from './cells'
 import { readColumns } from './columns'
+import { withEditions } from './editions'
 import { anchorsIn, isNavigation, spacedTextOf } from './elements'
 import { lineOf, withoutMirrors } from './lines'
 import { leadsOutOfList } from './names'
@@ -99,7 +100,7 @@ export function guessRows(elements: Element[], page: ParsedPage): Row[] {
   const candidates = single.filter(
     (element) => (element.localName !== 'tr' || element.querySelector('td')) && !headings.isHeadingRow(element),
   )
-  const linking = withFollowers(draftsOf(candidates, page, headings), page, headings).filter(
+  const linking = withFollowers(withEditions(draftsOf(candidates, page, headings)), page, headings).filter(
     ({ link, title, anchors }) => link && title && !anchors.some((one) => one.link === link && leadsOutOfList(one)),
   )
   // If every row looks like an advert, adverts are what the page lists.

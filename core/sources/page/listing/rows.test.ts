@@ -38,6 +38,8 @@ test.each([
   ['1.5K', 1536],
   ['12M', 12 * 2 ** 20],
   ['512', 512],
+  ['1.5 GBs', 1.5 * 2 ** 30],
+  ['512.00 B', 512],
   ['1,234,567 bytes', 1234567],
   ['3兆字节', 3 * 2 ** 20],
   ['-', null],
@@ -114,5 +116,31 @@ test('a folder’s size may stand one space from its time and its description', 
   expect(await read(`<pre>${line('reef.iso', '4.5G')}${line('reef.list', '1.5K')}</pre>`)).toMatchObject([
     { size: 4.5 * 2 ** 30 },
     { size: 1536 },
+  ])
+})
+
+test('a figure with decimals and no known unit is not a number of bytes', async () => {
+  expect(await read(table('Size', '1.4'), { index: 'tr' })).toMatchObject([{ size: null }])
+})
+
+test('a release whose torrent is not listed yet is an item, and an advert with its figures is none', async () => {
+  const row = (link, n, torrent = '') => `<tr><td><a href="${link}">Low Tide part ${n}</a><td>${torrent}<td>${n} GB`
+  const listed = [1, 2, 3].map((n) => row(`/ep/${n}`, n, `<a href="/${n}.torrent"></a>`))
+  const items = await read(`<table>${row('/go/9', 9)}${row('/ep/4', 4)}${listed.join('')}</table>`)
+  expect(items.map(({ title }) => title.at(-1))).toEqual(['4', '1', '2', '3'])
+})
+
+test('editions that are grouped under one title each get that title, and their own figures', async () => {
+  const edition = (group, n, words) =>
+    `<tr><td><a href="/download.php?id=${n}">DL</a> <a href="/work?id=${group}&t=${n}">${words}</a><td>${n} MB<td>${n}`
+  const group = (n, name) =>
+    `<tr><td><a href="/artist?id=${n}">Vela</a> - <a href="/work?id=${n}">${name}</a> [2019]<div><a href="/tag/folk">folk</a></div><td>99 MB<td>99
+    <tr><td colspan="3">Original release${edition(n, n * 10, 'FLAC / Lossless')}${edition(n, n * 10 + 1, 'MP3 / 320')}`
+  const items = await read(`<table><tr><th>Name<th>Size<th>Seeders${group(1, 'Low Tide')}${group(2, 'Salt')}</table>`)
+  expect(items.map(({ title, seeders }) => [title, seeders])).toEqual([
+    ['Vela - Low Tide [2019] FLAC / Lossless', 10],
+    ['Vela - Low Tide [2019] MP3 / 320', 11],
+    ['Vela - Salt [2019] FLAC / Lossless', 20],
+    ['Vela - Salt [2019] MP3 / 320', 21],
   ])
 })

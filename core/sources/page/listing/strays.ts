@@ -24,6 +24,8 @@ export function isAdvert(element: Element): boolean {
 }
 
 const hostOf = ({ link }: Row): string => /^https?:\/\/([^/]*)/.exec(link ?? '')?.[1] ?? ''
+/** The host and the first part of the path, which the pages of one listing's items share. */
+const sectionOf = ({ link }: Row): string => /^https?:\/\/[^/]*\/[^/?\d]*/.exec(link ?? '')?.[0] ?? ''
 const detailsOf = ({ size, seeders, date }: Row): number => [size, seeders, date].filter(Boolean).length
 
 /** Leaves out the rows that both tell less than the usual ones and are built otherwise, such as a list of favourites. */
@@ -43,7 +45,13 @@ function likeTheUsual(all: Built[]): Row[] {
 export function withoutStrays(all: Built[], mirrors: number): Row[] {
   const rows = likeTheUsual(all)
   const withTorrents = rows.filter(({ torrents }) => torrents.length > 0)
-  if (withTorrents.length > 0 && withTorrents.length * 2 + mirrors >= rows.length) return withTorrents
+  if (withTorrents.length > 0 && withTorrents.length * 2 + mirrors >= rows.length) {
+    // A row with a size and a details page like theirs is a release whose torrent is not listed yet.
+    const sections = new Set(
+      withTorrents.flatMap((row) => (row.torrents.includes(row.link ?? '') ? [] : sectionOf(row))),
+    )
+    return rows.filter((row) => row.torrents.length > 0 || (row.size && sections.has(sectionOf(row))))
+  }
 
   // An advert may copy the rows' figures, but it leads to another site.
   const counted = rows.filter(({ size, seeders }) => size && seeders)
