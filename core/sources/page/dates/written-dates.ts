@@ -3,6 +3,7 @@ import { DAY } from '../../../../shared/util/units'
 import { type DayOrder, dayOrderOf, namesZone, parseDate } from '../../feed/dates'
 import { fromWallTime } from '../../feed/time-zone'
 import { datesIn } from './date-forms'
+import { withYearsFirst } from './year-first'
 
 export interface PageDate {
   time: number
@@ -86,7 +87,10 @@ function readDate(text: string, dayOrder: DayOrder, clock: Clock): PageDate | nu
 
 /** Reads the dates of one page as sites write them. Null for each that does not read. */
 export function readWrittenDates(written: string[], clock: Clock): (PageDate | null)[] {
-  const texts = written.map((text) => regular(text.slice(0, MAX_LENGTH)))
+  const texts = withYearsFirst(
+    written.map((text) => regular(text.slice(0, MAX_LENGTH))),
+    clock.now,
+  )
   const distinct = [...new Set(texts)].filter(Boolean)
   const dayOrder = dayOrderAmong(distinct, clock.now)
   const dates = new Map(distinct.map((text) => [text, readDate(text, dayOrder, clock)]))

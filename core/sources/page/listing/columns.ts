@@ -48,7 +48,9 @@ function sizeScore(value: Value, { isFile }: Laid): number {
   if (kind === 'size')
     return { alone: 2, among: 1.2, stated: 1 }[stands] + 2 * says(value, 'size') - says(value, 'other') / 2
   if (kind !== 'figure' || stands !== 'alone') return RULED_OUT
-  return (value.label ?? value.heading?.label) === 'size' || (isFile && !isNamed(value)) ? 1.5 : RULED_OUT
+  if ((value.label ?? value.heading?.label) === 'size') return 1.5
+  // A listing in the form of `ls -l` has a count of links and an owner's number before the size.
+  return isFile && !isNamed(value) ? 1.5 + Math.min(value.position, 9) / 100 : RULED_OUT
 }
 
 function dateScore(value: Value, hasSize: boolean): number {

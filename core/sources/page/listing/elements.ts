@@ -6,6 +6,7 @@ const NAVIGATION =
 /** A name fit for a selector. One with digits is usually of one item or build, and "odd" or "active" of one state. */
 export const LASTING_NAME = /^(?!odd$|even$|first$|last$|active$|new$|alt$)[a-z][a-z_-]*$/i
 const BADGE = /^\W?(?:new|hot|freeleech)\W{0,2}$/i
+const COUNT_CLASS = /count|cnt|comment|repl[yi]/i
 export const CUT_SHORT = /\s?(?:…|\.\.[.>]?)$/
 
 export interface Anchor {
@@ -60,12 +61,16 @@ export function anchorsIn(node: Node, page: ParsedPage): Anchor[] {
   return anchors
 }
 
-/** A badge comes and goes, and is no part of a name. */
+/** A badge or a count of comments comes and goes, and is no part of a name. */
 function withoutBadge(element: Element): string {
   const [text, last] = [textOf(element), element.lastElementChild]
   const badge = last && (last.hasAttribute('class') || last.localName === 'sup') ? textOf(last) : ''
+  const isCount = /^[[(+]?\d{1,4}[\])]?$/.test(badge) && COUNT_CLASS.test(last?.className ?? '')
   const isBadge =
-    BADGE.test(badge) && text !== badge && text.endsWith(badge) && !/high|match|mark/.test(last?.className ?? '')
+    (BADGE.test(badge) || isCount) &&
+    text !== badge &&
+    text.endsWith(badge) &&
+    !/high|match|mark/.test(last?.className ?? '')
   return isBadge ? text.slice(0, -badge.length).trim() : text
 }
 

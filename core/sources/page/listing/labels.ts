@@ -6,8 +6,11 @@ const WORDS: [Label, RegExp][] = [
     'other',
     /last[ _-]?(?:seen|seed|check|activ|post|scrape)|seed(?:ing)?[ _-]?time|times? (?:compl|snatch|down)|upload(?:ed)? speed/,
   ],
-  ['seeders', /seed|\bsources?\b|semillas|semead|сид|сід|раздаю|роздаю|做种|做種|种子|種子|上传者数|シード|시더|시드/],
-  ['leechers', /leech|\bclients\b|лич|ліч|качаю|下载中|下載中|下载数|吸血|リーチ|리처/],
+  [
+    'seeders',
+    /seed|\bsources?\b|semillas|semead|odos[ií]e?laj|odesílaj|сид|сід|раздаю|роздаю|做种|做種|种子|種子|上传者数|シード|시더|시드/,
+  ],
+  ['leechers', /leech|\bclients\b|s[tť]ahuj|лич|ліч|качаю|下载中|下載中|下载数|吸血|リーチ|리처/],
   [
     'size',
     /size|größe|grösse|taille|poids|tamaño|tamanho|dimension|grootte|rozmiar|velikost|méret|boyut|storlek|размер|розмір|объ[её]м|大小|体积|容量|サイズ|크기|용량/,

@@ -144,3 +144,17 @@ test('editions that are grouped under one title each get that title, and their o
     ['Vela - Salt [2019] MP3 / 320', 21],
   ])
 })
+
+test('in a folder that is listed as by ls -l, the size is the last bare figure', async () => {
+  const line = (name, size) => `-rw-r--r--    1 1001     1001     ${size} Mar 07  2030 <a href="${name}">${name}</a>\n`
+  expect(await read(`<pre>${line('reef.iso', 734003200)}${line('reef.txt', 120)}</pre>`)).toMatchObject([
+    { size: 734003200, seeders: null },
+    { size: 120, seeders: null },
+  ])
+})
+
+test('a count of comments inside a title’s link is no part of the title', async () => {
+  const html =
+    '<li><a href="/t/1">Low Tide <b class="part">2</b></a><li><a href="/t/2">Salt <span class="count">2</span></a>'
+  expect(await read(html, { index: 'li' })).toMatchObject([{ title: 'Low Tide 2' }, { title: 'Salt' }])
+})
