@@ -1,4 +1,4 @@
-import { matchAt, range, readSequence } from './number-sequence'
+import { firstEpisodes, matchAt, range, readSequence } from './number-sequence'
 import { firstRead, type Numbering, withinSeason, withoutSeason } from './numbering'
 import { END, FANSUB_WORD, NUMBER_END, pattern, START, YEAR } from './patterns'
 import { LESSER_TAG, VIDEO_TAG } from './quality'
@@ -13,7 +13,7 @@ const NUMBER = String.raw`${NOT_YEAR}\d{1,4}(?:${NUMBER_END}|(?=[a-d]${END}))`
 const AFTER_DASH = pattern('g')`(?:[ .]-[ .]?|[^\d ]- )(?=${NUMBER})`
 const IN_BRACKETS = pattern(
   'g',
-)`[[(](?:tv ?)?(?=${NOT_YEAR}${NOT_HEIGHT}\d{1,4}(?:\.5)?(?: ?[-~] ?\d{1,4})?(?: ?v\d)?[ +]?(?:${FANSUB_WORD}|[完终終合全][^\]]{0,3}|of \d+|из \d+)?[\])])`
+)`[[(](?:tv ?)?(?=${NOT_YEAR}${NOT_HEIGHT}\d{1,4}(?:\.5)?(?: ?[-~] ?\d{1,4})?(?: ?v\d)?(?:[ +]?(?:\(?${FANSUB_WORD}\)?|[完终終合全集][^\]]{0,3}|of \d+|из [\dx>?]+|tv[^\]]{0,9}|(?:- )?[总總]第\d+)?[\])]| ${VIDEO_TAG}| ?\+ ?(?:ova|oad|sp)))`
 const AFTER_NAME = pattern(
   'g',
 )`(?!(?<=\b\d{1,3})\.)(?<!\b(?:no|vol|volume|part|movie|film|season|[xh])\.? ?)(?:[ .]|(?<=[^\x00-\u2fff])|(?<=[a-z])-(?=0|\d+ \[))(?=\d\d)(?=${NUMBER})`
@@ -21,7 +21,7 @@ const COMPACT = pattern('g')`(?<!\b[xh])[ .-](?=((?!(?:19|20)\d\d${END})${NOT_HE
 
 const CLOSES = pattern(
   'y',
-)`[a-d]?(?: ?v\d)?(?: ?[[(「]|[ .]-[ .]| ?$|[ .-]{1,2}(?:${VIDEO_TAG}|${LESSER_TAG}|${FANSUB_WORD}${END})| ?[完终終])`
+)`[a-d]?(?: ?v\d)?(?:[ .]?[[(「]|[ .]-[ .]| ?$|[ .-]{1,2}(?:${VIDEO_TAG}|${LESSER_TAG}|${FANSUB_WORD}${END})| ?[完终終])`
 const FANSUB_FOLLOWS = pattern(
   'y',
 )`(?:v\d)?(?:[ .](?:vostfr|vosta?|vf|sub[ .]?(?:ita|eng|esp)|raw)${END}|(?: ?\[${VIDEO_TAG}\])? ?\[(?!${VIDEO_TAG}|${LESSER_TAG})[a-z][\w -]*\](?:\.\w{3})?$)`
@@ -57,6 +57,7 @@ function readAfterDash(title: Title, closed: boolean): Numbering | null {
     if (!closes && matchAt(UNIT, lower, run.end)) return null
     if (lower[digitsAt] === '0') return found
     if (digitsAt > tagsAt || matchAt(PADDED_FOLLOWS, lower, run.end)) return null
+    if (closes && run.numbers.length > 2) return found
     if (!fansub && lower.slice(run.end, run.end + 3) !== ' - ' && isFilm(title, run.end)) return null
     const length = run.end - digitsAt
     if (closed) return closes && (length > 1 || fansub || tagged) ? found : null
@@ -70,6 +71,9 @@ function readInBrackets({ lower, fansub, tagged }: Title): Numbering | null {
     const padded = lower[digitsAt] === '0'
     const found = withoutSeason(match.index, run)
     if (match.index === 0 && !padded) return null
+    // Russian trackers say how many episodes a release holds: "[8 из 12]".
+    if (lower.startsWith(' из ', run.end))
+      return { ...found, absolute: run.numbers.length > 1 ? run.numbers : firstEpisodes(run.numbers[0]) }
     if (run.numbers.length > 1) return fansub || tagged || padded ? found : null
     if (match[0].startsWith('(')) return fansub && padded ? found : null
     return fansub || padded || (tagged && run.end - digitsAt > 1) ? found : null
@@ -90,7 +94,14 @@ export function readTrailingNumber(title: Title, seasonEnd: number | null): Numb
       if (matchAt(MORE_DIGITS, lower, run.end) || isInBrackets(lower, digitsAt) || isFilm(title, run.end)) return null
       if (!fansub && /^(?:480|720|1080)$/.test(digits)) return null
       const anime = fansub || seasonEnd !== null || matchAt(FANSUB_FOLLOWS, lower, run.end) !== null
-      const counts = anime || (padded && !/^\d{4}$/.test(digits) && (tagged || closed))
+      // Inside a pack a file's name ends in its number.
+      const endsFile =
+        title.extension !== null && run.end === tagsAt - 1 && digits.length === 2 && !lower.includes('.', tagsAt)
+      const counts =
+        anime ||
+        endsFile ||
+        (tagged && run.numbers.length > 2) ||
+        (padded && !/^\d{4}$/.test(digits) && (tagged || closed))
       return counts ? withoutSeason(match.index, run) : null
     })
   return read(true) ?? read(false)

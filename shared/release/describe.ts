@@ -2,8 +2,10 @@ import type { Release } from './release'
 
 /** Says which part of a show a release holds, or null when it names none. */
 export function describeEpisode(release: Release): string | null {
-  const { seasons, date, half } = release
+  const { seasons, date, half, special, extra } = release
   const numbers = release.episodes.length > 0 ? release.episodes : release.absolute
+  if (extra) return `Extra: ${extra}`
+  if (special) return numbers.length > 0 ? `${counted(special, numbers)}${half ? '.5' : ''}` : special
   if (numbers.length > 0) {
     const noun = seasons.length > 0 ? `Season ${seasons[0]}, episode` : 'Episode'
     return `${counted(noun, numbers)}${half ? '.5' : ''}`

@@ -9,15 +9,17 @@ const PROPER = pattern('g')`${START}proper${END}`
 const VERSION = pattern()`(?<![a-z])v([2-9])${END}(?!\.\d\d?${END})`
 const TAG_FOLLOWS = pattern('y')`[\])]|$|[ .-]+(?:\[|\(|${VIDEO_TAG}|${LESSER_TAG})`
 
-/** Reads what marks a corrected release, from the end of the name on. */
-export function readFix(title: Title, nameEnd: number): string | null {
-  const rest = title.lower.slice(nameEnd)
+/** Reads what marks a corrected release, from the tags taken off the name and from its end on. */
+export function readFix(title: Title, nameEnd: number, nameTags: string): string | null {
+  const rest = `${nameTags}|${title.lower.slice(nameEnd)}`
   const repack = REPACK.exec(rest)
   const words = [
     repack && `REPACK${Number(repack[1]) > 1 ? repack[1] : ''}`,
-    firstRead(PROPER, title.lower, ({ index }, end) =>
-      index >= nameEnd && isTag(title, index, end) ? 'PROPER' : null,
-    ),
+    nameTags.includes('proper')
+      ? 'PROPER'
+      : firstRead(PROPER, title.lower, ({ index }, end) =>
+          index >= nameEnd && isTag(title, index, end) ? 'PROPER' : null,
+        ),
   ]
   const version = VERSION.exec(rest)
   return words.filter(Boolean).join(' ') || (version && `v${version[1]}`)

@@ -17,7 +17,7 @@ const DIGITS = String.raw`\d{1,4}(?:\.5|[-~]\d{1,4})?`
 const WORD_AFTER = anyOf('b[öo]l[üu]m blm сери[яий] сері[яїй] выпуск rész díl')
 const NUMBER_FIRST = pattern(
   'g',
-)`(?:第 ?(?=${DIGITS} ?[集话話回])|(?<![全共\d.~-])(?=${DIGITS}[话話화회](?!全))|${START}(?=${DIGITS}\.? ?${WORD_AFTER}${END}(?!:)))(?=\d)\d`
+)`(?:第 ?(?=${DIGITS} ?[集话話回])|(?<![全共\d.~-])(?=${DIGITS}[话話集화회](?!全))|${START}(?=${DIGITS}\.? ?${WORD_AFTER}${END}(?!:)))(?=\d)\d`
 const IN_CJK_NUMERALS = pattern('g')`第(${CJK_NUMBER})[集话話回]`
 const WORD_FIRST = pattern('g')`${START}${EPISODE_WORD}[ .:#-]{0,2}(?=\d{1,5}(?:${NUMBER_END}|ep?\d))`
 const SIGN = pattern('g')`${START}(?:e|#)(?=\d{1,4}(?:${NUMBER_END}|e\d))`
@@ -41,7 +41,10 @@ export function readLabelledEpisode(title: Title): Labelled | null {
   if (worded || !(tagged || joined || fansub || / e0\d/.test(lower))) return worded
   return firstRead(SIGN, lower, (match, end) => {
     if (match.index > title.tagsAt || isFilmName(title, end)) return null
-    return { ...at(match.index, end), miniSeries: match[0] === 'e' && !fansub && !/^\d{3}/.test(lower.slice(end)) }
+    return {
+      ...at(match.index, end),
+      miniSeries: match[0] === 'e' && match.index > 1 && !fansub && !/^\d{3}/.test(lower.slice(end)),
+    }
   })
 }
 

@@ -1,11 +1,11 @@
 import { anyOf, END, pattern, START } from './patterns'
 
-/** Each language's spellings. Codes of two letters are left to `CODES`, since most of them are words too. */
+/** Each language's spellings. Those in `CODES` are other things too, so they count only beside a word such as "subs". */
 const SPELLINGS: Record<string, string> = {
   english: 'english eng anglais англ(?:ийск[а-я]{2})?',
   german: 'german ger deu deutsch swissgerman',
   french: 'french truefrench fre fra fran[cç]ais vf[fqib2]? vof',
-  spanish: 'spanish spa esp espa[nñ]ol castellano latino spa-la',
+  spanish: 'spanish spa(?:-la)? esp espa[nñ]ol castellano latino',
   italian: 'italian ita italiano',
   portuguese: 'portuguese portugu[eê]s por-br pt-?br pt-pt brazilian',
   russian: 'russian rus рус(?:ск[а-я]{2})?',
@@ -29,9 +29,9 @@ const SPELLINGS: Record<string, string> = {
   thai: 'thai',
   vietnamese: 'vietnamese viet',
   indonesian: 'indonesian indo',
-  japanese: 'japanese jpn jap jpsc jptc',
+  japanese: 'japanese jpn jap',
   korean: 'korean kor',
-  chinese: 'chinese mandarin cantonese chs cht big5',
+  chinese: 'chinese mandarin cantonese',
 }
 
 const CODES: Record<string, string> = {
@@ -50,7 +50,9 @@ const CODES: Record<string, string> = {
   romanian: 'ro',
   arabic: 'ara',
   japanese: 'jp|ja',
-  chinese: 'zh|chi',
+  chinese: 'zh|chi|ch[st]',
+  swedish: 'sv',
+  turkish: 'tr',
 }
 
 const ROWS = Object.entries(SPELLINGS).map(([language, words]) => ({
@@ -64,5 +66,6 @@ const WORDS = pattern('g')`${START}${LANGUAGE_OR_CODE}${END}`
 
 /** The languages that the text names, as lower-case English words. */
 export function languagesIn(text: string): string[] {
+  if (!text) return []
   return (text.match(WORDS) ?? []).flatMap((found) => ROWS.find(({ word }) => word.test(found))?.language ?? [])
 }

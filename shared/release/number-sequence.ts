@@ -15,10 +15,10 @@ export interface NumberSequence {
 }
 
 const FIRST = /\d{1,5}/y
-const HALF = pattern('y')`\.5${NUMBER_END}(?!\.(?!${VIDEO_TAG}|${LESSER_TAG}|$))`
-const JOINER = String.raw`(?:v\d)?(?<joiner>[ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|\]\[|)`
+const HALF = pattern('y')`\.5${NUMBER_END}(?!\.(?!${VIDEO_TAG}|${LESSER_TAG}|[[(]|$))`
+const JOINER = String.raw`(?:v\d)?(?<joiner>[话話集][-~]第?|[ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|\]\[|)`
 const LABEL = String.raw`(?<label>(?:s(?<season>\d{1,4})[ .]?)?ep?\.?|(?<crossSeason>\d{1,4})?x(?!26[456]))`
-const NEXT = pattern('y')`${JOINER}${LABEL}?(?<digits>\d{1,5})(?=[ex]p?\d|v\d|${END})(?![ -]?bits?\b|\.\d${END})`
+const NEXT = pattern('y')`${JOINER}${LABEL}?(?<digits>\d{1,5})(?=[ex]p?\d|v\d|tv|${END})(?![ -]?bits?\b|\.\d${END})`
 const TOTAL = pattern('y')`(?: сери[ий])?[ .]?${OF_WORD}[ .]?(\d{1,4})${END}`
 
 export function matchAt(sticky: RegExp, text: string, index: number): RegExpExecArray | null {
@@ -28,6 +28,10 @@ export function matchAt(sticky: RegExp, text: string, index: number): RegExpExec
 
 export function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, offset) => first + offset)
+}
+
+export function firstEpisodes(count = 0): number[] {
+  return range(1, Math.min(count, LONGEST_SEQUENCE))
 }
 
 /** Reads from the digits at `index`. Later numbers may repeat `season`, as in "2x01-2x02". */

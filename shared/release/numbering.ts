@@ -1,9 +1,16 @@
 import type { NumberSequence } from './number-sequence'
 
-/** Which part of a show a title names, and the span of the title that says so. */
-export interface Numbering {
+export interface Span {
   start: number
   end: number
+}
+
+/** Which part of a show a title names, and the span of the title that says so. */
+export interface Numbering extends Span {
+  /** Where the season is named, if that is apart from the episode. */
+  seasonSpan?: Span
+  /** The word in front of a number that counts something other than episodes: the "ova" of "OVA05". */
+  label?: string
   season?: number
   seasons?: number[]
   episodes?: number[]

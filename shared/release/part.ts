@@ -6,7 +6,7 @@ import type { Title } from './title'
 const NUMBERED_PART = pattern()`${START}(?:part|pt)[ .]?0?(\d{1,2})${END}`
 const EVENT = pattern()`${START}${anyOf(`
   vs? @ race qualifying quali sprint practice fp\\d prelims main[\\x20.]card (?:semi|quarter)[\\x20.-]?finals?
-  (?:round|r|game|stage|week|day|night|session|part|pt)[\\x20.]?\\d{1,3}`)}${END}`
+  (?:round|r|game|stage|week|day|night|session|part|pt|cd|dis[ck])[\\x20.]?\\d{1,3}`)}${END}`
 const TAGS = pattern('g')`\[[^[\]]*\]|${START}${LESSER_TAG}`
 const FILLERS = new Set(['v', 'vs', 'at', 'and', 'the', 'of', 'r', 'round', 'pt', 'part'])
 

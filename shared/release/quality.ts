@@ -1,4 +1,4 @@
-import { anyOf, END, pattern, START } from './patterns'
+import { anyOf, END, pattern, reader, START, spellings } from './patterns'
 
 const HEIGHT = anyOf('240 288 360 432 480 540 544 576 720 800 810 900 960 1080 1440 2160 4320')
 const LINES = String.raw`(?<!\d)(${HEIGHT})(?:p(?!x)|i(?![a-z]))`
@@ -12,21 +12,18 @@ const NAMED_HEIGHTS: [number, string][] = [
 
 const SOURCES: [string, string][] = [
   ['Remux', '(?:bd|uhd)?remux'],
-  ['BluRay', 'blu[ .-]?ray|b[dr][ .-]?(?:rip|mux|light)|bd(?:mv|25|50)?(?:\\d{3,4}p?)?'],
-  ['WEBRip', 'web[ .-]?(?:dl)?(?:rip|mux)'],
-  ['WEB-DL', 'web[ .-]?dl|(?:itunes|netflix|amazon)u?hd'],
+  ['BluRay', 'blu[ .-]?ray|b[dr][ .-]?(?:rip(?:mux)?|mux|light)|bd(?:mv|25|50)?(?:\\d{3,4}p?)?'],
+  ['WEBRip', 'web[ .-]?(?:dl)?(?:rip|mux|cap)'],
+  ['WEB-DL', 'web[ .-]?dl|webu?hd|(?:itunes|netflix|amazon)u?hd'],
   ['HDTV', 'u?hd[ .-]?tv(?:rip)?'],
   ['SDTV', '[ps]dtv|dsr|(?:tv|sat|dvb)[ .-]?rip'],
-  ['DVD', 'dvd(?:[ .-]?rip|mux|r|5|9)?'],
+  ['DVD', '(?:hd-?)?dvd(?:[ .-]?rip|mux|scr|r|5|9)?'],
   ['HDRip', 'hd[ .-]?rip'],
-  ['CAM', 'hd[ .-]?(?:cam|ts)|camrip|telesync'],
+  ['CAM', 'h[dq][ .-]?cam(?:rip)?|hd-?t[sc]|(?:cam|ts)[ .-]?rip|tele-?(?:sync|cine)|pre-?dvd(?:rip)?|pdvd'],
 ]
 
 /** These are ordinary words too, so they count only after the name. */
-const PLAIN_SOURCES: [string, string][] = [
-  ['WEB-DL', 'web'],
-  ['CAM', 'cam|(?<!\\.(?=ts$))ts|tc'],
-]
+const PLAIN_SOURCES: [string, string][] = [['WEB-DL', 'web']]
 
 const CODECS: [string, string][] = [
   ['H.266', '[xh][ .]?266|vvc'],
@@ -39,23 +36,21 @@ const CODECS: [string, string][] = [
   ['MPEG-2', 'mpeg-?2'],
 ]
 
-function spellings(table: [unknown, string][]): string {
-  return table.map(([, spelling]) => spelling).join('|')
-}
-
-/** Gives the value of the highest row that the text names. */
-export function reader<Value>(table: [Value, string][]): (text: string) => Value | null {
-  const rows = table.map(([value, spelling]) => ({ value, word: pattern()`${START}(?:${spelling})${END}` }))
-  return (text) => rows.find(({ word }) => word.test(text))?.value ?? null
-}
-
 /** A word that only the name of a video would hold. */
 export const VIDEO_TAG = `(?:${HEIGHT}[pi](?:10)?|\\d{3,4}[x×*]\\d{3,4}|${spellings([...SOURCES, ...CODECS])}|vostfr|mkv|mp4|avi|m4v)${END}`
 
 /** A word that follows the name of a video, but proves nothing alone. */
-export const LESSER_TAG = `(?:${spellings([...NAMED_HEIGHTS, ...PLAIN_SOURCES])}|hd|sd|ws|hdr|aac|ac3|dts|flac|10bit|repack\\d?|proper|rerip|internal|complete|german|french|multi|dual|amzn|nf)${END}`
+export const LESSER_TAG = `(?:${spellings([...NAMED_HEIGHTS, ...PLAIN_SOURCES])}|cam|hd|sd|ws|hdr|aac|ac3|dts|flac|10bit|repack\\d?|proper|rerip|internal|complete|german|french|multi|dual|amzn|nf)${END}`
 
-export const readSource = reader([...SOURCES, ...PLAIN_SOURCES])
+const readNamedSource = reader([...SOURCES, ...PLAIN_SOURCES])
+const CAM = pattern()`${START}cam${END}`
+const TELESYNC = pattern()`${START}(?<!mpeg-?2?[ .-])t[sc]${END}`
+
+/** "TS" also stands for a broadcast's transport stream and "TC" for traditional Chinese, so they count only for a film. */
+export function readSource(afterName: string, tags: string, isFilm: boolean): string | null {
+  return readNamedSource(afterName) ?? (CAM.test(tags) || (isFilm && TELESYNC.test(tags)) ? 'CAM' : null)
+}
+
 export const readCodec = reader(CODECS)
 
 const readNamedHeight = reader(NAMED_HEIGHTS)

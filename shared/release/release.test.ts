@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { describeEpisode } from './describe'
-import { LONGEST_SEQUENCE } from './number-sequence'
+import { LONGEST_SEQUENCE, range } from './number-sequence'
 import { parseRelease } from './release'
 import { LONGEST_TITLE } from './title'
 
@@ -113,6 +113,8 @@ describe('numbering', () => {
     ['[Fen] Moss Garden - 12.5 [720p]', 'Episode 12.5'],
     ['[Fen] Moss Garden 2nd Season - 05', 'Season 2, episode 5'],
     ['Night Desk 2030-03-14', '2030-03-14'],
+    ['[Fen] Moss Garden Movie 2 (2019) [1080p]', 'Movie 2'],
+    ['[Fen] Moss Garden - NCOP1 [1080p]', 'Extra: opening'],
   ])('%s is described as %s', (title, description) => {
     expect(describeEpisode(parseRelease(title))).toBe(description)
   })
@@ -130,7 +132,7 @@ describe('numbering', () => {
     'Dust.Walker.Part.Two.2024.1080p.WEB',
     'Dust Saga Episode 4 The Return 1983 720p',
     'Dust Walker 4x4 Rally 720p',
-    '[Fen] Moss Garden Movie 2 (2019) [1080p]',
+    'Dust.Movie.2.2019.1080p',
     'Night Desk 2030.02.31 720p',
     'fernlinux-24.04.1-desktop-amd64.iso',
     'fernlinux-2030.03.01-x86_64.iso',
@@ -164,6 +166,40 @@ test.each([
 ])('reads %s', (title, expected) => {
   expect(parseRelease(title)).toMatchObject(expected)
 })
+
+test.each([
+  ['05.mkv', { absolute: [5] }],
+  ['12. The Fern.mkv', { absolute: [12] }],
+  ['05 - 300 Steps.mkv', { absolute: [5] }],
+  ['E05 - The Fern.mkv', { season: null, absolute: [5] }],
+  ['Episode 05 - The Fern.mkv', { absolute: [5] }],
+  ['[Fen] 05 [1080p].mkv', { absolute: [5] }],
+  ['S02E05 - The Fern (1080p).mkv', { season: 2, episodes: [5] }],
+  ['S02E05.srt', { season: 2, episodes: [5], extra: 'subtitles' }],
+  ['sample.mkv', { extra: 'sample' }],
+  ['NCOP01.mkv', { extra: 'opening' }],
+])('the file %s names no show', (name, expected) => {
+  expect(parseRelease(name)).toMatchObject({ show: '', ...expected })
+})
+
+test.each([
+  ['Moss Garden (01-12) [Batch]', 1, 12],
+  ['Moss Garden - 01 ~ 12 [Batch]', 1, 12],
+  ['[E01-E12] Moss Garden [1080p]', 1, 12],
+  ['[Fen] 苔庭物语 全24话 [1080p]', 1, 24],
+  ['[Fen] 苔庭物语 第05话-第08话 [1080p]', 5, 8],
+  ['[Fen][苔庭物语][01-12TV全集+OVA][1080P]', 1, 12],
+  ['Сад мха / Moss Garden [TV] [8 из 12] [1080p]', 1, 8],
+])('%s is a batch', (title, first, last) => {
+  expect(parseRelease(title)).toMatchObject({ absolute: range(first, last), special: null })
+})
+
+test.each(['Moss Garden S02E05 (17)', 'Moss Garden - 17 (S02E05)', '[Fen] Moss Garden S2 - 05 (17) [1080p]'])(
+  '%s gives both counts',
+  (title) => {
+    expect(parseRelease(title)).toMatchObject({ show: 'Moss Garden', season: 2, episodes: [5], absolute: [17] })
+  },
+)
 
 test('reads no further than the longest title', () => {
   expect(parseRelease(`${'a'.repeat(LONGEST_TITLE)} S01E02`).episodes).toEqual([])
@@ -201,6 +237,11 @@ test('gives whole, rising and bounded numbers for any text', () => {
       '集',
       '720p',
       '0',
+      ')',
+      ' / ',
+      'OVA',
+      '全',
+      ' из ',
     ),
     fc.nat(20).map(String),
     fc.nat(99999).map(String),

@@ -1,10 +1,12 @@
+import { readEdition } from './edition'
 import { readFix } from './fix'
 import { readGroup } from './group'
-import { readEdition, readExtra, readSpecial } from './kind'
+import { readKind } from './kind'
 import { readName } from './name'
 import { readPartWords } from './part'
 import { readCodec, readResolution, readSource } from './quality'
 import { readNumbering } from './read-numbering'
+import { readTags } from './tags'
 import { prepareTitle } from './title'
 import { readTracks } from './tracks'
 
@@ -24,7 +26,7 @@ export interface Release {
   half: boolean
   /** YYYY-MM-DD, for daily shows. */
   date: string | null
-  /** What sets it apart from others of its number, date or year: "2" for a second part, or "lakers warriors". */
+  /** What sets it apart from others of its number, date or year: "2" for a second part, "cour 2", or "lakers warriors". */
   part: string | null
   seasonPack: boolean
   /** Every season named: all those of a pack, and the 2 of "S2 - 05", where `season` is null. */
@@ -54,33 +56,36 @@ export interface Release {
 export function parseRelease(text: string): Release {
   const title = prepareTitle(text)
   const numbering = readNumbering(title)
-  const { show, aliases, year, end } = readName(title, numbering?.start ?? null)
-  const season = numbering?.season ?? null
+  const name = readName(title, numbering)
   const group = readGroup(title)
-  const afterName = title.lower.slice(Math.min(end, title.tagsAt))
-  const tags = title.lower.slice(Math.min(numbering?.end ?? end, title.tagsAt))
-  const source = readSource(afterName)
+  const { labels, tags } = readTags(title, numbering, name, group)
+  const season = numbering?.season ?? null
+  const { special, extra } = readKind(title, numbering, labels)
+  const afterName = title.lower.slice(Math.min(name.end, title.tagsAt))
+  const described = `${name.tags}|${afterName}`
+  const source = readSource(described, tags, !numbering && !title.fansub)
   return {
-    show,
-    aliases,
-    year,
+    show: name.show,
+    aliases: name.aliases,
+    year: name.year,
     season,
     episodes: numbering?.episodes ?? [],
     absolute: numbering?.absolute ?? [],
     half: numbering?.half ?? false,
     date: numbering?.date ?? null,
-    part: numbering || year !== null ? readPartWords(title, numbering, end, group) : null,
-    seasonPack: numbering?.seasonPack ?? false,
-    seasons: numbering?.seasons ?? (season === null ? [] : [season]),
-    special: readSpecial(numbering?.episodes ? '' : title.lower),
-    extra: readExtra(numbering?.episodes ? title.lower.slice(title.tagsAt) : title.lower),
-    ...readTracks(tags),
+    part: name.part ?? (numbering || name.year !== null ? readPartWords(title, numbering, name.end, group) : null),
+    // "S02 Christmas Special" belongs to a season without holding it.
+    seasonPack: special === null && (numbering?.seasonPack ?? false),
+    seasons: numbering?.seasons ?? [season ?? name.season ?? []].flat(),
+    special,
+    extra,
+    ...readTracks(title, tags),
     edition: readEdition(tags),
     isCinemaRecording: source === 'CAM',
     resolution: readResolution(afterName) ?? readResolution(title.lower),
     source,
-    codec: readCodec(afterName),
+    codec: readCodec(described),
     group,
-    fix: readFix(title, end),
+    fix: readFix(title, name.end, name.tags),
   }
 }

@@ -17,6 +17,7 @@ const LEADING = /^(\d{1,2})-(?=\d\d [^\d])/g
 const CHAPTER = pattern('g')`${START}cap[ .]{0,2}(?=\d{3,4}${END})`
 
 const ABSOLUTE_AFTER = /(?:v\d)?( - | \(| |\.)(?=\d{2,4}(?:-\d{2,4}){0,9}(?:v\d)?(?:\)| - | ?[[(]|\.[a-z]\w\w$|$))/y
+const ABSOLUTE_NOTED = /[[(](?:episode|ep|e|#)[ .]?(\d{2,4})[\])]/
 const ABSOLUTE_BEFORE = /(?:( - )|[ .])(\d{2,4}(?:-\d{2,4}){0,9})(?:v\d)?(?: - | [[(]?|\.)$/
 
 /** Reads the forms that name season and episode together: S01E02, 1x02, Season 1 Episode 2. */
@@ -64,11 +65,16 @@ function withAbsolute({ lower, fansub }: Title, found: Numbering): Numbering {
     const marked = fansub || lead[1] === ' (' || /^0\d\d/.test(lower.slice(digitsAt))
     if (marked && fits(numbers)) return { ...found, end, absolute: numbers }
   }
+  const noted = ABSOLUTE_NOTED.exec(lower.slice(found.end))
+  if (noted && Number(noted[1]) > (episodes[0] ?? 0) && episodes.length === 1)
+    return { ...found, absolute: [Number(noted[1])] }
   const before = ABSOLUTE_BEFORE.exec(lower.slice(0, found.start))
   if (!before?.[2]) return found
   const { numbers } = readSequence(before[2], 0)
   const [first = 0] = numbers
   // With no dash, a small or round number is more likely the end of the show's name.
-  const marked = before[1] ? fansub || /^0\d\d/.test(before[2]) : fansub && season > 1 && first > 100 && first % 100 > 0
+  const marked = before[1]
+    ? fansub || /^0\d\d/.test(before[2]) || /[[(]$/.test(before[0])
+    : fansub && season > 1 && first > 100 && first % 100 > 0
   return marked && fits(numbers) ? { ...found, start: before.index, absolute: numbers } : found
 }

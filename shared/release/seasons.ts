@@ -1,9 +1,11 @@
 import { CJK_NUMBER, cjkNumber } from './cjk-number'
+import { LANGUAGE } from './languages'
 import { matchAt, range } from './number-sequence'
 import { firstRead } from './numbering'
 import { anyOf, END, pattern, SEASON_WORD, START } from './patterns'
 import { VIDEO_TAG } from './quality'
 import type { Title } from './title'
+import { TRACK_TAG } from './tracks'
 
 const MOST_SEASONS = 60
 
@@ -18,24 +20,32 @@ export interface Seasons {
 
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ')
 export const CARDINALS = 'one two three four five six seven eight nine ten'.split(' ')
+export const NUMERALS = 'i ii iii iv v vi vii viii ix'.split(' ')
 
-const SHORT = pattern('g')`${START}(?<!')s[ .]?(?<!s[ .](?!0))(\d{1,2}|0\d\d|(?:19|20)\d\d)(?=${END}|[dp]\d)`
+const SHORT = pattern('g')`${START}(?<!')s[ .]?(?<!s[ .](?!0))(\d{1,2}|0\d\d|(?:19|20)\d\d)(?=${END}|(?:[dp]|ova|sp)\d)`
 const WORD_FIRST = pattern(
   'g',
-)`${START}(?:${SEASON_WORD}[ .:-]{0,2}(\d{1,2}|${CARDINALS.join('|')})|(?<=[(\[]|complete[ .]|- )series[ .](\d{1,2}))${END}`
+)`${START}(?:${SEASON_WORD}[ .:-]{0,2}(\d{1,2}|${CARDINALS.join('|')}|(?<=[ .])(?:${NUMERALS.join('|')}))|(?<=[(\[]|complete[ .]|- )series[ .](\d{1,2}))${END}`
 const WORD_LAST = pattern(
   'g',
 )`${START}(\d{1,2}(?=st|nd|rd|th|[aªº°]|-?й|\.? ?(?:sezon|сезон|évad)|\. staffel)|${ORDINALS.join('|')})[a-zªº°й.-]{0,2}[ .]?${SEASON_WORD}${END}(?![ .:]{1,2}\d${END}(?![ .-]{1,2}(?:\d|b[öo]l|сер)))`
 /** "Series" for a season. It is common in names too, so it counts only right before the tags or a part's number. */
 const SERIES = pattern('g')`(?<=.[ .])series[ .](\d{1,2})(?=[ .](?:${VIDEO_TAG}|complete|\d\d?of\d))`
-const CJK = pattern('g')`第 ?(\d{1,2}|${CJK_NUMBER}) ?[季期]`
+const IN_SCRIPT = pattern(
+  'g',
+)`第 ?(\d{1,2}|${CJK_NUMBER}) ?(?:[季期]|シーズン)|(?<![\d第])(\d)[期기](?![\uac00-\ud7af])|[([](?:тв|tv)-(\d{1,2})[\])]`
+
+/** Any wording of a season, for a title that repeats it in each of its names. */
+export const SEASON_WORDING = pattern(
+  'gi',
+)`${IN_SCRIPT.source}|${WORD_LAST.source}|${WORD_FIRST.source}|${START}(?<!')s\d{1,2}(?:e\d{1,4}(?:-e?\d{1,4})?)?${END}`
 
 const NEXT_LABELLED = pattern('y')`([ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|)(?:s|${SEASON_WORD}[ .]?)(\d{1,2})${END}`
 const NEXT_BARE = pattern(
   'y',
 )`([-~]|[ .]?(?:[+&,]|to|and|à|a)[ .]?| - | )(\d{1,2})${END}(?![ -]?(?:bit|сер|эп|b[öo]l)|\.\d${END}|\. b)`
 const COMPLETE = pattern('y')`[ .([-]{0,3}${anyOf('complet[ae]? int[ée]grale komplett')}`
-const CLOSES = /\s?(?:[[\]()]|$)/y
+const CLOSES = pattern('y')`\s?(?:[[\]()]|$|${LANGUAGE}$|${TRACK_TAG}${END})`
 const IN_SENTENCE = /\b(?:for|of|in|after|before|about|on|to|with|its) $/
 
 export function readSeasons(title: Title): Seasons | null {
@@ -49,8 +59,8 @@ export function readSeasons(title: Title): Seasons | null {
     firstRead(WORD_LAST, lower, read) ??
     firstRead(WORD_FIRST, lower, read) ??
     firstRead(SERIES, lower, read) ??
-    firstRead(CJK, lower, (match, end) => ({
-      seasons: [cjkNumber(match[1] ?? '')],
+    firstRead(IN_SCRIPT, lower, (match, end) => ({
+      seasons: [cjkNumber(match[1] ?? match[2] ?? match[3] ?? '')],
       start: match.index,
       end,
       short: false,
@@ -59,7 +69,9 @@ export function readSeasons(title: Title): Seasons | null {
 }
 
 function seasonNumber(text: string): number {
-  return /^\d/.test(text) ? Number(text) : Math.max(ORDINALS.indexOf(text), CARDINALS.indexOf(text)) + 1
+  return /^\d/.test(text)
+    ? Number(text)
+    : Math.max(ORDINALS.indexOf(text), CARDINALS.indexOf(text), NUMERALS.indexOf(text)) + 1
 }
 
 function readList(title: Title, first: number, from: number): { seasons: number[]; end: number } {
