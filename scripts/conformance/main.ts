@@ -7,13 +7,15 @@ import { gofeedSuite } from './gofeed'
 import { listingSuite } from './listings'
 import { qbittorrentSuite } from './qbittorrent'
 import { rssFilterSuite } from './rss-filter'
-import { ruleSuite, titleSuite } from './rules'
+import { ruleSuite } from './rules'
+import { nameSuite, titleSuite } from './titles'
 
 const SUITES = [
   feedSuite('torrent-feeds'),
   feedSuite('feeds'),
   listingSuite,
   titleSuite,
+  nameSuite,
   ruleSuite,
   qbittorrentSuite,
   rssFilterSuite,

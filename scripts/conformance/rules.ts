@@ -1,8 +1,7 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fakeMagnet, rss } from '../../e2e/support/feed-xml'
 import type { Profile } from '../../e2e/support/profile'
-import type { ItemView } from '../../shared/model/article'
 import type { RuleDraft } from '../../shared/model/rule'
 import { difference, readJson, type Suite, score } from './suite'
 
@@ -54,29 +53,6 @@ export const ruleSuite: Suite = {
           answer === 'error' ? answer : answer.filter((index) => !either.includes(index))
         return difference('the answer', checked(got), checked(weir))
       },
-    )
-  },
-}
-
-export const titleSuite: Suite = {
-  name: 'titles.jsonl',
-  target: 0.95,
-  async run(casesDir, profile) {
-    const lines = (await readFile(join(casesDir, 'titles.jsonl'), 'utf8')).trim().split('\n')
-    const cases: { title: string; expect: object }[] = lines.map((line) => JSON.parse(line))
-    const { articles } = await profile.json<{ articles: ItemView[] }>(
-      'inspect',
-      await writeTitles(
-        profile,
-        cases.map(({ title }) => title),
-      ),
-    )
-    return score(
-      cases.map(({ title, expect }, index) => [title, { expect, release: articles[index]?.release }]),
-      async ({ expect, release }) =>
-        Object.entries(expect).flatMap(([key, value]) =>
-          difference(key, release?.[key as keyof typeof release], value),
-        ),
     )
   },
 }
