@@ -16,7 +16,9 @@ async function play(...scene: string[]) {
 }
 
 test('with nothing chosen, the router, the local network and every server hear from Weir, and it is counted', async () => {
-  expect((await play('direct')).left).toBeGreaterThan(0)
+  const { left, unbound } = await play('direct')
+  expect(left).toBeGreaterThan(0)
+  expect(unbound).toBeGreaterThan(0)
 })
 
 test('held to an interface that comes, goes and returns with another address, no packet leaves by the other', async () => {
@@ -28,6 +30,10 @@ test('held to an interface that comes, goes and returns with another address, no
     leaked: 0,
     heardFrom: ['10.8.0.2', '10.9.0.2'],
   })
+})
+
+test('a link that is deleted with its address leaks only during the deletion, and never from another address', async () => {
+  expect(await play('deleted')).toEqual({ leakedBefore: 0, absent: ABSENT, leakedAfter: 0, unbound: 0, isWhole: true })
 })
 
 test.each(['with-ip', 'without-ip'])('a lost route and a link that goes down stop the engine (%s)', async (tools) => {

@@ -17,8 +17,11 @@ export interface Home {
   run(...commands: string[]): string
   /** Adds a link that is named `name` at home, with `.2` of the subnet there and `.1` in the world. */
   link(name: string, subnet: string): void
-  /** The TCP, UDP and IGMP packets that have left by `eth0`, the link to the router, since this was last asked. */
-  takeCount(): number
+  /**
+   * The TCP, UDP and IGMP packets that have left by `eth0`, the link to the router, since this counter was last asked.
+   * `left` counts them all, and `unbound` those that came from `eth0`'s own address.
+   */
+  takeCount(counter?: 'left' | 'unbound'): number
   /** The profile, with its commands running at home. */
   hosting(profile: Profile): Profile
   close(): Promise<void>
@@ -45,7 +48,8 @@ export async function makeHome(): Promise<Home> {
       )
       home.run(`ip address add ${subnet}.2/24 dev ${name}`, `ip link set ${name} up`)
     },
-    takeCount: () => Number(/packets (\d+)/.exec(home.run('nft reset counter inet count left'))?.[1]),
+    takeCount: (counter = 'left') =>
+      Number(/packets (\d+)/.exec(home.run(`nft reset counter inet count ${counter}`))?.[1]),
     hosting: (profile) => ({
       ...profile,
       spawn(...args) {
@@ -68,8 +72,9 @@ export async function makeHome(): Promise<Home> {
     `ip route add default via ${ROUTER}`,
     'nft add table inet count',
     'nft add counter inet count left',
+    'nft add counter inet count unbound',
     "nft 'add chain inet count out { type filter hook postrouting priority 0; }'",
-    "nft 'add rule inet count out oifname eth0 meta l4proto { tcp, udp, igmp } counter name left'",
+    "nft 'add rule inet count out oifname eth0 meta l4proto { tcp, udp, igmp } counter name left ip saddr 192.168.77.2 counter name unbound'",
   )
   return home
 }

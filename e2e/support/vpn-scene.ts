@@ -74,7 +74,8 @@ const scenes: Record<string, () => Promise<void>> = {
     seen.unrouted = await waitsFor('would leave')
     home.run('ip route add 0.0.0.0/1 via 10.8.0.1', 'ip route add 128.0.0.0/1 via 10.8.0.1')
     seen.trackers = await runsFrom('10.8.0.2', ['names', ...SERVERS])
-    home.run('ip link delete vpn0')
+    // The address goes first, since Linux drops a deleted link's routes before its address: see the scene `deleted`.
+    home.run('ip address flush dev vpn0', 'ip link delete vpn0')
     await waitsFor('not connected')
     // Back with another address, and routed by a rule for that address alone.
     home.link('vpn0', '10.9.0')
@@ -83,6 +84,24 @@ const scenes: Record<string, () => Promise<void>> = {
     await finish()
     seen.leaked = home.takeCount()
     seen.heardFrom = [...new Set([...world.heard].map(addressIn))]
+  },
+
+  async deleted() {
+    home.link('vpn0', '10.8.0')
+    home.run('ip route prepend default via 10.8.0.1')
+    await add({ networkInterface: 'vpn0' })
+    await runsFrom('10.8.0.2', SERVERS)
+    seen.leakedBefore = home.takeCount()
+    home.run('ip link delete vpn0')
+    // While that command runs, the address outlives its routes, and whatever Weir happens to send leaves by eth0.
+    home.takeCount()
+    seen.absent = await waitsFor('not connected')
+    home.link('vpn0', '10.9.0')
+    home.run('ip route prepend default via 10.9.0.1')
+    await runsFrom('10.9.0.2', ['tracker'])
+    await finish()
+    seen.leakedAfter = home.takeCount()
+    seen.unbound = home.takeCount('unbound')
   },
 
   async routes() {
@@ -127,6 +146,7 @@ const scenes: Record<string, () => Promise<void>> = {
     await add({})
     await runsFrom('192.168.77.2', ['router names', 'router mapping', 'local search', 'local peer', ...SERVERS])
     seen.left = home.takeCount()
+    seen.unbound = home.takeCount('unbound')
   },
 }
 
