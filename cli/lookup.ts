@@ -5,6 +5,9 @@ import type { TransferView } from '../shared/model/transfer'
 import { WeirError } from '../shared/util/errors'
 import type { Session } from './session'
 
+const ARTICLE_ID = /^[a-f\d]+-[a-f\d]{12}$/
+const asFilter = (title: string): string => title.replace(/["|()]/g, ' ')
+
 interface Named<Thing> {
   id(thing: Thing): string
   name(thing: Thing): string
@@ -53,11 +56,22 @@ export async function findTransfers({ call }: Session, typed: string[]): Promise
 
 /** Finds an article by its id, by its whole title, or by words that only one title has, in the last search too. */
 export async function findArticle({ call }: Session, typed: string): Promise<ArticleView> {
-  if (/^[a-f\d]+-[a-f\d]{12}$/.test(typed)) return call('articles.get', { id: typed })
+  if (ARTICLE_ID.test(typed)) return call('articles.get', { id: typed })
   const list = (search: string | null): Promise<ArticleView[]> =>
-    call('articles.list', { query: { filter: typed.replace(/["|()]/g, ' '), search }, limit: 500 })
+    call('articles.list', { query: { filter: asFilter(typed), search }, limit: 500 })
   const stored = await list(null)
   const found = stored.length > 0 ? stored : await list('')
   const exact = found.filter(({ title }) => title.toLowerCase() === typed.toLowerCase())
   return pickOne('article', typed, exact.length > 0 ? exact : found, { id: ({ id }) => id, name: () => typed })
+}
+
+/** The article with this id or whole title, if there is one. Of several with one title, any will do. */
+export async function findExactArticle({ call }: Session, typed: string): Promise<ArticleView | undefined> {
+  if (ARTICLE_ID.test(typed)) return call('articles.get', { id: typed })
+  for (const search of [null, '']) {
+    const found = await call('articles.list', { query: { filter: asFilter(typed), search }, limit: 500 })
+    const exact = found.find(({ title }) => title.toLowerCase() === typed.trim().toLowerCase())
+    if (exact) return exact
+  }
+  return undefined
 }

@@ -17,6 +17,7 @@ import { addRuleCommands } from './commands/rule'
 import { addScrapeCommand } from './commands/scrape'
 import { addSearchCommand } from './commands/search'
 import { addServeCommand } from './commands/serve'
+import { addShowCommands } from './commands/show'
 import { addTransferCommands } from './commands/transfer'
 import { EXIT, warn } from './output'
 
@@ -32,6 +33,7 @@ addFeedCommands(program)
 addArticleCommands(program)
 addSearchCommand(program)
 addRuleCommands(program)
+addShowCommands(program)
 addTransferCommands(program)
 addClientCommands(program)
 addCertificateCommands(program)

@@ -54,11 +54,15 @@ export class Output {
     if (this.isInteractive) process.stderr.write(`\r\x1b[K${printable(line).slice(0, process.stderr.columns - 1)}`)
   }
 
+  /** Asks only on a terminal. In a script the answer is no. */
+  async asks(question: string): Promise<boolean> {
+    if (!this.isInteractive) return false
+    const prompt = createInterface({ input: process.stdin, output: process.stderr })
+    return /^y/i.test(await prompt.question(`${printable(question)} [y/N] `).finally(() => prompt.close()))
+  }
+
   /** Asks only on a terminal. In a script the command goes ahead. */
   async confirm(question: string): Promise<void> {
-    if (!this.isInteractive) return
-    const prompt = createInterface({ input: process.stdin, output: process.stderr })
-    const answer = await prompt.question(`${printable(question)} [y/N] `).finally(() => prompt.close())
-    if (!/^y/i.test(answer)) throw new WeirError('Nothing was changed')
+    if (this.isInteractive && !(await this.asks(question))) throw new WeirError('Nothing was changed')
   }
 }

@@ -6,7 +6,15 @@ import type { Session } from './session'
 import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, repeated } from './values'
 
 type Same =
-  'mustContain' | 'mustNotContain' | 'minSize' | 'maxSize' | 'minSeeders' | 'category' | 'saveTo' | 'notifyOnly'
+  | 'show'
+  | 'mustContain'
+  | 'mustNotContain'
+  | 'minSize'
+  | 'maxSize'
+  | 'minSeeders'
+  | 'category'
+  | 'saveTo'
+  | 'notifyOnly'
 
 export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'start' | 'seedRatio' | 'seedMinutes'>> {
   regex?: boolean
@@ -31,6 +39,7 @@ export function withRuleFlags(command: Command): Command {
   const toggle = (name: string, help: string): Command =>
     command.option(`--${name}`, help).option(`--no-${name}`, 'the opposite')
   command
+    .option('--show <name>', 'only this show or film, under any of its names')
     .option('--must-contain <words>', 'words that must all appear; | separates alternatives')
     .option('--must-not-contain <words>', 'words that each rule a title out')
   toggle('regex', 'read both as regular expressions')
@@ -75,6 +84,7 @@ export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFla
   const isLocalPath = saveTo && !saveTo.startsWith('{') && (flags.client ?? BUILT_IN) === BUILT_IN
   return given({
     ...{ name, mustContain, mustNotContain, minSize, maxSize, minSeeders, category, notifyOnly },
+    show: flags.show,
     enabled: flags.enable ?? (flags.disable && false),
     useRegex: flags.regex,
     episodeFilter: flags.episodes,

@@ -3,6 +3,7 @@ import type { ArticleView } from '../../shared/model/article-view'
 import { describeOffer, describeTerms } from '../../shared/model/article-words'
 import { DELIVERY_LABELS, describeTake } from '../../shared/model/take-words'
 import { shownCategories } from '../../shared/model/torznab-categories'
+import { mostTellingFirst } from '../../shared/model/verdict'
 import { InputError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
 import { formatSize } from '../../shared/util/units'
@@ -66,7 +67,7 @@ async function show(session: Session, typed: string, flags: { fullText?: true; a
 async function why(session: Session, typed: string): Promise<void> {
   const { id, title, take } = await findArticle(session, typed)
   session.out.print(await session.call('articles.why', { id }), (verdicts) => {
-    const rows = verdicts.map(({ rule, reason }) => [rule, reason])
+    const rows = mostTellingFirst(verdicts).map(({ rule, reason }) => [rule, reason])
     return [title, take && describeTake(take), table(['RULE', 'VERDICT'], rows, 'There are no rules')]
       .filter(Boolean)
       .join('\n')

@@ -1,6 +1,6 @@
 import type { QueueMove, Removal, TransferView } from '../../shared/model/transfer'
 import { describeEarlyRemoval, describeRemoval, NAMED_FILES } from '../../shared/model/transfer-words'
-import { messageOf } from '../../shared/util/errors'
+import { InputError, messageOf } from '../../shared/util/errors'
 import { plural } from '../../shared/util/units'
 import { findTransfers } from '../lookup'
 import { EXIT, table, warn } from '../output'
@@ -68,8 +68,13 @@ function describe(removed: TransferView & Removal, deleteFiles: boolean): string
   return rows.length > NAMED_FILES ? `${sentence}\n${table(['OUTCOME', 'PATH'], rows, '')}` : sentence
 }
 
-export async function remove(session: Session, typed: string[], { deleteFiles = false }): Promise<void> {
+export async function remove(
+  session: Session,
+  typed: string[],
+  { deleteFiles = false, tryAnother = false, skipEpisode = false },
+): Promise<void> {
   const { call, out } = session
+  if (tryAnother && skipEpisode) throw new InputError('Give --try-another or --skip-episode, not both')
   const isSeveral = typed.length > 1
   const transfers = await findTransfers(session, typed)
   const warning = describeEarlyRemoval(transfers)
@@ -81,6 +86,15 @@ export async function remove(session: Session, typed: string[], { deleteFiles = 
     call('transfers.remove', { infoHash, deleteFiles }),
   )
   const removed = outcomes.filter((outcome) => 'deleted' in outcome)
+  for (const { openEpisode } of removed) {
+    if (!openEpisode) continue
+    const { takeId, label } = openEpisode
+    const isUnsaid = !tryAnother && !skipEpisode
+    if (tryAnother || (isUnsaid && (await out.asks(`Try another release of ${label}?`))))
+      await call('shows.afterRemoval', { takeId, choice: 'another' })
+    else if (skipEpisode || (await out.asks('Skip it for good? Otherwise a later release is taken.')))
+      await call('shows.afterRemoval', { takeId, choice: 'skip' })
+  }
   if (out.json) for (const one of removed) if (one.stayed.length > 0) warn(describeRemoval(one.name, one, deleteFiles))
   out.print(
     isSeveral ? outcomes : outcomes[0],

@@ -111,6 +111,8 @@ export function addTransferCommands(program: Command): void {
   transfer
     .command('remove <hash...>')
     .description('remove it and keep its data')
+    .option('--try-another', 'take another release of an unfinished episode now')
+    .option('--skip-episode', 'never take an unfinished episode again')
     .option('--delete-files', 'delete its files too')
     .action(action(remove))
   transfer

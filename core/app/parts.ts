@@ -32,16 +32,26 @@ import { SettingsStore } from '../platform/settings/settings-store'
 import { SettingsSync } from '../platform/settings/settings-sync'
 import type { Storage } from '../platform/storage/json-file'
 import { WorkerPool } from '../platform/workers/worker-pool'
+import { EpisodeSeeker } from '../refresh/episode-seeker'
 import { Refresher } from '../refresh/refresher'
 import { dueAt } from '../refresh/schedule'
 import { Searcher } from '../refresh/searcher'
+import { ShowUpkeep } from '../refresh/show-upkeep'
 import type { Stage } from '../refresh/stage'
 import { Subscriptions } from '../refresh/subscriptions'
 import { Explainer } from '../rules/explainer'
 import { Matcher } from '../rules/matcher'
+import { Planning } from '../rules/planning'
 import { Previewer } from '../rules/previewer'
 import { RuleStore } from '../rules/rule-store'
 import { Runner } from '../rules/runner'
+import { EpisodeChoices } from '../rules/shows/episode-choices'
+import { Following } from '../rules/shows/following'
+import { Packs } from '../rules/shows/packs'
+import { Replacements } from '../rules/shows/replacements'
+import { ShowStore } from '../rules/shows/show-store'
+import { ShowViews } from '../rules/shows/show-views'
+import { TrackedShows } from '../rules/shows/tracked-shows'
 import { FeedReader } from '../sources/feed/feed-reader'
 import { PlainFeeds } from '../sources/feed/plain-feeds'
 import { FilteredFeeds } from '../sources/filtered/filtered-feeds'
@@ -157,27 +167,45 @@ interface WithRules extends WithDownloads {
   taker: Taker
   manualAdds: ManualAdds
   rules: RuleStore
+  showStore: ShowStore
   matcher: Matcher
+  planning: Planning
   explainer: Explainer
   previewer: Previewer
   runner: Runner
+  trackedShows: TrackedShows
+  following: Following
+  episodeChoices: EpisodeChoices
+  replacements: Replacements
 }
 
 function addTakesAndRules(below: WithDownloads): WithRules {
   const stores = {
     ...below,
     rules: new RuleStore(below),
+    showStore: new ShowStore(below),
     history: new History(below),
     torrentSources: new TorrentSources(below),
   }
-  const deciding = { ...stores, taker: new Taker(stores), matcher: new Matcher(stores) }
-  const explainer = new Explainer(deciding)
-  return {
+  const matching = {
+    ...stores,
+    taker: new Taker({ ...stores, packs: new Packs(stores) }),
+    matcher: new Matcher(stores),
+  }
+  const deciding = { ...matching, planning: new Planning(matching) }
+  const running = {
     ...deciding,
-    explainer,
-    manualAdds: new ManualAdds(deciding),
-    previewer: new Previewer({ ...deciding, explainer }),
+    explainer: new Explainer(deciding),
     runner: new Runner(deciding),
+    trackedShows: new TrackedShows(deciding),
+  }
+  return {
+    ...running,
+    manualAdds: new ManualAdds(running),
+    previewer: new Previewer(running),
+    following: new Following(running),
+    episodeChoices: new EpisodeChoices(running),
+    replacements: new Replacements(running),
   }
 }
 
@@ -190,6 +218,9 @@ export interface Services extends WithRules {
   refresher: Refresher
   subscriptions: Subscriptions
   searcher: Searcher
+  seeker: EpisodeSeeker
+  showUpkeep: ShowUpkeep
+  showViews: ShowViews
   scheduler: Scheduler
   tickets: Tickets
 }
@@ -206,6 +237,10 @@ function addOutputsAndRefresh(below: WithRules): Services {
   const collector: Collector = new Collector({ ...below, spiders, refreshesDone: () => refresher.idle() })
   const stages: Stage[] = [documents, fullTexts, collector]
   const refresher = new Refresher({ ...below, stages })
+  const searcher = new Searcher({ ...below, refresher })
+  const seeker = new EpisodeSeeker({ ...below, searcher })
+  const showUpkeep = new ShowUpkeep({ ...below, seeker, refreshesDone: () => refresher.idle() })
+  stages.push(showUpkeep)
   const subscriptions = new Subscriptions({ ...below, refresher, stages, spiders })
   const scheduler = new Scheduler(
     (now) => [
@@ -216,6 +251,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
           start: () => refresher.refresh(feed),
         })),
       { dueAt: now, start: () => runner.reviewIfDue() },
+      { dueAt: now, start: () => showUpkeep.tick() },
     ],
     closing,
   )
@@ -227,7 +263,10 @@ function addOutputsAndRefresh(below: WithRules): Services {
     collector,
     refresher,
     subscriptions,
-    searcher: new Searcher({ ...below, refresher }),
+    searcher,
+    seeker,
+    showUpkeep,
+    showViews: new ShowViews(below, seeker),
     scheduler,
     tickets: new Tickets(),
   }

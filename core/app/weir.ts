@@ -10,6 +10,7 @@ import { importHandlers } from './api/imports'
 import { pageHandlers } from './api/pages'
 import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
+import { showHandlers } from './api/shows'
 import { transferHandlers } from './api/transfers'
 import type { Connection } from './owner/connection'
 import type { OwnerKind } from './owner/lines'
@@ -35,6 +36,7 @@ async function close(parts: Services): Promise<void> {
   parts.workers.close()
 
   await parts.refresher.idle()
+  await parts.showUpkeep.idle()
   await parts.runner.settled()
   await Promise.all([parts.fullTexts.idle(), parts.collector.idle()])
 
@@ -65,6 +67,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       ...pageHandlers(services),
       ...articleHandlers(services),
       ...ruleHandlers(services),
+      ...showHandlers(services),
       ...transferHandlers(services),
       ...clientHandlers(services),
       ...importHandlers(services),

@@ -11,6 +11,7 @@ import type { Storage } from '../platform/storage/json-file'
 import type { SortedFeed } from './sorted-feed'
 
 const KEPT_SEARCHES = 4
+const KEPT_SHOWS = 20
 const CACHED_MS = DAY
 
 const resultSchema = z.object({ article: articleSchema, body: bodySchema })
@@ -40,6 +41,8 @@ export function feedResults(results: Result[]): FeedResults {
 export class SearchResults {
   readonly #path: string
   #searches: LRUCache<string, Search> | null = null
+  /** What the searches for missing episodes found, apart from the user's own. */
+  readonly #byShow = new LRUCache<string, Search>({ max: KEPT_SHOWS, ttl: CACHED_MS })
 
   constructor({ storage }: { storage: Storage }) {
     this.#path = join(storage.configDir, 'cache', 'search.json.gz')
@@ -56,9 +59,22 @@ export class SearchResults {
     return words ? this.#all().peek(words) : [...this.#all().values()][0]
   }
 
+  ofShow(showId: string): Search | undefined {
+    return this.#byShow.peek(showId)
+  }
+
+  addForShow(showId: string, feedId: string, results: Result[]): void {
+    const search: Search = this.#byShow.get(showId) ?? new Map()
+    const all = new Map([
+      ...(search.get(feedId)?.byId ?? []),
+      ...results.map((result) => [result.article.id, result] as const),
+    ])
+    this.#byShow.set(showId, search.set(feedId, feedResults([...all.values()])))
+  }
+
   /** The last search that found the article. */
   holding(id: string): Search | undefined {
-    return [...this.#all().values()].find((search) => search.get(feedIdOf(id))?.byId.has(id))
+    return [...this.#all().values(), ...this.#byShow.values()].find((search) => search.get(feedIdOf(id))?.byId.has(id))
   }
 
   find(id: string): Result | undefined {
@@ -67,7 +83,7 @@ export class SearchResults {
 
   /** A result that has now been stored is listed as the stored article, so that there is one row and one read mark. */
   replaceWith(feedId: string, stored: readonly Article[]): void {
-    for (const search of this.#searches?.values() ?? []) {
+    for (const search of [...(this.#searches?.values() ?? []), ...this.#byShow.values()]) {
       const listed = search.get(feedId)
       if (!listed || !stored.some(({ id }) => listed.byId.has(id))) continue
       const results = listed.byId

@@ -1,4 +1,4 @@
-import type { Article, Body, Item } from '../../shared/model/article'
+import type { Article, Item } from '../../shared/model/article'
 import type { Feed, RefreshResult } from '../../shared/model/feed'
 import { remember } from '../../shared/util/collections'
 import { messageOf } from '../../shared/util/errors'
@@ -12,6 +12,7 @@ import { abortable } from '../platform/abortable'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import { KeyedSerial } from '../platform/serial'
+import type { Expected, Runner } from '../rules/runner'
 import type { Reading } from '../sources/source'
 import type { Sources } from '../sources/sources'
 import { differ, traitsOf } from '../sources/traits'
@@ -26,7 +27,7 @@ interface Needs {
   articles: ArticleStore
   sources: Sources
   pipes: Pipes
-  runner: { offer(news: Article[], bodies: ReadonlyMap<string, Body>): Promise<void>; review(): void }
+  runner: Pick<Runner, 'expectNews' | 'review'>
   history: { isDealtWith(article: Article): boolean }
   stages: Stage[]
   closing: AbortSignal
@@ -41,6 +42,8 @@ interface Start {
   /** The user asked, so a request that has hung is abandoned and sent again. */
   byHand?: boolean
 }
+
+type Running = Start & { expected: Expected }
 
 /** The feed was removed, pointed elsewhere or asked for again while it was being read. */
 class Outdated extends Error {}
@@ -66,7 +69,9 @@ export class Refresher {
     if (start.byHand) this.#rereadIfHung(feed.id)
     return remember(this.#running, feed.id, () => {
       events.changed('feeds')
-      return this.#attempt(feed, start).finally(() => {
+      const expected = this.#with.runner.expectNews()
+      return this.#attempt(feed, { ...start, expected }).finally(() => {
+        expected.end()
         this.#running.delete(feed.id)
         if (!closing.aborted) for (const stage of stages) stage.catchUp?.(feed.id)
       })
@@ -117,14 +122,14 @@ export class Refresher {
     while (this.#running.size > 0) await Promise.all(this.#running.values())
   }
 
-  async #run(feed: Feed, start: Start): Promise<RefreshResult> {
+  async #run(feed: Feed, start: Running): Promise<RefreshResult> {
     const { pipes, stages } = this.#with
     const given = start.reading ?? (await this.#read(feed, start.isFollowUp ?? false))
     this.#requireCurrent(feed)
     const { reading, markStored } = await pipes.apply(feed, given)
     const newArticles = await this.exclusively(feed.id, async () => {
       this.#requireCurrent(feed)
-      const count = await this.#store(feed, reading)
+      const count = await this.#store(feed, reading, start.expected)
       await this.#noteSourceState(feed, reading, markStored)
       return count
     })
@@ -152,7 +157,7 @@ export class Refresher {
   }
 
   /** Gives the number of new articles. */
-  async #store(feed: Feed, { content, rejected }: Reading): Promise<number> {
+  async #store(feed: Feed, { content, rejected }: Reading, expected: Expected): Promise<number> {
     if (!content) return 0
     const { feeds, articles, runner, history, stages } = this.#with
     const items = withLinksToTry(feeds.get(feed.id), content.items)
@@ -160,7 +165,7 @@ export class Refresher {
     const { fresh, bodies, revisions } = merged
     if (feed.skipBacklog) for (const article of fresh) article.read = true
     // Takes and jobs are written down before the articles stop being new, so a crash between the two loses nothing.
-    await runner.offer(
+    await expected.offer(
       fresh.filter(({ backlog }) => !backlog),
       bodies,
     )
@@ -190,7 +195,7 @@ export class Refresher {
   }
 
   /** Runs the pipeline and records how it went. A feed that was edited meanwhile is read again as it is now. */
-  async #attempt(feed: Feed, start: Start): Promise<RefreshResult> {
+  async #attempt(feed: Feed, start: Running): Promise<RefreshResult> {
     const { feeds, closing, log } = this.#with
     const { id, name, failures, error: lastError } = feed
     try {
@@ -204,7 +209,8 @@ export class Refresher {
       if (closing.aborted) return { id, name, newArticles: 0, error }
       const current = feeds.find(id)
       if (!current) return { id, name, newArticles: 0, error: null }
-      if (cause instanceof Outdated || !this.#isCurrent(feed)) return this.#attempt(current, {})
+      if (cause instanceof Outdated || !this.#isCurrent(feed))
+        return this.#attempt(current, { expected: start.expected })
       if (error !== lastError) log.error(`Feed ${name} could not be refreshed: ${error}`)
       feeds.note(id, { checkedAt: Date.now(), failures: failures + 1, error })
       return { id, name, newArticles: 0, error }

@@ -3,22 +3,24 @@ import { because, type Reason } from '../../shared/model/reason'
 import type { Rule } from '../../shared/model/rule'
 import type { Placement } from '../../shared/model/take'
 import type { RuleVerdict, Verdict } from '../../shared/model/verdict'
-import { type Decision, isClaim } from '../../shared/rules/plan'
+import type { CompiledRule } from '../../shared/rules/compile'
+import { type Decision, isClaim } from '../../shared/rules/decision'
 import { describeAdd, showReason } from '../../shared/rules/reason-words'
 import { describeUnchecked, uncheckedLimits } from '../../shared/rules/unchecked-limits'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import type { Search, SearchResults } from '../articles/search-results'
 import type { SettingsStore } from '../platform/settings/settings-store'
-import type { History } from '../takes/history'
 import { placeByRule } from '../takes/placement'
+import { groupByFeed, oldestFirst } from './feed-articles'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
+import type { Planning } from './planning'
 import type { RuleStore } from './rule-store'
 
 interface Needs {
   matcher: Matcher
-  history: History
+  planning: Planning
   rules: RuleStore
   feeds: FeedStore
   articles: ArticleStore
@@ -34,6 +36,11 @@ function verdictOf(decision: Decision, words = showReason(decision.reason)): Ver
   return { outcome, ...words, reason: words.reason + describeUnchecked(unchecked), unchecked }
 }
 
+/** A wait begins only when a run writes it down. */
+function unlessUnheld({ outcome, reason, earlier }: Decision): Reason {
+  return outcome === 'wait' && !earlier ? because('wait-not-started', { cause: reason }) : reason
+}
+
 function onResult(decision: Decision): Verdict {
   return verdictOf(decision, showReason(decision.outcome === 'add' ? because('found-by-search') : decision.reason))
 }
@@ -46,13 +53,13 @@ export class Explainer {
     this.#with = needs
   }
 
-  /** Every rule's verdict on one article. */
+  /** Every rule's verdict on one article, in the rules' order. Its read mark plays no part, as choosing it sets that. */
   async why(article: Article): Promise<RuleVerdict[]> {
     const { matcher, rules, articles, searchResults } = this.#with
     const search = articles.findStored(article.id) ? undefined : searchResults.holding(article.id)
     const plan = await (search
       ? this.#planResults([article], search)
-      : forecast(this.#with, rules.enabled, [article], matcher.stored()))
+      : forecast(this.#with, rules.enabled, [article], matcher.stored(), { occasion: { skipsRead: false } }))
     const decisions = plan.find(([first]) => first?.article === article) ?? []
     const verdicts: RuleVerdict[] = []
     for (const rule of rules.all) {
@@ -74,27 +81,51 @@ export class Explainer {
     })
   }
 
+  /** One rule's verdict on each of some releases, which need not be stored. */
+  async verdictsBy(compiled: CompiledRule, releases: Article[]): Promise<Verdict[]> {
+    const { matcher, planning } = this.#with
+    const byFeed = groupByFeed(releases)
+    const { wanted } = await matcher.match([compiled], byFeed)
+    const rows = await planning.plan(
+      oldestFirst(wanted, byFeed),
+      { byHand: false, fillsGaps: true },
+      { unstored: byFeed },
+    )
+    const decisions = new Map(rows.flat().map((decision) => [decision.article, decision]))
+    const verdicts: Verdict[] = []
+    for (const release of releases) {
+      const decision = decisions.get(release)
+      verdicts.push(decision ? this.#explainNow(decision) : await this.#explainMiss(compiled.rule, release))
+    }
+    return verdicts
+  }
+
   /** For the preview: what a run would do. */
   explain(decision: Decision): Verdict {
     const { outcome, reason } = decision
-    if (outcome !== 'add') return verdictOf(decision)
+    if (outcome !== 'add') return verdictOf(decision, showReason(unlessUnheld(decision)))
     return verdictOf(decision, { reason: describeAdd(reason, this.#placementOf(decision)), reasonCode: reason.code })
   }
 
   /** Results are judged as if they had all just arrived. */
   #planResults(results: Article[], search: Search): Promise<Decision[][]> {
     const byFeed = Array.from(search, ([feedId, { articles }]) => ({ feedId, articles }))
-    return forecast(this.#with, this.#with.rules.enabled, results, byFeed, { byHand: false })
+    return forecast(this.#with, this.#with.rules.enabled, results, byFeed, {
+      occasion: { byHand: false, skipsRead: false, fillsGaps: false },
+    })
   }
 
-  #placementOf({ article, compiled }: Decision): Placement {
+  #placementOf({ article, compiled, place }: Decision): Placement {
     const feedName = this.#with.feeds.find(feedIdOf(article.id))?.name ?? 'Feed'
-    return placeByRule(this.#with.settings.current, compiled.rule, article, feedName)
+    return placeByRule(this.#with.settings.current, compiled.rule, article, feedName, place?.season)
   }
 
   /** For Why?: a decision to add means that the article has not been added, so this says what kept it. */
   #explainNow(decision: Decision): Verdict {
-    return verdictOf(decision, showReason(decision.outcome === 'add' ? this.#whyNotYet(decision) : decision.reason))
+    return verdictOf(
+      decision,
+      showReason(decision.outcome === 'add' ? this.#whyNotYet(decision) : unlessUnheld(decision)),
+    )
   }
 
   #whyNotYet(decision: Decision): Reason {

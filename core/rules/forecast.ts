@@ -1,10 +1,22 @@
 import type { Article } from '../../shared/model/article'
 import type { CompiledRule } from '../../shared/rules/compile'
-import { type Decision, plan, weighsOthers } from '../../shared/rules/plan'
+import type { Decision, Occasion } from '../../shared/rules/decision'
+import { weighsOthers } from '../../shared/rules/plan'
 import { remember } from '../../shared/util/collections'
-import type { History } from '../takes/history'
-import type { Matcher } from './matcher'
-import { type FeedArticles, groupByFeed, type MatchOptions, oldestFirst } from './matcher'
+import { type FeedArticles, groupByFeed, oldestFirst } from './feed-articles'
+import type { Matcher, MatchOptions } from './matcher'
+import type { Planning } from './planning'
+import type { ShowStudy } from './shows/show-study'
+
+export const RUN_NOW = { byHand: true, skipsRead: true, fillsGaps: true }
+
+interface Options extends MatchOptions {
+  /** The subjects are all that this rule wants. */
+  complete?: CompiledRule
+  /** How the occasion differs from Run Rules Now. */
+  occasion?: Partial<Occasion>
+  study?: ShowStudy
+}
 
 /**
  * What Run Rules Now would decide for some articles, without asking every rule about every article. Only what can
@@ -12,11 +24,11 @@ import { type FeedArticles, groupByFeed, type MatchOptions, oldestFirst } from '
  * wants one of them and takes each episode once.
  */
 export async function forecast(
-  { matcher, history }: { matcher: Matcher; history: History },
+  { matcher, planning }: { matcher: Matcher; planning: Planning },
   rules: CompiledRule[],
   subjects: Article[],
   byFeed: FeedArticles[],
-  options: MatchOptions & { complete?: CompiledRule; byHand?: boolean } = {},
+  options: Options = {},
 ): Promise<Decision[][]> {
   const wanted = new Map<Article, CompiledRule[]>()
   const asked = new Set<Article>()
@@ -34,7 +46,11 @@ export async function forecast(
     const twins = rules.length > 1 ? twinsOf([...found.keys()], byFeed) : []
     batch = [...alsoWanted, ...twins].filter((article) => !asked.has(article))
   }
-  return plan(oldestFirst(wanted, byFeed), history, { now: Date.now(), byHand: options.byHand ?? true })
+  return planning.plan(
+    oldestFirst(wanted, byFeed),
+    { ...RUN_NOW, ...options.occasion },
+    { unstored: byFeed, study: options.study },
+  )
 }
 
 const hashStarts = new WeakMap<readonly Article[], Int32Array>()

@@ -3,10 +3,9 @@ import { because, type Reason } from '../../shared/model/reason'
 import { requiredLiterals } from '../../shared/regex/literals'
 import { type CompiledRule, readsFeed } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
-import type { Candidate } from '../../shared/rules/plan'
 import { describeReason } from '../../shared/rules/reason-words'
 import { parseUnwanted, type Wanted } from '../../shared/rules/words'
-import { groupBy, remember } from '../../shared/util/collections'
+import { remember } from '../../shared/util/collections'
 import { fold } from '../../shared/util/fold'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
@@ -15,17 +14,17 @@ import { htmlToText } from '../platform/markup/html-text'
 import type { SettingsStore } from '../platform/settings/settings-store'
 import { matchingTexts } from '../platform/workers/matching-texts'
 import type { WorkerPool } from '../platform/workers/worker-pool'
+import type { History } from '../takes/history'
+import { type FeedArticles, groupByFeed } from './feed-articles'
+import type { ShowStore } from './shows/show-store'
+import { ShowStudy } from './shows/show-study'
 import { TimeSlicer } from './time-slicer'
 
 export const RUNAWAY = describeReason(because('runaway-pattern'))
 
+/** A draft's show is not stored, so the names that its preview has found are kept for the preview's next steps. */
+const namesSeenBy = new WeakMap<CompiledRule, string[]>()
 const literalsOf = new WeakMap<RegExp, string[]>()
-
-/** One feed's articles, newest first. */
-export interface FeedArticles {
-  feedId: string
-  articles: readonly Article[]
-}
 
 /** An article that has what a rule's Must contain asks for. */
 export interface Hit {
@@ -38,20 +37,6 @@ export interface MatchOptions {
   now?: number
   /** The texts of articles that are not stored yet. */
   bodies?: ReadonlyMap<string, Body>
-}
-
-/** Groups articles by their feed, keeping their order. */
-export function groupByFeed(articles: Iterable<Article>): FeedArticles[] {
-  return [...groupBy(articles, ({ id }) => feedIdOf(id))].map(([feedId, ofFeed]) => ({ feedId, articles: ofFeed }))
-}
-
-/** The order in which rules see articles. Those of one date go from the end of their feed to its start. */
-export function oldestFirst(wanted: ReadonlyMap<Article, CompiledRule[]>, byFeed: FeedArticles[]): Candidate[] {
-  const feedIds = new Set(Array.from(wanted.keys(), ({ id }) => feedIdOf(id)))
-  const found = byFeed
-    .filter(({ feedId }) => feedIds.has(feedId))
-    .flatMap(({ articles }) => articles.filter((article) => wanted.has(article)).reverse())
-  return found.sort((a, b) => a.date - b.date).map((article) => ({ article, rules: wanted.get(article) ?? [] }))
 }
 
 /** A regular expression's plain words narrow the titles down, as a rule's own words do. */
@@ -81,6 +66,8 @@ interface Needs {
   articles: ArticleStore
   settings: SettingsStore
   feeds: FeedStore
+  showStore: ShowStore
+  history: History
 }
 
 /** Finds the articles that meet rules' conditions. Users' regular expressions run on another thread. */
@@ -112,11 +99,34 @@ export class Matcher {
     const found = new Map<CompiledRule, Hit[] | null>()
     const slicer = new TimeSlicer()
     for (const compiled of rules) {
-      const hits = hitsByWords(compiled, byFeed)
+      const hits = compiled.rule.show ? this.#hitsByShow(compiled, byFeed) : hitsByWords(compiled, byFeed)
       found.set(compiled, hits.length > 0 && compiled.rule.useRegex ? await this.#byPatterns(compiled, hits) : hits)
       await slicer.yieldIfDue()
     }
     return found
+  }
+
+  /** The show's name counts as part of each of its titles, so the rule's words find it under any spelling. */
+  #hitsByShow(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {
+    const { rule, wanted, unwanted } = compiled
+    return this.#ofShow(
+      compiled,
+      byFeed.filter(({ feedId }) => readsFeed(rule, feedId)),
+    ).flatMap((article) => {
+      const title = fold(article.title)
+      return wanted?.test(`${title} ${fold(rule.show)}`) === false
+        ? []
+        : { article, ruledOut: unwanted?.find(title) ?? null }
+    })
+  }
+
+  #ofShow(compiled: CompiledRule, byFeed: FeedArticles[]): Article[] {
+    const { show, follow } = compiled.rule
+    const study = new ShowStudy(this.#with.showStore.open(), this.#with.history)
+    study.known.link(namesSeenBy.get(compiled) ?? [])
+    const own = study.find(show, byFeed)
+    namesSeenBy.set(compiled, study.known.of(show).names)
+    return follow ? [...own, ...study.findLookAlikes(show, byFeed)] : own
   }
 
   async #byPatterns({ wantedPattern, unwantedPattern }: CompiledRule, hits: Hit[]): Promise<Hit[] | null> {
@@ -158,6 +168,9 @@ export class Matcher {
     const hits = (await this.search([compiled], groupByFeed([article]))).get(compiled)
     if (!hits) return because('runaway-pattern')
     const [hit] = hits
+    const { show } = compiled.rule
+    if (!hit && show && this.#ofShow(compiled, groupByFeed([article])).length === 0)
+      return because('other-show', { show })
     if (!hit) return compiled.wanted?.whyNot(fold(article.title)) ?? because('lacks-pattern')
     return hit.ruledOut ?? failedConditions(compiled, article, this.circumstances())[0] ?? null
   }

@@ -9,11 +9,12 @@ import { InputError } from '../../shared/util/errors'
 import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
 import type { WorkerPool } from '../platform/workers/worker-pool'
-import type { History } from '../takes/history'
 import type { Explainer } from './explainer'
+import type { FeedArticles } from './feed-articles'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
-import { type FeedArticles, type Hit, RUNAWAY } from './matcher'
+import { type Hit, RUNAWAY } from './matcher'
+import type { Planning } from './planning'
 import type { RuleStore } from './rule-store'
 import { warnOfSilentFeeds } from './silent-feeds'
 
@@ -24,7 +25,7 @@ const MAX_NEAR_MISSES = 20
 
 interface Needs {
   matcher: Matcher
-  history: History
+  planning: Planning
   rules: RuleStore
   feeds: FeedStore
   explainer: Explainer
@@ -35,6 +36,8 @@ export interface PreviewOptions {
   id?: string
   limit?: number
   quick?: boolean
+  /** The article that the rule is being made from. */
+  chosenId?: string
   /** Articles to judge in place of the stored ones. */
   instead?: { ofFeed: FeedArticles; bodies: ReadonlyMap<string, Body> }
 }
@@ -61,7 +64,7 @@ export class Previewer {
     this.#with = needs
   }
 
-  async preview(draft: RuleDraft, { id, limit, quick, instead }: PreviewOptions): Promise<Preview> {
+  async preview(draft: RuleDraft, { id, limit, quick, chosenId, instead }: PreviewOptions): Promise<Preview> {
     const { matcher, rules } = this.#with
     const saved = id === undefined ? undefined : rules.get(id)
     const compiled = compileRule(
@@ -81,7 +84,11 @@ export class Previewer {
     const subjects = judged.flatMap(({ article, misses }) => (misses.length === 0 ? article : []))
     // A file's articles are judged by this rule alone, as the others may not read that feed.
     const order = instead ? [compiled] : this.#orderWith(compiled)
-    const plan = await forecast(this.#with, order, subjects, byFeed, { bodies: instead?.bodies, complete: compiled })
+    const plan = await forecast(this.#with, order, subjects, byFeed, {
+      bodies: instead?.bodies,
+      complete: compiled,
+      occasion: { chosenId },
+    })
     const decisions = plan.flatMap((row) => row.filter((decision) => decision.compiled === compiled)).reverse()
     const adds = decisions.filter(({ outcome }) => outcome === 'add')
 
@@ -100,6 +107,7 @@ export class Previewer {
       wouldAdd: isSample
         ? null
         : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.size ?? 0), 0) },
+      wouldHold: isSample ? 0 : decisions.filter(({ outcome, earlier }) => outcome === 'wait' && !earlier).length,
       warnings: warnOfSilentFeeds(compiled.rule, subjects, read, (id) => this.#with.feeds.find(id)?.name ?? 'The feed'),
       rows: await this.#rows(
         compiled,
@@ -150,7 +158,7 @@ function lackingOneWord(
   const found: { article: Article; reason: Reason }[] = []
   // The other conditions cost more than the words, so only so many titles get that far.
   let budget = QUICK_SAMPLE
-  if (!wanted) return found
+  if (!wanted || compiled.rule.show) return found
   for (const { articles } of byFeed) {
     const titles = Titles.of(articles)
     for (const index of titles.holding(wanted.nearNeedles)) {

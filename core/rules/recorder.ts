@@ -1,7 +1,8 @@
 import { type Body, feedIdOf } from '../../shared/model/article'
 import type { Reason } from '../../shared/model/reason'
 import type { Take } from '../../shared/model/take'
-import { type Decision, episodeFor, isClaim } from '../../shared/rules/plan'
+import { episodeFor } from '../../shared/rules/conditions'
+import { type Decision, isClaim } from '../../shared/rules/decision'
 import { describeAsClause } from '../../shared/rules/reason-words'
 import { DAY } from '../../shared/util/units'
 import type { FeedStore } from '../articles/feed-store'
@@ -82,14 +83,15 @@ export class Recorder {
   }
 
   async #save(
-    { article, compiled, earlier }: Decision,
+    { article, compiled, earlier, part, place }: Decision,
     { status, ...state }: Pick<Take, 'status' | 'reason' | 'dueAt' | 'magnet'>,
   ): Promise<Take | null> {
     const { history, feeds, settings } = this.#with
     const { rule } = compiled
     const feedName = feeds.find(feedIdOf(article.id))?.name ?? earlier?.feedName ?? null
-    const placement = placeByRule(settings.current, rule, article, feedName ?? '')
-    const fields = { ...state, article, placement, episode: episodeFor(compiled, article) }
+    const placement = placeByRule(settings.current, rule, article, feedName ?? '', place?.season)
+    const wasHeld = earlier?.wasHeld || state.dueAt !== null || undefined
+    const fields = { ...state, ...part, article, placement, wasHeld, episode: episodeFor(compiled, article) }
     if (earlier) return (await history.move(earlier, status, fields)) ? earlier : null
     return history.add({ ...fields, status, articleId: article.id, feedName, ruleId: rule.id, ruleName: rule.name })
   }

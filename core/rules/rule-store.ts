@@ -6,10 +6,14 @@ import { InputError, WeirError } from '../../shared/util/errors'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
+import type { Migrations } from '../platform/storage/format'
 import type { Storage } from '../platform/storage/json-file'
 import { ListFile } from '../platform/storage/list-file'
 
 export const NO_FEEDS_LEFT = 'Switched off: it has no feeds left'
+
+/** Format 2 adds a rule's show. An older Weir would drop it, and the rule would then take everything. */
+const MIGRATIONS: Migrations = [(older) => older]
 
 /** The rules, in order. */
 export class RuleStore {
@@ -19,7 +23,7 @@ export class RuleStore {
   readonly #compiled = new WeakMap<Rule, CompiledRule>()
 
   constructor({ storage, events, log }: { storage: Storage; events: Events; log: EventLog }) {
-    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'rules.json'), ruleSchema)
+    this.#file = new ListFile(storage, join(storage.configDir, 'rss', 'rules.json'), ruleSchema, MIGRATIONS)
     this.#events = events
     this.#log = log
   }

@@ -58,8 +58,8 @@ describe('running', () => {
     await core.call('settings.set', { changes: { autoDownload: !autoDownload } })
     await core.addRule({})
     await core.addFeed([])
-    const { host, runner } = core.weir.services
-    const [open, offer] = [host.openSettingsStore.bind(host), vi.spyOn(runner, 'offer')]
+    const { host, planning } = core.weir.services
+    const [open, offer] = [host.openSettingsStore.bind(host), vi.spyOn(planning, 'newStudy')]
     vi.spyOn(host, 'openSettingsStore').mockImplementation(async (folder) => {
       await until(() => offer.mock.calls.length > 0, 'the article to reach the rules')
       return open(folder)
@@ -114,7 +114,7 @@ describe('the smart filter', () => {
   test.each([
     [
       'one rule follows many shows across spellings',
-      ['Amber.Harbor.S01E02.720p-A', 'The Amber Harbor 1x02 1080p-B', 'Quiet.Reef.S01E02.720p'],
+      ['Amber.Harbor.S01E02.1080p-A', 'The Amber Harbor 1x02 720p-B', 'Quiet.Reef.S01E02.720p'],
       [0, 2],
     ],
     [
@@ -127,7 +127,7 @@ describe('the smart filter', () => {
       ],
       [0, 2, 3],
     ],
-    ['dates count', ['Ledger 2030 03 04 720p', 'Ledger.2030.03.04.1080p', 'Ledger.2030.03.05.720p'], [0, 2]],
+    ['dates count', ['Ledger 2030 03 04 1080p', 'Ledger.2030.03.04.720p', 'Ledger.2030.03.05.720p'], [0, 2]],
     [
       'a double episode covers both, and is wanted for one',
       ['Reef.S01E01E02.720p', 'Reef.S01E02.720p', 'Reef.S01E02E03.720p'],
@@ -135,7 +135,40 @@ describe('the smart filter', () => {
     ],
     ['a pack is skipped after an episode', ['Reef.S01E01.720p', 'Reef.S01.1080p', 'Reef.S02.1080p'], [0, 2]],
     ['an episode is skipped after the pack', ['Reef.S01.1080p', 'Reef.S01E04.720p', 'Reef.S02E01.720p'], [0, 2]],
-    ['a title with no episode passes', ['Canyon.2021.720p', 'Canyon.2021.1080p'], [0, 1]],
+    ['a title with no episode passes', ['Paintbox 2021 desktop', 'Paintbox 2021 server'], [0, 1]],
+    [
+      'a film is taken once, and not from a cinema',
+      ['Canyon.2021.HDCAM.x264-A', 'Canyon.2021.1080p.WEB-B', 'Canyon 2021 720p BluRay', 'Canyon.1987.1080p'],
+      [1, 3],
+    ],
+    [
+      'a second name is the same show',
+      [
+        'Koke no Niwa - 02 [1080p]',
+        '[B] Koke no Niwa (The Moss Garden) - 02 [1080p]',
+        '[C] The Moss Garden - 02 [1080p]',
+      ],
+      [0],
+    ],
+    [
+      'a season is the same in any script',
+      [
+        '[A] 苔庭物语第五季 / Moss Garden V - 11 [1080p]',
+        '[B] 苔庭物语 / Moss Garden S05 - 11 [1080p]',
+        '[C][苔庭物语][Moss Garden V][11][1080p]',
+      ],
+      [0],
+    ],
+    [
+      'an OVA is taken once, beside the episode of its number',
+      ['[A] Kokeniwa - OVA05 [1080p]', '[B] Kokeniwa - OVA05 [1080p]', '[A] Kokeniwa - 05 [1080p]'],
+      [0, 2],
+    ],
+    [
+      'a pack that calls itself incomplete keeps nothing out',
+      ['Night.Ferry.S05.INCOMPLETE.1080p', 'Night.Ferry.S05E14.1080p'],
+      [0, 1],
+    ],
     ['a fix is a repeat', ['Reef.S01E05.720p', 'Reef.S01E05.REPACK.720p', 'Reef.S01E05v2.720p'], [0]],
     ['a remake is another show', ['Reef.2005.S01E01.720p', 'Reef.2029.S01E01.720p'], [0, 1]],
   ])('%s', async (_, titles, taken) => {

@@ -3,7 +3,8 @@ import { because } from '../../shared/model/reason'
 import type { RunSummary } from '../../shared/model/rule'
 import type { Take } from '../../shared/model/take'
 import type { CompiledRule } from '../../shared/rules/compile'
-import { type Decision, plan } from '../../shared/rules/plan'
+import type { Decision, Occasion } from '../../shared/rules/decision'
+import type { KnownShows } from '../../shared/rules/shows/known-shows'
 import { groupBy } from '../../shared/util/collections'
 import { messageOf } from '../../shared/util/errors'
 import type { ArticleStore } from '../articles/article-store'
@@ -14,16 +15,20 @@ import { Serial } from '../platform/serial'
 import type { SettingsStore } from '../platform/settings/settings-store'
 import type { History } from '../takes/history'
 import type { Taker } from '../takes/taker'
-import { forecast } from './forecast'
-import type { Matcher } from './matcher'
-import { type FeedArticles, groupByFeed, type MatchOptions, oldestFirst, RUNAWAY } from './matcher'
+import { type FeedArticles, groupByFeed, oldestFirst } from './feed-articles'
+import { forecast, RUN_NOW } from './forecast'
+import { type Matcher, type MatchOptions, RUNAWAY } from './matcher'
+import { articleOf, type Planning } from './planning'
 import { Recorder } from './recorder'
 import type { RuleStore } from './rule-store'
+import type { ShowStore } from './shows/show-store'
 
 interface Needs {
   matcher: Matcher
+  planning: Planning
   history: History
   rules: RuleStore
+  showStore: ShowStore
   taker: Taker
   articles: ArticleStore
   feeds: FeedStore
@@ -33,53 +38,100 @@ interface Needs {
 }
 type Wanted = Map<Article, CompiledRule[]>
 
+/** A feed that is being read. */
+export interface Expected {
+  /** Shows its new articles to the rules, if auto-download is on. Resolves once what they take is written down. */
+  offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void>
+  /** It has nothing more to offer. */
+  end(): void
+}
+
+const isTaking = ({ outcome }: Decision): boolean => outcome === 'add' || outcome === 'notify'
+
+export function summarise(takes: Take[]): RunSummary {
+  const count = (...statuses: Take['status'][]): number =>
+    takes.filter(({ status }) => statuses.includes(status)).length
+  const waiting = takes.filter(({ status, dueAt }) => status === 'waiting' && dueAt !== null).length
+  return { added: count('added'), failed: count('failed', 'refused'), waiting, notified: count('notified') }
+}
+
 /** Runs the rules. One run decides at a time, so each sees what the one before it reserved. */
 export class Runner {
   readonly #with: Needs
   readonly #recorder: Recorder
   readonly #runs = new Serial()
+  readonly #expected = new Set<Expected>()
   #nextReview: Promise<void> | null = null
 
   constructor(needs: Needs) {
     this.#with = needs
     this.#recorder = new Recorder(needs)
     needs.taker.onSettled(() => this.review())
+    needs.settings.onChange(() => this.review())
   }
 
-  /** Shows new articles to the rules, if auto-download is on. Resolves once what they take is written down. */
-  async offer(fresh: Article[], bodies: ReadonlyMap<string, Body>): Promise<void> {
-    const { settings, rules } = this.#with
-    // The window shows the switch as changed at once, so a change that is still being saved must count here too.
-    await settings.idle()
-    if (!settings.current.autoDownload || fresh.length === 0 || rules.enabled.length === 0) return
-    await this.#runs.run(async () => {
-      const byFeed = groupByFeed(fresh)
-      const wanted = await this.#match(this.#with.rules.enabled, byFeed, { bodies })
-      const involved = new Set([...wanted.values()].flat().map(({ rule }) => rule.id))
-      const held = this.#held().filter(({ ruleId }) => involved.has(ruleId ?? ''))
-      await this.#recorder.record(await this.#planWith(held, wanted, byFeed, false), { logSkips: true, bodies })
-    })
+  /** Releases that come in one round of refreshes count as arriving together, whichever feed answers first. */
+  expectNews(): Expected {
+    const expected: Expected = {
+      offer: (fresh, bodies) => this.#offer(fresh, bodies, expected),
+      end: () => {
+        this.#expected.delete(expected)
+        if (this.#expected.size === 0 && this.#isAwaitingFeeds()) this.review()
+      },
+    }
+    this.#expected.add(expected)
+    return expected
   }
 
   /** Run Rules Now. With a rule's id, takes just what that rule's preview shows. */
-  async runNow(ruleId?: string): Promise<RunSummary> {
+  async runNow(ruleId?: string, chosenId?: string): Promise<RunSummary> {
     const takes = await this.#runs.run(async () => {
-      const { matcher, rules } = this.#with
+      const { matcher, rules, planning, showStore } = this.#with
       const only = ruleId === undefined ? null : rules.compiled(rules.get(ruleId))
       const byFeed = matcher.stored()
       const wanted = await this.#match(
         rules.enabled.filter((rule) => rule === (only ?? rule)),
         byFeed,
       )
-      if (!only) return this.#recorder.record(await this.#planWith(this.#held(), wanted, byFeed, true))
-      const rows = await forecast(this.#with, rules.enabled, [...wanted.keys()], byFeed, { complete: only })
+      if (!only) return this.#recorder.record(await this.#planWith(this.#held(), wanted, byFeed, RUN_NOW))
+      const study = planning.newStudy()
+      const rows = await forecast(this.#with, rules.enabled, [...wanted.keys()], byFeed, {
+        complete: only,
+        occasion: { chosenId },
+        study,
+      })
+      await showStore.save(study.known)
       return this.#recorder.record(rows.map((row) => row.filter(({ compiled }) => compiled === only)))
     })
     await this.settled()
-    const count = (...statuses: Take['status'][]): number =>
-      takes.filter(({ status }) => statuses.includes(status)).length
-    const waiting = takes.filter(({ status, dueAt }) => status === 'waiting' && dueAt !== null).length
-    return { added: count('added'), failed: count('failed', 'refused'), waiting, notified: count('notified') }
+    return summarise(takes)
+  }
+
+  /** Puts articles that are no news to some rules: what is stored of a missing episode, or what a search found. */
+  lookThrough(
+    ruleIds: string[],
+    articles: Article[],
+    { bodies, ...occasion }: Omit<Occasion, 'now'> & Pick<MatchOptions, 'bodies'>,
+  ): Promise<Take[]> {
+    return this.#runs.run(async () => {
+      if (!occasion.byHand && !(await this.#isOn())) return []
+      const byFeed = groupByFeed(articles.toSorted((a, b) => b.date - a.date))
+      const rules = this.#with.rules.enabled.filter(({ rule }) => ruleIds.includes(rule.id))
+      const wanted = await this.#match(rules, byFeed, { bodies })
+      const held = this.#held().filter(({ ruleId }) => ruleIds.includes(ruleId ?? ''))
+      return this.#recorder.record(await this.#planWith(held, wanted, byFeed, occasion), { bodies })
+    })
+  }
+
+  /** Changes what is known of shows, between two runs, and asks the rules again about what waits. */
+  async changeShows(change: (known: KnownShows) => void): Promise<void> {
+    const { showStore } = this.#with
+    await this.#runs.run(() => {
+      const known = showStore.open()
+      change(known)
+      return showStore.save(known)
+    })
+    this.review()
   }
 
   /** Tries every failed take again now, however long its back-off has to run. */
@@ -91,17 +143,22 @@ export class Runner {
   }
 
   reviewIfDue(): void {
-    if (this.#with.history.open().some((take) => this.#with.taker.isDue(take))) this.review()
+    if (this.#isAwaitingFeeds() || this.#with.history.open().some((take) => this.#with.taker.isDue(take))) this.review()
   }
 
-  /** Asks the rules again about every take that waits or has failed, and finishes any that a crash cut short. */
+  /**
+   * Asks the rules again about every take that waits or has failed, and finishes any that a crash cut short. While
+   * auto-download is off, what the rules would add goes on waiting.
+   */
   review(): void {
     if (this.#with.history.open().length === 0) return
     this.#nextReview ??= this.#runs
       .run(async () => {
         this.#nextReview = null
         this.#with.taker.resume()
-        await this.#recorder.record(await this.#planWith(this.#held(), new Map(), [], false))
+        const isOn = await this.#isOn()
+        const rows = await this.#planWith(this.#held(), new Map(), [], { byHand: false })
+        await this.#recorder.record(rows.filter((row) => isOn || !row.some(isTaking)))
       })
       .catch((error) => this.#with.log.error(`The rules could not run: ${messageOf(error)}`))
   }
@@ -114,6 +171,35 @@ export class Runner {
     } while (this.#nextReview || this.#with.taker.underWay > 0)
   }
 
+  async #offer(fresh: Article[], bodies: ReadonlyMap<string, Body>, from: Expected): Promise<void> {
+    const { rules, planning, showStore } = this.#with
+    if (fresh.length === 0 || rules.enabled.length === 0) return
+    await this.#runs.run(async () => {
+      this.#expected.delete(from)
+      const byFeed = groupByFeed(fresh)
+      // A name is learnt from any title of a followed show, also one that is not taken and soon leaves its feed.
+      const study = planning.newStudy()
+      for (const { rule } of rules.enabled) if (rule.follow) study.find(rule.show, byFeed)
+      await showStore.save(study.known)
+      if (!(await this.#isOn())) return
+      const wanted = await this.#match(rules.enabled, byFeed, { bodies })
+      const involved = new Set([...wanted.values()].flat().map(({ rule }) => rule.id))
+      const held = this.#held().filter(({ ruleId }) => involved.has(ruleId ?? ''))
+      const rows = await this.#planWith(held, wanted, byFeed, { byHand: false, news: new Set(fresh) })
+      await this.#recorder.record(rows, { logSkips: true, bodies })
+    })
+  }
+
+  /** The window shows the switch as changed at once, so a change that is still being saved must count here too. */
+  async #isOn(): Promise<boolean> {
+    await this.#with.settings.idle()
+    return this.#with.settings.current.autoDownload
+  }
+
+  #isAwaitingFeeds(): boolean {
+    return this.#with.history.open().some(({ reason }) => reason?.code === 'awaiting-feeds')
+  }
+
   #held(): Take[] {
     return this.#with.history.open().filter(({ status, ruleId }) => status !== 'intended' && ruleId !== null)
   }
@@ -124,18 +210,26 @@ export class Runner {
     return wanted
   }
 
-  /** Plans the held takes together with the wanted articles. A held take that its rule no longer wants stands down. */
-  async #planWith(held: Take[], wanted: Wanted, byFeed: FeedArticles[], byHand: boolean): Promise<Decision[][]> {
-    const { articles, history, rules } = this.#with
+  /**
+   * Plans the held takes together with the wanted articles. A held take that its rule no longer wants stands down, and
+   * one whose rule is switched off stays as it is.
+   */
+  async #planWith(
+    held: Take[],
+    wanted: Wanted,
+    byFeed: FeedArticles[],
+    occasion: Omit<Occasion, 'now'>,
+  ): Promise<Decision[][]> {
+    const { articles, rules, planning, showStore } = this.#with
     const enabled = rules.enabled
     const known = new Map([...wanted.keys()].map((article) => [article.id, article]))
     const extra: Article[] = []
     for (const [ruleId, takes] of groupBy(held, (take) => take.ruleId)) {
       const compiled = enabled.find(({ rule }) => rule.id === ruleId)
-      const subjects = takes.map((take) => {
-        const id = take.articleId ?? ''
-        return known.get(id) ?? articles.find(id) ?? { ...take.article, id, read: false }
-      })
+      if (!compiled && rules.find(ruleId)) continue
+      const subjects = takes.map(
+        (take) => known.get(take.articleId ?? '') ?? articles.find(take.articleId ?? '') ?? articleOf(take),
+      )
       // Time spent waiting does not make an article too old.
       const stillWanted = compiled ? await this.#match([compiled], groupByFeed(subjects), { now: 0 }) : null
       for (const [index, article] of subjects.entries()) {
@@ -156,6 +250,14 @@ export class Runner {
     const candidates = new Map(
       oldestFirst(wanted, [...groupByFeed(extra.reverse()), ...byFeed]).map((one) => [one.article, one]),
     )
-    return plan([...candidates.values()], history, { now: Date.now(), byHand })
+    const study = planning.newStudy()
+    const isMoreComing = !occasion.byHand && this.#expected.size > 0
+    const rows = await planning.plan(
+      [...candidates.values()],
+      { ...occasion, isMoreComing },
+      { unstored: byFeed, study },
+    )
+    await showStore.save(study.known)
+    return rows
   }
 }

@@ -3,7 +3,7 @@ import type { RuleDraft } from '../../shared/model/rule'
 import type { Limit } from '../../shared/model/verdict'
 import { describeSilentFeeds, uncheckedLimits } from '../../shared/rules/unchecked-limits'
 import { remember } from '../../shared/util/collections'
-import type { FeedArticles } from './matcher'
+import type { FeedArticles } from './feed-articles'
 
 /** How many of a feed's newest articles show what it gives. */
 const SAMPLE = 20

@@ -33,6 +33,8 @@ export interface ReadOptions {
 /** What to search for. */
 export interface Query {
   words: string
+  /** The same in parts, for an indexer that can be asked for a season or an episode. */
+  episode?: { show: string; season: number; number?: number }
 }
 
 /** One way of getting items. The source alone decides whether an item is news, and says so in `Item.isNews`. */

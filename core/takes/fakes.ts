@@ -5,7 +5,7 @@ import { releaseOf } from '../../shared/rules/conditions'
 
 const PROGRAM =
   /\.(exe|lnk|scr|bat|cmd|com|pif|msi|msc|cpl|hta|vb[se]|jse?|wsf|ps1|jar|url|reg|apk|dmg|pkg|app|sh|zipx|arj)[. ]*$/i
-const MEDIA = /\.(mkv|mp4|m4v|avi|ts|m2ts|mov|wmv|webm|mpe?g|vob|flv|ogm|iso|rar|r\d\d)$/i
+export const MEDIA = /\.(mkv|mp4|m4v|avi|ts|m2ts|mov|wmv|webm|mpe?g|vob|flv|ogm|iso|rar|r\d\d)$/i
 
 function isVideo(head: Head): boolean {
   const { episodes, absolute, seasonPack, resolution, source, codec } = releaseOf(head)

@@ -38,5 +38,5 @@ test.each(
     expect(history.view(history.get(id))).toMatchObject({ reason, reasonCode })
     expect(retriesWithClient(history.get(id))).toBe(isRetried)
   }
-  expect(await readFile(path, 'utf8')).toMatch(/^\{"version":4\}\n/)
+  expect(await readFile(path, 'utf8')).toMatch(/^\{"version":5\}\n/)
 })

@@ -1,3 +1,5 @@
+import { parseRelease } from '../../shared/release/release'
+import { episodeOf } from '../../shared/rules/episode'
 import { withSizeOutsideTorrent } from '../articles/head-format'
 import { isStored, type Migrations, type Stored } from '../platform/storage/format'
 
@@ -31,4 +33,22 @@ function moveSizes(lines: Stored[]): Stored[] {
   )
 }
 
-export const historyMigrations: Migrations<Stored[]> = [dropLateConfirmations, codeReasons, moveSizes]
+/**
+ * Up to format 4, a download by hand or of a film had no episode, and a show's other names were dropped. Each title is
+ * read again. What was forgotten stays so, by its later line.
+ */
+function readEpisodesAgain(lines: Stored[]): Stored[] {
+  return lines.map((line) => {
+    const title = isStored(line.article) && line.status !== 'handled' && line.article.title
+    return typeof title === 'string'
+      ? { ...line, episode: episodeOf(parseRelease(title), Boolean(line.episode)) }
+      : line
+  })
+}
+
+export const historyMigrations: Migrations<Stored[]> = [
+  dropLateConfirmations,
+  codeReasons,
+  moveSizes,
+  readEpisodesAgain,
+]

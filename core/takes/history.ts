@@ -3,6 +3,8 @@ import type { Article } from '../../shared/model/article'
 import { conflict, offerSameTorrent, titleWithoutCounts } from '../../shared/model/identity'
 import {
   type Delivery,
+  type Holding,
+  holdingOf,
   isDealtWith,
   isDownloaded,
   type Take,
@@ -10,11 +12,11 @@ import {
   type TakeView,
   takeSchema,
 } from '../../shared/model/take'
-import type { PastTakes } from '../../shared/rules/plan'
+import { showKey } from '../../shared/release/show-key'
 import { describeReason } from '../../shared/rules/reason-words'
 import { addTo, groupBy } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
-import { isoOrNull } from '../../shared/util/units'
+import { isoOrNull, SECOND } from '../../shared/util/units'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
 import type { Stored } from '../platform/storage/format'
@@ -32,6 +34,7 @@ export type NewTake = Pick<
 /** What may change in a take without a move to another status. */
 export type Changes = Partial<Omit<Take, 'id'>> & { status?: never }
 
+const AT_ONCE_MS = 5 * SECOND
 const NONE: readonly Take[] = []
 
 function isOpen({ status, dueAt }: Take): boolean {
@@ -44,12 +47,26 @@ function wasHandledAs({ status, infoHash, createdAt }: Take, { torrent, publishe
 }
 
 /** A release that only stood by for another, or that another client handled, is not something that was taken. */
-export function isWorthShowing({ status, attempts, dueAt }: Take): boolean {
-  return attempts > 0 || (status === 'waiting' ? dueAt !== null : status !== 'skipped' && status !== 'handled')
+export function isWorthShowing({ status, attempts, dueAt, wasHeld = false }: Take): boolean {
+  return (
+    attempts > 0 || wasHeld || (status === 'waiting' ? dueAt !== null : status !== 'skipped' && status !== 'handled')
+  )
+}
+
+/** When it was last decided on, which is what History shows and sorts by. */
+export function timeOf({ decidedAt, updatedAt }: Take): number {
+  return decidedAt ?? updatedAt
+}
+
+/** An older take has only the time of its last change. If that came within moments, it keeps its place among its own. */
+export function byTime(a: Take, b: Take): number {
+  const orderOf = (take: Take): number =>
+    take.decidedAt === undefined && take.updatedAt - take.createdAt < AT_ONCE_MS ? take.createdAt : timeOf(take)
+  return orderOf(a) - orderOf(b)
 }
 
 /** Every take. Each line of its file is a new take or changes to one, and is on the disk before it counts. */
-export class History implements PastTakes {
+export class History {
   readonly #journal: Journal
   readonly #events: Events
   readonly #byId = new Map<string, Take>()
@@ -57,6 +74,8 @@ export class History implements PastTakes {
   readonly #byKey = new Map<string, Take[]>()
   readonly #byRule = new Map<string | null, Take[]>()
   readonly #open = new Set<Take>()
+  /** By the key of each name that its title gives the show. It is made when a rule first asks. */
+  #byShow: Map<string, Take[]> | null = null
   /** Each take's latest move that is still being written. The next move starts from its status. */
   readonly #moving = new Map<Take, { status: TakeStatus; written: Promise<void> }>()
 
@@ -88,6 +107,19 @@ export class History implements PastTakes {
 
   takesBy(ruleId: string): readonly Take[] {
     return this.#byRule.get(ruleId) ?? NONE
+  }
+
+  /** Oldest first. */
+  takesOfShow(key: string): readonly Take[] {
+    if (!this.#byShow) {
+      this.#byShow = new Map()
+      for (const take of this.#byId.values()) this.#indexByShow(take)
+    }
+    return this.#byShow.get(key) ?? NONE
+  }
+
+  holdingOf(take: Take): Holding | null {
+    return take.episode && holdingOf(take, this.adderOf(take))
   }
 
   withHash(infoHash: string | null | undefined): readonly Take[] {
@@ -123,7 +155,7 @@ export class History implements PastTakes {
 
   deliveryOf(take: Take): Delivery | null {
     if (!isDownloaded(take)) return null
-    const { finishedAt, ending } = this.#adderOf(take)
+    const { finishedAt, ending } = this.adderOf(take)
     return finishedAt === null ? (ending ?? 'unfinished') : 'finished'
   }
 
@@ -137,21 +169,22 @@ export class History implements PastTakes {
       articleId,
       ruleId,
       infoHash,
-      time: new Date(take.updatedAt).toISOString(),
+      time: new Date(timeOf(take)).toISOString(),
       title: take.article.title,
       rule: take.ruleName,
       feed: take.feedName,
       savePath: take.placement.savePath,
       dueAt: isoOrNull(take.dueAt),
-      finishedAt: isoOrNull(this.#adderOf(take).finishedAt),
+      finishedAt: isoOrNull(this.adderOf(take).finishedAt),
       delivery: this.deliveryOf(take),
+      setAside: this.holdingOf(take) === 'had' ? null : (this.adderOf(take).setAside?.why ?? null),
     }
   }
 
   async add(fields: NewTake): Promise<Take> {
     const now = Date.now()
     const infoHash = fields.article.torrent?.infoHash ?? null
-    const take = takeSchema.parse({ id: newId(6), createdAt: now, updatedAt: now, infoHash, ...fields })
+    const take = takeSchema.parse({ id: newId(6), createdAt: now, updatedAt: now, infoHash, ...fields, decidedAt: now })
     await this.#journal.append(take)
     this.#insert(take)
     this.#events.changed('history', 'articles', 'rules')
@@ -170,7 +203,13 @@ export class History implements PastTakes {
       await earlier?.written.catch(() => {})
       return false
     }
-    const move = { status, written: this.#write(take, { ...changes, status, updatedAt: Date.now() }) }
+    const updatedAt = Date.now()
+    // Attempts that began in order may end in any, so how a take ends leaves its time alone.
+    const time =
+      (earlier?.status ?? take.status) === 'intended' || status === 'skipped'
+        ? { updatedAt }
+        : { updatedAt, decidedAt: updatedAt }
+    const move = { status, written: this.#write(take, { ...changes, status, ...time }) }
     this.#moving.set(take, move)
     await move.written.finally(() => this.#moving.get(take) === move && this.#moving.delete(take))
     return true
@@ -183,12 +222,13 @@ export class History implements PastTakes {
   async #write(take: Take, changes: Partial<Take>): Promise<void> {
     const line = { ...changes, ...(changes.article && { article: takeSchema.shape.article.parse(changes.article) }) }
     await this.#journal.append({ id: take.id, ...line })
+    if (line.episode && line.episode.show !== take.episode?.show) this.#byShow = null
     this.#index(Object.assign(take, line))
     this.#events.changed('history', 'articles', 'rules')
   }
 
   /** The take that hears what becomes of this one's torrent: for a duplicate, the last to have added it. */
-  #adderOf(take: Take): Take {
+  adderOf(take: Take): Take {
     const addsIt = ({ status, infoHash }: Take): boolean => status === 'added' && infoHash === take.infoHash
     return (take.status === 'duplicate' && this.withHash(take.infoHash).findLast(addsIt)) || take
   }
@@ -209,7 +249,14 @@ export class History implements PastTakes {
   #insert(take: Take): void {
     this.#byId.set(take.id, take)
     addTo(this.#byRule, take.ruleId, take)
+    this.#indexByShow(take)
     this.#index(take)
+  }
+
+  #indexByShow(take: Take): void {
+    if (!this.#byShow || !take.episode) return
+    for (const key of new Set([take.episode.show ?? '', ...take.episode.aliases].map(showKey)))
+      addTo(this.#byShow, key, take)
   }
 
   #index(take: Take): void {

@@ -1,6 +1,7 @@
 import { type Article, feedIdOf } from '../../shared/model/article'
 import { completesMagnet, isDownloaded, type Placement, type Take } from '../../shared/model/take'
 import type { Offer } from '../../shared/model/transfer'
+import { episodeIn } from '../../shared/rules/conditions'
 import { WeirError } from '../../shared/util/errors'
 import { isMagnet } from '../../shared/util/magnet'
 import { readAddress } from '../articles/address'
@@ -120,28 +121,43 @@ export class ManualAdds {
   }
 
   /** Adds with the defaults. One that is downloaded already, or on its way, is left as it is. */
-  async download(article: Article): Promise<Take> {
+  async download(article: Article, choices: Partial<Placement> = {}): Promise<Take> {
     const takes = this.#with.history.takesOf(article)
     const counted = completesMagnet(article, takes) ? takes.filter((take) => !isDownloaded(take)) : takes
     const earlier = counted.find((take) => take.status === 'intended' || this.#isListed(take))
-    return earlier ?? this.#take(article.id, article, {})
+    return earlier ?? this.#take(article.id, article, choices)
   }
 
-  /** Retry for a failed take; Download again, or in spite of a refusal, for any other. */
-  async again(take: Take): Promise<Take> {
+  /**
+   * Retry for a failed take, to where its rule would send it now. For any other, Download again or in spite of a
+   * refusal, which is the user's own take.
+   */
+  async again(take: Take, placement = take.placement): Promise<Take> {
     const { history, taker } = this.#with
     if (take.status === 'intended') return take
     if (this.#isListed(take)) throw new WeirError(`${take.article.title} is still in the transfers`)
     if (take.status === 'handled') return this.#take(take.articleId, take.article, {})
     const fresh = { reason: null, dueAt: null, failingSince: null, finishedAt: null, ending: null, attempts: 0 }
     if (take.status === 'failed' || take.status === 'waiting') {
-      await history.move(take, 'intended', fresh)
+      await history.move(take, 'intended', { ...fresh, placement })
       await taker.start(take)
       return take
     }
     const now = Date.now()
     const identity = { id: newId(6), createdAt: now, updatedAt: now }
-    const next = await history.add({ ...take, ...fresh, ...identity, status: 'intended', insisted: true })
+    const own = { ruleId: null, ruleName: null, episode: episodeIn(take.article), setAside: null, wasHeld: false }
+    // The ticks of a pack stay as they were, unless it was refused for holding nothing that was wanted.
+    const whole = take.status === 'refused' ? { holds: undefined } : {}
+    const next = await history.add({
+      ...take,
+      ...fresh,
+      ...identity,
+      ...own,
+      ...whole,
+      ticksFrom: undefined,
+      status: 'intended',
+      insisted: true,
+    })
     await taker.start(next)
     return next
   }
@@ -167,7 +183,7 @@ export class ManualAdds {
       placement,
       ruleId: null,
       ruleName: null,
-      episode: null,
+      episode: episodeIn(article),
       ...(source && { infoHash: source.infoHash }),
     })
     await taker.start(take, source)

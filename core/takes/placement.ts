@@ -26,22 +26,29 @@ export function place(settings: Settings, choices: Partial<Placement>): Placemen
   return { savePath: resolved, category, paused, client, seedRatio, seedMinutes, skipFiles, inOrder }
 }
 
-function fillIn(template: string, rule: Rule, head: Head, feedName: string): string {
+function fillIn(template: string, rule: Rule, head: Head, feedName: string, ownSeason?: number | null): string {
   return template.replace(/\{(show|season|feed|rule)\}/g, (_, name: string) => {
     if (name === 'feed' || name === 'rule') return portableName(name === 'feed' ? feedName : rule.name)
     const { show, season, seasons, date } = releaseOf(head)
-    if (name === 'show') return portableName(show || rule.name)
-    return String(season ?? seasons[0] ?? date?.slice(0, 4) ?? 1).padStart(2, '0')
+    if (name === 'show') return portableName((rule.follow && rule.show) || show || rule.name)
+    return String(ownSeason ?? season ?? seasons[0] ?? date?.slice(0, 4) ?? 1).padStart(2, '0')
   })
 }
 
-export function placeByRule(settings: Settings, rule: Rule, head: Head, feedName: string): Placement {
+/** `season` is the episode's in the show's own count, which its title may not use. */
+export function placeByRule(
+  settings: Settings,
+  rule: Rule,
+  head: Head,
+  feedName: string,
+  season?: number | null,
+): Placement {
   const { category, seedRatio, seedMinutes, start, client, saveTo } = rule
   return place(settings, {
     category,
     seedRatio,
     seedMinutes,
-    savePath: fillIn(saveTo, rule, head, feedName),
+    savePath: fillIn(saveTo, rule, head, feedName, season),
     paused: start === 'default' ? undefined : start === 'paused',
     client: client ?? undefined,
   })

@@ -37,6 +37,8 @@ interface Needs {
   feeds: FeedStore
   articles: ArticleStore
   rules: { find(id: string | null): Rule | undefined }
+  /** What a pack's files hold, and which of them are not wanted. Null if the take is of no pack. */
+  packs: { choose(take: Take, files: TorrentFile[]): { holds: Take['holds']; skipFiles: number[] } | null }
   fetcher: Fetcher
   closing: AbortSignal
   log: EventLog
@@ -121,15 +123,19 @@ export class Taker implements TransferWatcher {
     }
   }
 
-  async approve({ takeId, infoHash }: Transfer, files: TorrentFile[]): Promise<boolean> {
-    const { history } = this.#with
+  async approve(transfer: Transfer, files: TorrentFile[]): Promise<boolean> {
+    const { history, transferStore } = this.#with
+    const { takeId, infoHash } = transfer
     const take = history.find(takeId)
     if (!take) return true
     const refusal = take.status === 'refused' ? (take.reason ?? '') : this.#refusalOf(take, files)
     if (refusal !== null) await this.#revoke(take, new Refusal(refusal))
-    // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
-    else
+    else {
+      if (await this.#readPack(take, files))
+        await transferStore.update(transfer, { skipFiles: take.placement.skipFiles })
+      // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
       await this.#perTorrent.run(infoHash, async () => take.unverified && history.update(take, { unverified: false }))
+    }
     this.#onSettled()
     return refusal === null
   }
@@ -150,7 +156,12 @@ export class Taker implements TransferWatcher {
     const ending = transfers.isFollowed(transfer) ? 'removed' : 'handed-over'
     if (take)
       await this.#perTorrent.run(transfer.infoHash, () =>
-        history.update(take, { ending, unverified: false, finishedAt: take.finishedAt ?? transfer.finishedAt }),
+        history.update(take, {
+          ending,
+          endedAt: Date.now(),
+          unverified: false,
+          finishedAt: take.finishedAt ?? transfer.finishedAt,
+        }),
       )
     this.#onSettled()
   }
@@ -161,6 +172,7 @@ export class Taker implements TransferWatcher {
     events.emit({ type: 'notice', notice: { kind: 'finished', title: name } })
     const take = history.find(takeId)
     if (take) await history.update(take, { finishedAt: finishedAt ?? Date.now() })
+    this.#onSettled()
   }
 
   #transferOf({ id, infoHash }: Take): Transfer | undefined {
@@ -195,6 +207,7 @@ export class Taker implements TransferWatcher {
     // Outside `#perTorrent`: supplementing may call `approve`, which queues there too and would wait for ever.
     const gain = await this.#supplement(take, source, Boolean(refusal))
     if (refusal) throw new Refusal(refusal)
+    if (source.meta) await this.#readPack(take, source.meta.files)
 
     await this.#perTorrent.run(infoHash, async () => {
       const existing = transferStore.find(infoHash)
@@ -261,7 +274,22 @@ export class Taker implements TransferWatcher {
     const rule = this.#with.rules.find(take.ruleId)
     const size = files.reduce((sum, file) => sum + file.size, 0)
     const cause = rule && whyNotSize(rule, size)
-    return whyFake(take.article, files) ?? (cause ? because('wrong-size', { cause }) : null)
+    const isUseless = take.ticksFrom && this.#with.packs.choose(take, files)?.skipFiles.length === files.length
+    return (
+      whyFake(take.article, files) ??
+      (cause ? because('wrong-size', { cause }) : isUseless ? because('pack-lacks') : null)
+    )
+  }
+
+  /** Notes which episodes a pack's files hold. True if it has chosen among them. */
+  async #readPack(take: Take, files: TorrentFile[]): Promise<boolean> {
+    const chosen = this.#with.packs.choose(take, files)
+    if (!chosen) return false
+    await this.#with.history.update(take, {
+      holds: chosen.holds,
+      placement: { ...take.placement, skipFiles: chosen.skipFiles },
+    })
+    return take.ticksFrom !== undefined
   }
 
   async #confirm(take: Take, transfer: Transfer): Promise<void> {

@@ -190,10 +190,10 @@ describe('a failed take', () => {
   test('is what a magnet becomes after a day without metadata', async () => {
     const core = await startCore()
     await core.addRule({ smartFilter: true })
-    await core.addFeed([linked(core, 'Reef.S01E01.1080p'), itemOf('Reef.S01E01.720p')])
+    await core.addFeed([linked(core, 'Reef.S01E01.720p'), itemOf('Reef.S01E01.1080p')])
     core.weir.services.transferStore.all()[0].lookingMs = MAX_LOOKING_MS
     core.weir.start()
-    await until(async () => (await core.added())[0] === 'Reef.S01E01.1080p', 'the other release')
+    await until(async () => (await core.added())[0] === 'Reef.S01E01.720p', 'the other release')
     expect((await entries(core))[0]).toMatchObject({
       status: 'failed',
       dueAt: null,
@@ -227,7 +227,7 @@ describe('a refusal', () => {
       linked(core, 'Reef.S01E09.1080p-REAL'),
       linked(core, 'Reef.S01E09.1080p-FAKE', { file: 'Reef.S01E09.mkv.lnk' }),
     ])
-    expect((await entries(core)).map(({ status }) => status)).toEqual(['refused', 'added', 'refused', 'added'])
+    expect((await entries(core)).map(({ status }) => status)).toEqual(['refused', 'refused', 'added', 'added'])
   })
 
   test('checks an unstated size once the torrent tells it', async () => {

@@ -1,7 +1,7 @@
 import { History } from 'lucide-react'
 import { type ReactNode, useCallback, useState } from 'react'
 import type { TakeView } from '../../shared/model/take'
-import { takeLabel } from '../../shared/model/take-words'
+import { takeOutcome } from '../../shared/model/take-words'
 import { formatShortDate } from '../../shared/util/dates'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
@@ -34,7 +34,7 @@ const COLUMNS: Column<TakeView>[] = [
     width: 260,
     cell: (take) => (
       <span className="clipped" title={take.reason}>
-        {[takeLabel(take), take.reason].filter(Boolean).join(': ')}
+        {takeOutcome(take)}
       </span>
     ),
   },

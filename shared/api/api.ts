@@ -20,6 +20,8 @@ import type { PipeTrial } from '../model/pipe-filter'
 import { type RememberedEpisode, type RuleDraft, type RuleView, type RunSummary, ruleDraftSchema } from '../model/rule'
 import { type SearchedFeed, searchWordsSchema } from '../model/search'
 import type { Settings } from '../model/settings'
+import { numberingSchema, placeSchema } from '../model/show'
+import type { EpisodeDetails, ShowSearch, ShowView } from '../model/show-view'
 import { type Placement, placementSchema, type TakeView } from '../model/take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
 import { QUEUE_MOVES } from '../model/transfer'
@@ -28,6 +30,7 @@ import { type Caller, patch, takes } from './contract'
 
 const id = z.string()
 const ids = z.array(id)
+const names = z.array(z.string().trim().min(1, 'cannot be blank')).default([])
 const count = z.int().min(0)
 /** Any text of the caller's, by which `calls.abandon` can stop the call. */
 const ticket = z.string().optional()
@@ -119,13 +122,49 @@ export const calls = {
     rule: ruleDraftSchema,
     limit: count.optional(),
     quick: z.boolean().default(false),
+    /** The article that the rule is being made from. It counts as unread, and wins over other releases. */
+    chosenId: id.optional(),
   }).gives<Preview>(),
   /** With an id, adds only what that rule's preview shows. */
-  'rules.run': takes({ id: id.optional() }).gives<RunSummary>(),
+  'rules.run': takes({ id: id.optional(), chosenId: id.optional() }).gives<RunSummary>(),
   /** Resolves once no take is under way. */
   'rules.settled': takes({}).gives<void>(),
   'rules.episodes': takes({ id }).gives<RememberedEpisode[]>(),
   'rules.forget': takes({ id, key: z.string() }).gives<void>(),
+
+  /** With `latest`, each show has at most that many of its episodes. */
+  'shows.list': takes({ followedOnly: z.boolean().default(false), latest: count.optional() }).gives<ShowView[]>(),
+  'shows.get': takes({ id }).gives<ShowView>(),
+  'shows.episode': takes({ id, place: placeSchema }).gives<EpisodeDetails>(),
+  /** The rule that would follow a show. It has an id if one does already. */
+  'shows.draft': takes({ from: z.union([z.object({ articleId: id }), z.object({ name: z.string() })]) }).gives<{
+    id?: string
+    rule: RuleDraft
+    chosenId?: string
+  }>(),
+  /** Saves such a rule, and takes what is due of the stored articles. */
+  'shows.follow': takes({ id: id.optional(), rule: ruleDraftSchema, chosenId: id.optional() }).gives<ShowView>(),
+  /** Adding another show's name merges the two. A name or a season's numbering that is removed is not learnt again. */
+  'shows.edit': takes({
+    id,
+    addNames: names,
+    removeNames: names,
+    addNumberings: z.array(numberingSchema).default([]),
+    removeSeasons: z.array(count).default([]),
+  }).gives<ShowView>(),
+  'shows.unfollow': takes({ id }).gives<void>(),
+  /** `id` is a question's. */
+  'shows.answer': takes({ id, yes: z.boolean() }).gives<void>(),
+  /** Looks for the missing episodes of one show, or of all that are followed, and takes what their rules want. */
+  'shows.search': takes({ id: id.optional() }).gives<ShowSearch>(),
+  /** I have it, or Skip it. Null takes either back. */
+  'shows.mark': takes({ id, place: placeSchema, as: z.enum(['had', 'skipped']).nullable() }).gives<ShowView>(),
+  /** Try another. */
+  'shows.replace': takes({ id, place: placeSchema }).gives<ShowSearch>(),
+  /** Take this, to where the show's rule would send it. */
+  'shows.take': takes({ id, articleId: id }).gives<TakeView>(),
+  /** What becomes of the `openEpisode` of a removed transfer. */
+  'shows.afterRemoval': takes({ takeId: id, choice: z.enum(['another', 'skip']) }).gives<RunSummary>(),
 
   'history.page': takes({ filter: z.string().default(''), offset: count.default(0), limit: count.optional() }).gives<{
     total: number
@@ -148,7 +187,10 @@ export const calls = {
   'transfers.pause': takes({ infoHash: id }).gives<void>(),
   /** With `anyway`, the transfer stops waiting for an absent folder, and uses the path as it is now. */
   'transfers.resume': takes({ infoHash: id, anyway: z.boolean().default(false) }).gives<void>(),
-  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<Removal>(),
+  /** `openEpisode` is the unfinished episode that a rule would now take again. */
+  'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<
+    Removal & { openEpisode: { takeId: string; label: string } | null }
+  >(),
   /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
   'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
   /** Resolves once the files are there. */
@@ -208,6 +250,7 @@ export const TOPICS = [
   'clients',
   'certificates',
   'search',
+  'shows',
   'settings',
   'log',
 ] as const

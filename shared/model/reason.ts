@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { episodeSchema } from './rule'
+import { numberingSchema, placeSchema } from './show'
 
 interface Caused {
   cause: Reason | null
@@ -50,6 +51,13 @@ const PARAMS = {
   'too-large': size,
   'other-category': z.object({ categories: z.string() }),
   'other-description': cause,
+  'cinema-recording': none,
+  'other-show': z.object({ show: z.string() }),
+  'other-year': z.object({ year: z.number().nullable() }),
+  'not-regular': z.object({ kind: z.string() }),
+  'other-resolution': z.object({ resolution: z.number().nullable(), wanted: z.array(z.number()) }),
+  'other-sound': z.object({ dub: z.string().nullable(), isMultiAudio: z.boolean() }),
+  'other-subtitles': z.object({ languages: z.array(z.string()) }),
 
   // The planner decides about an article that meets them.
   'will-add': none,
@@ -76,6 +84,26 @@ const PARAMS = {
   'few-seeders': z.object({ seeders: z.number(), needed: z.number() }),
   'other-preferred': z.object({ title: z.string() }),
   'awaiting-better': z.object({ preference: z.string() }),
+  'awaiting-group': z.object({ group: z.string() }),
+  'awaiting-feeds': none,
+  'repeat-elsewhere': z.object({ rule: z.string() }),
+  'episode-removed': z.object({ episode: episodeSchema }),
+  'set-aside': z.object({ why: z.enum(['stalled', 'replaced']), addedAt: z.number(), judgedAt: z.number() }),
+  'before-start': z.object({ start: placeSchema }),
+  'other-count': none,
+  'doubtful-name': z.object({ name: z.string(), show: z.string() }),
+  /** With the numbering, `number` would be another episode than it seems. */
+  'doubtful-number': z.object({
+    show: z.string(),
+    number: z.number(),
+    numbering: numberingSchema,
+    group: z.string().nullable(),
+  }),
+  'will-upgrade': z.object({ from: z.number().nullable() }),
+  'will-fill-gaps': z.object({ gaps: z.array(placeSchema) }),
+  'pack-not-needed': none,
+  'pack-last-resort': none,
+  'pack-needs-ticks': none,
 
   // Why? tells what kept a rule from acting.
   'rule-off': none,
@@ -84,6 +112,7 @@ const PARAMS = {
   'before-rule': add,
   'auto-download-off': add,
   'found-by-search': none,
+  'wait-not-started': cause,
 
   // A take ends without adding its torrent.
   'no-longer-wanted': none,
@@ -96,6 +125,9 @@ const PARAMS = {
   }),
   fake: z.object({ path: z.string() }),
   'wrong-size': cause,
+  'pack-lacks': none,
+  'marked-had': none,
+  'marked-skipped': none,
   'client-locked-out': z.object({ client: z.string() }),
   'no-such-client': z.object({ client: z.string() }),
   /** Any other failure. */

@@ -1,11 +1,16 @@
 import * as z from 'zod'
+import { followSchema } from './show'
 
+/** How many of a rule's episodes are listed and exported. The history itself forgets none. */
 export const REMEMBERED_EPISODES = 1000
 
 /** What a release holds: enough to tell whether two releases hold the same thing. */
 export const episodeSchema = z.object({
   /** Null counts for every show of the rule. */
   show: z.string().nullable(),
+  aliases: z.array(z.string()).default([]),
+  /** What it is, if it stands outside the regular count: "OVA", "opening". */
+  special: z.string().nullable().default(null),
   season: z.number().nullable().default(null),
   numbers: z.array(z.number()).default([]),
   /** The seasons of a pack. */
@@ -15,6 +20,9 @@ export const episodeSchema = z.object({
   year: z.number().nullable().default(null),
   part: z.string().nullable().default(null),
   fix: z.string().nullable().default(null),
+  /** Groups may count differently. */
+  group: z.string().nullable().default(null),
+  resolution: z.number().nullable().default(null),
 })
 export type Episode = z.infer<typeof episodeSchema>
 
@@ -24,6 +32,9 @@ const amount = z.number().min(0, 'cannot be negative').default(0)
 export const ruleDraftSchema = z.object({
   name: z.string().trim().default(''),
   enabled: z.boolean().default(true),
+  /** Only this show or film, under any of its names. Blank is any. */
+  show: z.string().trim().default(''),
+  follow: followSchema.nullable().default(null),
   mustContain: z.string().default(''),
   mustNotContain: z.string().default(''),
   useRegex: z.boolean().default(false),
@@ -51,6 +62,11 @@ export const ruleDraftSchema = z.object({
   seedMinutes: z.number().min(0).nullable().default(null),
 })
 export type RuleDraft = z.infer<typeof ruleDraftSchema>
+
+/** Whether the rule takes each episode or film once. */
+export function takesOnce({ smartFilter, preferences, follow }: RuleDraft): boolean {
+  return smartFilter || follow !== null || preferences.some((preference) => preference.trim())
+}
 
 export const ruleSchema = ruleDraftSchema.extend({
   id: z.string(),

@@ -8,8 +8,11 @@ export const DELIVERY_LABELS: Record<Delivery, string> = {
   'handed-over': 'Handed over',
 }
 
+const SET_ASIDE = { stalled: 'It got nowhere for six hours', replaced: 'You asked for another release' }
+
 /** A word or two for a column. */
-export function takeLabel({ status, dueAt, delivery }: TakeView): string {
+export function takeLabel({ status, dueAt, delivery, setAside }: TakeView): string {
+  if (setAside) return setAside === 'stalled' ? 'Stalled' : 'Replaced'
   if (delivery && delivery !== 'unfinished') return DELIVERY_LABELS[delivery]
   if (status === 'failed') return dueAt ? 'Failed' : 'Given up'
   const labels = {
@@ -25,10 +28,18 @@ export function takeLabel({ status, dueAt, delivery }: TakeView): string {
   return labels[status]
 }
 
+/** The label with the reason, unless the reason begins by saying the same. */
+export function takeOutcome(take: TakeView): string {
+  const { status, reason } = take
+  const speaksForItself = status === 'waiting' || status === 'skipped'
+  return reason && speaksForItself ? reason : [takeLabel(take), reason].filter(Boolean).join(': ')
+}
+
 /** What became of a take, in a sentence. */
 export function describeTake(take: TakeView): string {
   const { delivery } = take
   const sentence = describeStatus(take)
+  if (take.setAside) return `${SET_ASIDE[take.setAside]}. ${sentence}`
   return delivery && delivery !== 'unfinished' ? `${DELIVERY_LABELS[delivery]}. ${sentence}` : sentence
 }
 

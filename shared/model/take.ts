@@ -3,6 +3,7 @@ import { isMagnet } from '../util/magnet'
 import { type Article, headSchema } from './article'
 import { type ReasonCode, reasonSchema } from './reason'
 import { episodeSchema } from './rule'
+import { placeSchema } from './show'
 
 /** Where a torrent goes and how it starts. */
 export const placementSchema = z.object({
@@ -41,6 +42,8 @@ export const takeSchema = z.object({
   reason: reasonSchema.nullable().default(null),
   createdAt: z.number(),
   updatedAt: z.number(),
+  /** When it was last decided on or tried, which is what History shows and sorts by. */
+  decidedAt: z.number().optional(),
   /** Null for a torrent that came from no feed. */
   articleId: z.string().nullable(),
   article: headSchema.extend({ date: z.number() }),
@@ -52,6 +55,10 @@ export const takeSchema = z.object({
   ruleName: z.string().nullable(),
   /** Null once forgotten. */
   episode: episodeSchema.nullable(),
+  /** What a pack brings: the gaps that it is taken for, and then what its ticked files hold. Else its title tells. */
+  holds: z.array(episodeSchema).optional(),
+  /** For a pack that is taken for gaps: of this episode and the later ones, only the missing are ticked. */
+  ticksFrom: placeSchema.optional(),
   placement: placementSchema,
   infoHash: z.string().nullable(),
   /** A magnet whose files are not known yet, and which may still be refused. */
@@ -65,11 +72,37 @@ export const takeSchema = z.object({
   finishedAt: z.number().nullable().default(null),
   /** Why no more news of its transfer will come: it was removed, or it is with a client that Weir cannot follow. */
   ending: z.enum(['removed', 'handed-over']).nullable().default(null),
+  endedAt: z.number().optional(),
+  /**
+   * Why its episode is open to another release although its torrent is added: it gets nowhere, or the user asked for
+   * another. `isPaused` means that Weir has paused it for that other one.
+   */
+  setAside: z
+    .object({ why: z.enum(['stalled', 'replaced']), at: z.number(), isPaused: z.boolean() })
+    .nullable()
+    .optional(),
+  /** It has been shown as waiting, so it stays in History when it loses to another release. */
+  wasHeld: z.boolean().optional(),
 })
 export type Take = z.infer<typeof takeSchema>
 
 /** How far the torrent of an added take got. `removed` means removed before it finished. */
 export type Delivery = 'unfinished' | 'finished' | 'removed' | 'handed-over'
+
+/**
+ * What a take means for its episode. A `stalled` one leaves it open to any other release, and one that was `removed`
+ * unfinished to later ones.
+ */
+export type Holding = 'had' | 'skipped' | 'coming' | 'stalled' | 'removed'
+
+/** `adder` is the take that added its torrent, which for a duplicate is another. */
+export function holdingOf(take: Take, { finishedAt, ending, setAside }: Take): Holding | null {
+  if (take.status === 'handled') return take.reason?.code === 'marked-skipped' ? 'skipped' : 'had'
+  if (!isDownloaded(take)) return take.status === 'intended' ? 'coming' : null
+  if (finishedAt !== null || ending === 'handed-over') return setAside?.why === 'replaced' ? null : 'had'
+  if (ending === 'removed') return setAside ? null : 'removed'
+  return setAside ? 'stalled' : 'coming'
+}
 
 export interface TakeView extends Pick<Take, 'id' | 'status' | 'articleId' | 'ruleId' | 'infoHash'> {
   /** In words; empty when there is none. */
@@ -85,6 +118,8 @@ export interface TakeView extends Pick<Take, 'id' | 'status' | 'articleId' | 'ru
   finishedAt: string | null
   /** Null unless its torrent was added. A duplicate has that of the take which added it. */
   delivery: Delivery | null
+  /** Why another release may take its place. */
+  setAside: NonNullable<Take['setAside']>['why'] | null
 }
 
 /** No rule takes it again: it is downloaded, or was handled by the client that the user moved from. */

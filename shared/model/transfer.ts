@@ -53,6 +53,11 @@ export interface TorrentFile {
   size: number
 }
 
+export function tickedSize(files: TorrentFile[], { skipFiles }: { skipFiles: number[] }): number {
+  const skipped = new Set(skipFiles)
+  return files.reduce((sum, file, index) => sum + (skipped.has(index) ? 0 : file.size), 0)
+}
+
 export const GRAPH_SECONDS = 120
 
 /** What has become of a file since it was finished. */

@@ -37,6 +37,8 @@ export interface Preview {
   matches: number
   /** Null when only the newest matches were judged. */
   wouldAdd: { count: number; size: number } | null
+  /** How many releases a run would begin to hold for a better one. */
+  wouldHold: number
   rows: PreviewRow[]
   nearMisses: PreviewRow[]
   /** A sentence for each limit that some of the rule's feeds give no value for. */
@@ -46,4 +48,19 @@ export interface Preview {
 export interface RuleVerdict extends Verdict {
   ruleId: string
   rule: string
+}
+
+const WEIGHTS: Outcome[] = ['done', 'add', 'notify', 'wait', 'standby', 'skip', 'earlier-rule', 'miss']
+/** A rule that is about something else entirely says least. */
+const UNRELATED: ReasonCode[] = ['other-feed', 'lacks-words', 'lacks-pattern', 'other-show']
+
+/** The verdicts with the one that answers Why? first. Those of equal weight keep the rules' order. */
+export function mostTellingFirst<One extends Verdict>(verdicts: One[]): One[] {
+  const weightOf = ({ outcome, reasonCode }: One): number =>
+    UNRELATED.includes(reasonCode) ? WEIGHTS.length : WEIGHTS.indexOf(outcome)
+  return verdicts.toSorted((a, b) => weightOf(a) - weightOf(b))
+}
+
+export function isUnrelated({ reasonCode }: Verdict): boolean {
+  return UNRELATED.includes(reasonCode)
 }

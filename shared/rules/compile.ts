@@ -15,6 +15,8 @@ export const FIELD_LABELS = {
   preferences: 'Prefer',
   maxSize: 'Maximum size',
   saveTo: 'Save to',
+  show: 'Show',
+  follow: 'Upgrade until',
 }
 export type RuleField = keyof typeof FIELD_LABELS
 
@@ -50,6 +52,9 @@ export function readConditions(draft: RuleDraft): Conditions {
   const { useRegex, mustContain, mustNotContain } = draft
 
   if (draft.maxSize > 0 && draft.maxSize < draft.minSize) problems.maxSize = 'it is below the minimum'
+  const { resolutions = [], upgradeUntil = null } = draft.follow ?? {}
+  if (draft.follow && !draft.show.trim()) problems.show = 'a followed show needs a name'
+  if (upgradeUntil !== null && !resolutions.includes(upgradeUntil)) problems.follow = 'it is not one of the resolutions'
   const placeholder = [...draft.saveTo.matchAll(/\{([a-z]+)\}/g)].find(([, name]) => !PLACEHOLDERS.includes(name ?? ''))
   if (placeholder) problems.saveTo = `${placeholder[0]} is not one of {${PLACEHOLDERS.join('}, {')}}`
   return {
@@ -88,5 +93,5 @@ export function takesEverything(draft: RuleDraft): boolean {
   // Not run, for it may be one that never ends: an empty alternative or a bare wildcard is what people type by mistake.
   const isOpenPattern = /(^|(?<!\\)\|)\s*(\^?\.[*+?]?\$?)?\s*($|\|)/.test(draft.mustContain)
   const takesAnyTitle = draft.useRegex ? isOpenPattern : !wanted || wanted.test('\u0001'.repeat(40))
-  return takesAnyTitle && !episodes && !categories && !description && !draft.notifyOnly
+  return takesAnyTitle && !draft.show.trim() && !episodes && !categories && !description && !draft.notifyOnly
 }

@@ -1,22 +1,22 @@
 import { conflict } from '../model/identity'
 import { type Episode, REMEMBERED_EPISODES, type Rule } from '../model/rule'
-import { isDownloaded, type Take } from '../model/take'
+import type { Place } from '../model/show'
+import { type Holding, isDownloaded, type Take } from '../model/take'
 import { areOtherParts } from '../release/part'
-import { showKey } from '../release/show-key'
 import { addTo } from '../util/collections'
+import { isPack } from './episode'
+import { namePlace } from './shows/place'
+import { type Sighting, seasonsOf } from './shows/sighting'
 
-/** More season-less episodes than this in one release are a batch, which is treated as a pack is. */
-const MAX_EPISODES_IN_ONE = 3
-
-export interface Memory {
-  episode: Episode
+export interface Memory extends Sighting {
   /** Null for what was imported or only planned. */
   take: Take | null
-  /** False while the attempt may still come to nothing. */
+  holding: Holding
+  /** False while the attempt may still come to nothing, or a pack's files are unknown. */
   settled: boolean
 }
 
-/** Whether the take stands for its episode: added, under way, or told of by a rule that only notifies. */
+/** Whether the take is a match of its rule's: added, under way, or told of by a rule that only notifies. */
 export function countsFor(rule: Rule, take: Take): boolean {
   return isDownloaded(take) || take.status === 'intended' || (take.status === 'notified' && rule.notifyOnly)
 }
@@ -25,59 +25,61 @@ export function isSettled(take: Take): boolean {
   return take.status !== 'intended' && !take.unverified
 }
 
-/** What a rule remembers, newest first. `takes` are the rule's own, oldest first. */
-export function memoriesOf(rule: Rule, takes: readonly Take[]): Memory[] {
-  const memories: Memory[] = []
-  for (let index = takes.length - 1; index >= 0 && memories.length < REMEMBERED_EPISODES; index--) {
-    const take = takes[index]
-    if (take?.episode && countsFor(rule, take)) memories.push({ episode: take.episode, take, settled: isSettled(take) })
-  }
-  const imported = rule.importedEpisodes.map((episode) => ({ episode, take: null, settled: true })).reverse()
-  return [...memories, ...imported].slice(0, REMEMBERED_EPISODES)
+/** The latest episodes that a rule has taken itself, newest first. `takes` are its own, oldest first. */
+export function rememberedBy(rule: Rule, takes: readonly Take[]): { episode: Episode; take: Take | null }[] {
+  const own = takes.flatMap((take) => {
+    const isGone = take.ending === 'removed' && take.finishedAt === null
+    return take.episode && countsFor(rule, take) && !isGone
+      ? (take.holds ?? [take.episode]).map((episode) => ({ episode, take }))
+      : []
+  })
+  const imported = rule.importedEpisodes.map((episode) => ({ episode, take: null }))
+  return [...imported, ...own].slice(-REMEMBERED_EPISODES).reverse()
 }
 
-function seasonsOf({ pack, numbers, season }: Episode): number[] {
-  return numbers.length > 0 ? [season ?? 1] : pack
-}
-
-function overlaps(a: Episode, b: Episode): boolean {
-  if (conflict(a.year, b.year) || areOtherParts(a.part, b.part)) return false
-  const sharesSeason = seasonsOf(a).some((season) => seasonsOf(b).includes(season))
-  if (a.pack.length > 0 || b.pack.length > 0) return sharesSeason
-  if (a.numbers.length > 0 && b.numbers.length > 0) return sharesSeason && a.numbers.some((n) => b.numbers.includes(n))
-  return a.date === b.date && (a.date !== null || a.numbers.length === b.numbers.length)
-}
-
-/** A double episode that brings one new one is still wanted. */
-function bringsMore({ numbers, season }: Episode, held: Episode[]): boolean {
-  if (season === null && numbers.length > MAX_EPISODES_IN_ONE) return false
-  if (held.some((episode) => episode.numbers.length === 0)) return false
-  return numbers.some((number) => !held.some((episode) => episode.numbers.includes(number)))
-}
-
+/** Releases of one show, found by the episodes that they hold. */
 export class EpisodeMemory {
-  readonly #byShow = new Map<string | null, Memory[]>()
-
-  constructor(memories: Memory[]) {
-    for (const memory of memories) this.add(memory)
-  }
+  readonly all: Memory[] = []
+  readonly #bySlot = new Map<string, Memory[]>()
 
   add(memory: Memory): void {
-    addTo(this.#byShow, memory.episode.show === null ? null : showKey(memory.episode.show), memory)
+    const { special, pack, date, numbers } = memory.episode
+    const slots = [
+      ...memory.places.map(namePlace),
+      ...pack.map((season) => `pack ${season}`),
+      ...seasonsOf(memory).map((season) => `season ${season}`),
+      ...(date && numbers.length > 0 ? [date] : []),
+    ]
+    this.all.push(memory)
+    for (const slot of slots.length > 0 ? slots : ['film']) addTo(this.#bySlot, `${special}/${slot}`, memory)
   }
 
-  /** The memory that makes this release a repeat, if there is one. */
-  repeatOf(episode: Episode, takeFixes: boolean): Memory | null {
-    const ofShow = [...(this.#byShow.get(showKey(episode.show ?? '')) ?? []), ...(this.#byShow.get(null) ?? [])]
-    const overlapping = ofShow.filter((memory) => overlaps(memory.episode, episode))
-    const isRepeatOf = (memories: Memory[]): boolean => {
-      const held = memories.map((memory) => memory.episode)
-      if (held.length === 0 || bringsMore(episode, held)) return false
-      const fixesOne = held.every(({ fix, pack }) => fix !== episode.fix && pack.length >= episode.pack.length)
-      return !(takeFixes && episode.fix && fixesOne)
-    }
-    const settled = overlapping.filter((memory) => memory.settled)
-    if (isRepeatOf(settled)) return settled[0] ?? null
-    return isRepeatOf(overlapping) ? (overlapping.find((memory) => !memory.settled) ?? null) : null
+  /** What holds this regular episode, by itself or in a pack. */
+  at(place: Place, special: string | null = null): Memory[] {
+    return [...this.#in(special, namePlace(place)), ...this.#in(special, `pack ${place.season}`)]
+  }
+
+  inSeason(season: number, special: string | null = null): Memory[] {
+    return this.#in(special, `season ${season}`)
+  }
+
+  /**
+   * The memories that make the release a repeat, among those that pass `counts`; none if it brings something new. A
+   * double episode does if either half is new. A pack is a repeat as soon as any of it is held.
+   */
+  covering({ episode, places }: Sighting, counts: (memory: Memory) => boolean = () => true): Memory[] {
+    const { special, pack, date, year, part, season } = episode
+    const isAlike = (memory: Memory): boolean =>
+      counts(memory) && !conflict(memory.episode.year, year) && !areOtherParts(memory.episode.part, part)
+    if (pack.length > 0) return pack.flatMap((one) => this.inSeason(one, special)).filter(isAlike)
+    if (places.length === 0) return this.#in(special, 'film').filter(isAlike)
+    const ofDate = date ? this.#in(special, date).filter((memory) => memory.episode.numbers.length === 0) : []
+    const covers = places.map((place) => [...this.at(place, special), ...ofDate].filter(isAlike))
+    const isBatch = season === null && isPack(episode)
+    return isBatch || covers.every(({ length }) => length > 0) ? covers.flat() : []
+  }
+
+  #in(special: string | null, slot: string): Memory[] {
+    return this.#bySlot.get(`${special}/${slot}`) ?? []
   }
 }

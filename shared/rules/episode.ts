@@ -2,22 +2,45 @@ import type { Episode } from '../model/rule'
 import type { Release } from '../release/release'
 import { showKey } from '../release/show-key'
 
-/** Null when the title names no episode, date or season. With `films`, a name with a year counts too. */
-export function episodeOf(release: Release, films: boolean): Episode | null {
-  const { show, year, date, part, fix, episodes, absolute, seasons, seasonPack } = release
+const MAX_EPISODES_IN_ONE = 3
+/** A special of these kinds is one thing even without a number. A bare "Special" may be any year's. */
+const SINGULAR = ['OVA', 'Movie']
+
+/** Null when the title names no episode, date, season or film. A name with a year is a film if `anyYear`, or a video. */
+export function episodeOf(release: Release, anyYear: boolean): Episode | null {
+  const { show, aliases, year, date, part, fix, episodes, absolute, seasons, seasonPack, group, resolution } = release
   const whole = episodes.length > 0 ? episodes : absolute
   const numbers = seasonPack ? [] : whole.map((number) => (release.half ? number + 0.5 : number))
   const season = release.season ?? seasons[0] ?? null
   const pack = !seasonPack ? [] : seasons.length > 0 ? seasons : [season ?? 1]
-  const isFilm = films && show !== '' && year !== null && season === null
-  if (numbers.length === 0 && pack.length === 0 && date === null && !isFilm) return null
-  return { show, season: numbers.length > 0 ? season : null, numbers, pack, date, year, part, fix }
+  const special = release.extra ?? (release.isCinemaRecording ? 'cinema recording' : release.special)
+  const isVideo = resolution !== null || release.source !== null || release.codec !== null
+  const isFilm = (year !== null && season === null && (anyYear || isVideo)) || SINGULAR.includes(special ?? '')
+  if (numbers.length + pack.length === 0 && date === null && (!isFilm || show === '' || release.extra)) return null
+  const counted = { season: numbers.length > 0 ? season : null, numbers, pack }
+  // Of a film, one group says "The Movie" and another does not.
+  const isPlainFilm = special === 'Movie' && year !== null && numbers.length === 0
+  return { show, aliases, special: isPlainFilm ? null : special, ...counted, date, year, part, fix, group, resolution }
+}
+
+/** A season, or more episodes than one file holds. */
+export function isPack({ numbers, pack }: Episode): boolean {
+  return pack.length > 0 || numbers.length > MAX_EPISODES_IN_ONE
+}
+
+/** An episode, or a pack of them, in the show's regular count. */
+export function isRegular({ special, season, numbers, pack, date }: Episode): boolean {
+  if (special !== null || season === 0 || pack.includes(0)) return false
+  return numbers.length > 0
+    ? numbers.every((number) => Number.isInteger(number) && number > 0)
+    : pack.length > 0 || date !== null
 }
 
 /** "episode 2x06", "season 2", "the episode of 2030-03-04". `unnumbered` stands for what has only a year. */
 export function nameEpisode(episode: Episode, unnumbered = episode.part ? 'this release' : 'this film'): string {
-  const { part } = episode
-  const whole = nameNumbering(episode) ?? unnumbered
+  const { part, special } = episode
+  const numbering = nameNumbering(episode)
+  const whole = special ? (numbering?.replace(/^episode/, special) ?? `this ${special}`) : (numbering ?? unnumbered)
   return part ? `${whole} (${/^\d+$/.test(part) ? 'part ' : ''}${part})` : whole
 }
 
@@ -30,7 +53,7 @@ function nameNumbering({ season, numbers, pack, date }: Episode): string | null 
 }
 
 /** Equal for releases that compete to be the same thing. */
-export function episodeKey({ show, season, numbers, pack, date, year, part }: Episode): string {
+export function episodeKey({ show, special, season, numbers, pack, date, year, part }: Episode): string {
   const what = numbers.length > 0 ? `${season ?? 1}x${numbers}` : pack.length > 0 ? `s${pack}` : (date ?? year)
-  return `${showKey(show ?? '')}/${what}${part ? `/${part.replaceAll(' ', '-')}` : ''}`
+  return `${showKey(show ?? '')}/${special ? `${special.replaceAll(' ', '-')}-` : ''}${what}${part ? `/${part.replaceAll(' ', '-')}` : ''}`
 }

@@ -1,11 +1,15 @@
 import { describe, expect, test } from 'vitest'
 import { because, reasonSchema } from '../model/reason'
 import { ruleSchema } from '../model/rule'
+import { holdingOf } from '../model/take'
+import { remember } from '../util/collections'
 import { DAY, HOUR, MIB } from '../util/units'
 import { compileRule } from './compile'
-import { failedConditions } from './conditions'
-import { episodeFor, plan } from './plan'
+import { episodeFor, failedConditions } from './conditions'
+import { plan } from './plan'
 import { describeReason } from './reason-words'
+import { KnownShows } from './shows/known-shows'
+import { ShowFacts } from './shows/show-facts'
 import { parseUnwanted } from './words'
 
 const NOW = new Date(2030, 2, 4, 12).getTime()
@@ -28,7 +32,7 @@ function articleOf(given) {
 /** An earlier take by the first rule. */
 function takeOf({ of = E1, ...fields }, compiled) {
   const article = articleOf(of)
-  const times = { createdAt: NOW - HOUR, updatedAt: NOW - HOUR, dueAt: null }
+  const times = { createdAt: NOW - HOUR, updatedAt: NOW - HOUR, dueAt: null, finishedAt: null }
   const subject = { article, articleId: article.id, infoHash: article.torrent?.infoHash ?? null }
   return { ...times, ...subject, ruleId: 'r0', episode: episodeFor(compiled, article), reason: null, ...fields }
 }
@@ -36,14 +40,29 @@ function takeOf({ of = E1, ...fields }, compiled) {
 function decide({ rules = [{}], articles = [E1], takes = [], byHand = false }) {
   const compiled = rules.map(ruleOf)
   const all = takes.map((take) => takeOf(take, compiled[0]))
+  const [known, facts] = [new KnownShows([]), new Map()]
   const past = {
+    holdingOf: (take) => holdingOf(take, take),
+    wouldMatch: () => true,
+    canTick: () => true,
+    factsOf: (name) =>
+      remember(
+        facts,
+        name,
+        () =>
+          new ShowFacts(
+            known.of(name),
+            all.filter(({ episode }) => episode?.show === name),
+            [],
+          ),
+      ),
     takesOf: ({ id, torrent }) =>
       all.filter((take) => take.articleId === id || (take.infoHash && take.infoHash === torrent?.infoHash)),
     takesBy: (id) => all.filter(({ ruleId }) => ruleId === id),
     deliveryOf: ({ delivery = 'unfinished' }) => delivery,
   }
   const candidates = articles.map((article) => ({ article: articleOf(article), rules: compiled }))
-  return plan(candidates, past, { now: NOW, byHand }).flat()
+  return plan(candidates, past, { now: NOW, byHand, skipsRead: byHand }).flat()
 }
 
 /** Each row is a name, a scene, and the outcome and code of every decision, by article and then by rule. */
@@ -106,7 +125,8 @@ describe('each episode once', () => {
   })
   const [added, proper] = [{ status: 'added' }, 'Reef.S01E01.PROPER.720p']
   table([
-    ['in one plan', { rules: [SMART], articles: [E1, E1_HD] }, ['add will-add', 'standby episode-under-way']],
+    ['in one plan', { rules: [SMART], articles: [E1, `${E1}-B`] }, ['add will-add', 'standby episode-under-way']],
+    ['in the usual resolution', { rules: [SMART], articles: [E1, E1_HD] }, ['standby other-preferred', 'add will-add']],
     ['after an add', after(added), ['skip episode-taken']],
     ['after a magnet that may be refused', after({ ...added, unverified: true }), ['standby episode-taken']],
     ['during an attempt', after({ status: 'intended' }), ['standby episode-under-way']],

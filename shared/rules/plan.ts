@@ -1,123 +1,141 @@
 import { type Article, torrentLinkOf } from '../model/article'
 import { offerSameTorrent, titleWithoutCounts } from '../model/identity'
-import { because, type Reason } from '../model/reason'
-import type { Episode } from '../model/rule'
-import { completesMagnet, type Delivery, isDealtWith, isDownloaded, type Take } from '../model/take'
-import type { Outcome } from '../model/verdict'
+import { because, type ReasonCode } from '../model/reason'
+import { takesOnce } from '../model/rule'
+import { completesMagnet, isDealtWith, isDownloaded, type Take } from '../model/take'
 import { addTo, remember } from '../util/collections'
-import { DAY, HOUR } from '../util/units'
+import { DAY } from '../util/units'
 import type { CompiledRule } from './compile'
-import { releaseOf } from './conditions'
-import { episodeKey, episodeOf } from './episode'
-import { countsFor, EpisodeMemory, isSettled, memoriesOf } from './episode-memory'
-import { type Contest, enter, isBest, scoreOf } from './preferences'
+import { Contests } from './contests'
+import {
+  type Candidate,
+  type Decision,
+  done,
+  isClaim,
+  type Occasion,
+  type Past,
+  type Ruling,
+  skip,
+  standby,
+} from './decision'
+import { isPack, isRegular } from './episode'
+import { EpisodeJudge, type Subject } from './episode-judge'
+import { countsFor, isSettled } from './episode-memory'
+import { ruleOnPack } from './shows/pack-gaps'
+import { namePlace } from './shows/place'
+import type { Seen } from './shows/show-facts'
+import type { Standing } from './shows/standing'
 
-/** An article with the rules whose conditions it meets, in order. */
-export interface Candidate {
-  article: Article
-  rules: CompiledRule[]
-}
-
-/** The history, as far as deciding needs it. */
-export interface PastTakes {
-  /** Takes of this article, or of its torrent through any other. */
-  takesOf(article: Article): Take[]
-  /** Oldest first. */
-  takesBy(ruleId: string): readonly Take[]
-  deliveryOf(take: Take): Delivery | null
-}
-
-interface Ruling {
-  outcome: Outcome
-  reason: Reason
-  /** When a wait ends. */
-  dueAt?: number
-}
-
-export interface Decision extends Ruling {
-  article: Article
-  compiled: CompiledRule
-  /** This rule's earlier take of this article, if it is still open. */
-  earlier: Take | null
-}
-
-export interface Occasion {
-  now: number
-  /** Run Rules Now: read articles are skipped, and failed takes are tried at once. */
-  byHand: boolean
-}
-
-interface RuleState {
-  memory: EpisodeMemory
-  lastMatch: { date: number; settled: boolean } | null
-}
-
-const skip = (reason: Reason): Ruling => ({ outcome: 'skip', reason })
-const standby = (reason: Reason): Ruling => ({ outcome: 'standby', reason })
-const done = (reason: Reason): Ruling => ({ outcome: 'done', reason })
-
-/** True when the rule takes the article or holds it for later, so that no later rule may have it. */
-export function isClaim({ outcome }: Ruling): boolean {
-  return outcome === 'add' || outcome === 'notify' || outcome === 'wait'
-}
-
-export function episodeFor({ preferences }: CompiledRule, article: Article): Episode | null {
-  return episodeOf(releaseOf(article), preferences.length > 0)
-}
+/** An article that a rule leaves for one of these is not for a later rule that takes each episode once either. */
+const REPEATS: ReasonCode[] = [
+  'episode-taken',
+  'episode-under-way',
+  'episode-removed',
+  'other-preferred',
+  'doubtful-name',
+  'doubtful-number',
+]
 
 /** Whether what the rule does with one article depends on the others. */
-export function weighsOthers({ rule, preferences }: CompiledRule): boolean {
-  return rule.smartFilter || rule.pauseDays > 0 || preferences.length > 0
+export function weighsOthers({ rule }: CompiledRule): boolean {
+  return takesOnce(rule) || rule.pauseDays > 0
 }
 
 /** Decides, article by article, remembering what it has decided so far. It changes nothing. */
 class Planner {
-  readonly #past: PastTakes
+  readonly #past: Past
   readonly #occasion: Occasion
-  readonly #states = new Map<CompiledRule, RuleState>()
-  readonly #contests = new Map<string, Contest>()
+  readonly #episodes: EpisodeJudge
+  readonly #contests: Contests
+  readonly #lastMatches = new Map<CompiledRule, { date: number; settled: boolean } | null>()
   /** What this plan adds, by hash and by title. */
   readonly #planned = new Map<string, Article[]>()
+  /** For each rule, the episodes that have a release waiting. */
+  readonly #awaited = new Map<Standing, Set<string>>()
 
-  constructor(contestants: Iterable<Candidate>, past: PastTakes, occasion: Occasion) {
+  constructor(contestants: Iterable<Candidate>, past: Past, occasion: Occasion) {
     this.#past = past
     this.#occasion = occasion
-    for (const { article, rules } of contestants) if (rules[0]) this.#enterContest(rules[0], article)
+    this.#episodes = new EpisodeJudge(past, occasion)
+    this.#contests = new Contests(this.#episodes, occasion)
+    for (const candidate of contestants) this.#enterContests(candidate)
   }
 
-  decide({ article, rules }: Candidate): Decision[] {
+  decide(candidate: Candidate): Decision[] {
+    const { article, rules } = candidate
     const takes = this.#past.takesOf(article)
     let claimant: CompiledRule | null = null
+    let repeater: CompiledRule | null = null
     return rules.map((compiled): Decision => {
       const earlier = openTake(takes, compiled, article)
       if (claimant) {
         const reason = because('earlier-rule', { rule: claimant.rule.name })
         return { outcome: 'earlier-rule', reason, article, compiled, earlier }
       }
-      const ruling = this.#rule(compiled, article, takes, earlier)
-      if (ruling.outcome === 'add' || ruling.outcome === 'notify') this.#reserve(compiled, article)
+      const isRepeat = repeater !== null && takesOnce(compiled.rule)
+      const ruling = isRepeat
+        ? skip(because('repeat-elsewhere', { rule: repeater?.rule.name ?? '' }))
+        : this.#rule(compiled, article, takes, earlier)
+      this.#note(candidate, compiled, ruling)
+      if (REPEATS.includes(ruling.reason.code)) repeater ??= compiled
       const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDealtWith)
       if (!standsAside) claimant = compiled
+      return { ...ruling, article, compiled, earlier, place: this.#episodes.subjectOf(compiled, article)?.places[0] }
+    })
+  }
+
+  /** Once every single release has had its turn, a pack that no rule took may fill the gaps that are left. */
+  reconsiderPack(candidate: Candidate, row: Decision[]): Decision[] {
+    let isTaken = false
+    return row.map((decision) => {
+      const { compiled, article, earlier, reason } = decision
+      const isLeft = ['pack-not-needed', 'episode-taken', 'episode-under-way'].includes(reason.code)
+      const subject =
+        isLeft && !isTaken && !compiled.rule.notifyOnly ? this.#episodes.subjectOf(compiled, article) : null
+      if (!subject || !isRegular(subject.episode) || !this.#isOut(subject)) return decision
+      const { standing } = subject
+      const given = { ...this.#occasion, canTick: this.#past.canTick(compiled), awaited: this.#awaitedBy(standing) }
+      // A pack that was decided on before, and failed, has had its search.
+      const wanted = ruleOnPack(standing, subject, {
+        ...given,
+        fillsGaps: given.fillsGaps || earlier?.status === 'failed',
+      })
+      const ruling = wanted?.outcome === 'add' ? (this.#whyNotNow(compiled, article, earlier) ?? wanted) : wanted
+      if (!ruling) return decision
+      this.#note(candidate, compiled, ruling)
+      isTaken = isClaim(ruling)
       return { ...ruling, article, compiled, earlier }
     })
   }
 
+  /** The packs among the candidates, by their indexes, the best first. */
+  packsIn(candidates: Candidate[]): number[] {
+    const packs = candidates.flatMap(({ article, rules }, index) => {
+      const subject = rules.map((compiled) => this.#episodes.subjectOf(compiled, article)).find(Boolean)
+      return subject && isPack(subject.episode) ? { index, subject } : []
+    })
+    return packs.sort((a, b) => this.#contests.compare(b.subject, a.subject)).map(({ index }) => index)
+  }
+
   /** True when this release leads its episode's contest, so that the other releases stand by for it. */
   isFavourite({ compiled, article }: Decision): boolean {
-    const key = contestKey(compiled, article)
-    return key !== null && this.#contests.get(key)?.best === article
+    const subject = this.#episodes.subjectOf(compiled, article)
+    return subject !== null && this.#contests.isLedBy(subject)
   }
 
   #rule(compiled: CompiledRule, article: Article, takes: Take[], earlier: Take | null): Ruling {
+    const subject = this.#episodes.subjectOf(compiled, article)
     const ruling =
       this.#forMagnet(compiled, article, takes, earlier) ??
       this.#whyNotAgain(compiled, article, takes) ??
-      this.#whyNotEpisode(compiled, article) ??
+      (subject && this.#episodes.whyNot(subject, earlier)) ??
       this.#whyNotNow(compiled, article, earlier) ??
-      this.#whyNotBest(compiled, article)
+      (subject && this.#contests.whyNotBest(subject, earlier))
     if (ruling) return ruling
     if (compiled.rule.notifyOnly) return { outcome: 'notify', reason: because('will-notify') }
     if (earlier?.status === 'failed') return { outcome: 'add', reason: because('will-retry') }
+    const upgraded = subject && this.#episodes.upgraded(subject)
+    if (upgraded) return { outcome: 'add', reason: because('will-upgrade', { from: upgraded.episode.resolution }) }
     return { outcome: 'add', reason: because(article.torrent ? 'will-add' : 'will-try-link') }
   }
 
@@ -136,8 +154,11 @@ class Planner {
   #whyNotAgain({ rule }: CompiledRule, article: Article, takes: Take[]): Ruling | null {
     const added = takes.findLast(isDownloaded)
     const delivery = added && this.#past.deliveryOf(added)
-    if (delivery)
-      return done(because('already-added', { delivery, addedAt: added.updatedAt, judgedAt: this.#occasion.now }))
+    if (delivery) {
+      const times = { addedAt: added.updatedAt, judgedAt: this.#occasion.now }
+      const why = this.#past.holdingOf(added) === 'had' ? undefined : added.setAside?.why
+      return done(why ? because('set-aside', { why, ...times }) : because('already-added', { delivery, ...times }))
+    }
     const handled = takes.find(({ status }) => status === 'handled')
     if (handled) return done(handled.reason ?? because('handled-elsewhere', { program: 'another client' }))
     const underWay = takes.filter(({ status }) => status === 'intended')
@@ -154,28 +175,17 @@ class Planner {
     return hasTwin ? standby(because('same-torrent')) : null
   }
 
-  #whyNotEpisode(compiled: CompiledRule, article: Article): Ruling | null {
-    const { rule, preferences } = compiled
-    const episode = rule.smartFilter || preferences.length > 0 ? episodeFor(compiled, article) : null
-    const repeat = episode && this.#stateOf(compiled).memory.repeatOf(episode, rule.takeFixes)
-    if (!episode || !repeat) return null
-    const isTaken = repeat.settled || (repeat.take !== null && isDownloaded(repeat.take))
-    const held = episode.pack.length > 0 || repeat.episode.pack.length > 0 ? repeat.episode : episode
-    const reason = because(isTaken ? 'episode-taken' : 'episode-under-way', { episode: held })
-    return repeat.settled ? skip(reason) : standby(reason)
-  }
-
   #whyNotNow(compiled: CompiledRule, article: Article, earlier: Take | null): Ruling | null {
     const { rule } = compiled
-    const { now, byHand } = this.#occasion
-    const lastMatch = rule.pauseDays > 0 ? this.#stateOf(compiled).lastMatch : null
+    const { now, byHand, skipsRead, chosenId } = this.#occasion
+    const lastMatch = rule.pauseDays > 0 ? this.#lastMatchOf(compiled) : null
     if (lastMatch && article.date < lastMatch.date + rule.pauseDays * DAY) {
       const reason = because('rule-paused', { days: rule.pauseDays })
       return lastMatch.settled ? skip(reason) : standby(reason)
     }
-    if (byHand && article.read && !earlier?.dueAt && earlier?.status !== 'waiting') {
+    const isHeld = Boolean(earlier?.dueAt) || earlier?.status === 'waiting'
+    if (skipsRead && article.read && !isHeld && !rule.follow && article.id !== chosenId)
       return skip(because('already-read'))
-    }
     if (!byHand && earlier?.status === 'failed' && (earlier.dueAt ?? Number.POSITIVE_INFINITY) > now) {
       return { outcome: 'wait', reason: because('failed-before', { cause: earlier.reason }) }
     }
@@ -183,46 +193,51 @@ class Planner {
     return seeders < rule.minSeeders ? standby(because('few-seeders', { seeders, needed: rule.minSeeders })) : null
   }
 
-  #whyNotBest(compiled: CompiledRule, article: Article): Ruling | null {
-    const key = contestKey(compiled, article)
-    if (key === null) return null
-    const score = scoreOf(compiled, article)
-    const { bestScore, best, since } = enter(this.#contests.get(key), score, article, this.#occasion.now)
-    if (score < bestScore) return standby(because('other-preferred', { title: best.title }))
-    const dueAt = since + compiled.rule.waitHours * HOUR
-    if (isBest(compiled, score) || dueAt <= this.#occasion.now) return null
-    const [preference = ''] = compiled.rule.preferences
-    return { outcome: 'wait', reason: because('awaiting-better', { preference }), dueAt }
-  }
-
-  #enterContest(compiled: CompiledRule, article: Article): void {
-    const key = contestKey(compiled, article)
+  /** A rule that only notifies keeps the article from the later ones, so it is in none of their contests. */
+  #enterContests({ article, rules }: Candidate): void {
     const takes = this.#past.takesOf(article)
-    const earlier = openTake(takes, compiled, article)
-    if (key === null || this.#whyNotAgain(compiled, article, takes) || this.#whyNotNow(compiled, article, earlier))
-      return
-    const since = earlier?.createdAt ?? this.#occasion.now
-    this.#contests.set(key, enter(this.#contests.get(key), scoreOf(compiled, article), article, since))
+    for (const compiled of rules) {
+      const subject = this.#episodes.subjectOf(compiled, article)
+      const earlier = openTake(takes, compiled, article)
+      const isOut = !subject || this.#whyNotAgain(compiled, article, takes) || this.#episodes.whyNot(subject, earlier)
+      if (!isOut && !this.#whyNotNow(compiled, article, earlier)) this.#contests.enter(subject, earlier)
+      if (compiled.rule.notifyOnly) break
+    }
   }
 
-  #reserve(compiled: CompiledRule, article: Article): void {
-    const { notifyOnly } = compiled.rule
+  /** What one rule adds counts for every rule that wants the article. */
+  #note({ article, rules }: Candidate, compiled: CompiledRule, { outcome, reason, part }: Ruling): void {
+    const { notifyOnly, pauseDays } = compiled.rule
+    const own = this.#episodes.subjectOf(compiled, article)
+    if (own && outcome === 'wait' && reason.code !== 'failed-before')
+      for (const place of own.places) this.#awaitedBy(own.standing).add(namePlace(place))
+    if (outcome !== 'add' && outcome !== 'notify') return
     if (!notifyOnly) for (const key of keysOf(article)) addTo(this.#planned, key, article)
-    if (!weighsOthers(compiled)) return
-    const state = this.#stateOf(compiled)
-    const episode = episodeFor(compiled, article)
-    if (episode) state.memory.add({ episode, take: null, settled: notifyOnly })
-    state.lastMatch = { date: article.date, settled: notifyOnly }
+    if (pauseDays > 0) this.#lastMatches.set(compiled, { date: article.date, settled: notifyOnly })
+    for (const wanting of notifyOnly ? [compiled] : rules) {
+      const subject = this.#episodes.subjectOf(wanting, article)
+      if (!subject || (wanting !== compiled && this.#episodes.whyDoubtful(subject))) continue
+      const parts = part?.holds?.map((episode) => subject.standing.facts.sight(episode, article.date))
+      this.#episodes.reserve(subject, notifyOnly, parts)
+    }
   }
 
-  #stateOf(compiled: CompiledRule): RuleState {
-    return remember(this.#states, compiled, () => {
+  /** A follow takes no batch whose episodes cannot have aired yet. */
+  #isOut({ standing, article }: Subject): boolean {
+    const isIt = (seen: Seen): boolean => (seen.article?.id ?? seen.take?.articleId) === article.id
+    return !standing.compiled.rule.follow || this.#episodes.outOf(standing).some(isIt)
+  }
+
+  #awaitedBy(standing: Standing): Set<string> {
+    return remember(this.#awaited, standing, () => new Set())
+  }
+
+  #lastMatchOf(compiled: CompiledRule): { date: number; settled: boolean } | null {
+    return remember(this.#lastMatches, compiled, () => {
       const { rule } = compiled
-      const takes = this.#past.takesBy(rule.id)
-      const last = takes.findLast((take) => countsFor(rule, take))
+      const last = this.#past.takesBy(rule.id).findLast((take) => countsFor(rule, take))
       const imported = rule.importedMatchAt === null ? null : { date: rule.importedMatchAt, settled: true }
-      const lastMatch = last ? { date: last.article.date, settled: isSettled(last) } : imported
-      return { memory: new EpisodeMemory(memoriesOf(rule, takes)), lastMatch }
+      return last ? { date: last.article.date, settled: isSettled(last) } : imported
     })
   }
 }
@@ -231,31 +246,31 @@ function keysOf({ torrent, title }: Article): string[] {
   return torrent?.infoHash ? [torrent.infoHash, titleWithoutCounts(title)] : [titleWithoutCounts(title)]
 }
 
-function contestKey(compiled: CompiledRule, article: Article): string | null {
-  const episode = compiled.preferences.length > 0 ? episodeFor(compiled, article) : null
-  return episode && `${compiled.rule.id} ${episodeKey(episode)} ${compiled.rule.takeFixes && episode.fix}`
-}
-
 function openTake(takes: Take[], { rule }: CompiledRule, { id }: Article): Take | null {
   const isOpen = ({ status }: Take): boolean => status === 'waiting' || status === 'failed'
   return takes.find((take) => take.ruleId === rule.id && take.articleId === id && isOpen(take)) ?? null
 }
 
 /**
- * What each rule does with each candidate, which come oldest first. The preview, `rule test`, Why? and the real run
- * all ask this one function.
+ * What each rule does with each candidate, which come oldest first. The preview, `rule test`, Why?, searches and the
+ * real run all ask this one function.
  */
-export function plan(candidates: Candidate[], past: PastTakes, occasion: Occasion): Decision[][] {
-  const contestants = new Set(candidates.filter(({ rules }) => rules[0]?.preferences.length))
+export function plan(candidates: Candidate[], past: Past, occasion: Occasion): Decision[][] {
+  const contestants = new Set(candidates.filter(({ rules }) => rules.some(({ rule }) => takesOnce(rule))))
   for (;;) {
     const planner = new Planner(contestants, past, occasion)
     const rows = candidates.map((candidate) => planner.decide(candidate))
     // A favourite that turns out not to be taken must not have kept the others out, so the plan is made again.
     const dropouts = candidates.filter((candidate, index) => {
-      const decision = rows[index]?.[0]
-      return contestants.has(candidate) && decision && !isClaim(decision) && planner.isFavourite(decision)
+      const row = rows[index] ?? []
+      return contestants.has(candidate) && !row.some(isClaim) && row.some((decision) => planner.isFavourite(decision))
     })
-    if (dropouts.length === 0) return rows
     for (const dropout of dropouts) contestants.delete(dropout)
+    if (dropouts.length > 0) continue
+    for (const index of planner.packsIn(candidates)) {
+      const row = rows[index] ?? []
+      if (!row.some(isClaim)) rows[index] = planner.reconsiderPack(candidates[index] as Candidate, row)
+    }
+    return rows
   }
 }

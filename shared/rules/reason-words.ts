@@ -4,6 +4,7 @@ import type { Delivery, Placement } from '../model/take'
 import { formatMoment } from '../util/dates'
 import { formatSize, plural } from '../util/units'
 import { nameEpisode } from './episode'
+import { namePlace, namePlaces } from './shows/place'
 import { listOf } from './words-condition'
 
 const ALREADY_ADDED: Record<Delivery, string> = {
@@ -30,6 +31,23 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'too-large': ({ size, limit }) => `At ${formatSize(size)} it is above the maximum of ${formatSize(limit)}`,
   'other-category': ({ categories }) => `Not in the feed category “${categories}”`,
   'other-description': ({ cause }) => `Description: ${describeReason(cause)}`,
+  'cinema-recording': () => 'A cinema recording, which the rule’s words do not ask for',
+  'other-show': ({ show }) => `Not ${show}`,
+  'other-year': ({ year }) => (year ? `Another show of that name, from ${year}` : 'Another show of that name'),
+  'not-regular': ({ kind }) => `Not a regular episode: ${kind}`,
+  'other-resolution': ({ resolution, wanted }) =>
+    `${resolution ? `${resolution}p` : 'Names no resolution'}, and you follow this show in ${listOf(
+      wanted.map((one) => `${one}p`),
+      'or',
+    )}`,
+  'other-sound': ({ dub, isMultiAudio }) =>
+    dub ? `Dubbed in ${upperFirst(dub)}` : isMultiAudio ? 'Has dubbed sound tracks too' : 'Not the dub that you follow',
+  'other-subtitles': ({ languages }) =>
+    languages.includes('none')
+      ? 'Has no subtitles'
+      : languages.length > 0
+        ? `Has ${listOf(languages.map(upperFirst), 'and')} subtitles`
+        : 'Does not name the subtitles that you follow',
 
   'will-add': () => 'Will be added',
   'will-try-link': () => 'Its link will be tried',
@@ -53,6 +71,22 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'few-seeders': ({ seeders, needed }) => `Waiting for ${plural(needed, 'seeder')}: it has ${seeders}`,
   'other-preferred': ({ title }) => `Skipped: “${title}” is preferred`,
   'awaiting-better': ({ preference }) => `Waiting for a better release (“${preference}”)`,
+  'awaiting-group': ({ group }) => `Waiting for ${group}’s release`,
+  'awaiting-feeds': () => 'Waiting for the other feeds, which may have a better release',
+  'repeat-elsewhere': ({ rule }) => `Skipped: it is a repeat to the earlier rule “${rule}”`,
+  'episode-removed': ({ episode }) => `Skipped: you removed ${nameEpisode(episode)}, so only a later release is taken`,
+  'set-aside': ({ why, addedAt, judgedAt }) =>
+    `Tried ${formatMoment(addedAt, judgedAt)}: ${why === 'stalled' ? 'it got nowhere for six hours' : 'you asked for another'}`,
+  'before-start': ({ start }) => `Skipped: you follow this show from ${namePlace(start)}`,
+  'other-count': () => 'Skipped: it is counted another way than the episodes that you follow',
+  'doubtful-name': ({ name, show }) => `Waiting for you to say whether “${name}” is “${show}”`,
+  'doubtful-number': ({ number, numbering: { season, offset } }) =>
+    `Waiting for you to say whether ${number} is season ${season}, episode ${number - offset}`,
+  'will-upgrade': ({ from }) => `Will be added in place of the ${from ? `${from}p` : 'earlier'} release`,
+  'will-fill-gaps': ({ gaps }) => `Will be added with only the missing files (${namePlaces(gaps)})`,
+  'pack-not-needed': () => 'Skipped: a pack, and none of its episodes is missing',
+  'pack-last-resort': () => 'A pack, which is taken if no single release fills the gap',
+  'pack-needs-ticks': () => 'Skipped: a pack, and a watch folder cannot be given only the missing files',
 
   'rule-off': () => 'It matches, but the rule is switched off',
   'rule-problem': ({ message }) => message,
@@ -60,12 +94,16 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'before-rule': (add) => `It arrived before the rule was watching. ${describeByHand(add)}`,
   'auto-download-off': (add) => `Auto-download is off. ${describeByHand(add)}`,
   'found-by-search': () => 'It is what the rule wants. A result is added only if you download it',
+  'wait-not-started': ({ cause }) => `${describeReason(cause)}, once the rule is run. Until then nothing holds it`,
 
   'no-longer-wanted': () => 'The rule no longer asks for it',
   'handled-elsewhere': ({ program }) => `Already downloaded or read in ${program}`,
   duplicate: (gain) => `The same torrent was already added${describeGain(gain)}`,
   fake: ({ path }) => `its main file, ${path}, is a program or shortcut, not a video`,
   'wrong-size': ({ cause }) => lowerFirst(describeReason(cause)),
+  'pack-lacks': () => 'the pack has no file for the missing episodes',
+  'marked-had': () => 'You said that you have this episode',
+  'marked-skipped': () => 'You chose to skip this episode',
   'client-locked-out': ({ client }) => `${describeRefusedLogin(client)}. Edit or test the client to try again`,
   'no-such-client': ({ client }) => `There is no client named “${client}”`,
   error: ({ message }) => message,
@@ -100,7 +138,7 @@ export function describeRefusedLogin(client: string): string {
 }
 
 function describeByHand(add: ParamsOf<'before-rule'>): string {
-  return `With Run Rules Now: ${lowerFirst(describeAdd(add.cause, add))}`
+  return `The rule wants it, for ${[add.client, add.savePath].filter(Boolean).join(': ')}`
 }
 
 function describeGain({ metadata, trackers, webSeeds, whyNot }: ParamsOf<'duplicate'>): string {
@@ -133,4 +171,8 @@ function isSeveral({ numbers, pack }: Episode): boolean {
 
 function lowerFirst(text: string): string {
   return text.replace(/^./, (first) => first.toLowerCase())
+}
+
+function upperFirst(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase())
 }

@@ -1,15 +1,19 @@
 import type { RuleDraft, RunSummary } from '../model/rule'
 import { formatSize, plural } from '../util/units'
+import { describeFollow } from './shows/follow-conditions'
 
 /** A rule in one line, for lists. */
 export function summariseRule(rule: RuleDraft): string {
   const { mustContain, mustNotContain, useRegex, episodeFilter, preferences, feeds } = rule
   const quote = (text: string): string => (useRegex ? `/${text}/` : text.trim())
   return [
-    mustContain.trim() ? quote(mustContain) : 'any title',
+    rule.follow
+      ? [`follows ${rule.show}`, ...describeFollow(rule.follow)].join(' · ')
+      : rule.show && `only ${rule.show}`,
+    mustContain.trim() ? quote(mustContain) : !rule.show && 'any title',
     mustNotContain.trim() && `not ${quote(mustNotContain)}`,
     episodeFilter.trim(),
-    rule.smartFilter && 'each episode once',
+    rule.smartFilter && !rule.follow && 'each episode once',
     rule.minSize > 0 && `at least ${formatSize(rule.minSize)}`,
     rule.maxSize > 0 && `at most ${formatSize(rule.maxSize)}`,
     rule.minSeeders > 0 && plural(rule.minSeeders, 'seeder'),

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Item } from '../../../shared/model/article'
 import { type Feed, type FeedDraft, type FeedView, feedDraftSchema } from '../../../shared/model/feed'
-import { plan } from '../../../shared/rules/plan'
 import { isoOrNull, MINUTE, plural } from '../../../shared/util/units'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import { mergeIntoNothing } from '../../articles/merge'
 import { itemView } from '../../articles/views'
-import { oldestFirst } from '../../rules/matcher'
+import { oldestFirst } from '../../rules/feed-articles'
 import type { FullReading } from '../../sources/source'
 import { traitsOf } from '../../sources/traits'
 import type { Services } from '../parts'
@@ -17,8 +16,7 @@ const PREVIEW_LASTS_MS = 2 * MINUTE
 
 export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
   const { searcher, tickets } = services
-  const { feeds, articles, subscriptions, filtered, pageFeeds, publisher, refresher, runner, rules, matcher, history } =
-    services
+  const { feeds, articles, subscriptions, filtered, pageFeeds, publisher, refresher, runner, rules, matcher } = services
 
   function view(feed: Feed, searched = new Set(searcher.searchable())): FeedView {
     const { id, name, url, refreshMinutes, enabled, error, checkedAt, source } = feed
@@ -48,7 +46,11 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
   async function countTakes(items: Item[]): Promise<number> {
     const { ofFeed, bodies } = mergeIntoNothing(items)
     const { wanted } = await matcher.match(rules.enabled, [ofFeed], { bodies })
-    const decisions = plan(oldestFirst(wanted, [ofFeed]), history, { now: Date.now(), byHand: false })
+    const decisions = await services.planning.plan(
+      oldestFirst(wanted, [ofFeed]),
+      { byHand: false, news: new Set(ofFeed.articles) },
+      { unstored: [ofFeed] },
+    )
     return decisions.flat().filter(({ outcome }) => outcome === 'add').length
   }
 
@@ -121,6 +123,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       )
       const results = await refresher.refreshAll(chosen)
       await services.clients.catchUp()
+      services.showUpkeep.catchUp()
       await runner.retryFailed(startedAt)
       return results
     },

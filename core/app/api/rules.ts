@@ -1,8 +1,9 @@
 import { check } from '../../../shared/api/contract'
 import { type Episode, type Rule, type RuleDraft, type RuleView, ruleDraftSchema } from '../../../shared/model/rule'
 import { episodeKey, nameEpisode } from '../../../shared/rules/episode'
-import { countsFor, memoriesOf } from '../../../shared/rules/episode-memory'
+import { countsFor, rememberedBy } from '../../../shared/rules/episode-memory'
 import { InputError } from '../../../shared/util/errors'
+import { timeOf } from '../../takes/history'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -15,7 +16,16 @@ function labelOf(episode: Episode): string {
   return [episode.show || 'Any show', what, episode.fix].filter(Boolean).join(', ')
 }
 
-export function ruleHandlers({ rules, feeds, history, previewer, runner, clientStore }: Services): Area<'rules'> {
+export function ruleHandlers({
+  rules,
+  feeds,
+  history,
+  previewer,
+  runner,
+  clientStore,
+  showUpkeep,
+  searcher,
+}: Services): Area<'rules'> {
   function view(rule: Rule): RuleView {
     const takes = history.takesBy(rule.id)
     const last = takes.findLast((take) => countsFor(rule, take))
@@ -23,8 +33,8 @@ export function ruleHandlers({ rules, feeds, history, previewer, runner, clientS
       id: rule.id,
       ...ruleDraftSchema.parse(rule),
       problem: rules.problemOf(rule),
-      lastMatch: last ? { title: last.article.title, time: new Date(last.updatedAt).toISOString() } : null,
-      remembered: memoriesOf(rule, takes).length,
+      lastMatch: last ? { title: last.article.title, time: new Date(timeOf(last)).toISOString() } : null,
+      remembered: rememberedBy(rule, takes).length,
     }
   }
 
@@ -61,16 +71,19 @@ export function ruleHandlers({ rules, feeds, history, previewer, runner, clientS
     },
     'rules.move': ({ id, to }) => rules.move(id, to),
     'rules.preview': ({ rule, ...options }) => previewer.preview(rule, options),
-    'rules.run': ({ id }) => runner.runNow(id),
-    'rules.settled': () => runner.settled(),
+    'rules.run': async ({ id, chosenId }) => {
+      await searcher.keep(chosenId ? [chosenId] : [])
+      return runner.runNow(id, chosenId)
+    },
+    'rules.settled': () => showUpkeep.idle().then(() => runner.settled()),
     'rules.episodes'({ id }) {
-      const memories = memoriesOf(rules.get(id), history.takesBy(id))
+      const memories = rememberedBy(rules.get(id), history.takesBy(id))
       const labels = new Map(memories.map(({ episode }) => [keyOf(episode), labelOf(episode)]))
       return Array.from(labels, ([key, label]) => ({ key, label }))
     },
     async 'rules.forget'({ id, key }) {
       const rule = rules.get(id)
-      const memories = memoriesOf(rule, history.takesBy(id)).filter(({ episode }) => keyOf(episode) === key)
+      const memories = rememberedBy(rule, history.takesBy(id)).filter(({ episode }) => keyOf(episode) === key)
       if (memories.length === 0) throw new InputError(`“${rule.name}” does not remember ${key}`)
       for (const { take } of memories) if (take) await history.update(take, { episode: null })
       await rules.edit(id, { importedEpisodes: rule.importedEpisodes.filter((episode) => keyOf(episode) !== key) })

@@ -1,9 +1,10 @@
 import type { Take } from '../../../shared/model/take'
 import { DELIVERY_LABELS } from '../../../shared/model/take-words'
+import { nameEpisode } from '../../../shared/rules/episode'
 import { parseWanted } from '../../../shared/rules/words'
 import { fold } from '../../../shared/util/fold'
-import { isWorthShowing } from '../../takes/history'
-import { place } from '../../takes/placement'
+import { byTime, isWorthShowing } from '../../takes/history'
+import { place, placeByRule } from '../../takes/placement'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -16,6 +17,9 @@ export function transferHandlers({
   clients,
   clientStore,
   searcher,
+  rules,
+  transferStore,
+  trackedShows,
 }: Services): Area<'transfers' | 'offers' | 'history'> {
   return {
     async 'transfers.list'() {
@@ -25,7 +29,13 @@ export function transferHandlers({
     'transfers.details': ({ infoHash }) => transfers.details(infoHash),
     'transfers.pause': ({ infoHash }) => transfers.pause(infoHash),
     'transfers.resume': ({ infoHash, anyway }) => transfers.resume(infoHash, anyway),
-    'transfers.remove': ({ infoHash, deleteFiles }) => transfers.remove(infoHash, deleteFiles),
+    async 'transfers.remove'({ infoHash, deleteFiles }) {
+      const take = history.find(transferStore.get(infoHash).takeId)
+      const removal = await transfers.remove(infoHash, deleteFiles)
+      const isOpen = take?.episode && history.holdingOf(take) === 'removed' && trackedShows.ofTake(take)
+      const label = take?.episode && `${take.episode.show}, ${nameEpisode(take.episode)}`
+      return { ...removal, openEpisode: isOpen && label ? { takeId: take.id, label } : null }
+    },
     'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
     'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),
     'transfers.queue': ({ infoHashes, to }) => transfers.moveInQueue(infoHashes, to),
@@ -59,12 +69,18 @@ export function transferHandlers({
       const takes = history
         .all()
         .filter((take) => isWorthShowing(take) && matches(take))
+        .sort(byTime)
         .reverse()
       return {
         total: takes.length,
         rows: takes.slice(offset, limit && offset + limit).map((take) => history.view(take)),
       }
     },
-    'history.again': async ({ id }) => history.view(await manualAdds.again(history.get(id))),
+    async 'history.again'({ id }) {
+      const take = history.get(id)
+      const rule = rules.find(take.ruleId)
+      const now = rule && placeByRule(settings.current, rule, take.article, take.feedName ?? '')
+      return history.view(await manualAdds.again(take, now && { ...now, skipFiles: take.placement.skipFiles }))
+    },
   }
 }

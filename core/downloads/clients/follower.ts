@@ -120,7 +120,7 @@ export class Follower {
   /** Has a magnet's files approved. False if they are refused and it is dropped, or if the client lists none yet. */
   async #checkFiles(transfer: Transfer, status: RemoteStatus): Promise<boolean> {
     const { transferStore } = this.#with
-    const { infoHash, wasThere, skipFiles } = transfer
+    const { infoHash, wasThere } = transfer
     const files = await this.#api.files(infoHash)
     if (files.length === 0) return false
     if (!(await this.#watcher.approve(transfer, files))) {
@@ -128,7 +128,7 @@ export class Follower {
       await transferStore.remove(transfer)
       return false
     }
-    const skipped = wasThere ? [] : skipFiles.filter((index) => files[index])
+    const skipped = wasThere ? [] : transfer.skipFiles.filter((index) => files[index])
     if (skipped.length > 0) await this.#api.setWanted(infoHash, skipped, false)
     await transferStore.update(transfer, { name: status.name || transfer.name, size: status.size })
     return true

@@ -1,3 +1,4 @@
+import { tickedSize } from '../../../shared/model/transfer'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import { addressesOfMagnet, combine, type Gain, NO_GAIN, type SecondSource } from '../transfers/second-source'
 import { buildTorrent } from '../transfers/torrent-file'
@@ -45,7 +46,7 @@ async function replaceMagnet(
   await transferStore.update(transfer, { isPrivate: meta.isPrivate, stalledSince: null })
   const source = { infoHash, name: meta.name, v2Only: meta.v2Only, meta, bytes }
   await handOver(needs, client, api, { transfer, source, mayHold: false })
-  const size = meta.files.reduce((sum, file) => sum + file.size, 0)
+  const size = tickedSize(meta.files, transfer)
   await transferStore.update(transfer, { name: meta.name, size })
   return gain
 }

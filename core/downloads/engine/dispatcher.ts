@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { tickedSize } from '../../../shared/model/transfer'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { buildMagnet, withTrackers } from '../../../shared/util/magnet'
 import { DAY, MINUTE, SECOND } from '../../../shared/util/units'
@@ -391,7 +392,7 @@ export class Dispatcher implements Running {
       return false
     }
     await transferStore.writeTorrent(transfer.infoHash, torrent)
-    const size = files.reduce((sum, file) => sum + file.size, 0)
+    const size = tickedSize(files, transfer)
     await transferStore.update(transfer, { name, size, isPrivate, stalledSince: null, laterTrackers: [] })
     return true
   }

@@ -63,6 +63,8 @@ export const transferSchema = placementSchema.extend({
   queueRank: z.number().nullable().default(null),
   /** Since when a download has received nothing. Null while data arrives, and until it has been tried. */
   stalledSince: z.number().nullable().default(null),
+  /** For how long of that it has been trying with a working network, as counted at `at`, when it had this progress. */
+  stall: z.object({ ms: z.number(), at: z.number(), progress: z.number() }).nullable().default(null),
   /** Trackers from later magnets for the same torrent. They are dropped if it turns out to be private. */
   laterTrackers: z.array(z.string()).default([]),
   /** The other client had it before Weir sent it. */

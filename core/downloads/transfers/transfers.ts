@@ -7,6 +7,7 @@ import type {
   TransferState,
   TransferView,
 } from '../../../shared/model/transfer'
+import { tickedSize } from '../../../shared/model/transfer'
 import { describeEarlyRemoval, describeRecheck, describeRemoval } from '../../../shared/model/transfer-words'
 import { groupBy } from '../../../shared/util/collections'
 import { InputError, messageOf, WeirError } from '../../../shared/util/errors'
@@ -72,6 +73,10 @@ export class Transfers {
     return this.#with.transferStore.all().map((transfer) => this.#view(transfer))
   }
 
+  viewOf(transfer: Transfer): TransferView {
+    return this.#view(transfer)
+  }
+
   /** Whether Weir hears what becomes of a transfer, or of any that is sent to this client. */
   isFollowed(subject: Transfer | Placement): boolean {
     const destination = this.#destinationOf(subject)
@@ -80,8 +85,7 @@ export class Transfers {
 
   async add(source: TorrentSource, take: Take, origin: Origin): Promise<Transfer> {
     const { infoHash, name, magnet = null, meta, bytes } = source
-    const skipped = new Set(take.placement.skipFiles)
-    const size = meta?.files.reduce((sum, file, index) => sum + (skipped.has(index) ? 0 : file.size), 0) ?? null
+    const size = meta ? tickedSize(meta.files, take.placement) : null
     const taken = { takeId: take.id, rule: take.ruleName, addedAt: Date.now() }
     const transfer = newTransfer({
       ...take.placement,

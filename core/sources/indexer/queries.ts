@@ -31,7 +31,14 @@ export function addressFor(feedUrl: string, parameters: Parameters): string {
   return url.href
 }
 
-export function parametersFor({ words }: Query, { searches }: Pick<Caps, 'searches'>): Parameters {
+export function parametersFor({ words, episode }: Query, { searches }: Pick<Caps, 'searches'>): Parameters {
+  const asked = episode && {
+    q: episode.show,
+    season: episode.season,
+    ...(episode.number !== undefined && { ep: episode.number }),
+  }
+  if (asked && Object.keys(asked).every((name) => searches['tv-search']?.includes(name)))
+    return { t: 'tvsearch', ...asked }
   const [, t] = Object.entries(FUNCTIONS).find(([kind]) => searches[kind]?.includes('q')) ?? []
   if (!t) throw new WeirError('the indexer says that it cannot be searched')
   return { t, q: words }

@@ -1,0 +1,88 @@
+import type { Episode } from '../../../shared/model/rule'
+import type { Place } from '../../../shared/model/show'
+import type { Take } from '../../../shared/model/take'
+import type { TorrentFile } from '../../../shared/model/transfer'
+import { parseRelease } from '../../../shared/release/release'
+import { episodeOf, isPack, isRegular } from '../../../shared/rules/episode'
+import { episodesAt } from '../../../shared/rules/shows/pack-gaps'
+import { comparePlaces, namePlace } from '../../../shared/rules/shows/place'
+import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
+import { MEDIA } from '../../takes/fakes'
+import type { History } from '../../takes/history'
+import type { RuleStore } from '../rule-store'
+import type { ShowStore } from './show-store'
+import { ShowStudy } from './show-study'
+
+const NO_EPISODE_FOLDER = /^(samples?|extras?|featurettes|bonus|specials?|nc|scans?|cds?|sps?)$/i
+
+interface Needs {
+  history: History
+  showStore: ShowStore
+  rules: RuleStore
+}
+
+/** The episodes in one file of a pack. Its own name tells, or else its folder's. */
+function placesIn(path: string, pack: Episode, { article }: Take, facts: ShowFacts): Place[] {
+  const parts = path.split(/[\\/]/).reverse()
+  if (parts.slice(1).some((folder) => NO_EPISODE_FOLDER.test(folder))) return []
+  // An episode's subtitles go with it.
+  const releases = parts
+    .map((part) => parseRelease(part))
+    .map((one) => (one.extra === 'subtitles' ? { ...one, extra: null } : one))
+  if (releases[0]?.extra || releases[0]?.special) return []
+  const episode = releases
+    .map((release) => episodeOf(release, false))
+    .find((one) => one && !isPack(one) && one.numbers.length > 0)
+  if (!episode || !isRegular(episode)) return []
+
+  const placesAs = (season: number | null): Place[] =>
+    facts.sight({ ...episode, season, group: pack.group }, article.date).places
+  const inFolder = releases.find(({ seasons }) => seasons.length === 1)?.seasons[0]
+  const season = episode.season ?? inFolder ?? (pack.pack.length === 1 ? pack.pack[0] : pack.season) ?? null
+  // A season's files are often numbered on from the season before.
+  const isCountedOn = episode.season === null && placesAs(null)[0]?.season === season
+  return placesAs(isCountedOn ? null : season)
+}
+
+/** Reads a pack's files as episodes. */
+export class Packs {
+  readonly #with: Needs
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  /** What the ticked files hold, and which are unticked. Null if it is no pack, or its files name no episodes. */
+  choose(take: Take, files: TorrentFile[]): { holds: Episode[]; skipFiles: number[] } | null {
+    const { episode: pack, ticksFrom } = take
+    if (!pack || !isPack(pack) || !isRegular(pack)) return null
+    const { history, showStore } = this.#with
+    const facts = new ShowStudy(showStore.open(), history).factsOf(pack.show ?? '')
+    const places = files.map(({ path }) => placesIn(path, pack, take, facts))
+    const skipped = new Set(ticksFrom ? this.#unwanted(take, ticksFrom, places, facts) : take.placement.skipFiles)
+    const videos = files.flatMap(({ path }, index) => (MEDIA.test(path) ? [index] : []))
+    if (!ticksFrom && videos.every((index) => places[index]?.length === 0)) return null
+    const held = videos.filter((index) => !skipped.has(index)).flatMap((index) => places[index] ?? [])
+    const distinct = [...new Map(held.map((place) => [namePlace(place), place])).values()].sort(comparePlaces)
+    return {
+      holds: episodesAt(distinct, pack),
+      skipFiles: held.length === 0 && ticksFrom ? [...files.keys()] : [...skipped],
+    }
+  }
+
+  /** The files of episodes that are had, or not followed. All of them, if it has none of the gaps that it was taken for. */
+  #unwanted(take: Take, from: Place, places: Place[][], facts: ShowFacts): number[] {
+    const { history, rules } = this.#with
+    const namesIn = (one: Take): string[] =>
+      facts.sightingsOf(one).flatMap((sighting) => sighting.places.map(namePlace))
+    const counts = ({ ruleId }: Take): boolean =>
+      ruleId === null || ruleId === take.ruleId || Boolean(rules.find(take.ruleId)?.follow)
+    const isHeld = (other: Take): boolean =>
+      other !== take && counts(other) && ['had', 'coming', 'skipped'].includes(history.holdingOf(other) ?? '')
+    const [gaps, had] = [new Set(namesIn(take)), new Set(facts.takes.filter(isHeld).flatMap(namesIn))]
+    const hasGap = places.flat().some((place) => gaps.has(namePlace(place)))
+    const isWanted = (place: Place): boolean =>
+      gaps.has(namePlace(place)) || (comparePlaces(place, from) >= 0 && !had.has(namePlace(place)))
+    return places.flatMap((own, index) => (hasGap && own.some(isWanted) ? [] : index))
+  }
+}

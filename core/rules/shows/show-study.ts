@@ -1,0 +1,145 @@
+import type { Article, Head } from '../../../shared/model/article'
+import type { Show } from '../../../shared/model/show'
+import type { Take } from '../../../shared/model/take'
+import { showKey } from '../../../shared/release/show-key'
+import { releaseOf } from '../../../shared/rules/conditions'
+import { areApart, type KnownShows, lookAlikesOf } from '../../../shared/rules/shows/known-shows'
+import { learnNumbering } from '../../../shared/rules/shows/numbering'
+import { ShowFacts } from '../../../shared/rules/shows/show-facts'
+import { groupBy, remember } from '../../../shared/util/collections'
+import { ShowTitles } from '../../articles/show-titles'
+import type { FeedArticles } from '../feed-articles'
+
+/** A long-running show has a numbering for each season, and each is learnt in a round of its own. */
+const MAX_LEARNT_AT_ONCE = 30
+
+interface Takes {
+  takesOfShow(key: string): readonly Take[]
+}
+
+/**
+ * One look at some shows. It first learns their names from titles that carry two, and then gives the facts of each,
+ * with any numbering that they bear out.
+ */
+export class ShowStudy {
+  readonly known: KnownShows
+  readonly #history: Takes
+  readonly #articles = new Set<Article>()
+  readonly #linked = new Set<Head | Take>()
+  readonly #facts = new Map<string, ShowFacts>()
+  #byShow: Map<string, Article[]> | null = null
+
+  constructor(known: KnownShows, history: Takes) {
+    this.known = known
+    this.#history = history
+  }
+
+  /** Takes these articles in, whatever shows they are of. */
+  read(articles: Iterable<Article>): void {
+    for (const article of articles) {
+      this.#articles.add(article)
+      this.#link(article)
+    }
+    for (const name of new Set(Array.from(this.#articles, (article) => releaseOf(article).show))) this.find(name, [])
+  }
+
+  /** Takes in the show's articles among these, under every name that they and its takes give it. */
+  find(name: string, byFeed: readonly FeedArticles[]): Article[] {
+    const asked = new Set<string>()
+    const found = new Set<Article>()
+    const unasked = (): string | undefined =>
+      this.known
+        .of(name)
+        .names.map(showKey)
+        .find((key) => !asked.has(key))
+    for (let key = unasked(); key !== undefined; key = unasked()) {
+      asked.add(key)
+      for (const take of this.#history.takesOfShow(key)) this.#linkTake(take)
+      for (const { articles } of byFeed) {
+        for (const article of ShowTitles.of(articles).holding(key)) {
+          const { show, aliases } = releaseOf(article)
+          if (![show, ...aliases].some((one) => showKey(one) === key)) continue
+          this.#link(article, name)
+          found.add(article)
+        }
+      }
+    }
+    const own = [...found].filter((article) => this.known.of(releaseOf(article).show) === this.known.of(name))
+    for (const article of own) this.#articles.add(article)
+    return own
+  }
+
+  /** The articles whose show's name differs from one of this show's by a country alone. */
+  findLookAlikes(name: string, byFeed: readonly FeedArticles[]): Article[] {
+    const show = this.known.of(name)
+    const keys = new Set(show.names.flatMap((own) => lookAlikesOf(own).map(showKey)))
+    // Every longer name holds the show's own key, so only a shorter one needs a search of its own.
+    const needles = new Set([
+      ...show.names.map(showKey),
+      ...[...keys].filter((key) => show.names.some((own) => showKey(own).startsWith(key))),
+    ])
+    const isAlike = (article: Article): boolean => {
+      const other = releaseOf(article).show
+      return keys.has(showKey(other)) && this.known.of(other) !== show && !areApart(this.known.of(other), show)
+    }
+    const found = byFeed.flatMap(({ articles }) =>
+      [...needles].flatMap((key) => ShowTitles.of(articles).holding(key).filter(isAlike)),
+    )
+    return [...new Set(found)]
+  }
+
+  /** Call it only after all the articles have been taken in. */
+  factsOf(name: string): ShowFacts {
+    return remember(this.#facts, name, () => {
+      const show = this.known.of(name)
+      const [first = ''] = show.names
+      return first === name ? this.#study(show) : this.factsOf(first)
+    })
+  }
+
+  #study(given: Show): ShowFacts {
+    const keyOf = (name: string): string => showKey(this.known.of(name).names[0] ?? '')
+    const key = keyOf(given.names[0] ?? '')
+    this.#byShow ??= groupBy(this.#articles, (article) => keyOf(releaseOf(article).show))
+    const takes = [...new Set(given.names.flatMap((name) => this.#history.takesOfShow(showKey(name))))]
+      .filter(({ episode }) => episode && keyOf(episode.show ?? '') === key)
+      .sort((a, b) => a.createdAt - b.createdAt)
+    let facts = new ShowFacts(given, takes, this.#byShow.get(key) ?? [])
+    for (let round = 0; round < MAX_LEARNT_AT_ONCE && key; round++) {
+      const { show, seen, articles } = facts
+      const numbering = statedNumbering(facts) ?? learnNumbering(show, seen)
+      if (!numbering) break
+      facts = new ShowFacts(this.known.change(show, { numberings: [...show.numberings, numbering] }), takes, articles)
+    }
+    return facts
+  }
+
+  /** `name` goes first, so that a show keeps the name that it is followed under. */
+  #link(head: Head, name?: string): void {
+    const { show, aliases } = releaseOf(head)
+    if (aliases.length === 0 || this.#linked.has(head)) return
+    this.#linked.add(head)
+    this.known.link([...(name ? [name] : []), show, ...aliases])
+  }
+
+  #linkTake(take: Take): void {
+    const { show = null, aliases = [] } = take.episode ?? {}
+    if (aliases.length === 0 || !show || this.#linked.has(take)) return
+    this.#linked.add(take)
+    this.known.link([show, ...aliases])
+  }
+}
+
+/** A title that gives both counts, as "S02E05 (17)" does, settles the matter by itself. */
+function statedNumbering({ articles, show }: ShowFacts): Show['numberings'][number] | null {
+  for (const article of articles) {
+    const { season, episodes, absolute, special } = releaseOf(article)
+    const offset = (absolute[0] ?? Number.NaN) - (episodes[0] ?? Number.NaN)
+    const isNew =
+      !show.numberings.some((known) => known.written === null && known.season === season) &&
+      !show.unlinkedSeasons.includes(season ?? 0)
+    if (season !== null && season > 1 && offset > 0 && isNew && !special)
+      return { written: null, season, offset, group: null, since: 0 }
+  }
+  return null
+}

@@ -1,0 +1,110 @@
+import { takesOnce } from '../../../shared/model/rule'
+import type { Take } from '../../../shared/model/take'
+import { showKey } from '../../../shared/release/show-key'
+import type { CompiledRule } from '../../../shared/rules/compile'
+import { isRegular } from '../../../shared/rules/episode'
+import { countsFor } from '../../../shared/rules/episode-memory'
+import { Standing } from '../../../shared/rules/shows/standing'
+import { addTo } from '../../../shared/util/collections'
+import { WeirError } from '../../../shared/util/errors'
+import { digest } from '../../platform/ids'
+import type { History } from '../../takes/history'
+import type { FeedArticles } from '../feed-articles'
+import type { Matcher } from '../matcher'
+import type { Planning } from '../planning'
+import type { RuleStore } from '../rule-store'
+import type { ShowStore } from './show-store'
+
+interface Needs {
+  rules: RuleStore
+  history: History
+  showStore: ShowStore
+  matcher: Matcher
+  planning: Planning
+}
+
+/** A show that is followed, or that a smart rule takes among others. */
+export interface Tracked {
+  id: string
+  name: string
+  compiled: CompiledRule
+}
+
+/** Finds the shows that the rules keep track of, and how each stands. */
+export class TrackedShows {
+  readonly #with: Needs
+
+  constructor(needs: Needs) {
+    this.#with = needs
+  }
+
+  followed(): Tracked[] {
+    const { rules } = this.#with
+    return rules.all.flatMap((rule) =>
+      rule.follow ? { id: rule.id, name: rule.show, compiled: rules.compiled(rule) } : [],
+    )
+  }
+
+  /** The followed shows first. Any other belongs to the rule that took it last. */
+  all(): Tracked[] {
+    const { rules, history, showStore } = this.#with
+    const known = showStore.open()
+    const lastTakes = new Map<string, { take: Take; compiled: CompiledRule }>()
+    for (const rule of rules.all.filter((one) => takesOnce(one) && !one.follow && !one.notifyOnly)) {
+      for (const take of history.takesBy(rule.id)) {
+        const name = take.episode && isRegular(take.episode) && countsFor(rule, take) && take.episode.show
+        if (name && take.createdAt >= (lastTakes.get(name)?.take.createdAt ?? 0))
+          lastTakes.set(name, { take, compiled: rules.compiled(rule) })
+      }
+    }
+    const followed = this.followed()
+    const listed = new Set(followed.map(({ name }) => known.of(name)))
+    const others = [...lastTakes]
+      .sort(([, a], [, b]) => b.take.createdAt - a.take.createdAt)
+      .flatMap(([taken, { compiled }]) => {
+        const show = known.of(taken)
+        const [name = taken] = show.names
+        return !listed.has(show) && listed.add(show) ? { id: digest(showKey(name)), name, compiled } : []
+      })
+    return [...followed, ...others]
+  }
+
+  get(id: string): Tracked {
+    const found = this.followed().find((one) => one.id === id) ?? this.all().find((one) => one.id === id)
+    if (!found) throw new WeirError('That show is no longer there')
+    return found
+  }
+
+  /** The rule that tracks a take's show: its own if that takes each episode once, or else a follow. */
+  ofTake({ episode, ruleId }: Take): Tracked | undefined {
+    const { rules, showStore } = this.#with
+    const [known, name, rule] = [showStore.open(), episode?.show ?? '', rules.find(ruleId)]
+    if (rule && takesOnce(rule) && episode)
+      return { id: rule.follow ? rule.id : '', name: rule.follow ? rule.show : name, compiled: rules.compiled(rule) }
+    return name ? this.all().find((one) => known.of(one.name) === known.of(name)) : undefined
+  }
+
+  /**
+   * A followed show stands by all that its rule's feeds hold of it, and by `found`. Another show's stored articles are
+   * looked for only `inFull`.
+   */
+  async standingsOf(shows: Tracked[], { inFull = false, found = [] as FeedArticles[] } = {}): Promise<Standing[]> {
+    const { planning, matcher } = this.#with
+    const study = planning.newStudy()
+    const names = new Map<CompiledRule, string[]>()
+    let everywhere: FeedArticles[] | undefined
+    for (const { name, compiled } of shows) {
+      const { follow, feeds } = compiled.rule
+      if (follow || inFull) everywhere ??= [...matcher.stored(), ...found]
+      const read = follow || inFull ? (everywhere ?? []) : []
+      study.find(name, feeds === 'all' ? read : read.filter(({ feedId }) => feeds.includes(feedId)))
+      addTo(names, compiled, name)
+    }
+    const past = await planning.pastOf(names, study)
+    return shows.map(({ name, compiled }) => new Standing(compiled, study.factsOf(name), past))
+  }
+
+  async standingOf(show: Tracked, found: FeedArticles[] = []): Promise<Standing> {
+    return (await this.standingsOf([show], { inFull: true, found }))[0] as Standing
+  }
+}

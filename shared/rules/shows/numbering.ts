@@ -1,0 +1,100 @@
+import type { Numbering, Show } from '../../model/show'
+import { bisect, remember } from '../../util/collections'
+import { DAY } from '../../util/units'
+import { isPack } from '../episode'
+import { isSameGroup, type Sighting } from './sighting'
+
+/** Two groups post one episode within this long of each other. It is half a week, so no other episode is as near. */
+export const TOGETHER_MS = 3.5 * DAY
+/** A count that differs by less may be a slow group's, still in the season before. */
+export const MIN_OFFSET = 8
+/** Of a feed whose articles all have one date, only so many are compared with each. */
+const MAX_PARTNERS = 100
+
+/** A single numbered episode. */
+export interface Single extends Sighting {
+  season: number
+  number: number
+}
+
+export function singlesOf(sightings: readonly Sighting[]): Single[] {
+  return sightings.flatMap((sighting) => {
+    const { season = null, number = null } = sighting.places[0] ?? {}
+    return season === null || number === null || isPack(sighting.episode) ? [] : { ...sighting, season, number }
+  })
+}
+
+/** Whether the first names no season, so that it may be counting on into the later season that the second names. */
+export function mayCountOn(running: Single, seasoned: Single): boolean {
+  return running.episode.season === null && seasoned.episode.season !== null && seasoned.season > running.season
+}
+
+/** Whether both name one season, and the first counts so much higher that it may include the earlier seasons. */
+function mayCountHigher(higher: Single, lower: Single): boolean {
+  const { season } = higher.episode
+  return season !== null && season > 1 && season === lower.episode.season && higher.number - lower.number >= MIN_OFFSET
+}
+
+/** The numbering that would make the first's episode the same as the second's, `ahead` episodes on. */
+export function numberingBetween(higher: Single, lower: Single, ahead = 0): Numbering {
+  const { season: written, numbers, group } = higher.episode
+  const offset = (numbers[0] ?? 0) - lower.number - ahead
+  // Counting on through the seasons is the same for every group. Any other count is one group's habit.
+  const isCommon = written === null && lower.season > higher.season && offset > 0
+  const since = offset > 0 ? 0 : Math.min(higher.postedAt, lower.postedAt) - (lower.number - 1) * 7 * DAY - TOGETHER_MS
+  return { written, season: lower.season, offset, group: isCommon ? null : group, since }
+}
+
+interface Support {
+  numbering: Numbering
+  /** For each episode that agrees, when it was posted. */
+  episodes: Map<number, number>
+}
+
+/** Each numbering that pairs of releases, posted together by two groups, would bear out. */
+function supportIn(singles: Single[], { unlinkedSeasons }: Show): Support[] {
+  const seasoned = singles
+    .filter(({ episode, season }) => episode.season !== null && season > 1 && !unlinkedSeasons.includes(season))
+    .sort((a, b) => a.postedAt - b.postedAt)
+  const supports = new Map<string, Support>()
+  for (const higher of seasoned.length > 0 ? singles : []) {
+    const from = bisect(0, seasoned.length, (at) => (seasoned[at] as Single).postedAt < higher.postedAt - TOGETHER_MS)
+    for (const lower of seasoned.slice(from, from + MAX_PARTNERS)) {
+      if (lower.postedAt > higher.postedAt + TOGETHER_MS) break
+      if (isSameGroup(higher.episode.group, lower.episode.group)) continue
+      if (!mayCountOn(higher, lower) && !mayCountHigher(higher, lower)) continue
+      const numbering = numberingBetween(higher, lower)
+      const key = JSON.stringify([
+        numbering.written,
+        numbering.season,
+        numbering.offset,
+        numbering.group?.toLowerCase(),
+      ])
+      if (numbering.offset >= 0)
+        remember(supports, key, () => ({ numbering, episodes: new Map() })).episodes.set(lower.number, lower.postedAt)
+    }
+  }
+  return [...supports.values()]
+}
+
+/** The one numbering that at least two episodes bear out, and more than any other, if there is one. */
+export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numbering | null {
+  const supports = supportIn(singlesOf(sightings), show).sort((a, b) => b.episodes.size - a.episodes.size)
+  const isLearnt = ({ numbering, episodes }: Support): boolean => {
+    const { offset, written, season, group } = numbering
+    const isRival = ({ numbering: other, episodes: agreeing }: Support): boolean =>
+      other.season === season &&
+      other.offset !== offset &&
+      agreeing.size >= episodes.size &&
+      (group === null || other.group === null || isSameGroup(group, other.group))
+    // Two groups that post a whole season at once give pairs at every distance.
+    const isSpread = written === null || Math.max(...episodes.values()) - Math.min(...episodes.values()) > TOGETHER_MS
+    return (
+      episodes.size >= 2 &&
+      (offset === 0 ? group !== null : offset >= MIN_OFFSET) &&
+      isSpread &&
+      !supports.some(isRival)
+    )
+  }
+  return supports.find(isLearnt)?.numbering ?? null
+}

@@ -1,0 +1,142 @@
+import type { Reason } from '../../model/reason'
+import { type Episode, episodeSchema, type Rule } from '../../model/rule'
+import type { Place } from '../../model/show'
+import type { Holding, Take } from '../../model/take'
+import { showKey } from '../../release/show-key'
+import { groupBy, remember } from '../../util/collections'
+import type { CompiledRule } from '../compile'
+import { isRegular } from '../episode'
+import { EpisodeMemory, isSettled, type Memory } from '../episode-memory'
+import { doubtAbout } from './doubts'
+import { type Single, singlesOf } from './numbering'
+import { comparePlaces, dated, numbered } from './place'
+import type { ShowFacts } from './show-facts'
+import type { Sighting } from './sighting'
+
+/** What a rule's standing needs to know of takes. */
+export interface TakeFacts {
+  holdingOf(take: Take): Holding | null
+  /** Whether the rule would have matched what another rule took. */
+  wouldMatch(compiled: CompiledRule, take: Take): boolean
+}
+
+const NEW_SEASON_WITHIN = 4
+
+const importsByShow = new WeakMap<Rule, Map<string | null, Episode[]>>()
+
+function importedFor(rule: Rule, { show }: ShowFacts): Episode[] {
+  if (rule.importedEpisodes.length === 0) return []
+  const byShow = remember(importsByShow, rule, () =>
+    groupBy(rule.importedEpisodes, (episode) => (episode.show === null ? null : showKey(episode.show))),
+  )
+  return [...show.names.map(showKey), null].flatMap((key) => byShow.get(key) ?? [])
+}
+
+/**
+ * How one rule stands with one show. There is one history, and a take counts for the rule if it is its own, the
+ * user's, or of a release that the rule would have matched too.
+ */
+export class Standing {
+  readonly compiled: CompiledRule
+  readonly facts: ShowFacts
+  /** What is had, coming or to be skipped. */
+  readonly held = new EpisodeMemory()
+  /** What is stalled, or was removed unfinished. */
+  readonly unfinished = new EpisodeMemory()
+  /** The first episode that is followed. Null for a rule that follows nothing, or has yet to begin. */
+  start: Place | null = null
+  readonly #heldSingles: Single[] = []
+
+  constructor(compiled: CompiledRule, facts: ShowFacts, takeFacts: TakeFacts) {
+    const { rule } = compiled
+    this.compiled = compiled
+    this.facts = facts
+    this.#begin()
+    for (const episode of importedFor(rule, facts))
+      this.hold({ ...facts.sight(episode, 0), take: null, holding: 'had', settled: true })
+    for (const take of facts.takes) {
+      const isOwn = take.ruleId === rule.id
+      const holding = isOwn && rule.notifyOnly && take.status === 'notified' ? 'had' : takeFacts.holdingOf(take)
+      if (!holding || !(isOwn || take.ruleId === null || takeFacts.wouldMatch(compiled, take))) continue
+      for (const sighting of facts.sightingsOf(take)) {
+        const memory = { ...sighting, take, holding, settled: isSettled(take) }
+        if (holding === 'stalled' || holding === 'removed') this.unfinished.add(memory)
+        else this.hold(memory)
+        if (isOwn) this.beginWith(sighting)
+      }
+    }
+  }
+
+  hold(memory: Memory): void {
+    this.held.add(memory)
+    const isPosted = memory.postedAt > 0 && memory.take?.status !== 'handled'
+    if (this.compiled.rule.follow && isPosted && isRegular(memory.episode))
+      this.#heldSingles.push(...singlesOf([memory]))
+  }
+
+  /** A follow that was to start with whatever came first has started. */
+  beginWith(sighting: Sighting): void {
+    const [first] = this.placesOf(sighting)
+    if (this.compiled.rule.follow?.from === 'next' && isRegular(sighting.episode)) this.start ??= first ?? null
+  }
+
+  /** Its episodes as the follow counts them: by date where the follow began with a date, and a pack by its first. */
+  placesOf({ episode, places }: Sighting): Place[] {
+    if (this.start?.date && episode.date) return [dated(episode.date)]
+    return places.length > 0 ? places : episode.pack.map((season) => numbered(season, 1))
+  }
+
+  isBeforeStart(place: Place): boolean {
+    return this.start !== null && comparePlaces(place, this.start) < 0
+  }
+
+  /** It has only a date where the follow has numbers, or the other way round, so nothing tells if it is a repeat. */
+  isOtherCount(sighting: Sighting): boolean {
+    const [first] = this.placesOf(sighting)
+    return (
+      this.compiled.rule.follow?.from !== 'all' &&
+      !!this.start &&
+      !!first &&
+      (this.start.date === null) !== (first.date === null)
+    )
+  }
+
+  /** Whether it is in the season that is being taken, or opens the next, as a namesake's would seldom be. */
+  isNear(sighting: Sighting): boolean {
+    const [first] = this.placesOf(sighting)
+    const { season = null } = this.#latest ?? this.start ?? {}
+    if (season === null || first?.season == null || (!this.#latest && this.compiled.rule.follow?.from === 'all'))
+      return true
+    return first.season <= season || (first.season === season + 1 && (first.number ?? 0) <= NEW_SEASON_WITHIN)
+  }
+
+  /** Only one of the title and the follow names a year, and the episode is far from those that are being taken. */
+  isOtherYear(sighting: Sighting): boolean {
+    const [{ year }, followed] = [sighting.episode, this.compiled.rule.follow?.year ?? null]
+    return year !== followed && ((year !== null && followed !== null) || !this.isNear(sighting))
+  }
+
+  /** The held episode that was posted last. */
+  get #latest(): Single | undefined {
+    return this.#heldSingles.reduce<Single | undefined>(
+      (last, one) => (last && last.postedAt > one.postedAt ? last : one),
+      undefined,
+    )
+  }
+
+  doubtAbout(sighting: Sighting): Reason | null {
+    return doubtAbout(this.facts.show, sighting, this.#heldSingles, this.facts.singles)
+  }
+
+  #begin(): void {
+    const from = this.compiled.rule.follow?.from
+    if (from === 'all') this.start = numbered(1, 1)
+    if (typeof from !== 'object') return
+    const { season, number, date, group, postedAt } = from
+    const episode = episodeSchema.parse({ show: null, season, numbers: number === null ? [] : [number], date, group })
+    const sighting = this.facts.sight(episode, postedAt ?? Number.POSITIVE_INFINITY)
+    this.start = sighting.places[0] ?? null
+    // The release that was followed shows how the episodes are counted, even before it is taken.
+    if (postedAt !== null) this.#heldSingles.push(...singlesOf([sighting]))
+  }
+}
