@@ -90,17 +90,17 @@ export type Take = z.infer<typeof takeSchema>
 export type Delivery = 'unfinished' | 'finished' | 'removed' | 'handed-over'
 
 /**
- * What a take means for its episode. A `stalled` one leaves it open to any other release, and one that was `removed`
+ * What a take means for its episode. A `stalled` or `replaced` one leaves it open to any other release, and one that was `removed`
  * unfinished to later ones.
  */
-export type Holding = 'had' | 'skipped' | 'coming' | 'stalled' | 'removed'
+export type Holding = 'had' | 'skipped' | 'coming' | 'stalled' | 'replaced' | 'removed'
 
 /** `adder` is the take that added its torrent, which for a duplicate is another. */
 export function holdingOf(take: Take, { finishedAt, ending, setAside }: Take): Holding | null {
   if (take.status === 'handled') return take.reason?.code === 'marked-skipped' ? 'skipped' : 'had'
   if (!isDownloaded(take)) return take.status === 'intended' ? 'coming' : null
-  if (finishedAt !== null || ending === 'handed-over') return setAside?.why === 'replaced' ? null : 'had'
-  if (ending === 'removed') return setAside ? null : 'removed'
+  if (finishedAt !== null || ending === 'handed-over') return setAside?.why === 'replaced' ? 'replaced' : 'had'
+  if (ending === 'removed') return setAside ? 'replaced' : 'removed'
   return setAside ? 'stalled' : 'coming'
 }
 

@@ -136,7 +136,7 @@ export class ShowViews {
     const searches = isWanted ? this.#searches.describe(show) : ''
     const expected = rhythm ? formatDay(rhythm.expectedAt) : null
     const opening = {
-      missing: take
+      missing: !isWanted
         ? 'Missing: you removed its download, so only a later release is taken'
         : `Missing: ${releases > 0 ? 'no release of it has been taken' : 'no release has been seen'}`,
       late: `Late: it was expected ${expected}`,

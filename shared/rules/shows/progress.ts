@@ -100,7 +100,7 @@ function stateAt(standing: Standing, place: Place, waiting: Map<string, Take>): 
     ...place,
     state: isStalled ? 'downloading' : 'missing',
     take: last?.take ?? null,
-    isWanted: isStalled || !last,
+    isWanted: last?.holding !== 'removed',
   }
 }
 

@@ -41,7 +41,7 @@ export class Standing {
   readonly facts: ShowFacts
   /** What is had, coming or to be skipped. */
   readonly held = new EpisodeMemory()
-  /** What is stalled, or was removed unfinished. */
+  /** What is stalled, was replaced, or was removed unfinished. */
   readonly unfinished = new EpisodeMemory()
   /** The first episode that is followed. Null for a rule that follows nothing, or has yet to begin. */
   start: Place | null = null
@@ -60,7 +60,7 @@ export class Standing {
       if (!holding || !(isOwn || take.ruleId === null || takeFacts.wouldMatch(compiled, take))) continue
       for (const sighting of facts.sightingsOf(take)) {
         const memory = { ...sighting, take, holding, settled: isSettled(take) }
-        if (holding === 'stalled' || holding === 'removed') this.unfinished.add(memory)
+        if (['stalled', 'replaced', 'removed'].includes(holding)) this.unfinished.add(memory)
         else this.hold(memory)
         if (isOwn) this.beginWith(sighting)
       }
