@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright'
 import { resize } from './support/app'
+import { rss } from './support/feed-xml'
 import { expect, test } from './support/fixtures'
 import { bytes, makeTorrent } from './support/swarm'
 import { articles, button, callerOf, chooseFromMenuBar, rowsOf, subscribe } from './support/window'
@@ -7,10 +8,12 @@ import { articles, button, callerOf, chooseFromMenuBar, rowsOf, subscribe } from
 /** Controls that stick out of the window sideways, and panes that scroll sideways. */
 function overflowing(): string[] {
   const isCutOff = (element: Element) =>
-    element.matches('dialog, .dialog-body, .settings, .grid, .toolbar')
+    element.matches('dialog, .dialog-body, .settings, .grid, .shows, .toolbar')
       ? element.scrollWidth > element.clientWidth + 1
       : element.getBoundingClientRect().right > innerWidth
-  const parts = document.querySelectorAll('dialog, .dialog-body, .settings, .grid, .toolbar, button, input, select')
+  const parts = document.querySelectorAll(
+    'dialog, .dialog-body, .settings, .grid, .shows, .toolbar, button, input, select',
+  )
   return [...parts].filter(isCutOff).map((element) => element.outerHTML.slice(0, 100))
 }
 
@@ -89,6 +92,39 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
   await rowsOf(page, 'Transfers').filter({ hasText: 'Salt' }).click()
   await rowsOf(page, 'Files').first().click()
   await inspect('files')
+
+  await test.step('shows', async () => {
+    await page.keyboard.press('ControlOrMeta+5')
+    const titles = ['Low.Tide.S01E05', 'Low.Tide.S01E04', 'Low.Tide.S01E01']
+    await subscribe(
+      page,
+      site,
+      'Tides',
+      articles(
+        titles.map((title) => `${title}.1080p.WEB-GULL`),
+        100,
+      ),
+    )
+    await page.keyboard.press('l')
+    await page.keyboard.type('Low Tide')
+    await inspect('follow by name')
+    await page.keyboard.press('Enter')
+    await page.getByLabel('Episodes', { exact: true }).selectOption('From the start')
+    await page.getByLabel('720p', { exact: true }).check()
+    await inspect('follow')
+    await button(page, 'Follow').click()
+    await expect(page.getByRole('heading', { name: 'Low Tide, season 1, episode 3' })).toBeVisible()
+    await page.keyboard.press('x')
+    await expect(page.getByRole('gridcell', { name: /episode 3: skipped/ })).toBeVisible()
+    await page.keyboard.press('ArrowRight')
+    await expect(page.getByRole('list', { name: 'Releases' })).toBeVisible()
+    await call('settings.set', { changes: { autoDownload: true } })
+    site.serve('/Tides', rss('Tides', articles(['Low.Tide.UK.S01E06.1080p.WEB-GULL'], 99)))
+    await call('feeds.refresh', {})
+    await expect(button(page, 'Yes, the same')).toBeVisible()
+    await inspect('Shows')
+    await inspectDialog('a', 'Names and numberings')
+  })
 
   await button(page, 'Rules').click()
   await page.keyboard.press('Enter')

@@ -20,6 +20,7 @@ test('keys, the menu bar, the right-click menu and the palette run the same comm
     ['ControlOrMeta+2', 'History'],
     ['ControlOrMeta+3', 'RSS'],
     ['ControlOrMeta+4', 'Event Log'],
+    ['ControlOrMeta+5', 'Shows'],
     ['ControlOrMeta+1', 'Transfers'],
   ] as const) {
     await page.keyboard.press(keys)

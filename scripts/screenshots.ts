@@ -43,10 +43,22 @@ try {
     await page.getByRole('img', { name: 'Speed graph' }).waitFor()
     await shoot(page, 'transfers', 'dark')
 
+    await page.keyboard.press('ControlOrMeta+5')
+    await stage.leaveGap()
+    await page
+      .getByRole('gridcell', { name: /^Driftwood.*episode 5: downloading [3-9]\d%/ })
+      .click({ timeout: 120_000 })
+    await page
+      .getByRole('list', { name: 'Releases' })
+      .getByText(/S01E05/)
+      .first()
+      .waitFor()
+    await shoot(page, 'shows-tab')
+
     await page.getByRole('button', { name: 'Rules', exact: true }).click()
     await page.getByRole('listbox', { name: 'Rules' }).waitFor()
     await shoot(page, 'settings')
-    await page.keyboard.press('Enter')
+    await page.getByRole('option', { name: /^Amber Harbor/ }).dblclick()
     await page.getByLabel('Must not contain').fill('german dubbed')
     await page.getByLabel('Episode filter', { exact: true }).fill('2x3-')
     await page.getByRole('button', { name: /Save and add/ }).click({ trial: true })

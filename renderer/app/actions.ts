@@ -4,6 +4,7 @@ import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
 import { importActions } from '../importing/import-actions'
 import { searchActions } from '../search/search-actions'
+import { showActions } from '../shows/show-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
 import { call } from './bridge'
@@ -20,6 +21,7 @@ const actions: Record<CommandId, Action> = {
   ...feedActions,
   ...articleActions,
   ...searchActions,
+  ...showActions,
   ...transferActions,
   ...importActions,
   addLink: { run: () => openDialog({ kind: 'link' }) },
@@ -34,6 +36,7 @@ const actions: Record<CommandId, Action> = {
   showTransfers: { run: () => showView('transfers') },
   showHistory: { run: () => showView('history') },
   showRss: { run: () => showView('rss') },
+  showShows: { run: () => showView('shows') },
   showLog: { run: () => showView('log') },
   filter: { run: () => focusInView('input[type=search]') },
   palette: { run: () => openDialog({ kind: 'palette' }) },

@@ -4,6 +4,7 @@ import { RssView } from '../articles/rss-view'
 import { HistoryView } from '../history/history-view'
 import { LogView } from '../history/log-view'
 import { SettingsView } from '../settings/settings-view'
+import { ShowsView } from '../shows/shows-view'
 import { TransfersView } from '../transfers/transfers-view'
 import { IconButton } from '../ui/button'
 import { ContextMenu } from './context-menu'
@@ -13,7 +14,7 @@ import { StatusBar } from './status-bar'
 import { dismiss, useToasts } from './toasts'
 import { TopBar } from './top-bar'
 
-const VIEWS = { transfers: TransfersView, history: HistoryView, log: LogView, settings: SettingsView }
+const VIEWS = { transfers: TransfersView, history: HistoryView, shows: ShowsView, log: LogView, settings: SettingsView }
 
 function Toasts(): ReactNode {
   return (

@@ -1,6 +1,7 @@
 import { isMagnet, isWebLink } from '../../shared/util/magnet'
 import { useArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
+import { useShows } from '../shows/shows-store'
 import { useTransferFilter, useTransferSelection, useTransfers } from '../transfers/transfers-store'
 import { availableCommands, isOn, openSources, runCommand } from './actions'
 import { bridge, call, onEvent } from './bridge'
@@ -39,6 +40,7 @@ function keepMenuCurrent(): void {
     useDialogs,
     useArticles,
     useFeeds,
+    useShows,
     useTransfers,
     useTransferFilter,
     useTransferSelection,

@@ -7,6 +7,8 @@ import { FeedDialog } from '../feeds/feed-dialog'
 import { ImportDialog } from '../importing/import-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
 import { RuleDialog } from '../rules/rule-dialog'
+import { FollowDialog } from '../shows/follow-dialog'
+import { NamesDialog } from '../shows/names-dialog'
 import { MoveDialog } from '../transfers/move-dialog'
 import { RepairDialog } from '../transfers/repair-dialog'
 import { Button } from '../ui/button'
@@ -21,10 +23,10 @@ function QuestionDialog({ question, answer }: Extract<OpenDialog, { kind: 'quest
     answer(index)
     close()
   }
-  const buttons = question.answers.map(({ label, isDangerous }, index) => (
+  const buttons = question.answers.map(({ label, isDangerous, isSecondary }, index) => (
     <Button
       key={label}
-      look={isDangerous ? 'danger' : 'primary'}
+      look={isDangerous ? 'danger' : isSecondary ? undefined : 'primary'}
       data-first={index === 0 || undefined}
       onClick={() => choose(index)}
     >
@@ -43,7 +45,11 @@ function contentOf(dialog: OpenDialog): ReactNode {
     case 'feed':
       return <FeedDialog id={dialog.id} source={dialog.source} />
     case 'rule':
-      return <RuleDialog id={dialog.id} start={dialog.start} />
+      return <RuleDialog id={dialog.id} start={dialog.start} chosenId={dialog.chosenId} />
+    case 'follow':
+      return <FollowDialog />
+    case 'show-names':
+      return <NamesDialog show={dialog.show} />
     case 'episodes':
       return <EpisodesDialog ruleId={dialog.ruleId} />
     case 'add':

@@ -4,6 +4,7 @@ import type { WindowCalls } from '../../shared/api/desktop'
 import type { ClientView } from '../../shared/model/client'
 import type { FeedDraft } from '../../shared/model/feed'
 import type { RuleDraft } from '../../shared/model/rule'
+import type { ShowView } from '../../shared/model/show-view'
 import type { TransferView } from '../../shared/model/transfer'
 import type { Damage } from '../transfers/damage'
 
@@ -11,12 +12,14 @@ export interface Question {
   title: string
   text: string
   /** The first is the default. */
-  answers: { label: string; isDangerous?: boolean }[]
+  answers: { label: string; isDangerous?: boolean; isSecondary?: boolean }[]
 }
 
 export type OpenDialog =
   | { kind: 'feed'; id?: string; source?: FeedDraft['source'] }
-  | { kind: 'rule'; id?: string; start?: Partial<RuleDraft> }
+  | { kind: 'rule'; id?: string; start?: Partial<RuleDraft>; chosenId?: string }
+  | { kind: 'follow' }
+  | { kind: 'show-names'; show: ShowView }
   | { kind: 'episodes'; ruleId: string }
   | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }
   | { kind: 'client'; saved?: ClientView }

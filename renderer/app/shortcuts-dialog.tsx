@@ -9,6 +9,7 @@ type Shortcut = { label: string; keys?: string[] }
 const LIST_KEYS: Shortcut[] = [
   { label: 'Walk a list', keys: ['↑', '↓'] },
   { label: 'Feeds or articles', keys: ['←', '→'] },
+  { label: 'Walk the episodes', keys: ['←', '→'] },
   { label: 'Select several', keys: ['Shift+↓', 'Mod+A'] },
   { label: 'Right-click menu', keys: ['Shift+F10'] },
   { label: 'Move a rule', keys: ['Alt+↑', 'Alt+↓'] },

@@ -1,8 +1,9 @@
-import { ArrowDownUp, History, ListFilter, type LucideIcon, Rss, ScrollText, Search, Settings } from 'lucide-react'
+import { ArrowDownUp, History, ListFilter, type LucideIcon, Rss, ScrollText, Search, Settings, Tv } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { View } from '../../shared/api/commands'
 import { unreadInAll } from '../../shared/model/feed'
 import { useFeeds } from '../feeds/feeds-store'
+import { useNeedingYou } from '../shows/needing-you'
 import { useTransfers } from '../transfers/transfers-store'
 import { Button, IconButton } from '../ui/button'
 import { Keys } from '../ui/keys'
@@ -31,6 +32,7 @@ function Tab({
 
 export function TopBar(): ReactNode {
   const unread = useFeeds((feeds) => unreadInAll(feeds ?? []))
+  const needingYou = useNeedingYou()
   const unfinished = useTransfers(
     (transfers) => transfers.filter(({ progress, state }) => progress < 1 && state !== 'sent').length,
   )
@@ -41,6 +43,7 @@ export function TopBar(): ReactNode {
         <Tab view="transfers" icon={ArrowDownUp} label="Transfers" count={unfinished} />
         <Tab view="history" icon={History} label="History" />
         <Tab view="rss" icon={Rss} label="RSS" count={unread} />
+        <Tab view="shows" icon={Tv} label="Shows" count={needingYou} />
         <Tab view="log" icon={ScrollText} label="Event Log" />
       </nav>
       <Button icon={ListFilter} onClick={() => runCommand('showRules')}>

@@ -1,5 +1,6 @@
 import type { ArticleView } from '../../shared/model/article-view'
 import { describeTake } from '../../shared/model/take-words'
+import { episodeOf, isRegular } from '../../shared/rules/episode'
 import { isWebLink } from '../../shared/util/magnet'
 import { plural } from '../../shared/util/units'
 import type { Action } from '../app/action'
@@ -8,6 +9,7 @@ import { confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { fetchFullText } from '../full-text/article-text'
+import { draftFollow } from '../shows/follow-dialog'
 import { articleAt, showArticles, toggleRead, useArticles } from './articles-store'
 
 /** Downloading more than this at once needs confirming, since it is probably a slip of Ctrl+A. */
@@ -22,8 +24,7 @@ function onArticle(run: (article: ArticleView) => unknown): Action {
   return { run: async () => run(await call('articles.get', { id: id() })), isEnabled: hasChoice }
 }
 
-async function download(): Promise<void> {
-  const ids = chosenIds()
+export async function downloadArticles(ids: string[]): Promise<void> {
   if (
     ids.length > MANY_DOWNLOADS &&
     !(await confirm(`Download ${ids.length} articles?`, 'Each is added at once, with the defaults.', 'Download'))
@@ -41,14 +42,28 @@ function open({ id, torrent, link }: ArticleView): void {
   else showToast(`This article has no torrent.${link ? ' O opens its page.' : ''}`)
 }
 
-function createRule({ title, release }: ArticleView): void {
+export function createRule({ id, title, release }: ArticleView): void {
   const words = (release.show || title)
     .replace(/["|*?]/g, ' ')
     .replace(/\s+/g, ' ')
     .trim()
-  const smartFilter =
-    release.episodes.length + release.absolute.length > 0 || release.date !== null || release.seasonPack
-  openDialog({ kind: 'rule', start: { name: words, mustContain: words, smartFilter } })
+  const isEpisodeOrFilm = episodeOf(release, false) !== null
+  const start = {
+    name: words,
+    mustContain: words,
+    show: isEpisodeOrFilm ? release.show : '',
+    smartFilter: isEpisodeOrFilm,
+  }
+  openDialog({ kind: 'rule', start, chosenId: id })
+}
+
+export function canFollow({ release }: ArticleView): boolean {
+  const episode = episodeOf(release, false)
+  return release.show !== '' && episode !== null && isRegular(episode)
+}
+
+export async function follow({ id }: ArticleView): Promise<void> {
+  openDialog(await draftFollow({ articleId: id }))
 }
 
 async function copyLinks(): Promise<void> {
@@ -59,7 +74,8 @@ async function copyLinks(): Promise<void> {
 
 export const articleActions = {
   openArticle: { ...onArticle(open), keysWithin: '[role=grid]' },
-  download: { run: download, isEnabled: hasChoice },
+  download: { run: () => downloadArticles(chosenIds()), isEnabled: hasChoice },
+  follow: onArticle(follow),
   createRule: onArticle(createRule),
   why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),
   toggleRead: { run: () => toggleRead(chosenIds()), isEnabled: hasChoice },

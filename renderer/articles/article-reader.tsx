@@ -16,6 +16,7 @@ import { findFeed } from '../feeds/feeds-store'
 import { ArticleText } from '../full-text/article-text'
 import { Fate } from '../history/fate'
 import { Button } from '../ui/button'
+import { canFollow } from './article-actions'
 import { useArticles } from './articles-store'
 
 function chipsOf(article: ArticleView): string[] {
@@ -37,6 +38,7 @@ function Article({ article }: { article: ArticleView }): ReactNode {
       <div className="reader-head">
         <h2>{title || 'Untitled'}</h2>
         <Button onClick={() => runCommand('why')}>Why?</Button>
+        {canFollow(article) && <Button onClick={() => runCommand('follow')}>Follow…</Button>}
         <Button onClick={() => runCommand('createRule')}>Create Rule from Title…</Button>
         {(torrent || linkMayBeTorrent) && !downloaded && (
           <Button look="primary" onClick={() => runCommand('download')}>

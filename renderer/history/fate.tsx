@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { isDownloaded, type TakeView } from '../../shared/model/take'
 import { describeTake } from '../../shared/model/take-words'
 import { call } from '../app/bridge'
@@ -7,6 +8,7 @@ import { attempt, showToast } from '../app/toasts'
 import { ProgressBar, stateInWords } from '../transfers/progress'
 import { showTransfer, useTransfer } from '../transfers/transfers-store'
 import { Button } from '../ui/button'
+import { useCloseDialog } from '../ui/dialog'
 import { withTilde } from '../ui/home'
 import { TakeGlyph } from './take-glyph'
 
@@ -27,17 +29,24 @@ function againLabel({ status }: TakeView): string {
 
 /** What became of a take, with the next thing to do about it. */
 export function Fate({ take }: { take: TakeView }): ReactNode {
+  const closeDialog = useCloseDialog()
   const addedHash = isDownloaded(take) ? take.infoHash : null
   const transfer = useTransfer(addedHash)
   return (
     <div className="fate">
-      <TakeGlyph status={take.status} delivery={take.delivery} infoHash={addedHash} />
+      <TakeGlyph status={take.status} delivery={take.delivery} infoHash={addedHash} setAside={take.setAside} />
       <span className="grow">{withTilde(describeTake(take))}</span>
       {transfer ? (
         <>
           <ProgressBar transfer={transfer} />
           <span className="muted figures">{stateInWords(transfer)}</span>
-          <Button look="link" onClick={() => showTransfer(transfer.infoHash)}>
+          <Button
+            look="link"
+            onClick={() => {
+              flushSync(closeDialog)
+              showTransfer(transfer.infoHash)
+            }}
+          >
             Show transfer
           </Button>
         </>

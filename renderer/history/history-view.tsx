@@ -21,7 +21,7 @@ const COLUMNS: Column<TakeView>[] = [
     hasGlyph: true,
     cell: (take) => (
       <>
-        <TakeGlyph status={take.status} delivery={take.delivery} infoHash={take.infoHash} />
+        <TakeGlyph status={take.status} delivery={take.delivery} infoHash={take.infoHash} setAside={take.setAside} />
         <span className="title clipped" title={take.title}>
           {take.title}
         </span>

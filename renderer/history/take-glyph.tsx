@@ -6,13 +6,15 @@ import {
   CircleMinus,
   CircleX,
   Clock,
+  Hourglass,
   LoaderCircle,
   type LucideIcon,
+  Replace,
   RotateCw,
   Send,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Delivery, TakeStatus } from '../../shared/model/take'
+import type { Delivery, TakeStatus, TakeView } from '../../shared/model/take'
 import { DELIVERY_LABELS } from '../../shared/model/take-words'
 import { useTransfer } from '../transfers/transfers-store'
 import { Glyph } from '../ui/notes'
@@ -37,16 +39,23 @@ const GLYPHS: Record<TakeStatus | Delivery, Look> = {
   notified: [Bell, 'Notified', 'accent'],
 }
 
+const SET_ASIDE: Record<NonNullable<TakeView['setAside']>, Look> = {
+  stalled: [Hourglass, 'Stalled', 'warn'],
+  replaced: [Replace, 'Replaced', 'muted'],
+}
+
 interface Props {
+  setAside?: TakeView['setAside']
   status: TakeStatus | null
   delivery: Delivery | null
   infoHash: string | null
 }
 
-export function TakeGlyph({ status, delivery, infoHash }: Props): ReactNode {
+export function TakeGlyph({ status, delivery, infoHash, setAside }: Props): ReactNode {
   const transfer = useTransfer(delivery === 'finished' ? infoHash : null)
   if (!status) return <span className="glyph" />
   // A finished transfer has more to fetch after a repair or a new tick.
-  const [icon, label, className] = transfer && transfer.progress < 1 ? UNFINISHED : GLYPHS[delivery ?? status]
+  const usual = transfer && transfer.progress < 1 ? UNFINISHED : GLYPHS[delivery ?? status]
+  const [icon, label, className] = setAside ? SET_ASIDE[setAside] : usual
   return <Glyph icon={icon} label={label} className={className} />
 }

@@ -25,9 +25,10 @@ function Rows({ label, rows }: { label: string; rows: PreviewRow[] }): ReactNode
   )
 }
 
-function outlook({ wouldAdd }: Preview): string {
+function outlook({ wouldAdd, wouldHold }: Preview): string {
   if (!wouldAdd) return 'too many to judge; the newest are shown'
-  return `would add ${wouldAdd.count || 'none'} now${wouldAdd.size > 0 ? ` (${formatSize(wouldAdd.size)})` : ''}`
+  const held = wouldHold > 0 ? `, and hold ${wouldHold} for a better release` : ''
+  return `would add ${wouldAdd.count || 'none'} now${wouldAdd.size > 0 ? ` (${formatSize(wouldAdd.size)})` : ''}${held}`
 }
 
 interface Props {

@@ -91,14 +91,16 @@ export function MoreConditions({ draft, conditions, bind }: FormProps): ReactNod
           problem={problems.preferences}
           {...bind('preferences')}
         />
-        <NumberField
-          label="Wait for the best up to"
-          unit="hours"
-          quantity="small"
-          placeholder="0"
-          hint={describeWait(draft)}
-          {...limit(bind('waitHours'))}
-        />
+        {!draft.follow && (
+          <NumberField
+            label="Wait for the best up to"
+            unit="hours"
+            quantity="small"
+            placeholder="0"
+            hint={describeWait(draft)}
+            {...limit(bind('waitHours'))}
+          />
+        )}
       </div>
       <div className="pair">
         <NumberField label="Seed until ratio" quantity="small" placeholder="As in Settings" {...bind('seedRatio')} />

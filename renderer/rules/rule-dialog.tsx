@@ -1,14 +1,18 @@
 import { type ReactNode, useMemo, useState } from 'react'
 import { type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
+import type { Preview } from '../../shared/model/verdict'
 import { problemOf, readConditions, takesEverything } from '../../shared/rules/compile'
 import { summariseRun } from '../../shared/rules/summary'
 import { call } from '../app/bridge'
 import { confirm } from '../app/dialogs'
 import { useLive } from '../app/live'
+import { useNavigation } from '../app/navigation'
 import { attempt, showToast } from '../app/toasts'
+import { revealShow } from '../shows/shows-store'
 import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Check } from '../ui/fields'
+import { changed, numberProblemOf } from './draft'
 import type { Bind } from './form-props'
 import { Matches } from './matches'
 import { RuleForm } from './rule-form'
@@ -33,7 +37,29 @@ export function confirmTakingEverything(): Promise<boolean> {
   )
 }
 
-export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDraft> }): ReactNode {
+/** The label of the button that saves and runs the rule. Null if a run would do nothing. */
+function runLabelOf({ wouldAdd, wouldHold }: Preview): string | null {
+  const count = wouldAdd?.count.toLocaleString('en')
+  if (!wouldAdd?.count) return wouldAdd && wouldHold > 0 ? 'Save and start the wait' : null
+  return wouldHold > 0 ? `Save, add ${count} and start the wait` : `Save and add ${count}`
+}
+
+async function follow(input: { id?: string; rule: RuleDraft; chosenId?: string }): Promise<void> {
+  const { id, name, status } = await call('shows.follow', input)
+  showToast(`Following ${name}. ${status}.`)
+  if (useNavigation.getState().view === 'shows') await revealShow(id)
+}
+
+interface Props {
+  id?: string
+  /** One that follows a show makes this the Follow dialog, which saves and takes what is due in one step. */
+  start?: Partial<RuleDraft>
+  /** The article that the rule is being made from. */
+  chosenId?: string
+}
+
+export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
+  const isFollowing = Boolean(start?.follow)
   const saved = useRules((rules) => rules?.find((rule) => rule.id === id))
   const [draft, setDraft] = useState(() => ruleDraftSchema.parse({ ...saved, ...start }))
   const [limit, setLimit] = useState(ROWS_AT_A_TIME)
@@ -42,28 +68,27 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
   const bind: Bind = (key) => ({
     value: draft[key],
     onChange(value) {
-      setDraft((before) => ({ ...before, [key]: value }))
+      setDraft((before) => changed(before, key, value))
       setLimit(ROWS_AT_A_TIME)
       clearError()
     },
   })
 
-  const unreadable =
-    problemOf(conditions) ?? (Object.values(draft).some(Number.isNaN) ? 'A number does not read' : null)
+  const unreadable = problemOf(conditions) ?? numberProblemOf(draft)
   // The name matters to the preview only through the save folder, so otherwise typing it asks for no new preview.
   const question = [{ ...draft, name: draft.saveTo && draft.name }, limit]
   const preview = useLive(
     ['articles', 'rules', 'settings'],
     question,
-    unreadable ? null : () => call('rules.preview', { id, rule: draft, limit, quick: true }),
+    unreadable ? null : () => call('rules.preview', { id, rule: draft, limit, quick: true, chosenId }),
   )
   const problem = unreadable ?? (preview.isCurrent ? preview.error : null)
-  const backlog = (draft.enabled && !problem && preview.value?.wouldAdd?.count) || 0
+  const runLabel = !isFollowing && draft.enabled && !problem && preview.value && runLabelOf(preview.value)
 
   async function save(andAdd: boolean): Promise<boolean> {
     const rule = {
       ...draft,
-      name: draft.name.trim() || draft.mustContain.trim() || 'Everything',
+      name: draft.name.trim() || draft.mustContain.trim() || draft.show.trim() || 'Everything',
       preferences: draft.preferences.filter((line) => line.trim()),
     }
     // Only running an expression shows that it is too slow, so it is run here if Save comes before the preview.
@@ -73,28 +98,30 @@ export function RuleDialog({ id, start }: { id?: string; start?: Partial<RuleDra
       rule.feeds = 'all'
     }
     if (rule.enabled && takesEverything(rule) && !(await confirmTakingEverything())) return false
+    if (isFollowing) return follow({ id, rule, chosenId }).then(() => true)
     const stored = await (id ? call('rules.edit', { id, changes: rule }) : call('rules.add', { rule }))
-    if (andAdd) attempt(call('rules.run', { id: stored.id }).then((summary) => showToast(summariseRun(summary))))
+    if (andAdd)
+      attempt(call('rules.run', { id: stored.id, chosenId }).then((summary) => showToast(summariseRun(summary))))
     return true
   }
 
   return (
     <Dialog
-      title={id ? 'Edit rule' : 'New rule'}
+      title={isFollowing ? `${id ? 'You already follow' : 'Follow'} ${start?.show}` : id ? 'Edit rule' : 'New rule'}
       size="full"
       badge={<Check label="Enabled" {...bind('enabled')} />}
       problem={problem ?? error ?? (draft.enabled ? null : saved?.problem)}
       onSubmit={() => !problem && submit(() => save(false))}
       buttons={
         <>
-          {backlog > 0 && (
+          {runLabel && (
             // Disabled until the preview is current, so that the user never agrees to an outdated count.
             <Button disabled={isBusy || !preview.isCurrent} onClick={() => submit(() => save(true))}>
-              Save and add {backlog.toLocaleString('en')}
+              {runLabel}
             </Button>
           )}
           <Button type="submit" look="primary" disabled={Boolean(problem)}>
-            Save
+            {isFollowing ? 'Follow' : 'Save'}
           </Button>
         </>
       }

@@ -1,3 +1,4 @@
+import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RuleDraft, RuleView } from '../../shared/model/rule'
 import { plural } from '../../shared/util/units'
@@ -6,9 +7,10 @@ import { openDialog } from '../app/dialogs'
 import { SendToField, useIsElsewhere } from '../clients/send-to-field'
 import { useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
-import { Button } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
+import { FollowFields } from './follow-fields'
 import type { FormProps } from './form-props'
 import { limit } from './form-props'
 import { MoreConditions } from './more-conditions'
@@ -75,15 +77,27 @@ function Destination({ draft, conditions, bind }: FormProps): ReactNode {
   )
 }
 
-export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }): ReactNode {
-  const { draft, conditions, bind } = props
+function OnlyShowField({ value, onChange }: { value: string; onChange(show: string): void }): ReactNode {
+  return (
+    <TextField
+      label="Only this show or film"
+      placeholder="Any"
+      hint={value.trim() && 'Leaves out others whose titles have the same words'}
+      after={value && <IconButton icon={X} label="Clear the show" onClick={() => onChange('')} />}
+      value={value}
+      onChange={onChange}
+    />
+  )
+}
+
+function WordFields({ draft, conditions, bind, saved }: FormProps & { saved?: RuleView }): ReactNode {
   const { wanted, unwanted, wantedPattern, unwantedPattern, episodes, problems } = conditions
   return (
-    <div className="form">
+    <>
       <TextField
         label="Name"
         data-first={draft.name ? undefined : true}
-        placeholder={draft.mustContain}
+        placeholder={draft.mustContain || draft.show}
         {...bind('name')}
       />
       <TextField
@@ -108,6 +122,7 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
         {...bind('mustNotContain')}
       />
       <Check label="Regular expressions" {...bind('useRegex')} />
+      {!draft.follow && <OnlyShowField {...bind('show')} />}
       <div className="pair uneven">
         <TextField
           label="Episode filter"
@@ -127,11 +142,13 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
       </div>
       <div className="row top">
         <div className="grow">
-          <Check
-            label="Smart episode filter"
-            hint={draft.smartFilter ? 'Takes each episode of each show once' : 'Takes every release of an episode'}
-            {...bind('smartFilter')}
-          />
+          {!draft.follow && (
+            <Check
+              label="Smart episode filter"
+              hint={draft.smartFilter ? 'Takes each episode of each show once' : 'Takes every release of an episode'}
+              {...bind('smartFilter')}
+            />
+          )}
         </div>
         {saved && saved.remembered > 0 && (
           <Button look="link" onClick={() => openDialog({ kind: 'episodes', ruleId: saved.id })}>
@@ -139,6 +156,29 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
           </Button>
         )}
       </div>
+    </>
+  )
+}
+
+export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }): ReactNode {
+  const { draft, bind } = props
+  const { follow, mustContain, mustNotContain, episodeFilter, maxAgeDays } = draft
+  const words = <WordFields {...props} saved={saved} />
+  return (
+    <div className="form">
+      {follow ? (
+        <>
+          <FollowFields {...props} follow={follow} />
+          <Folded
+            summary="Rule name, words, age"
+            startsOpen={Boolean(mustContain || mustNotContain || episodeFilter || maxAgeDays)}
+          >
+            {words}
+          </Folded>
+        </>
+      ) : (
+        words
+      )}
       <FeedTicks {...bind('feeds')} />
       <MoreConditions {...props} />
       <hr />

@@ -18,7 +18,7 @@ import { useRules } from './rules-store'
 
 const DRAG_TYPE = 'application/x-weir-rule'
 
-async function toggle(rule: RuleView): Promise<void> {
+export async function toggleRule(rule: RuleView): Promise<void> {
   const widens = !rule.enabled && rule.feeds.length === 0
   if (widens && !(await confirmWidening())) return
   if (!rule.enabled && takesEverything(rule) && !(await confirmTakingEverything())) return
@@ -42,7 +42,7 @@ function RuleRow({ rule }: { rule: RuleView }): ReactNode {
       <GripVertical className="muted" />
       <Tick
         className={`tick ${enabled ? 'accent' : 'muted'}`}
-        onClick={() => attempt(toggle(rule))}
+        onClick={() => attempt(toggleRule(rule))}
         onDoubleClick={(event) => event.stopPropagation()}
       />
       <div className="grow">
@@ -74,7 +74,7 @@ export function RuleList(): ReactNode {
     if (!chosen) return
     setChosenId(chosen.id)
     if (step) moveTo(chosen.id, found[found.indexOf(chosen) + step])
-    else if (event.key === ' ') attempt(toggle(chosen))
+    else if (event.key === ' ') attempt(toggleRule(chosen))
     else if (nameKeyPress(event, bridge.isMac) === 'Delete') attempt(remove(chosen))
     else return
     event.preventDefault()

@@ -14,15 +14,24 @@ const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {
   miss: [X, 'muted'],
 }
 
-export function VerdictRow({ verdict, children }: { verdict: Verdict; children: ReactNode }): ReactNode {
+export function VerdictRow({
+  verdict,
+  after,
+  children,
+}: {
+  verdict: Verdict
+  after?: ReactNode
+  children: ReactNode
+}): ReactNode {
   const [Icon, className] = LOOKS[verdict.outcome]
   return (
     <li>
       <Icon className={className} />
-      <div>
+      <div className="grow">
         <div>{children}</div>
         <div className="hint">{withTilde(verdict.reason)}</div>
       </div>
+      {after}
     </li>
   )
 }

@@ -5,6 +5,7 @@ import type { Action } from '../app/action'
 import { call } from '../app/bridge'
 import { ask } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
+import { askAboutEpisodes } from '../shows/after-removal'
 import { askToMove, askToRepair, recheck } from './file-actions'
 import { firstFew, nameOrCount, type Outcomes, onMany, showSummary } from './on-many'
 import { chosenTransfers } from './transfers-store'
@@ -68,6 +69,7 @@ async function remove(transfers: TransferView[]): Promise<void> {
   const total = `Removed ${plural(done.length, 'transfer')}${deleteFiles ? ` and deleted ${plural(deleted, 'file')}` : ' without deleting any file'}.`
   const lines = firstFew(told.map(({ transfer, result }) => describeRemoval(transfer.name, result, deleteFiles)))
   showSummary(done.length > 1 ? [total, ...lines] : lines, 'remove', failed)
+  await askAboutEpisodes(done.flatMap(({ result }) => result.openEpisode ?? []))
 }
 
 async function announce(transfers: TransferView[]): Promise<void> {

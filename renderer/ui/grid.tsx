@@ -14,9 +14,9 @@ import type { Point } from './list-keys'
 import { indexAfterKey, menuPointOfKey, pointOf } from './list-keys'
 import type { Choice } from './selection'
 import { Splitter } from './splitter'
+import { useRowsInView } from './use-rows-in-view'
 
 const ROW_HEIGHT = 29
-const OVERSCAN = 6
 
 export interface Column<Row> {
   id: string
@@ -69,7 +69,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     props
   const prefix = useId()
   const element = useRef<HTMLDivElement>(null)
-  const [[first, last], setRange] = useState([0, 0])
+  const { first, last, drawn, measure } = useRowsInView(element, ROW_HEIGHT, total)
   const [dragged, setDragged] = useState<Record<string, number>>({})
   const stored = useSettings(({ layout }) => layout.columns)
   const keyOf = ({ id }: Column<Row>): string => `${label.toLowerCase()}.${id}`
@@ -83,15 +83,6 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     )
     .join(' ')
 
-  function measure(): void {
-    const { scrollTop = 0, clientHeight = 0 } = element.current ?? {}
-    const range: [number, number] = [
-      Math.floor(scrollTop / ROW_HEIGHT),
-      Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT),
-    ]
-    setRange((before) => (before[0] === range[0] && before[1] === range[1] ? before : range))
-  }
-
   function bringIntoView(index: number): void {
     const grid = element.current
     if (!grid || index < 0) return
@@ -102,12 +93,6 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     )
   }
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `measure` reads only the element.
-  useEffect(() => {
-    const observer = new ResizeObserver(measure)
-    if (element.current) observer.observe(element.current)
-    return () => observer.disconnect()
-  }, [])
   useEffect(() => onRange?.(first, last), [first, last, onRange])
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new request may move the view.
   useLayoutEffect(() => bringIntoView(reveal ? selection.cursor : -1), [reveal])
@@ -194,11 +179,6 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     )
   }
 
-  const from = Math.max(first - OVERSCAN, 0)
-  const drawn = Array.from(
-    { length: Math.max(Math.min(last + OVERSCAN, total) - from, 0) },
-    (_, offset) => from + offset,
-  )
   const hasCursor = drawn.includes(selection.cursor) && rowAt(selection.cursor) !== undefined
   return (
     <div

@@ -83,6 +83,43 @@ export const FEEDS: DemoFeed[] = [
   },
 ]
 
+const driftwood = (number: number, hoursAgo: number, description: string): DemoArticle =>
+  article(`Driftwood.Post.S01E0${number}.1080p.WEB.x264-GULL`, hoursAgo, 1200 + number * 17, description)
+
+/** An indexer: its feed lists only the newest `INDEX_PAGE_SIZE` articles, and a search finds the rest. */
+export const INDEX: DemoFeed = {
+  name: 'Tide Index',
+  path: '',
+  host: 'tides.example',
+  category: 'TV',
+  articles: [
+    driftwood(4, 340, 'A parcel arrives forty years late.'),
+    driftwood(3, 508, 'The mail boat takes the long way round.'),
+    driftwood(2, 676, 'Two islands share one postcode.'),
+    driftwood(1, 844, 'A new postmaster rows ashore.'),
+  ],
+}
+export const INDEX_PAGE_SIZE = 7
+
+/** Each is followed from its first episode that a feed lists. */
+export const FOLLOWED: [show: string, from: string][] = [
+  ['Driftwood Post', '1x1'],
+  ['Salt and Cedar', '1x8'],
+  ['Marram Signal', '1x3'],
+  ['Clockwork Heron', '6'],
+]
+
+/** It has left the feed of `INDEX` before Weir looks, so only a search finds it. */
+export const MISSED_EPISODE = { ...driftwood(5, 172, 'The dead letter office comes to life.'), megabytes: 16 }
+
+/** What `INDEX` lists in its place, newest first. The next episode shows Weir the gap. */
+export const AFTER_THE_GAP: DemoArticle[] = [
+  driftwood(6, 4, 'Every stamp on the island is sold in one morning.'),
+  ...[6, 5, 4, 3, 2, 1].map((number) =>
+    article(`Rock.Pool.Diaries.S02E0${number}.720p.WEB.x264-OTTER`, 160 - number * 20, 410, 'A day in one pool.'),
+  ),
+]
+
 export const RULE = { name: 'Amber Harbor', mustContain: 'Amber Harbor 1080p' }
 
 /** Joins `SHOW_FEED` while the app is open. It is the only new article that `RULE` wants. */

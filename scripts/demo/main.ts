@@ -7,7 +7,7 @@ import { startSite } from '../../e2e/support/site'
 import { stopProcess } from '../../e2e/support/stop-process'
 import { startSwarm } from '../../e2e/support/swarm'
 import { appCommand } from '../setup/prepare'
-import { NEW_EPISODE, RULE, SHOW_FEED } from './feeds'
+import { INDEX, MISSED_EPISODE, NEW_EPISODE, RULE, SHOW_FEED } from './feeds'
 import { type Stage, stageDemo } from './stage'
 
 const LOOK_AROUND_MS = 6000
@@ -49,6 +49,11 @@ async function isComplete(profile: Profile, infoHash: string): Promise<boolean> 
   return transfers.some((transfer) => transfer.infoHash === infoHash && transfer.progress === 1)
 }
 
+async function completion(profile: Profile, infoHash: string): Promise<void> {
+  do await sleep(POLL_MS, undefined, { signal })
+  while (!(await isComplete(profile, infoHash)))
+}
+
 async function narrate(profile: Profile, stage: Stage): Promise<void> {
   console.log(`\nThe rule "${RULE.name}" is waiting for titles that contain "${RULE.mustContain}".`)
   console.log(`Watch the RSS tab: in a few seconds ${SHOW_FEED.name} publishes a new episode.`)
@@ -56,11 +61,21 @@ async function narrate(profile: Profile, stage: Stage): Promise<void> {
 
   const infoHash = await stage.releaseEpisode()
   console.log(`\n${NEW_EPISODE.title} is out. The Transfers tab shows it arriving.`)
-  do await sleep(POLL_MS, undefined, { signal })
-  while (!(await isComplete(profile, infoHash)))
+  await completion(profile, infoHash)
 
   console.log(`\nDownloaded to ${join(profile.downloadDir, NEW_EPISODE.title)}`)
-  console.log('Try a rule of your own: every article downloads, as a small file of random bytes.')
+
+  console.log(
+    `\nNow open the Shows tab (Ctrl+5) and watch Driftwood Post. Episode 5 has left ${INDEX.name}'s feed unseen.`,
+  )
+  await sleep(LOOK_AROUND_MS, undefined, { signal })
+  console.log('\nEpisode 6 is out, which shows the gap. Weir searches for episode 5 by itself.')
+  await completion(profile, await stage.leaveGap())
+
+  console.log(`\nThe gap is filled: ${MISSED_EPISODE.title} was found by a search, and has arrived.`)
+  console.log(
+    'Press L on an episode to follow its show, or try a rule: every article downloads, as a small file of random bytes.',
+  )
   console.log('Quit the app or press Ctrl+C to end the demo and delete all it made.')
 }
 

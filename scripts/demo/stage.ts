@@ -1,8 +1,21 @@
 import { type FeedItem, rss } from '../../e2e/support/feed-xml'
+import { serveIndexer } from '../../e2e/support/indexer'
 import type { Profile } from '../../e2e/support/profile'
 import type { Site } from '../../e2e/support/site'
 import { bytes, type Swarm } from '../../e2e/support/swarm'
-import { type DemoArticle, type DemoFeed, FEEDS, NEW_EPISODE, RULE, SHOW_FEED } from './feeds'
+import {
+  AFTER_THE_GAP,
+  type DemoArticle,
+  type DemoFeed,
+  FEEDS,
+  FOLLOWED,
+  INDEX,
+  INDEX_PAGE_SIZE,
+  MISSED_EPISODE,
+  NEW_EPISODE,
+  RULE,
+  SHOW_FEED,
+} from './feeds'
 
 const MEGABYTE = 1_000_000
 const HOUR_MS = 60 * 60 * 1000
@@ -12,9 +25,11 @@ const DOWNLOAD_SECONDS = 12
 export interface Stage {
   /** Publishes `NEW_EPISODE`, seeded slowly enough to watch, and refreshes. Resolves with its info-hash. */
   releaseEpisode(): Promise<string>
+  /** Publishes the episode after `MISSED_EPISODE`, and refreshes. Resolves with the missed one's info-hash. */
+  leaveGap(): Promise<string>
 }
 
-/** Gives `profile` the invented feeds and a rule. Every article is seeded, so any other rule downloads too. */
+/** Gives `profile` the invented feeds, a rule and some followed shows. Every article is seeded, so any other rule downloads too. */
 export async function stageDemo(profile: Profile, site: Site, swarm: Swarm): Promise<Stage> {
   async function publish(feed: DemoFeed, article: DemoArticle, size: number): Promise<FeedItem & { guid: string }> {
     const { infoHash, torrent } = await swarm.seed(article.title, bytes(size, article.title))
@@ -45,6 +60,11 @@ export async function stageDemo(profile: Profile, site: Site, swarm: Swarm): Pro
     prepend(feed, await Promise.all(feed.articles.map((article) => publish(feed, article, STAND_IN_BYTES))))
     await profile.json('feed', 'add', site.url(feed.path), '--name', feed.name)
   }
+  const standIns = (articles: DemoArticle[]): Promise<FeedItem[]> =>
+    Promise.all(articles.map((article) => publish(INDEX, article, STAND_IN_BYTES)))
+  const indexer = serveIndexer(site, await standIns(INDEX.articles), { pageSize: INDEX_PAGE_SIZE })
+  await profile.json('feed', 'add', indexer.url, '--name', INDEX.name)
+  for (const [show, from] of FOLLOWED) await profile.json('show', 'follow', show, '--from', from)
   // After the feeds, so that the rule leaves the earlier episodes alone.
   await profile.json('rule', 'add', RULE.name, '--must-contain', RULE.mustContain, '--smart')
   await profile.json('config', 'set', 'autoDownload', 'true')
@@ -57,6 +77,12 @@ export async function stageDemo(profile: Profile, site: Site, swarm: Swarm): Pro
       prepend(SHOW_FEED, [item])
       await profile.json('refresh')
       return item.guid
+    },
+    async leaveGap() {
+      const missed = await publish(INDEX, MISSED_EPISODE, MISSED_EPISODE.megabytes * MEGABYTE)
+      indexer.items.unshift(...(await standIns(AFTER_THE_GAP)), missed)
+      await profile.json('refresh')
+      return missed.guid
     },
   }
 }

@@ -134,6 +134,8 @@ export const calls = {
 
   /** With `latest`, each show has at most that many of its episodes. */
   'shows.list': takes({ followedOnly: z.boolean().default(false), latest: count.optional() }).gives<ShowView[]>(),
+  /** How many shows need the user. It costs less than the list. */
+  'shows.needingYou': takes({}).gives<{ count: number }>(),
   'shows.get': takes({ id }).gives<ShowView>(),
   'shows.episode': takes({ id, place: placeSchema }).gives<EpisodeDetails>(),
   /** The rule that would follow a show. It has an id if one does already. */

@@ -1,5 +1,5 @@
-export type View = 'transfers' | 'history' | 'rss' | 'log' | 'settings'
-export const MENUS = ['File', 'View', 'Feed', 'Article', 'Transfer', 'Help'] as const
+export type View = 'transfers' | 'history' | 'rss' | 'shows' | 'log' | 'settings'
+export const MENUS = ['File', 'View', 'Feed', 'Article', 'Show', 'Transfer', 'Help'] as const
 
 export interface Command {
   label: string
@@ -31,6 +31,7 @@ const table = {
   showHistory: { label: 'History', keys: ['Mod+2'], menu: 'View' },
   showRss: { label: 'RSS Feeds…', keys: ['Mod+R', 'Mod+3'], menu: 'View' },
   showLog: { label: 'Event Log', keys: ['Mod+4'], menu: 'View' },
+  showShows: { label: 'Shows', keys: ['Mod+5'], menu: 'View' },
   filter: { label: 'Filter', keys: ['Mod+F'], menu: 'View', startsGroup: true },
   toggleUnreadOnly: { label: 'Toggle Unread Only', keys: ['U'], menu: 'View', view: 'rss' },
   palette: { label: 'Command Palette…', keys: ['Mod+Shift+P', 'Mod+K'], menu: 'View', startsGroup: true },
@@ -48,12 +49,27 @@ const table = {
 
   openArticle: { label: 'Add Torrent…', keys: ['Enter'], menu: 'Article', view: 'rss' },
   download: { label: 'Download', keys: ['D'], menu: 'Article', view: 'rss' },
+  follow: { label: 'Follow This Show…', keys: ['L'], menu: 'Article', view: 'rss' },
   createRule: { label: 'Create Rule from Title…', menu: 'Article' },
   why: { label: 'Why?', keys: ['W'], menu: 'Article', view: 'rss' },
   toggleRead: { label: 'Toggle Read', keys: ['M'], menu: 'Article', view: 'rss', startsGroup: true },
   copyLink: { label: 'Copy Link', keys: ['Mod+C'], menu: 'Article', view: 'rss' },
   fetchFullText: { label: 'Fetch Full Text', keys: ['F'], menu: 'Article', view: 'rss' },
   openPage: { label: 'Open in Browser', keys: ['O'], menu: 'Article', view: 'rss' },
+
+  chooseRelease: { label: 'Choose a Release', keys: ['Enter'], menu: 'Show', view: 'shows' },
+  tryAnother: { label: 'Try Another Release…', keys: ['T'], menu: 'Show', view: 'shows' },
+  markHad: { label: 'I Have It', keys: ['H'], menu: 'Show', view: 'shows' },
+  markSkipped: { label: 'Skip It', keys: ['X'], menu: 'Show', view: 'shows' },
+  unmark: { label: 'Take the Mark Back', keys: ['U'], menu: 'Show', view: 'shows' },
+  answerYes: { label: 'Answer Yes', keys: ['Y'], menu: 'Show', view: 'shows', startsGroup: true },
+  answerNo: { label: 'Answer No', keys: ['N'], menu: 'Show', view: 'shows' },
+  searchShow: { label: 'Search Again', keys: ['S'], menu: 'Show', view: 'shows', startsGroup: true },
+  editShowRule: { label: 'Edit Rule…', keys: ['F2'], menu: 'Show', view: 'shows' },
+  editShowNames: { label: 'Names and Numberings…', keys: ['A'], menu: 'Show', view: 'shows' },
+  unfollow: { label: 'Unfollow…', keys: ['Delete'], menu: 'Show', view: 'shows' },
+  followByName: { label: 'Follow a Show…', keys: ['L'], menu: 'Show', view: 'shows', startsGroup: true },
+  findMissing: { label: 'Find Missing Episodes', keys: ['Shift+S'], menu: 'Show', view: 'shows' },
 
   pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },
   resume: { label: 'Resume', keys: ['R'], menu: 'Transfer', view: 'transfers' },

@@ -60,6 +60,7 @@ const ROWS = Object.entries(SPELLINGS).map(([language, words]) => ({
   word: pattern()`^(?:${anyOf(words)}|${CODES[language] ?? language})$`,
 }))
 
+export const LANGUAGE_NAMES = Object.keys(SPELLINGS)
 export const LANGUAGE = anyOf(Object.values(SPELLINGS).join(' '))
 export const LANGUAGE_OR_CODE = `(?:${LANGUAGE}|${Object.values(CODES).join('|')})`
 const WORDS = pattern('g')`${START}${LANGUAGE_OR_CODE}${END}`

@@ -2,6 +2,7 @@ import { feedIdOf } from '../../../shared/model/article'
 import type { ShowSearch, ShowView } from '../../../shared/model/show-view'
 import { showKey } from '../../../shared/release/show-key'
 import { isPack } from '../../../shared/rules/episode'
+import { questionOf } from '../../../shared/rules/shows/show-words'
 import { InputError, WeirError } from '../../../shared/util/errors'
 import { articleOf } from '../../rules/planning'
 import { summarise } from '../../rules/runner'
@@ -44,6 +45,12 @@ export function showHandlers(services: Services): Area<'shows'> {
   return {
     'shows.list': ({ followedOnly, latest }) =>
       showViews.of(followedOnly ? trackedShows.followed() : trackedShows.all(), latest),
+    async 'shows.needingYou'() {
+      // A show that is not followed needs the user only for a question.
+      const isAsking = history.open().some(({ reason }) => questionOf(reason))
+      const shows = isAsking ? trackedShows.all() : trackedShows.followed()
+      return { count: shows.length && (await showViews.of(shows, 0)).filter(({ needsYou }) => needsYou).length }
+    },
     'shows.get': ({ id }) => view(trackedShows.get(id)),
     'shows.episode': ({ id, place }) => showViews.episode(trackedShows.get(id), place),
     'shows.draft': ({ from }) =>
