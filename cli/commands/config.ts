@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 import { parseJson } from '../../core/platform/storage/json'
 import { machineSchema, portableSchema, type Settings, scaleOf } from '../../shared/model/settings'
 import { InputError, WeirError } from '../../shared/util/errors'
-import { readNumber } from '../../shared/util/numbers'
+import { readNumber, readSize } from '../../shared/util/numbers'
+import { formatSize } from '../../shared/util/units'
 import { table } from '../output'
 import { action, type Session } from '../session'
 import { asPath } from '../values'
@@ -39,6 +40,7 @@ function isNumeric(key: Key): boolean {
 /** Reads the text as a value that the setting accepts. If none is, gives the one with the clearest refusal. */
 function readValue(key: Key, text: string): unknown {
   if (FOLDER_KEYS.includes(key)) return asPath(text)
+  if (key === 'minFreeSpace') return /^(off|none)$/i.test(text) ? 0 : readSize(text)
   if (isNumeric(key) && WORDS[text.toLowerCase()] !== null) return readNumber(text, scaleOf(key))
   const json = parseJson(text)
   const readings = [WORDS[text.toLowerCase()], json, text].filter((reading) => reading !== undefined)
@@ -66,7 +68,10 @@ async function get({ call, out }: Session, typed?: string): Promise<void> {
 async function set({ call, out }: Session, typed: string, text: string): Promise<void> {
   const key = keyOf(typed)
   const settings = await call('settings.set', { changes: { [key]: readValue(key, text) } })
-  out.print(settings[key], (value) => `${key} is ${readable(value)}`)
+  out.print(
+    settings[key],
+    (value) => `${key} is ${key === 'minFreeSpace' ? formatSize(Number(value)) : readable(value)}`,
+  )
 }
 
 function categoryAction(

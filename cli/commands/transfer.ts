@@ -106,7 +106,7 @@ export function addTransferCommands(program: Command): void {
   transfer
     .command('resume <hash...>')
     .description('carry on, or try again after an error')
-    .option('--anyway', 'if its folder is away, use the folder as it is now')
+    .option('--anyway', 'start it although space is short, or use a folder that is away as it is now')
     .action(action(resume))
   transfer
     .command('remove <hash...>')

@@ -1,52 +1,9 @@
-import { execFile, spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { mkdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
-import { isRoot, projectDir } from '../../scripts/setup/commands'
 import { MIB } from '../../shared/util/units'
 import { fakeMagnet, rss } from '../support/feed-xml'
-import { makeProfile } from '../support/profile'
-import { startSite } from '../support/site'
+import { smallDisk } from '../support/small-disk'
 import { bytes, startSwarm } from '../support/swarm'
-
-/** A real disk of 2 MiB, mounted where only this test's commands can see it. */
-async function smallDisk() {
-  const [profile, site] = await Promise.all([makeProfile(), startSite()])
-  const dir = join(profile.dir, 'disk')
-  await mkdir(dir)
-  const shell = spawn('unshare', [isRoot ? '-m' : '-rm', 'sh'], {
-    env: { ...process.env, DISK: dir, CONFIG: profile.configDir },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  })
-  const statuses = createInterface({ input: shell.stdout })
-  onTestFinished(() => Promise.all([shell.stdin.end(), profile.close(), site.close()]))
-
-  async function sh(command) {
-    shell.stdin.write(`${command}; echo $?\n`)
-    expect(await once(statuses, 'line'), command).toEqual(['0'])
-  }
-  function weirOn(configDir) {
-    const enter = ['-t', String(shell.pid), '-m', ...(isRoot ? [] : ['-U', '--preserve-credentials'])]
-    return (...args) =>
-      new Promise((done) => {
-        const command = [
-          process.execPath,
-          join(projectDir, 'dist', 'weir.js'),
-          '--config-dir',
-          configDir,
-          '--json',
-          ...args,
-        ]
-        execFile('nsenter', [...enter, ...command], (error, stdout, stderr) =>
-          done({ code: error?.code ?? 0, value: stdout && JSON.parse(stdout), stderr }),
-        )
-      })
-  }
-  await sh('mount -t tmpfs -o size=2m disk "$DISK"')
-  return { profile, site, dir, sh, weirOn, read: (name) => readFile(join(`/proc/${shell.pid}/root`, dir, name)) }
-}
 
 test('a full or read-only download folder stops the transfer with the reason, and it finishes once that is mended', async () => {
   const [{ profile, site, dir, sh, weirOn, read }, swarm] = await Promise.all([smallDisk(), startSwarm()])

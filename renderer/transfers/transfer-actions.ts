@@ -40,10 +40,23 @@ async function givesUpWaiting(waiting: TransferView[]): Promise<boolean | null> 
   return answer === null ? null : answer === 1
 }
 
+async function startsWithoutSpace(short: TransferView[]): Promise<boolean | null> {
+  const answer = await ask({
+    title: `There is too little disk space for ${nameOrCount(short)}`,
+    text: `${short[0]?.message}. Weir goes on by itself when there is room. Starting now may fill the disk.`,
+    answers: [{ label: 'Keep waiting' }, { label: 'Start anyway', isDangerous: true }],
+  })
+  return answer === null ? null : answer === 1
+}
+
 async function resume(chosen: TransferView[]): Promise<void> {
-  const anyway = chosen.some(isWaiting) && (await givesUpWaiting(chosen.filter(isWaiting)))
-  if (anyway === null) return
-  const transfers = chosen.filter((transfer) => anyway || !isWaiting(transfer))
+  const short = chosen.filter(({ shortage }) => shortage)
+  const away = chosen.filter((transfer) => isWaiting(transfer) && !transfer.shortage)
+  const usesFolder = away.length > 0 && (await givesUpWaiting(away))
+  if (usesFolder === null) return
+  const fillsDisk = short.length > 0 && (await startsWithoutSpace(short))
+  if (fillsDisk === null) return
+  const transfers = chosen.filter((one) => !isWaiting(one) || (one.shortage ? fillsDisk : usesFolder))
   const outcomes = await onMany(transfers, (one) =>
     call('transfers.resume', { infoHash: one.infoHash, anyway: isWaiting(one) }),
   )

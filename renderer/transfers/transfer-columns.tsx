@@ -40,7 +40,7 @@ function statusOf(transfer: TransferView): ReactNode {
     )
   return (
     <span className={`clipped ${state === 'error' ? 'bad' : message ? 'warn' : ''}`} title={message ?? undefined}>
-      {message && state !== 'waiting' ? message : STATE_LABELS[state]}
+      {message && state !== 'waiting' ? message : transfer.shortage ? 'Waiting for disk space' : STATE_LABELS[state]}
     </span>
   )
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Scale } from '../util/numbers'
+import { GIB } from '../util/units'
 import { sortKeySchema } from './article'
 import { refreshMinutesSchema } from './feed'
 import { entryFiltersSchema } from './pipe-filter'
@@ -56,6 +57,8 @@ export const machineSchema = z.object({
   uploadLimit: limit.default(0),
   maxActiveDownloads: z.int().min(1).default(5),
   maxActiveSeeds: z.int().min(0).default(20),
+  /** In bytes. A download that would leave less on its disk waits. 0 is no limit. */
+  minFreeSpace: limit.default(GIB),
   /** Off, the built-in engine makes no connection: transfers wait. */
   engineEnabled: z.boolean().default(true),
   /** Null is the built-in engine. */

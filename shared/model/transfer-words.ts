@@ -1,7 +1,7 @@
 import { groupBy } from '../util/collections'
-import { formatPercent, plural } from '../util/units'
+import { formatPercent, formatSize, plural } from '../util/units'
 import { describeOwed } from './seeding-duty'
-import type { Recheck, Removal, TransferView } from './transfer'
+import type { Recheck, Removal, Shortage, TransferView } from './transfer'
 
 /** The most files that a sentence names. The rest are counted. */
 export const NAMED_FILES = 3
@@ -52,6 +52,11 @@ export function describeRecheck(name: string, { differing, progress, isRepairing
   if (differing.length === 0)
     return `Checked ${name}: nothing differs${progress < 1 ? `, and ${formatPercent(progress)} of it is there` : ''}.`
   return `Checked ${name}: ${describeDiffering(differing)} ${isRepairing ? 'The repair has begun.' : 'No file was touched.'}`
+}
+
+export function describeShortage({ needed, free, others, minimum }: Shortage): string {
+  const promised = others > 0 ? `, other downloads still need ${formatSize(others)},` : ''
+  return `Waiting for disk space: it needs ${formatSize(needed)}, ${formatSize(free)} is free${promised} and ${formatSize(minimum)} must stay free`
 }
 
 /** The warning for a removal before the seeding duty is met. One that has downloaded nothing owes nothing yet. */

@@ -6,7 +6,7 @@ export type TransferState =
   | 'metadata'
   | 'checking'
   | 'moving'
-  /** Its folder is away. It goes on by itself when that returns. */
+  /** It lacks its folder, its route or disk space, and goes on by itself when that returns. */
   | 'waiting'
   | 'downloading'
   | 'seeding'
@@ -16,12 +16,25 @@ export type TransferState =
   /** Left in a watch folder, from where nothing comes back. */
   | 'sent'
 
+/** Why a download waits for space, in bytes. */
+export interface Shortage {
+  /** What it has yet to write. */
+  needed: number
+  free: number
+  /** What the downloads before it have yet to write to the same disk. */
+  others: number
+  /** The setting `minFreeSpace`. */
+  minimum: number
+}
+
 export interface TransferView {
   infoHash: string
   name: string
   state: TransferState
   /** The cause of an error, or why nothing moves. */
   message: string | null
+  /** Only while it waits for space. */
+  shortage?: Shortage
   /** From 0 to 1, of the ticked files. */
   progress: number
   size: number | null

@@ -3,6 +3,7 @@ export const MINUTE = 60 * SECOND
 export const HOUR = 60 * MINUTE
 export const DAY = 24 * HOUR
 export const MIB = 2 ** 20
+export const GIB = 2 ** 30
 
 const UNITS = ['B', 'KB', 'MB', 'GB', 'TB']
 

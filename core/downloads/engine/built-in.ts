@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path'
 import { ENGINE_OFF } from '../../../shared/model/settings'
 import type { QueueMove, Recheck, Removal, TransferDetails } from '../../../shared/model/transfer'
+import { describeShortage } from '../../../shared/model/transfer-words'
 import { InputError, WeirError } from '../../../shared/util/errors'
 import { expandHome } from '../../platform/paths'
 import { type Activity, AT_REST, type Destination } from '../transfers/destination'
@@ -50,14 +51,18 @@ export class BuiltIn implements Destination {
   }
 
   /** Checks the files against the disk once, for a one-off command, in which nothing watches them. */
-  catchUp(): Promise<void> {
-    return this.#keeper.catchUp()
+  async catchUp(): Promise<void> {
+    await this.#keeper.catchUp()
+    if (!this.#dispatcher.space.isCurrent) await this.#dispatcher.space.review()
   }
 
   /** How many transfers can still make progress. */
   get unfinished(): number {
     const willing = this.#with.settings.current.engineEnabled ? this.#dispatcher.willing() : []
-    return willing.filter(({ finishedAt }) => finishedAt === null).length + this.#keeper.underWay
+    const { space } = this.#dispatcher
+    const downloads = willing.filter(({ finishedAt }) => finishedAt === null)
+    const able = space.isCurrent ? downloads.filter((transfer) => !space.shortageOf(transfer)) : downloads
+    return able.length + this.#keeper.underWay
   }
 
   async add(_transfer: Transfer, source: TorrentSource): Promise<void> {
@@ -76,7 +81,10 @@ export class BuiltIn implements Destination {
   /** If faulty files stopped the transfer, this fetches the missing ones again and seeds without the changed ones. */
   async resume(transfer: Transfer, { anyway = false } = {}): Promise<void> {
     const { transferStore, settings } = this.#with
-    if (anyway) await this.#keeper.acceptFolder(transfer)
+    const { space } = this.#dispatcher
+    await space.lookAgain(transfer)
+    if (anyway && space.shortageOf(transfer)) await transferStore.update(transfer, { ignoresFreeSpace: true })
+    else if (anyway) await this.#keeper.acceptFolder(transfer)
     const hasFaults = isStoppedByFaults(transfer)
     const isSpent = transfer.finishedAt !== null && !hasFaults && hasSeededEnough(transfer, settings.current)
     await transferStore.update(transfer, {
@@ -150,6 +158,8 @@ export class BuiltIn implements Destination {
     const { routeProblem } = this.#dispatcher
     const isDone = transfer.finishedAt !== null && hasSeededEnough(transfer, this.#with.settings.current)
     if (routeProblem && !isDone) return { ...AT_REST, state: 'waiting', message: routeProblem }
+    const shortage = this.#dispatcher.space.shortageOf(transfer)
+    if (shortage) return { ...AT_REST, state: 'waiting', message: describeShortage(shortage), shortage }
     const activity = this.#dispatcher.runOf(transfer)?.activity
     if (activity) return { ...activity, message: activity.message ?? faults }
     if (transfer.finishedAt !== null) return { ...AT_REST, state: 'finished', message: faults }

@@ -24,6 +24,7 @@ import { hasFinishedRepair } from './files/repairing'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive, type Standing } from './queue'
 import { describeBans, RunningTransfer } from './running-transfer'
+import { SpaceGuard } from './space-guard'
 import { Supervisor } from './supervisor'
 import { planSupplement } from './supplementing'
 
@@ -48,6 +49,7 @@ export interface Needs {
 /** Decides what runs in the engine's process, and records what it reports. */
 export class Dispatcher implements Running {
   readonly keeper: FileKeeper
+  readonly space: SpaceGuard
   readonly #with: Needs
   readonly #supervisor: Supervisor
   readonly #runs = new Map<string, RunningTransfer>()
@@ -67,6 +69,12 @@ export class Dispatcher implements Running {
   constructor(needs: Needs) {
     this.#with = needs
     this.keeper = new FileKeeper(needs, this)
+    this.space = new SpaceGuard(needs, {
+      files: this.keeper.files,
+      willing: () => this.willing(),
+      isWriting: (transfer) => Boolean(this.runOf(transfer)?.disk),
+      arrange: () => this.arrange(),
+    })
     this.#supervisor = new Supervisor(needs, {
       onEvent: (event) => this.#onEvent(event),
       onLost: () => {
@@ -84,6 +92,7 @@ export class Dispatcher implements Running {
 
   start(): void {
     this.#isStarted = true
+    this.space.start()
     this.arrange()
     void this.#readPrivateFlags()
   }
@@ -93,6 +102,7 @@ export class Dispatcher implements Running {
     for (const run of this.#runs.values()) run.preparing.abort()
     await this.#supervisor.close()
     await this.#steps.idle()
+    await this.space.close()
   }
 
   /** The transfers that would run if the queue had room, oldest first. */
@@ -204,7 +214,9 @@ export class Dispatcher implements Running {
 
   #followQueue(): void {
     const now = performance.now()
-    const active = chooseActive(this.willing(), this.#with.settings.current, (one) => this.#standingOf(one, now))
+    if (!this.space.isCurrent) void this.space.review()
+    const fitting = this.willing().filter((transfer) => this.space.allows(transfer))
+    const active = chooseActive(fitting, this.#with.settings.current, (one) => this.#standingOf(one, now))
     let seedsStarting = 0
     for (const { transfer, hasReported, checked } of this.#runs.values()) {
       if (!active.has(transfer)) void this.stop(transfer)
@@ -247,7 +259,9 @@ export class Dispatcher implements Running {
       },
     })
     await this.finishIfComplete(transfer)
-    if (isStoppedByFaults(transfer)) return this.#end(run)
+    // Only now is it known whether the files that had its names hold its data.
+    await this.space.lookAgain(transfer)
+    if (isStoppedByFaults(transfer) || !this.space.allows(transfer)) return this.#end(run)
     if (transfer.finishedAt === null) run.disk = disk
     const needed = disk.neededPieces()
     const rounds = [true, false].map((isInDoubt) => needed.filter((piece) => disk.doubtful.has(piece) === isInDoubt))

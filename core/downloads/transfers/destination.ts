@@ -3,7 +3,7 @@ import type { Gain, SecondSource } from './second-source'
 import type { TorrentSource } from './torrent-source'
 import type { Transfer } from './transfer-store'
 
-export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers'>
+export type Activity = Pick<TransferView, 'state' | 'message' | 'downloadSpeed' | 'uploadSpeed' | 'peers' | 'shortage'>
 
 export const AT_REST = { message: null, downloadSpeed: 0, uploadSpeed: 0, peers: 0 }
 
@@ -26,7 +26,7 @@ export interface Destination {
   /** Called once the transfer is stored, and again when its duty changes. */
   track(transfer: Transfer): Promise<void> | void
   pause(transfer: Transfer): Promise<void>
-  /** With `anyway`, the built-in engine stops waiting for an absent folder, and uses the path as it is now. */
+  /** With `anyway`, the built-in engine stops waiting for space or an absent folder, and uses the path as it is now. */
   resume(transfer: Transfer, options?: { anyway?: boolean }): Promise<void>
   remove(transfer: Transfer, deleteFiles: boolean): Promise<Removal>
   recheck(transfer: Transfer, repair: boolean): Promise<Recheck>

@@ -50,6 +50,8 @@ export const transferSchema = placementSchema.extend({
   lookingMs: z.number().default(0),
   /** Resumed after its seeding limit was reached. */
   seedsOn: z.boolean().default(false),
+  /** Started by the user although it waited for space. */
+  ignoresFreeSpace: z.boolean().default(false),
   /** Null until its metadata has been read. */
   isPrivate: z.boolean().nullable().default(null),
   /** The minimums that its article stated, and those that the user set on its feed. */

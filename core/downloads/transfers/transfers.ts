@@ -199,12 +199,13 @@ export class Transfers {
   #view(transfer: Transfer): TransferView {
     const { infoHash, name, progress, size, category, client, rule, inOrder, isPrivate, finishedAt } = transfer
     const destination = this.#destinationOf(transfer)
-    const { state, message, downloadSpeed, uploadSpeed, peers } = destination.activityOf(transfer)
+    const { state, message, downloadSpeed, uploadSpeed, peers, shortage } = destination.activityOf(transfer)
     return {
       infoHash,
       name,
       state,
       message,
+      ...(shortage && { shortage }),
       progress,
       size,
       savePath: transfer.savePath ?? '',
