@@ -1,4 +1,4 @@
-import type { Take } from '../../../shared/model/take'
+import { isDownloaded, type Take } from '../../../shared/model/take'
 import type { TransferView } from '../../../shared/model/transfer'
 import { episodeFor } from '../../../shared/rules/conditions'
 import { isPack } from '../../../shared/rules/episode'
@@ -131,8 +131,13 @@ export class Replacements {
                 (memory) => counts(memory) && memory.episode.pack.length >= sighting.episode.pack.length,
               ).length > 0,
         )
-    const isOther = ({ take: other }: Memory): boolean =>
-      other !== null && other.status !== 'intended' && other.infoHash !== take.infoHash
+    // What was had before is no replacement: this one is then an upgrade, or a second copy that the user wants.
+    const since = take.ruleId === null ? setAside.at : take.updatedAt
+    const isOther = ({ take: other, holding }: Memory): boolean =>
+      other !== null &&
+      isDownloaded(other) &&
+      other.infoHash !== take.infoHash &&
+      (holding !== 'had' || (other.finishedAt ?? other.updatedAt) >= since)
     if (isCoveredBy((memory) => isOther(memory) && memory.holding === 'had')) {
       log.info(`${transfer.name} is removed, as another release of it has finished`)
       await transfers.remove(transfer.infoHash, !transfer.wasThere)
@@ -140,6 +145,10 @@ export class Replacements {
       await transfers.pause(transfer.infoHash)
       await history.update(take, { setAside: { ...setAside, isPaused: true } })
       log.info(`${transfer.name} is paused while another release of it is tried`)
+    } else if (setAside.isPaused && setAside.why === 'stalled' && !isCoveredBy(() => true)) {
+      await transfers.resume(transfer.infoHash, false)
+      await history.update(take, { setAside: { ...setAside, isPaused: false } })
+      log.info(`${transfer.name} is tried again, as nothing has come of the other release`)
     }
   }
 }
