@@ -34,7 +34,7 @@ function readResolution(typed: string): number {
 
 function readStart(typed: string): Follow['from'] {
   if (/^all$/i.test(typed.trim())) return 'all'
-  const { season, ...place } = readPlace(typed)
+  const { season, ...place } = readPlace(typed.trim().replace(/^s(?:eason)? ?(\d+)$/i, '$1x1'))
   // A number without a season is in season 1 too, and unlike 1x17 it moves along with a numbering.
   return { ...place, season: season === 1 ? null : season, group: null, postedAt: null }
 }

@@ -20,12 +20,13 @@ interface EditFlags extends RuleFlags, FollowFlags {
   dropOffset?: number
 }
 
-/** By its id, or by any of its names in any spelling. */
+/** By its id, by any of its names in any spelling, or by the name of the rule that follows it. */
 async function findShow({ call }: Session, typed: string): Promise<ShowView> {
   const shows = await call('shows.list', { latest: 0 })
   const named = shows.filter(({ names }) => names.some((name) => showKey(name) === showKey(typed)))
   const byIdOrName = { id: ({ id }: ShowView) => id, name: ({ name }: ShowView) => name }
-  return named.length === 1 && named[0] ? named[0] : pickOne('show', typed, shows, byIdOrName)
+  const rule = named.length === 0 && (await call('rules.list', {})).find(({ name, follow }) => follow && name === typed)
+  return named.length === 1 && named[0] ? named[0] : pickOne('show', rule ? rule.id : typed, shows, byIdOrName)
 }
 
 function questionsOf({ name, questions }: ShowView): string[] {

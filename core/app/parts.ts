@@ -174,6 +174,7 @@ interface WithRules extends WithDownloads {
   previewer: Previewer
   runner: Runner
   trackedShows: TrackedShows
+  packs: Packs
   following: Following
   episodeChoices: EpisodeChoices
   replacements: Replacements
@@ -203,6 +204,7 @@ function addTakesAndRules(below: WithDownloads): WithRules {
     ...running,
     manualAdds: new ManualAdds(running),
     previewer: new Previewer(running),
+    packs: new Packs(running),
     following: new Following(running),
     episodeChoices: new EpisodeChoices(running),
     replacements: new Replacements(running),

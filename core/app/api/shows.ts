@@ -11,6 +11,8 @@ import { placeByRule } from '../../takes/placement'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
+const SWITCHED_OFF = 'The show’s rule is switched off'
+
 export function showHandlers(services: Services): Area<'shows'> {
   const { trackedShows, showViews, following, episodeChoices, replacements, seeker, searcher, runner, showUpkeep } =
     services
@@ -52,13 +54,17 @@ export function showHandlers(services: Services): Area<'shows'> {
       return { count: shows.length && (await showViews.of(shows, 0)).filter(({ needsYou }) => needsYou).length }
     },
     'shows.get': ({ id }) => view(trackedShows.get(id)),
-    'shows.episode': ({ id, place }) => showViews.episode(trackedShows.get(id), place),
+    async 'shows.episode'({ id, place }) {
+      const show = trackedShows.get(id)
+      return showViews.episode(show, await episodeChoices.locate(show, place))
+    },
     'shows.draft': ({ from }) =>
       'articleId' in from ? following.fromArticle(articles.get(from.articleId)) : following.fromName(from.name),
 
     async 'shows.follow'({ id, rule: draft, chosenId }) {
       if (!draft.follow) throw new InputError('The rule follows no show')
       services.clientStore.checkChoice(draft.client)
+      following.checkStart(draft)
       const rule = id === undefined ? (await rules.add([draft]))[0] : await rules.edit(id, draft)
       const show = trackedShows.get(rule?.id ?? '')
       await searcher.keep(chosenId ? [chosenId] : [])
@@ -78,6 +84,7 @@ export function showHandlers(services: Services): Area<'shows'> {
       const show = trackedShows.get(id)
       if (removeNames.some((name) => showKey(name) === showKey(show.name)))
         throw new InputError(`“${show.name}” is the show’s own name, so it cannot be split off`)
+      const merged = following.mergedBy(show.compiled.rule, addNames)
       await runner.changeShows((known) => {
         for (const name of addNames) known.merge(known.of(show.name), known.of(name))
         for (const name of removeNames) known.split(known.of(show.name), name)
@@ -94,6 +101,11 @@ export function showHandlers(services: Services): Area<'shows'> {
           unlinkedSeasons: [...unlinkedSeasons.filter((season) => !added.includes(season)), ...removeSeasons],
         })
       })
+      for (const rule of merged) {
+        await rules.remove(rule.id)
+        services.log.info(`Rule ‘${rule.name}’ is removed, as ‘${show.compiled.rule.name}’ now follows that show`)
+        runner.review()
+      }
       showUpkeep.catchUp()
       await runner.settled()
       return viewNamed(show)
@@ -126,7 +138,7 @@ export function showHandlers(services: Services): Area<'shows'> {
         id === undefined
           ? trackedShows.followed().filter(({ compiled }) => compiled.rule.enabled)
           : [trackedShows.get(id)]
-      if (id !== undefined && !chosen[0]?.compiled.rule.enabled) throw new WeirError('The show’s rule is switched off')
+      if (id !== undefined && !chosen[0]?.compiled.rule.enabled) throw new WeirError(SWITCHED_OFF)
       return search(chosen)
     },
 
@@ -139,6 +151,7 @@ export function showHandlers(services: Services): Area<'shows'> {
 
     async 'shows.replace'({ id, place: typed }) {
       const show = trackedShows.get(id)
+      if (!show.compiled.rule.enabled) throw new WeirError(SWITCHED_OFF)
       const place = await episodeChoices.locate(show, typed)
       await episodeChoices.replace(show, place)
       const found = await seeker.seek(show, { byHand: true, only: place })

@@ -20,6 +20,8 @@ export function transferHandlers({
   rules,
   transferStore,
   trackedShows,
+  packs,
+  episodeChoices,
 }: Services): Area<'transfers' | 'offers' | 'history'> {
   return {
     async 'transfers.list'() {
@@ -41,7 +43,12 @@ export function transferHandlers({
     'transfers.queue': ({ infoHashes, to }) => transfers.moveInQueue(infoHashes, to),
     'transfers.announce': ({ infoHash }) => transfers.announce(infoHash),
     'transfers.setInOrder': ({ infoHash, inOrder }) => transfers.setInOrder(infoHash, inOrder),
-    'transfers.chooseFiles': ({ infoHash, want, skip }) => transfers.chooseFiles(infoHash, want, skip),
+    async 'transfers.chooseFiles'({ infoHash, want, skip }) {
+      await transfers.chooseFiles(infoHash, want, skip)
+      const take = history.find(transferStore.get(infoHash).takeId)
+      const holds = take?.holds && packs.heldIn(take, (await transfers.details(infoHash)).files)
+      if (take && holds) await episodeChoices.retick(take, holds)
+    },
 
     'offers.open': ({ from }) => manualAdds.open(from),
     'offers.get': ({ id }) => manualAdds.get(id),

@@ -1,13 +1,15 @@
 import type { Article } from '../../../shared/model/article'
 import { conflict } from '../../../shared/model/identity'
 import { type Rule, type RuleDraft, ruleDraftSchema } from '../../../shared/model/rule'
-import { FOLLOW_WAIT_HOURS, type Follow, followSchema } from '../../../shared/model/show'
+import { FOLLOW_WAIT_HOURS, type Follow, followSchema, type Place } from '../../../shared/model/show'
+import { parseRelease } from '../../../shared/release/release'
 import { episodeIn, releaseOf } from '../../../shared/rules/conditions'
-import { isPack, isRegular } from '../../../shared/rules/episode'
+import { episodeOf, isPack, isRegular } from '../../../shared/rules/episode'
 import { USUAL_RESOLUTION } from '../../../shared/rules/preferences'
 import { languageOf, whyOtherLanguage } from '../../../shared/rules/shows/follow-conditions'
-import { comparePlaces } from '../../../shared/rules/shows/place'
-import type { Seen } from '../../../shared/rules/shows/show-facts'
+import { comparePlaces, namePlace } from '../../../shared/rules/shows/place'
+import type { Seen, ShowFacts } from '../../../shared/rules/shows/show-facts'
+import { whyNoSuchCount } from '../../../shared/rules/shows/show-words'
 import { InputError } from '../../../shared/util/errors'
 import type { Matcher } from '../matcher'
 import type { Planning } from '../planning'
@@ -54,20 +56,79 @@ export class Following {
       group: group ?? '',
       resolutions: resolution ? [resolution] : [],
     }
-    return { ...this.#draft(release.show, follow), chosenId: article.id }
+    const draft = this.#draft(release.show, follow)
+    const begun = draft.id === undefined ? null : draft.rule.follow
+    // To follow an earlier episode of a followed show moves its start back.
+    const isEarlier = begun && this.#isBefore(article, draft.rule)
+    const rule = isEarlier ? { ...draft.rule, follow: { ...begun, from: follow.from } } : draft.rule
+    return { ...draft, rule, chosenId: article.id }
+  }
+
+  /** What is typed is a name, or else a title that no feed lists, or a name with a year or a season after it. */
+  fromName(typed: string): FollowDraft {
+    const name = typed.trim()
+    if (!name) throw new InputError('Name the show')
+    if (this.#factsOf(name).seen.length > 0) return this.#fromNewest(name, null)
+    const release = parseRelease(name)
+    const episode = episodeOf(release, false)
+    const isTitle = release.season !== null || release.seasons.length > 0 || release.resolution !== null
+    if (!episode || !release.show || !isRegular(episode) || !isTitle) {
+      const [, bare = name, year] = /^(.*[^\s.(])[\s.(]+((?:19|20)\d\d)\)?$/.exec(name) ?? []
+      return this.#fromNewest(bare, year ? Number(year) : null)
+    }
+    const { resolution, group, year } = release
+    const { season, numbers, pack, date } = episode
+    const place = pack.length > 0 ? { season: pack[0], number: 1 } : { season, number: numbers[0] ?? null }
+    const from = { ...place, date: place.number === null ? date : null, group }
+    const kept = resolution && { ...languageOf(release), resolutions: [resolution], group: group ?? '' }
+    const { id, rule } = this.#fromNewest(release.show, year)
+    return { id, rule: id ? rule : ruleDraftSchema.parse({ ...rule, follow: { ...rule.follow, ...kept, from } }) }
+  }
+
+  /** A start that is a date, for a show whose titles have numbers, would take nothing. So would the reverse. */
+  checkStart({ show, follow }: RuleDraft): void {
+    if (typeof follow?.from !== 'object' || follow.from.postedAt !== null) return
+    const whyNot = whyNoSuchCount(this.#factsOf(show), follow.from)
+    if (whyNot) throw new InputError(`${show} cannot start at ${namePlace(follow.from)}: ${whyNot}`)
+  }
+
+  /** The rules that follow other shows under these names. Once the shows are one, each would take a copy. */
+  mergedBy({ show, follow }: Rule, names: string[]): Rule[] {
+    const { known } = this.#with.planning.newStudy()
+    const others = new Set(names.map((name) => known.of(name)))
+    others.delete(known.of(show))
+    return this.#with.rules.all.filter(
+      (rule) => follow && rule.follow && others.has(known.of(rule.show)) && !conflict(rule.follow.year, follow.year),
+    )
+  }
+
+  #factsOf(show: string): ShowFacts {
+    const study = this.#with.planning.newStudy()
+    study.find(show, this.#with.matcher.stored())
+    return study.factsOf(show)
+  }
+
+  #isBefore(article: Article, { show, follow }: RuleDraft): boolean {
+    const [facts, episode] = [this.#factsOf(show), episodeIn(article)]
+    if (!episode || typeof follow?.from !== 'object') return false
+    const placeOf = (start: Follow['from']): Place | undefined => {
+      if (typeof start !== 'object') return undefined
+      const { number, postedAt, ...rest } = start
+      const written = { ...episode, ...rest, pack: [], numbers: number === null ? [] : [number] }
+      return facts.sight(written, postedAt ?? Date.now()).places[0]
+    }
+    const [chosen, start] = [placeOf(startAt(article)), placeOf(follow.from)]
+    // Two counts that are not linked yet cannot be compared, but the times of posting can.
+    const isOlder = article.date <= (follow.from.postedAt ?? article.date)
+    return !!chosen && !!start && !chosen.date === !start.date && isOlder && comparePlaces(chosen, start) < 0
   }
 
   /** From the newest episode that is stored, or else from the first to come. */
-  fromName(typed: string): FollowDraft {
-    const { planning, matcher } = this.#with
-    const [, bare = typed.trim(), year] = /^(.*\S)\s*\(((?:19|20)\d\d)\)$/.exec(typed.trim()) ?? []
-    if (!bare) throw new InputError('Name the show')
-    const study = planning.newStudy()
-    study.find(bare, matcher.stored())
-    const plain = followSchema.parse({ year: year ? Number(year) : null })
-    const singles = study
-      .factsOf(bare)
-      .seen.filter(({ article, episode }) => article && !isPack(episode) && !conflict(episode.year, plain.year))
+  #fromNewest(bare: string, year: number | null): FollowDraft {
+    const plain = followSchema.parse({ year })
+    const singles = this.#factsOf(bare).seen.filter(
+      ({ article, episode }) => article && !isPack(episode) && !conflict(episode.year, plain.year),
+    )
     const undubbed = singles.filter(({ article }) => article && !whyOtherLanguage(plain, releaseOf(article)))
     const distanceOf = ({ episode }: Seen): number =>
       Math.abs((episode.resolution ?? -USUAL_RESOLUTION) - USUAL_RESOLUTION)

@@ -1,7 +1,7 @@
 import type { Episode } from '../../../shared/model/rule'
 import type { Place } from '../../../shared/model/show'
 import type { Take } from '../../../shared/model/take'
-import type { TorrentFile } from '../../../shared/model/transfer'
+import type { TorrentFile, TransferDetails } from '../../../shared/model/transfer'
 import { parseRelease } from '../../../shared/release/release'
 import { episodeOf, isPack, isRegular } from '../../../shared/rules/episode'
 import { episodesAt } from '../../../shared/rules/shows/pack-gaps'
@@ -68,6 +68,13 @@ export class Packs {
       holds: episodesAt(distinct, pack),
       skipFiles: held.length === 0 && ticksFrom ? [...files.keys()] : [...skipped],
     }
+  }
+
+  /** What a pack holds once the user has changed its ticks. A file that is whole counts, ticked or not. */
+  heldIn(take: Take, files: TransferDetails['files']): Episode[] | null {
+    const skipFiles = files.flatMap(({ wanted, progress }, index) => (wanted || progress === 1 ? [] : index))
+    const ticked = { ...take, ticksFrom: undefined, placement: { ...take.placement, skipFiles } }
+    return this.choose(ticked, files)?.holds ?? null
   }
 
   /** The files of episodes that are had, or not followed. All of them, if it has none of the gaps that it was taken for. */

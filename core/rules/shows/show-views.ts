@@ -7,7 +7,13 @@ import { episodeIn } from '../../../shared/rules/conditions'
 import { describeFollow } from '../../../shared/rules/shows/follow-conditions'
 import { namePlace } from '../../../shared/rules/shows/place'
 import { type EpisodeProgress, type Progress, progressOf } from '../../../shared/rules/shows/progress'
-import { describeProgress, describeRhythm, isQuiet, questionOf } from '../../../shared/rules/shows/show-words'
+import {
+  describeProgress,
+  describeRhythm,
+  isQuiet,
+  questionOf,
+  whyNoSuchCount,
+} from '../../../shared/rules/shows/show-words'
 import type { Standing } from '../../../shared/rules/shows/standing'
 import { formatDay } from '../../../shared/util/dates'
 import { isoOrNull } from '../../../shared/util/units'
@@ -77,7 +83,8 @@ export class ShowViews {
     const { trackedShows, history, explainer } = this.#with
     const standing = await trackedShows.standingOf(show, this.#searches.foundFor(show.id))
     const progress = progressOf(standing, Date.now())
-    const episode = progress.episodes.find((one) => namePlace(one) === namePlace(place)) ?? {
+    const listed = progress.episodes.find((one) => namePlace(one) === namePlace(place))
+    const episode = listed ?? {
       ...place,
       state: 'expected',
       take: null,
@@ -91,7 +98,11 @@ export class ShowViews {
       const take = history.fateOf(article)
       return { ...verdict, articleId, title, size, seeders, take: take && history.view(take) }
     })
-    const sentence = this.#describe(show, episode, progress, releases.length)
+    const unlisted =
+      standing.start && standing.isBeforeStart(place)
+        ? `It is not followed: you follow this show from ${namePlace(standing.start)}.`
+        : `No release of it has been ${releases.length > 0 ? 'taken' : 'seen'}.`
+    const sentence = listed ? this.#describe(show, listed, progress, releases.length) : unlisted
     return { ...episodeView(episode), sentence, isMarked: episode.take?.status === 'handled', releases }
   }
 
@@ -109,7 +120,10 @@ export class ShowViews {
         questions.set(key, { id: take.id, ...question })
     }
     const isTroubled = ({ state, isWanted }: EpisodeProgress): boolean => state === 'missing' || isWanted
-    const problem = this.#with.rules.problemOf(rule) ?? (rule.enabled ? null : 'Its rule is switched off')
+    const whyNoStart = typeof rule.follow?.from === 'object' && whyNoSuchCount(standing.facts, rule.follow.from)
+    const problem =
+      this.#with.rules.problemOf(rule) ??
+      (!rule.enabled ? 'Its rule is switched off' : whyNoStart ? `Change its start: ${whyNoStart}` : null)
     const end = Math.min(episodes.length, (episodes.findLastIndex(isTroubled) + 1 || episodes.length) + latest / 2)
     const from = rule.follow ? describeFollow(rule.follow) : [`from the rule “${rule.name}”`]
     return {
@@ -121,7 +135,8 @@ export class ShowViews {
       ruleId: rule.id,
       summary: [...from, describeRhythm(rhythm)].filter(Boolean).join(' · '),
       status: problem ?? (questions.size > 0 ? 'Has a question' : describeProgress(progress, now)),
-      needsYou: rule.enabled && (questions.size > 0 || (rule.follow !== null && episodes.some(isTroubled))),
+      needsYou:
+        rule.enabled && (!!whyNoStart || questions.size > 0 || (rule.follow !== null && episodes.some(isTroubled))),
       isQuiet: isQuiet(progress, now),
       isSearching: this.#searches.isSearching(id),
       questions: [...questions.values()],

@@ -70,13 +70,13 @@ function withGaps(known: Place[], start: Place | null): Place[] {
   const lasts = new Map<number, number>()
   for (const { season, number } of known)
     if (season !== null && number !== null) lasts.set(season, Math.max(lasts.get(season) ?? 0, number))
-  const [first, newest] = [start?.season ?? Number.POSITIVE_INFINITY, Math.max(...lasts.keys())]
+  const [first, newest] = [Math.max(start?.season ?? Number.POSITIVE_INFINITY, 1), Math.max(...lasts.keys())]
   const seasons =
     newest - first <= MAX_SEASONS
       ? Array.from({ length: newest - first + 1 }, (_, at) => first + at)
       : [...lasts.keys()]
   for (const season of seasons.filter((one) => one >= first)) {
-    const from = season === first ? (start?.number ?? 1) : 1
+    const from = season === start?.season ? Math.ceil(start.number || 1) : 1
     const last = lasts.get(season) ?? (season < newest ? from : 0)
     for (let number = Math.max(from, last - MAX_GAP); number <= last; number++)
       all.set(namePlace(numbered(season, number)), numbered(season, number))
@@ -129,7 +129,8 @@ export function progressOf(standing: Standing, now: number): Progress {
   const { rule } = standing.compiled
   const { out, postings, rhythm } = episodesOut(standing)
   const own = [...standing.held.all, ...standing.unfinished.all].filter(({ episode }) => isRegular(episode))
-  const had = own.flatMap((memory) => standing.placesOf(memory)).sort(comparePlaces)
+  const placesIn = (memories: Sighting[]): Place[] => memories.flatMap((memory) => standing.placesOf(memory))
+  const had = placesIn(own.filter(({ holding }) => holding !== 'skipped')).sort(comparePlaces)
   const seen = out.flatMap((sighting) => standing.placesOf(sighting)).sort(comparePlaces)
   const start = rule.follow ? (standing.start ?? seen.at(-1) ?? null) : (had[0] ?? null)
   const isFollowed = (place: Place): boolean => start !== null && comparePlaces(place, start) >= 0
@@ -149,5 +150,9 @@ export function progressOf(standing: Standing, now: number): Progress {
     const isLate = now > rhythm.lateAt
     episodes.push({ ...next, state: isLate ? 'late' : 'expected', take: null, isWanted: isLate })
   }
-  return { episodes, rhythm, lastPostedAt: newest?.at ?? null }
+  // To skip an episode beforehand does not say that those before it are out.
+  const skipped = placesIn(own.filter(({ holding }) => holding === 'skipped'))
+  const all = [...episodes, ...skipped.map((place) => stateAt(standing, place, waiting))]
+  const inOrder = [...new Map(all.map((one) => [namePlace(one), one])).values()].sort(comparePlaces)
+  return { episodes: inOrder, rhythm, lastPostedAt: newest?.at ?? null }
 }

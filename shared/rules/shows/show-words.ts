@@ -5,11 +5,21 @@ import { formatDay } from '../../util/dates'
 import { DAY, plural } from '../../util/units'
 import type { EpisodeProgress, Progress } from './progress'
 import type { Rhythm } from './rhythm'
+import type { ShowFacts } from './show-facts'
 
 /** "episode 4", or "season 2, episode 4" where the season is not the latest. */
 export function describePlace({ season, number, date }: Place, latestSeason?: number | null): string {
   if (number === null) return `the episode of ${date}`
   return season === latestSeason ? `episode ${number}` : `season ${season}, episode ${number}`
+}
+
+/** Why a date, or a number, can name no episode of the show. Null too while none of its titles has been seen. */
+export function whyNoSuchCount({ seen }: ShowFacts, { number }: Place): string | null {
+  const isAlike = seen.some(({ episode }) =>
+    number === null ? episode.date !== null : episode.numbers.length + episode.pack.length > 0,
+  )
+  if (isAlike || seen.length === 0) return null
+  return number === null ? 'its episodes have numbers, not dates' : 'its episodes have dates, not numbers'
 }
 
 export function describeRhythm(rhythm: Rhythm | null): string {

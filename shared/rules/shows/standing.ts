@@ -1,3 +1,4 @@
+import { conflict } from '../../model/identity'
 import type { Reason } from '../../model/reason'
 import { type Episode, episodeSchema, type Rule } from '../../model/rule'
 import type { Place } from '../../model/show'
@@ -55,6 +56,7 @@ export class Standing {
     for (const episode of importedFor(rule, facts))
       this.hold({ ...facts.sight(episode, 0), take: null, holding: 'had', settled: true })
     for (const take of facts.takes) {
+      if (conflict(take.episode?.year, rule.follow?.year)) continue
       const isOwn = take.ruleId === rule.id
       const holding = isOwn && rule.notifyOnly && take.status === 'notified' ? 'had' : takeFacts.holdingOf(take)
       if (!holding || !(isOwn || take.ruleId === null || takeFacts.wouldMatch(compiled, take))) continue
