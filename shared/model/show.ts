@@ -13,8 +13,10 @@ export const numberingSchema = z.object({
   /** The season that such titles name, or null if they name none. */
   written: z.int().nullable().default(null),
   season: z.int().min(0),
-  /** How much higher such titles count. */
-  offset: z.int().min(0),
+  /** How much higher such titles count. It is below 0 for a season's later part that starts again at 1. */
+  offset: z.int(),
+  /** It holds only for titles that name this part of the season, as "cour 2". */
+  part: z.string().optional(),
   /** Null holds for every group. */
   group: z.string().nullable().default(null),
   /** It holds for what was posted from then on. A group that starts again at 1 used those numbers before, too. */
@@ -37,6 +39,7 @@ export type Show = z.infer<typeof showSchema>
 /** The first episode to take, as its title counts it, so that it moves along when a numbering is learnt. */
 const startSchema = placeSchema.extend({
   group: z.string().nullable().default(null),
+  part: z.string().nullish(),
   postedAt: z.number().nullable().default(null),
 })
 

@@ -1,3 +1,4 @@
+import { remember } from '../util/collections'
 import { fold } from '../util/fold'
 
 // Only the accents of Latin and Greek letters: in other scripts a mark makes a different letter.
@@ -14,8 +15,17 @@ const SPELT_OUT: Record<string, string> = {
   '&': ' and ',
 }
 
+const MAX_REMEMBERED = 20_000
+/** The same few names are asked for with every article of a followed show. */
+const keys = new Map<string, string>()
+
 /** Equal for the usual spellings of one show's name. */
 export function showKey(show: string): string {
+  if (keys.size >= MAX_REMEMBERED) keys.clear()
+  return remember(keys, show, () => keyOf(show))
+}
+
+function keyOf(show: string): string {
   const plain = fold(show)
     .replace(/[ßæœøłđıё&]/g, (letter) => SPELT_OUT[letter] ?? letter)
     .normalize('NFD')

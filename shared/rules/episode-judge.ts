@@ -93,7 +93,7 @@ export class EpisodeJudge {
     if (!isRegular(episode)) return null
     if (standing.isOtherCount(subject)) return skip(because('other-count'))
     const doubt = standing.held.covering(subject).length > 0 ? null : standing.doubtAbout(subject)
-    return doubt && standby(doubt)
+    return doubt && (doubt.code === 'before-start' ? skip(doubt) : standby(doubt))
   }
 
   /** What the held release that it replaces is, if it is an upgrade. */

@@ -29,9 +29,9 @@ export interface FollowDraft {
 }
 
 function startAt(article: Article): Follow['from'] {
-  const { season = null, numbers = [], pack = [], date = null, group = null } = episodeIn(article) ?? {}
+  const { season = null, numbers = [], pack = [], date = null, group = null, part } = episodeIn(article) ?? {}
   const place = pack.length > 0 ? { season: pack[0] ?? 1, number: 1 } : { season, number: numbers[0] ?? null }
-  return { ...place, date: place.number === null ? date : null, group, postedAt: article.date }
+  return { ...place, date: place.number === null ? date : null, group, part, postedAt: article.date }
 }
 
 /** Drafts the rule that follows a show. Nothing is stored. */

@@ -4,7 +4,7 @@ import type { Take } from '../../../shared/model/take'
 import { showKey } from '../../../shared/release/show-key'
 import { releaseOf } from '../../../shared/rules/conditions'
 import { areApart, type KnownShows, lookAlikesOf } from '../../../shared/rules/shows/known-shows'
-import { learnNumbering } from '../../../shared/rules/shows/numbering'
+import { learnNumbering, numberingOfPart, singlesOf } from '../../../shared/rules/shows/numbering'
 import { ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { groupBy, remember } from '../../../shared/util/collections'
 import { ShowTitles } from '../../articles/show-titles'
@@ -107,7 +107,10 @@ export class ShowStudy {
     let facts = new ShowFacts(given, takes, this.#byShow.get(key) ?? [])
     for (let round = 0; round < MAX_LEARNT_AT_ONCE && key; round++) {
       const { show, seen, articles } = facts
-      const numbering = statedNumbering(facts) ?? learnNumbering(show, seen)
+      const numbering =
+        statedNumbering(facts) ??
+        numberingOfPart(singlesOf(seen.filter(({ take }) => take)), facts.singles) ??
+        learnNumbering(show, seen)
       if (!numbering) break
       facts = new ShowFacts(this.known.change(show, { numberings: [...show.numberings, numbering] }), takes, articles)
     }

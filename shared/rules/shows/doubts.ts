@@ -41,7 +41,13 @@ function doubtAboutRunning(show: Show, subject: Single, rival: Single): Reason |
   const isEarlier = isSameGroup(subject.episode.group, rival.episode.group)
     ? subject.postedAt <= rival.postedAt
     : subject.postedAt < seasonBegan - TOGETHER_MS
-  return isEarlier ? null : ask(show, subject, rival)
+  if (isEarlier) return null
+  // Where it is known how the seasons are counted through, a low number is an old episode unless it keeps in step.
+  const isCounted = show.numberings.some(
+    ({ written, season, offset }) => written === null && season === rival.season && offset > 0,
+  )
+  const isInStep = subject.number === rival.number + Math.round((subject.postedAt - rival.postedAt) / WEEK)
+  return isCounted && !isInStep ? null : ask(show, subject, rival)
 }
 
 /** A release of a later season, of a show that is being taken without seasons. */
@@ -57,17 +63,30 @@ function doubtAboutSeasoned(show: Show, subject: Single, rival: Single, seen: Si
   return ask(show, nearestTo(subject.postedAt, beside) ?? rival, subject)
 }
 
-/** A number far beyond the rest, from another group, at the same time. */
-function doubtAboutJump(show: Show, subject: Single, latest: Single, seen: Single[]): Reason | null {
-  const isBeside = Math.abs(subject.postedAt - latest.postedAt) <= BESIDE_MS
-  if (subject.season !== latest.season || !isBeside || isSameGroup(subject.episode.group, latest.episode.group))
-    return null
-  const between = seen.filter(
-    ({ season, number }) => season === subject.season && number > latest.number && number < subject.number,
-  )
-  const steps = [latest, ...between.sort((a, b) => a.number - b.number), subject]
-  const isJump = steps.some((step, at) => step.number - (steps[at - 1] ?? step).number >= MIN_OFFSET)
-  return isJump ? ask(show, subject, latest) : null
+/** The held episode beside which it was posted, if it is another group's and far beyond all that was out by then. */
+function jumpedFrom(single: Single, held: Single[], seen: Single[]): Single | undefined {
+  const { season, number, postedAt, episode } = single
+  const beside = nearestTo(postedAt, held)
+  if (!beside || beside.season !== season || number - beside.number < MIN_OFFSET) return undefined
+  if (Math.abs(postedAt - beside.postedAt) > BESIDE_MS) return undefined
+  if (isSameGroup(episode.group, beside.episode.group)) return undefined
+  const between = seen
+    .filter((one) => one.season === season && one.postedAt <= postedAt + TOGETHER_MS)
+    .filter((one) => one.number > beside.number && one.number < number)
+  const steps = [beside, ...between.sort((a, b) => a.number - b.number), single]
+  return steps.some((step, at) => step.number - (steps[at - 1] ?? step).number >= MIN_OFFSET) ? beside : undefined
+}
+
+/** A count that began with a jump stays in doubt, although the followed one comes nearer to it each week. */
+function doubtAboutJump(show: Show, subject: Single, held: Single[], seen: Single[]): Reason | null {
+  const { season, episode } = subject
+  const own = seen.filter((one) => one.season === season && isSameGroup(one.episode.group, episode.group))
+  const first = own.reduce((least, one) => (one.number < least.number ? one : least), subject)
+  for (const single of new Set([subject, first])) {
+    const beside = jumpedFrom(single, held, seen)
+    if (beside) return ask(show, single, beside)
+  }
+  return null
 }
 
 /**
@@ -95,6 +114,6 @@ export function doubtAbout(show: Show, sighting: Sighting, held: Single[], seen:
     return mayCountOn(subject, rival)
       ? doubtAboutRunning(show, subject, rival)
       : doubtAboutSeasoned(show, subject, rival, seen)
-  const isFarOn = singlesOf([sighting]).length > 0 && subject.number - latest.number >= MIN_OFFSET
-  return isFarOn && !held.some((one) => isAfter(one, subject)) ? doubtAboutJump(show, subject, latest, seen) : null
+  const isNewest = singlesOf([sighting]).length > 0 && !held.some((one) => isAfter(one, subject))
+  return isNewest ? doubtAboutJump(show, subject, held, seen) : null
 }

@@ -2,7 +2,7 @@ import type { Numbering, Show } from '../../model/show'
 import { bisect, remember } from '../../util/collections'
 import { DAY } from '../../util/units'
 import { isPack } from '../episode'
-import { isSameGroup, type Sighting } from './sighting'
+import { courOf, isSameGroup, type Sighting } from './sighting'
 
 /** Two groups post one episode within this long of each other. It is half a week, so no other episode is as near. */
 export const TOGETHER_MS = 3.5 * DAY
@@ -29,10 +29,9 @@ export function mayCountOn(running: Single, seasoned: Single): boolean {
   return running.episode.season === null && seasoned.episode.season !== null && seasoned.season > running.season
 }
 
-/** Whether both name one season, and the first counts so much higher that it may include the earlier seasons. */
+/** Whether the first counts so much higher that it may include earlier seasons, as "S2 - 17" and "S01E17" do of S2E5. */
 function mayCountHigher(higher: Single, lower: Single): boolean {
-  const { season } = higher.episode
-  return season !== null && season > 1 && season === lower.episode.season && higher.number - lower.number >= MIN_OFFSET
+  return [1, lower.season].includes(higher.season) && higher.number - lower.number >= MIN_OFFSET
 }
 
 /** The numbering that would make the first's episode the same as the second's, `ahead` episodes on. */
@@ -79,10 +78,15 @@ function supportIn(singles: Single[], { unlinkedSeasons }: Show): Support[] {
 
 /** The one numbering that at least two episodes bear out, and more than any other, if there is one. */
 export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numbering | null {
-  const supports = supportIn(singlesOf(sightings), show).sort((a, b) => b.episodes.size - a.episodes.size)
+  // Titles that name a season are what the others are measured against, so those are set right first.
+  const isBare = ({ numbering }: Support): number => Number(numbering.written === null)
+  const supports = supportIn(singlesOf(sightings), show).sort(
+    (a, b) => isBare(a) - isBare(b) || b.episodes.size - a.episodes.size,
+  )
   const isLearnt = ({ numbering, episodes }: Support): boolean => {
     const { offset, written, season, group } = numbering
     const isRival = ({ numbering: other, episodes: agreeing }: Support): boolean =>
+      other.written === written &&
       other.season === season &&
       other.offset !== offset &&
       agreeing.size >= episodes.size &&
@@ -97,4 +101,20 @@ export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numb
     )
   }
   return supports.find(isLearnt)?.numbering ?? null
+}
+
+/** A later part that starts again at 1 goes on from the last episode before it, once an episode of those is taken. */
+export function numberingOfPart(taken: Single[], seen: Single[]): Numbering | null {
+  for (const { episode, season, number, postedAt } of seen.toSorted((a, b) => a.postedAt - b.postedAt)) {
+    const part = courOf(episode)
+    if (!part || number !== episode.numbers[0]) continue
+    const isBefore = (one: Single): boolean =>
+      one.season === season &&
+      (courOf(one.episode) ?? '') < part &&
+      one.postedAt < postedAt - (number - 1) * 7 * DAY - TOGETHER_MS
+    if (!taken.some((one) => isBefore(one) && one.number >= number)) continue
+    const last = seen.reduce((most, one) => (isBefore(one) ? Math.max(most, one.number) : most), 0)
+    return { written: episode.season, season, offset: -last, part, group: null, since: 0 }
+  }
+  return null
 }

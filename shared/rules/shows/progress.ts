@@ -37,7 +37,7 @@ function isEvidence(standing: Standing, seen: Seen): boolean {
   const [first] = standing.placesOf(seen)
   if (!first || !follow) return false
   if (seen.article && whyOtherLanguage(follow, releaseOf(seen.article))) return false
-  if (standing.isOtherYear(seen) || standing.isOtherCount(seen)) return false
+  if (standing.isOtherYear(seen) || standing.isOtherCount(seen) || standing.isOfEarlierRun(seen)) return false
   return standing.held.at(first).length > 0 || standing.doubtAbout(seen) === null
 }
 

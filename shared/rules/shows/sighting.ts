@@ -13,7 +13,12 @@ export interface Sighting {
 
 export const isSameGroup = (a: string | null, b: string | null): boolean => a?.toLowerCase() === b?.toLowerCase()
 
-function applies(numbering: Numbering, { season, group }: Episode, number: number, postedAt: number): boolean {
+/** The later part of a season that a title names, as "S2 Part 2 - 03" does. */
+export const courOf = ({ part }: Episode): string | null => (part?.startsWith('cour ') ? part : null)
+
+function applies(numbering: Numbering, episode: Episode, number: number, postedAt: number): boolean {
+  const { season, group } = episode
+  if (numbering.part !== undefined && numbering.part !== courOf(episode)) return false
   if (numbering.written !== season || number <= numbering.offset || postedAt < numbering.since) return false
   return numbering.group === null || isSameGroup(numbering.group, group)
 }

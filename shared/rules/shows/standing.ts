@@ -9,8 +9,10 @@ import type { CompiledRule } from '../compile'
 import { isRegular } from '../episode'
 import { EpisodeMemory, isSettled, type Memory } from '../episode-memory'
 import { doubtAbout } from './doubts'
+import { areNamesakes } from './namesakes'
 import { type Single, singlesOf } from './numbering'
 import { comparePlaces, dated, numbered } from './place'
+import { Restart } from './restart'
 import type { ShowFacts } from './show-facts'
 import type { Sighting } from './sighting'
 
@@ -47,6 +49,9 @@ export class Standing {
   /** The first episode that is followed. Null for a rule that follows nothing, or has yet to begin. */
   start: Place | null = null
   readonly #heldSingles: Single[] = []
+  #restart: Restart | null = null
+  #seenOfThisRun: Single[] | null = null
+  #hasNamesake: boolean | null = null
 
   constructor(compiled: CompiledRule, facts: ShowFacts, takeFacts: TakeFacts) {
     const { rule } = compiled
@@ -112,10 +117,17 @@ export class Standing {
     return first.season <= season || (first.season === season + 1 && (first.number ?? 0) <= NEW_SEASON_WITHIN)
   }
 
-  /** Only one of the title and the follow names a year, and the episode is far from those that are being taken. */
+  /** Where only one of the title and the follow names a year, the other titles or a far episode must show it. */
   isOtherYear(sighting: Sighting): boolean {
     const [{ year }, followed] = [sighting.episode, this.compiled.rule.follow?.year ?? null]
-    return year !== followed && ((year !== null && followed !== null) || !this.isNear(sighting))
+    if (year === followed) return false
+    this.#hasNamesake ??= areNamesakes(this.facts.singles, followed)
+    return (year !== null && followed !== null) || this.#hasNamesake || !this.isNear(sighting)
+  }
+
+  /** It has the number of an episode that is followed, but seems to be from before the count started again. */
+  isOfEarlierRun(sighting: Sighting): boolean {
+    return this.#restart?.isBefore(sighting) ?? false
   }
 
   /** The held episode that was posted last. */
@@ -127,18 +139,30 @@ export class Standing {
   }
 
   doubtAbout(sighting: Sighting): Reason | null {
-    return doubtAbout(this.facts.show, sighting, this.#heldSingles, this.facts.singles)
+    if (this.#restart?.isBefore(sighting)) return this.#restart.reason
+    this.#seenOfThisRun ??= this.facts.singles.filter((single) => !this.isOfEarlierRun(single))
+    return doubtAbout(this.facts.show, sighting, this.#heldSingles, this.#seenOfThisRun)
   }
 
   #begin(): void {
     const from = this.compiled.rule.follow?.from
     if (from === 'all') this.start = numbered(1, 1)
     if (typeof from !== 'object') return
-    const { season, number, date, group, postedAt } = from
-    const episode = episodeSchema.parse({ show: null, season, numbers: number === null ? [] : [number], date, group })
+    const { season, number, date, group, part = null, postedAt } = from
+    const episode = episodeSchema.parse({
+      show: null,
+      season,
+      numbers: number === null ? [] : [number],
+      date,
+      group,
+      part,
+    })
     const sighting = this.facts.sight(episode, postedAt ?? Number.POSITIVE_INFINITY)
     this.start = sighting.places[0] ?? null
     // The release that was followed shows how the episodes are counted, even before it is taken.
-    if (postedAt !== null) this.#heldSingles.push(...singlesOf([sighting]))
+    const [first] = postedAt === null ? [] : singlesOf([sighting])
+    if (!first) return
+    this.#heldSingles.push(first)
+    this.#restart = Restart.at(first, this.facts)
   }
 }
