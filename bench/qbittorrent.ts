@@ -9,7 +9,7 @@ import { ARTICLES_PER_FEED, type BenchRule } from './workload'
 type WebApi = <Answer = unknown>(path: string, fields?: Record<string, unknown>) => Promise<Answer>
 
 /** node:http, because fetch would ask for gzip and bill qBittorrent for the compression. */
-async function signIn({ draft }: RealClient): Promise<WebApi> {
+export async function signIn({ draft }: RealClient): Promise<WebApi> {
   let cookie = ''
   const api: WebApi = (path, fields = {}) =>
     new Promise((resolve, reject) => {
@@ -32,7 +32,7 @@ async function signIn({ draft }: RealClient): Promise<WebApi> {
 }
 
 /** Until its log says that every feed is updated. It writes them to disk later, which is not counted. */
-async function timeRefresh(api: WebApi, feeds: number): Promise<number> {
+export async function timeRefresh(api: WebApi, feeds: number, everyMs = 50): Promise<number> {
   let lastId = (await api<{ id: number }[]>('log/main')).at(-1)?.id
   let updated = 0
   return seconds(async () => {
@@ -46,7 +46,7 @@ async function timeRefresh(api: WebApi, feeds: number): Promise<number> {
         if (/updated\. Added \d+ new/.test(message)) updated++
       }
       return updated >= feeds
-    }, 50)
+    }, everyMs)
   })
 }
 
