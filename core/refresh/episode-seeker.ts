@@ -1,3 +1,4 @@
+import type { Article } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import type { Place } from '../../shared/model/show'
 import type { ShowSearch } from '../../shared/model/show-view'
@@ -10,7 +11,8 @@ import type { Standing } from '../../shared/rules/shows/standing'
 import { formatDay, formatMoment } from '../../shared/util/dates'
 import { messageOf } from '../../shared/util/errors'
 import { maskSecrets } from '../../shared/util/secrets'
-import { HOUR, plural } from '../../shared/util/units'
+import { plural } from '../../shared/util/units'
+import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import type { Result, SearchResults } from '../articles/search-results'
 import type { EventLog } from '../platform/event-log'
@@ -26,9 +28,8 @@ import type { Query } from '../sources/source'
 import { queriesFor } from './episode-queries'
 import { SearchSchedule } from './search-schedule'
 import type { Searcher } from './searcher'
+import { unreadSince } from './unread-since'
 
-/** A feed that has gone unread for this long may have dropped what it listed meanwhile. */
-const AWAY_MS = 12 * HOUR
 /** Stands among a search's episodes for whatever may have come after the newest that is known. */
 const LATER = 'later'
 
@@ -38,6 +39,7 @@ interface Needs {
   searcher: Searcher
   searchResults: SearchResults
   feeds: FeedStore
+  articles: ArticleStore
   settings: SettingsStore
   storage: Storage
   closing: AbortSignal
@@ -48,7 +50,8 @@ interface Needs {
 interface Seeking {
   /** The user asked, so the search need not be due, and auto-download need not be on. */
   byHand: boolean
-  wasAway?: boolean
+  /** From when on a feed may have listed releases that were never seen. */
+  awaySince?: number
   /** No other episode is looked for. */
   only?: Place
 }
@@ -59,13 +62,15 @@ interface Wants {
   isOpenEnded: boolean
 }
 
+const isDated = ({ start }: Standing): boolean => Boolean(start?.date)
+
 /** Looks for the episodes that a show is missing: among the stored articles, then by searching, then in packs. */
 export class EpisodeSeeker {
   readonly #with: Needs
   readonly #schedule: SearchSchedule
   readonly #turns = new KeyedSerial()
   readonly #searching = new Set<string>()
-  #wasAway = false
+  #awaySince: number | undefined
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -73,21 +78,22 @@ export class EpisodeSeeker {
   }
 
   /** Told of each feed that has answered, as it was before. */
-  noteRefresh({ checkedAt, failures }: Feed): void {
-    this.#wasAway ||= checkedAt !== null && (Date.now() - checkedAt > AWAY_MS || failures > 3)
+  noteRefresh(feed: Feed, fresh: Article[]): void {
+    const since = unreadSince(feed, fresh, () => this.#with.articles.of(feed.id).dates)
+    if (since !== null) this.#awaySince = Math.min(since, this.#awaySince ?? since)
   }
 
   /** Does what is due for every followed show, unless auto-download is off. */
   async seekDue(): Promise<void> {
     const { trackedShows, settings } = this.#with
     if (!settings.current.autoDownload) return
-    const wasAway = this.#wasAway
-    this.#wasAway = false
+    const awaySince = this.#awaySince
+    this.#awaySince = undefined
     const shows = trackedShows.followed().filter(({ compiled }) => compiled.rule.enabled && !compiled.rule.notifyOnly)
     const standings = await trackedShows.standingsOf(shows, { found: shows.flatMap(({ id }) => this.foundFor(id)) })
     for (const [at, show] of shows.entries()) {
-      const { episodes, isOpenEnded } = this.#wantsOf(show, standings[at] as Standing, { byHand: false, wasAway })
-      if (episodes.length > 0 || isOpenEnded) await this.seek(show, { byHand: false, wasAway })
+      const { episodes, isOpenEnded } = this.#wantsOf(show, standings[at] as Standing, { byHand: false, awaySince })
+      if (episodes.length > 0 || isOpenEnded) await this.seek(show, { byHand: false, awaySince })
     }
   }
 
@@ -135,7 +141,7 @@ export class EpisodeSeeker {
     return searcher.searchable(feeds.all.filter(({ id }) => readsFeed(compiled.rule, id)))
   }
 
-  #wantsOf({ id, compiled }: Tracked, standing: Standing, { byHand, wasAway, only }: Seeking): Wants {
+  #wantsOf({ id, compiled }: Tracked, standing: Standing, { byHand, awaySince, only }: Seeking): Wants {
     const now = Date.now()
     const progress = progressOf(standing, now)
     const episodes = progress.episodes.filter(({ isWanted, state }) => isWanted || (byHand && state === 'missing'))
@@ -146,12 +152,15 @@ export class EpisodeSeeker {
       }
     const { follow } = compiled.rule
     const isUnbegun = follow !== null && progress.episodes.length === 0 && !this.#schedule.lastOf(id)
-    const mayHaveAired = !isQuiet(progress, now) && (progress.rhythm?.expectedAt ?? 0) <= now
+    // Dates leave no gap that shows, so a newer episode is no sign that none was lost before it.
+    const mayHaveAired =
+      awaySince !== undefined &&
+      !isQuiet(progress, awaySince) &&
+      (isDated(standing) || (progress.rhythm?.expectedAt ?? 0) <= now)
     const isLate = episodes.some(({ state }) => state === 'late')
     return {
       episodes,
-      isOpenEnded:
-        isLate || isUnbegun || (follow !== null && (byHand ? episodes.length === 0 : Boolean(wasAway) && mayHaveAired)),
+      isOpenEnded: isLate || isUnbegun || (follow !== null && (byHand ? episodes.length === 0 : mayHaveAired)),
     }
   }
 
@@ -197,7 +206,7 @@ export class EpisodeSeeker {
     }
     const isDue =
       occasion.byHand ||
-      (occasion.wasAway && isOpenEnded && episodes.length === 0) ||
+      (occasion.awaySince !== undefined && isOpenEnded && (episodes.length === 0 || isDated(first))) ||
       this.#schedule.isDue(show.id, record.wanted, record.feeds, Date.now())
     if (feeds.size === 0 || record.wanted.length === 0 || !isDue) return null
 

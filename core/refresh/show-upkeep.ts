@@ -27,8 +27,8 @@ export class ShowUpkeep implements Stage {
     this.#with = needs
   }
 
-  async queue(feed: Feed, _fresh: Article[]): Promise<void> {
-    this.#with.seeker.noteRefresh(feed)
+  async queue(feed: Feed, fresh: Article[]): Promise<void> {
+    this.#with.seeker.noteRefresh(feed, fresh)
   }
 
   catchUp(): void {
