@@ -141,7 +141,10 @@ async function search(session: Session, typed?: string): Promise<void> {
 
 async function replace(session: Session, typed: string, episode: string): Promise<void> {
   const [place, { id }] = [readPlace(episode), await findShow(session, typed)]
-  printSearch(session, await session.call('shows.replace', { id, place }))
+  const found = await session.call('shows.replace', { id, place })
+  printSearch(session, found)
+  if (found.added === 0 && !session.out.json)
+    warn(`Another release is taken when one comes. To do without, say: weir show have "${typed}" ${episode}`)
 }
 
 const marking =

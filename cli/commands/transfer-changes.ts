@@ -86,7 +86,8 @@ export async function remove(
     call('transfers.remove', { infoHash, deleteFiles }),
   )
   const removed = outcomes.filter((outcome) => 'deleted' in outcome)
-  for (const { openEpisode } of removed) {
+  for (const { name, openEpisode } of removed) {
+    if (!openEpisode && (tryAnother || skipEpisode)) warn(`${name} left no episode open that a rule would take.`)
     if (!openEpisode) continue
     const { takeId, label } = openEpisode
     const isUnsaid = !tryAnother && !skipEpisode

@@ -7,6 +7,7 @@ import type { FeedStore } from '../articles/feed-store'
 import { isStored, type Migrations, versionAfter, versionOf } from '../platform/storage/format'
 import { readJsonFile } from '../platform/storage/read-input'
 import type { RuleStore } from '../rules/rule-store'
+import type { TrackedShows } from '../rules/shows/tracked-shows'
 import type { History } from '../takes/history'
 import type { Bundle } from './bundle'
 import { maskedNames } from './masked-feeds'
@@ -34,23 +35,27 @@ export async function importRules(path: string): Promise<Bundle> {
   }
 }
 
-/** Feeds are named by their masked addresses, so the file holds no passkey. */
-export function exportRules({
-  rules,
-  feeds,
-  history,
-}: {
+interface Needs {
   rules: RuleStore
   feeds: FeedStore
   history: History
-}): Export {
+  trackedShows: TrackedShows
+}
+
+/** Feeds are named by their masked addresses, so the file holds no passkey. */
+export async function exportRules({ rules, feeds, history, trackedShows }: Needs): Promise<Export> {
   const names = maskedNames(feeds.all)
+  // A follow fills its gaps unasked, so it carries all that counts for it: marks and others' downloads too.
+  const standings = await trackedShows.standingsOf(trackedShows.followed())
+  const held = new Map(standings.map(({ compiled, held }) => [compiled.rule.id, held.all]))
   const weirRules = rules.all.map((rule) => ({
     ...ruleDraftSchema.parse(rule),
     feeds: rule.feeds === 'all' ? 'all' : rule.feeds.map((id) => names.get(id) ?? ''),
-    episodes: rememberedBy(rule, history.takesBy(rule.id))
-      .map(({ episode }) => episode)
-      .reverse(),
+    episodes:
+      held.get(rule.id)?.map(({ episode }) => ({ ...episode, show: rule.show })) ??
+      rememberedBy(rule, history.takesBy(rule.id))
+        .map(({ episode }) => episode)
+        .reverse(),
   }))
   // An older Weir can read the rules unless one has a show.
   const version = versionAfter(rules.all.some(({ show }) => show) ? MIGRATIONS : [])

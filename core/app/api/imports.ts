@@ -19,7 +19,7 @@ export function importHandlers(services: Services): Area<'imports' | 'exports'> 
           ? (await import('../../compat/opml/import')).exportOpml(
               services.feeds.all.filter((feed) => !traitsOf(feed).isMadeByWeir),
             )
-          : (await import('../../compat/weir-rules')).exportRules(services)
+          : await (await import('../../compat/weir-rules')).exportRules(services)
       if (path === undefined) return made
       await writeFile(path, made.text, PRIVATE).catch((error) => {
         throw new WeirError(`Cannot save ${path}: ${diskCause(error)}`)

@@ -34,7 +34,7 @@ export function transferHandlers({
     async 'transfers.remove'({ infoHash, deleteFiles }) {
       const take = history.find(transferStore.get(infoHash).takeId)
       const removal = await transfers.remove(infoHash, deleteFiles)
-      const isOpen = take?.episode && history.holdingOf(take) === 'removed' && trackedShows.ofTake(take)
+      const isOpen = take?.episode && history.holdingOf(take) === 'removed' && (await trackedShows.ofTake(take))
       const label = take?.episode && `${take.episode.show}, ${nameEpisode(take.episode)}`
       return { ...removal, openEpisode: isOpen && label ? { takeId: take.id, label } : null }
     },

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
 import { follow, posted, sendToWatchFolder, statesOf } from '../../../e2e/support/shows'
@@ -71,7 +72,37 @@ describe('following', () => {
   })
 })
 
+test('an exported follow carries what was marked, so its import does not fetch that', async () => {
+  const old = await start(weekly.slice(0, 1), 'Reef', { from: readPlace('2x1') })
+  await old.mark('2x1', 'had')
+  const path = join(old.profile.dir, 'rules.json')
+  await old.call('exports.run', { kind: 'rules', path })
+  const core = await startCore()
+  await core.addFeed(weekly)
+  await core.call('imports.run', { kind: 'rules', path, dryRun: false })
+  await core.refresh()
+  expect(await core.added()).toEqual([episode(2)])
+})
+
+test('a download by hand that kept a smart rule from an episode can be removed for another', async () => {
+  const core = await startCore()
+  await core.addFeed([episode(1, '720p-OTTER')])
+  const { manualAdds, articles } = core.weir.services
+  const { infoHash } = await manualAdds.download(articles.get((await core.call('articles.list', {}))[0].id))
+  await core.addRule({ smartFilter: true, mustContain: '1080p' })
+  await core.refresh([episode(1)])
+  const { openEpisode } = await core.call('transfers.remove', { infoHash, deleteFiles: false })
+  await core.call('shows.afterRemoval', { takeId: openEpisode.takeId, choice: 'another' })
+  expect(await core.added()).toEqual([episode(1, '720p-OTTER'), episode(1)])
+})
+
 describe('an episode', () => {
+  test('that is to be replaced says so until another release comes', async () => {
+    const { call, id } = await start(weekly, episode(3))
+    await call('shows.replace', { id, place: readPlace('2x3') })
+    expect((await call('shows.episode', { id, place: readPlace('2x3') })).sentence).toMatch(/asked for another/)
+  })
+
   test('that is skipped beforehand makes none missing, and a bare number is in the newest season', async () => {
     const core = await start(weekly, episode(3))
     await core.mark('9', 'skipped')

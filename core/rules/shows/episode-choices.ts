@@ -120,7 +120,7 @@ export class EpisodeChoices {
     const unticked = (take.holds ?? [])
       .map((one) => ({ ...one, numbers: one.numbers.filter((number) => !kept.has(`${one.season}x${number}`)) }))
       .filter(({ numbers }) => numbers.length > 0)
-    if (trackedShows.ofTake(take)) await this.#addMark(unticked, because('marked-skipped'), take.article.date)
+    if (await trackedShows.ofTake(take)) await this.#addMark(unticked, because('marked-skipped'), take.article.date)
     await history.update(take, { holds })
     runner.review()
   }

@@ -64,7 +64,7 @@ export class Replacements {
   /** Has the take's rule choose among the other stored releases of what the take would have brought. */
   async tryAnother(take: Take, { byHand }: { byHand: boolean }): Promise<Take[]> {
     const { trackedShows, runner } = this.#with
-    const show = trackedShows.ofTake(take)
+    const show = await trackedShows.ofTake(take)
     if (!show) return []
     const { facts } = await trackedShows.standingOf(show)
     const lost = new EpisodeMemory()
@@ -81,7 +81,7 @@ export class Replacements {
     if (isCounted) this.#count(transfer, transfers.viewOf(transfer))
     const isStalled = (transfer.stall?.ms ?? 0) >= GIVES_WAY_AFTER_MS
     const { setAside } = take
-    if (!setAside && (!isStalled || !trackedShows.ofTake(take))) return
+    if (!setAside && (!isStalled || !(await trackedShows.ofTake(take)))) return
     if (setAside?.why === 'stalled' && !setAside.isPaused && !isStalled) return history.update(take, { setAside: null })
     if (!setAside) {
       await history.update(take, { setAside: { why: 'stalled', at: Date.now(), isPaused: false } })
@@ -116,7 +116,7 @@ export class Replacements {
 
   async #giveWay(take: Take, transfer: Transfer): Promise<void> {
     const { history, transfers, trackedShows, log } = this.#with
-    const [show, { setAside }] = [trackedShows.ofTake(take), take]
+    const [show, { setAside }] = [await trackedShows.ofTake(take), take]
     if (!show || !setAside || transfer.finishedAt !== null) return
     const { facts, held } = await trackedShows.standingOf(show)
     // A season pack whose files are unknown is replaced only by another such pack.

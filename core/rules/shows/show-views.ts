@@ -153,7 +153,9 @@ export class ShowViews {
     const opening = {
       missing: !isWanted
         ? 'Missing: you removed its download, so only a later release is taken'
-        : `Missing: ${releases > 0 ? 'no release of it has been taken' : 'no release has been seen'}`,
+        : take?.setAside
+          ? 'Missing: you asked for another release, and none has been taken'
+          : `Missing: ${releases > 0 ? 'no release of it has been taken' : 'no release has been seen'}`,
       late: `Late: it was expected ${expected}`,
       expected: expected ? `Expected ${expected}` : 'No release has been seen',
     }[state as string]

@@ -1,3 +1,4 @@
+import { conflict } from '../../../shared/model/identity'
 import { takesOnce } from '../../../shared/model/rule'
 import type { Take } from '../../../shared/model/take'
 import { showKey } from '../../../shared/release/show-key'
@@ -9,7 +10,7 @@ import { addTo } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
 import { digest } from '../../platform/ids'
 import type { History } from '../../takes/history'
-import type { FeedArticles } from '../feed-articles'
+import { type FeedArticles, groupByFeed } from '../feed-articles'
 import type { Matcher } from '../matcher'
 import type { Planning } from '../planning'
 import type { RuleStore } from '../rule-store'
@@ -75,13 +76,25 @@ export class TrackedShows {
     return found
   }
 
-  /** The rule that tracks a take's show: its own if that takes each episode once, or else a follow. */
-  ofTake({ episode, ruleId }: Take): Tracked | undefined {
-    const { rules, showStore } = this.#with
-    const [known, name, rule] = [showStore.open(), episode?.show ?? '', rules.find(ruleId)]
-    if (rule && takesOnce(rule) && episode)
+  /**
+   * The rule that tracks a take's show: its own if that takes each episode once, or else one that follows or has taken
+   * the show, or else the first smart rule that matches a stored release of it.
+   */
+  async ofTake({ episode, ruleId }: Take): Promise<Tracked | undefined> {
+    const { rules, planning, matcher } = this.#with
+    const [study, name, rule] = [planning.newStudy(), episode?.show ?? '', rules.find(ruleId)]
+    if (!episode) return undefined
+    if (rule && takesOnce(rule))
       return { id: rule.follow ? rule.id : '', name: rule.follow ? rule.show : name, compiled: rules.compiled(rule) }
-    return name ? this.all().find((one) => known.of(one.name) === known.of(name)) : undefined
+    const isIt = (one: Tracked): boolean =>
+      study.known.of(one.name) === study.known.of(name) && !conflict(one.compiled.rule.follow?.year, episode.year)
+    const listed = name ? this.all().find(isIt) : undefined
+    if (listed || !name) return listed
+    const smart = rules.enabled.filter(({ rule }) => takesOnce(rule) && !rule.follow && !rule.notifyOnly)
+    const releases = smart.length > 0 ? study.find(name, matcher.stored()) : []
+    const wanting = new Set([...(await matcher.match(smart, groupByFeed(releases))).wanted.values()].flat())
+    const compiled = smart.find((one) => wanting.has(one))
+    return compiled && { id: '', name, compiled }
   }
 
   /**

@@ -41,10 +41,11 @@ export function describeProgress({ episodes, rhythm, lastPostedAt }: Progress, n
       ? `${plural(those.length, 'episode')} are ${what}`
       : `${sentenceCase(describePlace(those[0], episodes.at(-1)?.season))} is ${what}`)
   const stalled = inState('downloading').filter(({ isWanted }) => isWanted)
+  const isReplaced = stalled.every(({ take }) => take?.setAside?.why === 'replaced')
   const daysLate = plural(Math.max(Math.floor((now - (rhythm?.expectedAt ?? now)) / DAY), 1), 'day')
   const busy =
     say(inState('missing'), 'missing') ??
-    say(stalled, 'stalled') ??
+    say(stalled, isReplaced ? 'waiting for another release' : 'stalled') ??
     say(inState('late'), `${daysLate} late`) ??
     say(inState('waiting'), 'waiting') ??
     say(inState('downloading'), 'downloading')
