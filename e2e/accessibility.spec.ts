@@ -113,7 +113,7 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
     await page.getByLabel('720p', { exact: true }).check()
     await inspect('follow')
     await button(page, 'Follow').click()
-    await expect(page.getByRole('heading', { name: 'Low Tide, season 1, episode 3' })).toBeVisible()
+    await expect(page.getByRole('heading', { name: /^Low Tide.*episode 3$/ })).toBeVisible()
     await page.keyboard.press('x')
     await expect(page.getByRole('gridcell', { name: /episode 3: skipped/ })).toBeVisible()
     await page.keyboard.press('ArrowRight')

@@ -270,8 +270,8 @@ test('Why? leads with the answer, and offers the remedy', async ({ site, launch 
 
   await rowsOf(page, 'Articles').first().click()
   await page.keyboard.press('w')
-  await expect(answer).toContainText(/Harbor.*switched off/)
-  await expect(why.getByRole('listitem')).toHaveCount(1)
+  await expect(answer).toContainText(/switched off.*Harbor/)
+  await expect(why.getByRole('listitem')).toHaveCount(0)
   await button(why, 'Switch the rule on').click()
   await button(why, 'Turn auto-download on').click()
   await expect(answer).toContainText('arrived before the rule was watching')

@@ -47,7 +47,7 @@ try {
     await stage.leaveGap()
     await page
       .getByRole('gridcell', { name: /^Driftwood.*episode 5: downloading [3-9]\d%/ })
-      .click({ timeout: 120_000 })
+      .click({ timeout: 40_000 })
     await page
       .getByRole('list', { name: 'Releases' })
       .getByText(/S01E05/)

@@ -9,22 +9,23 @@ import { attempt } from '../app/toasts'
 import { Fate } from '../history/fate'
 import { toggleRule } from '../rules/rule-list'
 import { useRules } from '../rules/rules-store'
-import { VerdictRow } from '../rules/verdict-row'
+import { VerdictIcon, VerdictRow } from '../rules/verdict-row'
 import { changeSettings } from '../settings/settings-store'
 import { takeRelease } from '../shows/show-actions'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Folded } from '../ui/fields'
+import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
 import { canFollow, createRule, downloadArticles, follow } from './article-actions'
 
 /** With no more rules than this and none that fits, their reasons are the answer, so they are not folded away. */
 const FEW_RULES = 3
 
-function Verdicts({ verdicts, className = '' }: { verdicts: RuleVerdict[]; className?: string }): ReactNode {
+function Verdicts({ verdicts }: { verdicts: RuleVerdict[] }): ReactNode {
   return (
     verdicts.length > 0 && (
-      <ul className={`verdicts ${className}`}>
+      <ul className="verdicts">
         {verdicts.map((verdict) => (
           <VerdictRow key={verdict.ruleId} verdict={verdict}>
             {verdict.rule}
@@ -83,7 +84,13 @@ function Explanation({ article, verdicts }: { article: ArticleView; verdicts: Ru
         {take ? (
           <Fate take={take} />
         ) : leading ? (
-          <Verdicts verdicts={[leading]} className="fate" />
+          <div className="fate">
+            <VerdictIcon verdict={leading} />
+            <div>
+              <strong>{withTilde(leading.reason)}</strong>
+              <div className="hint">Rule “{leading.rule}”</div>
+            </div>
+          </div>
         ) : (
           <p className="fate">
             {verdicts.length > 0 ? 'No rule asks for it.' : 'There are no rules yet, so nothing takes it.'}

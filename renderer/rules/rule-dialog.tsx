@@ -121,7 +121,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
             </Button>
           )}
           <Button type="submit" look="primary" disabled={Boolean(problem)}>
-            {isFollowing ? 'Follow' : 'Save'}
+            {isFollowing && !id ? 'Follow' : 'Save'}
           </Button>
         </>
       }

@@ -14,6 +14,11 @@ const LOOKS: Record<Outcome, [icon: LucideIcon, className: string]> = {
   miss: [X, 'muted'],
 }
 
+export function VerdictIcon({ verdict }: { verdict: Verdict }): ReactNode {
+  const [Icon, className] = LOOKS[verdict.outcome]
+  return <Icon className={className} />
+}
+
 export function VerdictRow({
   verdict,
   after,
@@ -23,10 +28,9 @@ export function VerdictRow({
   after?: ReactNode
   children: ReactNode
 }): ReactNode {
-  const [Icon, className] = LOOKS[verdict.outcome]
   return (
     <li>
-      <Icon className={className} />
+      <VerdictIcon verdict={verdict} />
       <div className="grow">
         <div>{children}</div>
         <div className="hint">{withTilde(verdict.reason)}</div>

@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react'
 import { type CommandId, commands } from '../../shared/api/commands'
 import type { ReleaseView } from '../../shared/model/show-view'
 import { isDownloaded } from '../../shared/model/take'
+import { describePlace } from '../../shared/rules/shows/show-words'
 import { formatSize, plural } from '../../shared/util/units'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
@@ -15,7 +16,6 @@ import { Button, IconButton } from '../ui/button'
 import { withTilde } from '../ui/home'
 import { indexAfterKey } from '../ui/list-keys'
 import { Problem } from '../ui/notes'
-import { titleOf } from './episodes'
 import { takeRelease } from './show-actions'
 import { currentDetails, reloadShows, useShows } from './shows-store'
 
@@ -75,7 +75,6 @@ export function EpisodePane(): ReactNode {
   const { chosen, episode } = state
   const { value, error } = currentDetails(state) ?? {}
   if (!chosen) return null
-  const title = episode ? titleOf(chosen.name, episode) : chosen.name
   function run(id: CommandId): void {
     // The button may be gone once it has done its work, and the focus with it.
     focusView()
@@ -84,8 +83,9 @@ export function EpisodePane(): ReactNode {
   return (
     <div className="episode-pane">
       <div className="row">
-        <h2 className="grow clipped" title={title}>
-          {title}
+        <h2 className="grow" title={chosen.name}>
+          <span className="clipped">{chosen.name}</span>
+          {episode && <span>, {describePlace(episode)}</span>}
         </h2>
         {BUTTONS.filter(([id]) => isEnabled(id) || id === 'searchShow').map(([id, label]) => (
           <Button

@@ -87,7 +87,7 @@ export const showActions = {
     keysWithin: '[role=grid]',
   },
   tryAnother: onEpisode((episode) => isIn('have', 'downloading')(episode) && !details()?.value?.isMarked, tryAnother),
-  markHad: onEpisode((episode) => isLacking(episode) || episode.state === 'skipped', marking('had')),
+  markHad: onEpisode(({ state }) => state !== 'have', marking('had')),
   markSkipped: onEpisode(isLacking, marking('skipped')),
   unmark: onEpisode(() => details()?.value?.isMarked === true, marking(null)),
   searchShow: onShow(

@@ -93,30 +93,32 @@ export const INDEX: DemoFeed = {
   host: 'tides.example',
   category: 'TV',
   articles: [
-    driftwood(4, 340, 'A parcel arrives forty years late.'),
-    driftwood(3, 508, 'The mail boat takes the long way round.'),
-    driftwood(2, 676, 'Two islands share one postcode.'),
-    driftwood(1, 844, 'A new postmaster rows ashore.'),
+    driftwood(4, 164, 'A parcel arrives forty years late.'),
+    driftwood(3, 332, 'The mail boat takes the long way round.'),
+    driftwood(2, 500, 'Two islands share one postcode.'),
+    driftwood(1, 668, 'A new postmaster rows ashore.'),
   ],
 }
 export const INDEX_PAGE_SIZE = 7
 
-/** Each is followed from its first episode that a feed lists. */
+/** No feed has Marram Signal's 1x2, so that stays missing. */
 export const FOLLOWED: [show: string, from: string][] = [
   ['Driftwood Post', '1x1'],
   ['Salt and Cedar', '1x8'],
-  ['Marram Signal', '1x3'],
+  ['Marram Signal', '1x2'],
   ['Clockwork Heron', '6'],
 ]
 
 /** It has left the feed of `INDEX` before Weir looks, so only a search finds it. */
-export const MISSED_EPISODE = { ...driftwood(5, 172, 'The dead letter office comes to life.'), megabytes: 16 }
+export const MISSED_EPISODE = { ...driftwood(5, 2, 'The dead letter office comes to life.'), megabytes: 16 }
+
+export const MISSED_IN_720P = article('Driftwood.Post.S01E05.720p.HDTV.x264-OTTER', 3, 590, MISSED_EPISODE.description)
 
 /** What `INDEX` lists in its place, newest first. The next episode shows Weir the gap. */
 export const AFTER_THE_GAP: DemoArticle[] = [
-  driftwood(6, 4, 'Every stamp on the island is sold in one morning.'),
+  driftwood(6, 0, 'Every stamp on the island is sold in one morning.'),
   ...[6, 5, 4, 3, 2, 1].map((number) =>
-    article(`Rock.Pool.Diaries.S02E0${number}.720p.WEB.x264-OTTER`, 160 - number * 20, 410, 'A day in one pool.'),
+    article(`Rock.Pool.Diaries.S02E0${number}.720p.WEB.x264-OTTER`, 1.4 - number * 0.2, 410, 'A day in one pool.'),
   ),
 ]
 

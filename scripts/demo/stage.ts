@@ -11,7 +11,7 @@ import {
   FOLLOWED,
   INDEX,
   INDEX_PAGE_SIZE,
-  MISSED_EPISODE,
+  MISSED_EPISODE, MISSED_IN_720P,
   NEW_EPISODE,
   RULE,
   SHOW_FEED,
@@ -80,7 +80,7 @@ export async function stageDemo(profile: Profile, site: Site, swarm: Swarm): Pro
     },
     async leaveGap() {
       const missed = await publish(INDEX, MISSED_EPISODE, MISSED_EPISODE.megabytes * MEGABYTE)
-      indexer.items.unshift(...(await standIns(AFTER_THE_GAP)), missed)
+      indexer.items.unshift(...(await standIns(AFTER_THE_GAP)), missed, ...(await standIns([MISSED_IN_720P])))
       await profile.json('refresh')
       return missed.guid
     },
