@@ -45,9 +45,7 @@ try {
 
     await page.keyboard.press('ControlOrMeta+5')
     await stage.leaveGap()
-    await page
-      .getByRole('gridcell', { name: /^Driftwood.*episode 5: downloading [3-9]\d%/ })
-      .click({ timeout: 40_000 })
+    await page.getByRole('gridcell', { name: /^Driftwood.*episode 5: downloading [3-9]\d%/ }).click({ timeout: 40_000 })
     await page
       .getByRole('list', { name: 'Releases' })
       .getByText(/S01E05/)
