@@ -11,6 +11,7 @@ import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
 import { addImportCommands } from './commands/imports'
+import { addNotifyCommands } from './commands/notify'
 import { addPipeCommands } from './commands/pipe'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
@@ -18,6 +19,7 @@ import { addScrapeCommand } from './commands/scrape'
 import { addSearchCommand } from './commands/search'
 import { addServeCommand } from './commands/serve'
 import { addShowCommands } from './commands/show'
+import { addStatusCommand } from './commands/status'
 import { addTransferCommands } from './commands/transfer'
 import { EXIT, warn } from './output'
 
@@ -37,6 +39,8 @@ addShowCommands(program)
 addTransferCommands(program)
 addClientCommands(program)
 addCertificateCommands(program)
+addNotifyCommands(program)
+addStatusCommand(program)
 addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)

@@ -2,6 +2,7 @@ import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'
 import { nodeHost } from '../core/app/node-host'
+import type { Owner } from '../core/app/owner/lines'
 import type { Opening } from '../core/app/parts'
 import { openOrConnect } from '../core/app/weir'
 import { resolveConfigDir } from '../core/platform/paths'
@@ -14,6 +15,8 @@ export interface Session {
   call: Api['call']
   subscribe: Api['subscribe']
   out: Output
+  /** The app or server that the calls go to, if one is running. */
+  owner?: Owner
 }
 
 export function outputOf(command: Command): Output {
@@ -28,10 +31,13 @@ export function openingOf(command: Command): Opening {
 export async function inSession(command: Command, use: (session: Session) => Promise<void>): Promise<void> {
   const weir = await openOrConnect(openingOf(command), 'command')
   try {
-    await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command) })
+    const owner = 'owner' in weir ? weir.owner : undefined
+    await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command), owner })
     // As the owner, the command waits for the takes and page fetches that it started before it gives up the folder.
     if (!('owner' in weir)) await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})])
   } finally {
+    // Also after a failure, which may be the very thing to tell.
+    if (!('owner' in weir)) await weir.call('notices.flush', { retry: command.name() === 'refresh' })
     await weir.close()
   }
 }

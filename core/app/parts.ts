@@ -18,6 +18,8 @@ import { Collector } from '../outputs/collect/collector'
 import { Spiders } from '../outputs/collect/spiders'
 import { FullTexts } from '../outputs/full-text/full-texts'
 import { StoryReader } from '../outputs/full-text/story-reader'
+import { Notices } from '../outputs/notices/notices'
+import { TargetStore } from '../outputs/notices/target-store'
 import { Documents } from '../outputs/publish/documents'
 import { Publisher } from '../outputs/publish/publisher'
 import { EventLog } from '../platform/event-log'
@@ -223,6 +225,8 @@ export interface Services extends WithRules {
   seeker: EpisodeSeeker
   showUpkeep: ShowUpkeep
   showViews: ShowViews
+  targets: TargetStore
+  notices: Notices
   scheduler: Scheduler
   tickets: Tickets
 }
@@ -244,6 +248,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
   const showUpkeep = new ShowUpkeep({ ...below, seeker, refreshesDone: () => refresher.idle() })
   stages.push(showUpkeep)
   const subscriptions = new Subscriptions({ ...below, refresher, stages, spiders })
+  const [showViews, targets] = [new ShowViews(below, seeker), new TargetStore(below)]
   const scheduler = new Scheduler(
     (now) => [
       ...feeds.all
@@ -268,7 +273,9 @@ function addOutputsAndRefresh(below: WithRules): Services {
     searcher,
     seeker,
     showUpkeep,
-    showViews: new ShowViews(below, seeker),
+    showViews,
+    targets,
+    notices: new Notices({ ...below, showViews, targets }),
     scheduler,
     tickets: new Tickets(),
   }

@@ -7,6 +7,7 @@ import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
+import { noticeHandlers } from './api/notices'
 import { pageHandlers } from './api/pages'
 import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
@@ -38,6 +39,7 @@ async function close(parts: Services): Promise<void> {
   await parts.refresher.idle()
   await parts.showUpkeep.idle()
   await parts.runner.settled()
+  await parts.notices.idle()
   await Promise.all([parts.fullTexts.idle(), parts.collector.idle()])
 
   const saves = await Promise.allSettled([
@@ -70,6 +72,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       ...showHandlers(services),
       ...transferHandlers(services),
       ...clientHandlers(services),
+      ...noticeHandlers(services),
       ...importHandlers(services),
       ...generalHandlers(services),
     }),
@@ -80,6 +83,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       services.clients.start()
       services.publisher.start()
       services.scheduler.start()
+      services.notices.start()
     },
     interrupt: closing.close,
     close() {

@@ -15,8 +15,10 @@ import {
 import { type FilterPreview, ruleSetSchema } from '../model/filtered-feed'
 import type { FullText } from '../model/full-text'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from '../model/imports'
+import { type TargetDraft, type TargetView, targetDraftSchema } from '../model/notice'
 import { type PagePreview, type Proposal, pageSourceSchema } from '../model/page-feed'
 import type { PipeTrial } from '../model/pipe-filter'
+import type { ProblemView } from '../model/problem'
 import { type RememberedEpisode, type RuleDraft, type RuleView, type RunSummary, ruleDraftSchema } from '../model/rule'
 import { type SearchedFeed, searchWordsSchema } from '../model/search'
 import type { Settings } from '../model/settings'
@@ -220,6 +222,17 @@ export const calls = {
     message: string
   }>(),
 
+  'notices.list': takes({}).gives<TargetView[]>(),
+  'notices.add': takes({ target: targetDraftSchema }).gives<TargetView>(),
+  'notices.edit': takes({ id, changes: patch<TargetDraft>() }).gives<TargetView>(),
+  'notices.remove': takes({ id }).gives<void>(),
+  /** Tries a saved target, one with unsaved changes, or a new one. It fails with the reason. */
+  'notices.test': takes({ id: id.optional(), changes: patch<TargetDraft>().default({}) }).gives<{ message: string }>(),
+  /** Resolves once what is due has been tried. With `retry`, a failing target is tried before its turn. */
+  'notices.flush': takes({ retry: z.boolean().default(false) }).gives<void>(),
+  /** What needs the user, the most pressing first. */
+  'problems.list': takes({}).gives<ProblemView[]>(),
+
   'imports.run': takes({ kind: importKindSchema, path: z.string(), dryRun: z.boolean() }).gives<ImportReport>(),
   /** With a path, the export is also saved there. */
   'exports.run': takes({ kind: exportKindSchema, path: z.string().optional() }).gives<Export>(),
@@ -253,6 +266,8 @@ export const TOPICS = [
   'certificates',
   'search',
   'shows',
+  'notices',
+  'problems',
   'settings',
   'log',
 ] as const

@@ -16,6 +16,7 @@ import { Dispatcher, type Needs } from './dispatcher'
 import type { FileKeeper } from './file-keeper'
 import { describeFaults, isStoppedByFaults } from './files/faults'
 import { inQueueOrder, ranksAfterMove } from './queue-order'
+import { findBinding } from './route/find-binding'
 
 const V2_ONLY =
   'it is a BitTorrent v2 torrent, which the built-in engine cannot download. Send it to qBittorrent (Settings → Clients)'
@@ -28,6 +29,7 @@ export class BuiltIn implements Destination {
   readonly #dispatcher: Dispatcher
   /** Queue positions, cached for one turn of the event loop, since a list asks for every transfer's. */
   #positions: Map<Transfer, number> | null = null
+  #isStarted = false
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -41,6 +43,7 @@ export class BuiltIn implements Destination {
 
   /** Starts running transfers. A one-off command never calls this, so it only records them. */
   start(): void {
+    this.#isStarted = true
     this.#dispatcher.start()
     this.#keeper.start()
   }
@@ -54,6 +57,14 @@ export class BuiltIn implements Destination {
   async catchUp(): Promise<void> {
     await this.#keeper.catchUp()
     if (!this.#dispatcher.space.isCurrent) await this.#dispatcher.space.review()
+  }
+
+  /** Why the chosen interface or proxy keeps transfers waiting. A one-off command watches neither, and looks at the interface. */
+  async findRouteProblem(): Promise<string | null> {
+    const { engineEnabled, networkInterface } = this.#with.settings.current
+    if (this.#isStarted || !engineEnabled || !networkInterface) return this.#dispatcher.routeProblem
+    const found = await findBinding(networkInterface).catch(() => null)
+    return typeof found === 'string' ? found : null
   }
 
   /** How many transfers can still make progress. */

@@ -41,7 +41,7 @@ export interface Fetched extends Answer {
   movedTo: string | null
 }
 
-/** The one client for feeds, torrents and pages. Any status but 2xx and 304 is thrown. */
+/** The one client for feeds, torrents, pages and notices. `fetch` throws any status but 2xx and 304. */
 export class Fetcher {
   readonly #pacing: Pacing
   readonly #certificates: Certificates | null
@@ -65,6 +65,14 @@ export class Fetcher {
     return abortable([this.#closing, request.site.signal], (signal) => this.#follow(request, signal)).catch((error) =>
       Promise.reject(explain(error)),
     )
+  }
+
+  /** Posts to the site's own address. The answer is given whatever its status, and a redirect is not followed. */
+  post(request: FetchRequest, body: Buffer): Promise<Answer> {
+    const { url, site } = request
+    return abortable([this.#closing, site.signal], (signal) =>
+      this.#ask(new URL(url), request, new Cookies(site, this.#jars), signal, body),
+    ).catch((error) => Promise.reject(explain(error)))
   }
 
   /** Whether the site's links may lead to a loopback or LAN address. */
@@ -100,7 +108,7 @@ export class Fetcher {
     throw new WeirError(`the server redirected more than ${MAX_REDIRECTS} times`)
   }
 
-  async #ask(url: URL, request: FetchRequest, cookies: Cookies, signal: AbortSignal): Promise<Answer> {
+  async #ask(url: URL, request: FetchRequest, cookies: Cookies, signal: AbortSignal, body?: Buffer): Promise<Answer> {
     const { site, accept, validators, timeoutMs, gapMs } = request
     const proxy = proxyFor(url, site)
     const isLocal = await this.#isPrivate(url, proxy)
@@ -123,6 +131,7 @@ export class Fetcher {
       const answer = await transport.exchange({
         url,
         headers,
+        body,
         proxy,
         publicOnly,
         timeoutMs: timeoutMs ?? patienceMs,

@@ -9,7 +9,7 @@ const MAX_PAUSE_MS = DAY
 /** How long a Retry-After header asks to wait; null if it is absent or does not read. */
 export function readRetryAfter(header: string | undefined): number | null {
   if (!header) return null
-  const wait = /^\d+$/.test(header.trim()) ? Number(header) * SECOND : Date.parse(header) - Date.now()
+  const wait = /^\d+(\.\d+)?$/.test(header.trim()) ? Number(header) * SECOND : Date.parse(header) - Date.now()
   return Number.isNaN(wait) ? null : Math.min(Math.max(wait, 0), MAX_PAUSE_MS)
 }
 

@@ -14,6 +14,11 @@ export function describeGate(page: string): string | null {
   return null
 }
 
+/** Whether a stored failure says that the site refused the login: by its status, a login page, or Torznab's codes for it. */
+export function isLoginFailure(message: string): boolean {
+  return /sent a login page|reports error 10[0-2]:|answered 40[13]\b(?!: the site sent a bot check)/.test(message)
+}
+
 /** Torznab's error document, which Jackett and Prowlarr send in place of a feed. */
 export function readIndexerError(document: string): { code: string; description: string } | null {
   const attributes = /^\s*(?:<\?xml[^>]*>\s*)?<error\s((?:"[^"]*"|[^">])*)/i.exec(document)?.[1]

@@ -42,11 +42,17 @@ export function printedTooMuch(maxBytes: number): Runaway {
 export function runProgram(
   [command, ...args]: [string, ...string[]],
   input: string,
-  { timeoutMs, maxBytes, cwd, signal }: Limits & { cwd: string; signal: AbortSignal },
+  {
+    timeoutMs,
+    maxBytes,
+    cwd,
+    signal,
+    env: added,
+  }: Limits & { cwd: string; signal: AbortSignal; env?: Record<string, string> },
 ): Promise<Ended> {
   return new Promise((resolve, reject) => {
-    const { WEIR_TOKEN: _token, ...inherited } = process.env
-    const env = { ...inherited, PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' }
+    const { WEIR_TOKEN: _token, WEIR_NOTIFY_TOKEN: _notifyToken, ...inherited } = process.env
+    const env = { ...inherited, ...added, PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' }
     const child = spawn(command, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
     const tree = new ProcessTree(child)
     running.add(tree)

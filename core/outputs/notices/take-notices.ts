@@ -1,0 +1,98 @@
+import { join, sep } from 'node:path'
+import * as z from 'zod'
+import { type NoticeEvent, noticeSchema, type SentNotice } from '../../../shared/model/notice'
+import type { Take } from '../../../shared/model/take'
+import { describeReason } from '../../../shared/rules/reason-words'
+import type { TransferStore } from '../../downloads/transfers/transfer-store'
+import type { Transfers } from '../../downloads/transfers/transfers'
+import { Journal } from '../../platform/storage/journal'
+import type { Storage } from '../../platform/storage/json-file'
+import type { History } from '../../takes/history'
+import { plainText } from './messages'
+
+interface Needs {
+  storage: Storage
+  history: History
+  transferStore: TransferStore
+  transfers: Transfers
+}
+
+type Happening = [id: string, event: NoticeEvent]
+
+const lineSchema = z.object({ ids: z.array(z.string()) })
+
+/** What a take's state shows to have happened. A run of failures is told at its start, and when it is given up. */
+function happeningsOf({ id, status, finishedAt, failingSince, dueAt }: Take): Happening[] {
+  if (status === 'notified') return [[`${id}-matched`, 'matched']]
+  if (status === 'failed' || status === 'refused')
+    return [[`${id}-${dueAt === null ? 'given-up' : 'failed'}-${failingSince ?? 0}`, 'failed']]
+  if (status !== 'added') return []
+  const added: Happening = [`${id}-added`, 'added']
+  return finishedAt === null ? [added] : [added, [`${id}-finished`, 'finished']]
+}
+
+function describeFailure({ status, reason, dueAt }: Take): string {
+  if (status === 'refused') return `Refused: ${describeReason(reason)}`
+  return `Could not be added: ${describeReason(reason)}. ${dueAt === null ? 'Given up.' : 'It will be tried again.'}`
+}
+
+/**
+ * Reads what there is to tell from the history, and stores which of it has been dealt with. The marks are ids and not
+ * a time, since a take may be written long after it happened, and the clock may be put back.
+ */
+export class TakeNotices {
+  readonly #with: Needs
+  readonly #journal: Journal
+  readonly #marked = new Set<string>()
+  #hasMarks = false
+
+  constructor(needs: Needs) {
+    this.#with = needs
+    this.#journal = new Journal(needs.storage, join(needs.storage.configDir, 'notices', 'marks.jsonl'))
+    this.#journal.load((lines) =>
+      lines.filter((stored) => {
+        const line = lineSchema.safeParse(stored).data
+        for (const id of line?.ids ?? []) this.#marked.add(id)
+        this.#hasMarks ||= line !== undefined
+        return !line
+      }),
+    )
+  }
+
+  /** Gives what is new to `queue`, oldest first, then marks it. Without `queue`, or any earlier marks, it is only marked. */
+  async handOver(queue: ((notices: SentNotice[]) => Promise<void>) | null): Promise<void> {
+    const fresh = this.#with.history
+      .all()
+      .flatMap((take) => happeningsOf(take).flatMap((one) => (this.#marked.has(one[0]) ? [] : { take, one })))
+    if (this.#hasMarks && fresh.length === 0) return
+    if (this.#hasMarks && queue) await queue(fresh.map(({ take, one }) => this.#noticeOf(take, one)))
+    const ids = fresh.map(({ one }) => one[0])
+    await this.#journal.append({ ids })
+    for (const id of ids) this.#marked.add(id)
+    this.#hasMarks = true
+  }
+
+  #noticeOf(take: Take, [id, event]: Happening): SentNotice {
+    return noticeSchema.parse({
+      id,
+      event,
+      title: plainText(take.article.title),
+      detail: event === 'failed' ? plainText(describeFailure(take)) : null,
+      time: new Date(event === 'finished' ? (take.finishedAt ?? take.updatedAt) : take.updatedAt).toISOString(),
+      rule: take.ruleName && plainText(take.ruleName),
+      feed: take.feedName && plainText(take.feedName),
+      infoHash: take.infoHash,
+      path: event === 'finished' ? this.#pathOf(take) : null,
+    })
+  }
+
+  /** The engine may have given a file another name than the torrent's, to keep clear of one that was there. */
+  #pathOf({ infoHash }: Take): string | null {
+    const transfer = this.#with.transferStore.find(infoHash ?? '')
+    const savePath = transfer && this.#with.transfers.viewOf(transfer).savePath
+    if (!transfer || !savePath) return null
+    const first = transfer.files?.find((file) => file !== null)?.path.replaceAll(sep, '/')
+    const name = first?.split('/')[0] ?? transfer.name
+    return /^\.*$|[/\\]/.test(name) ? savePath : join(savePath, name)
+  }
+}
