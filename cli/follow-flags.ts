@@ -65,6 +65,6 @@ export function followChanges({
 /** `2:12` says that season 2 begins after episode 12, so that 17 is its fifth. */
 export function readOffset(typed: string): Numbering {
   const [, season, offset] = /^\s*s?(\d{1,3})\s*:\s*\+?(\d{1,4})\s*$/i.exec(typed) ?? []
-  if (!season) throw new InputError(`“${typed}” is not an offset. If 17 is season 2, episode 5, write 2:12`)
+  if (!Number(season)) throw new InputError(`“${typed}” is not an offset. If 17 is season 2, episode 5, write 2:12`)
   return { written: null, season: Number(season), offset: Number(offset), group: null, since: 0 }
 }

@@ -172,7 +172,7 @@ export class EpisodeSeeker {
     const gaps = rule.follow && !occasion.only ? null : this.#wantsOf(show, standing, occasion).episodes
     const articles = gaps
       ? [...new Set(gaps.flatMap((gap) => releasesOf(standing, gap)))]
-      : [...standing.facts.articles]
+      : trackedShows.articlesFor(standing, this.foundFor(show.id))
     const bodies = new Map(
       articles.flatMap(({ id }) => {
         const body = searchResults.find(id)?.body

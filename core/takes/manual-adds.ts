@@ -35,6 +35,9 @@ interface Needs {
   events: Events
 }
 
+/** The episodes that a pack is taken for. */
+type Part = Pick<Take, 'holds' | 'ticksFrom'>
+
 interface Open {
   articleId: string | null
   article: Take['article']
@@ -111,7 +114,7 @@ export class ManualAdds {
     // A transfer's own .torrent is not written over: it takes from this one only what it may.
     if (source.bytes && !transferStore.find(source.infoHash))
       await transferStore.writeTorrent(source.infoHash, source.bytes)
-    return this.#take(articleId, article, choices, source)
+    return this.#take(articleId, article, choices, { source })
   }
 
   close(id: string): void {
@@ -121,11 +124,11 @@ export class ManualAdds {
   }
 
   /** Adds with the defaults. One that is downloaded already, or on its way, is left as it is. */
-  async download(article: Article, choices: Partial<Placement> = {}): Promise<Take> {
+  async download(article: Article, choices: Partial<Placement> = {}, part?: Part): Promise<Take> {
     const takes = this.#with.history.takesOf(article)
     const counted = completesMagnet(article, takes) ? takes.filter((take) => !isDownloaded(take)) : takes
     const earlier = counted.find((take) => take.status === 'intended' || this.#isListed(take))
-    return earlier ?? this.#take(article.id, article, choices)
+    return earlier ?? this.#take(article.id, article, choices, { part })
   }
 
   /**
@@ -170,7 +173,7 @@ export class ManualAdds {
     articleId: string | null,
     article: Take['article'],
     choices: Partial<Placement>,
-    source?: TorrentSource,
+    { source, part }: { source?: TorrentSource; part?: Part } = {},
   ): Promise<Take> {
     const { history, taker, feeds, settings } = this.#with
     const feedName = feeds.find(feedIdOf(articleId ?? ''))?.name ?? null
@@ -184,6 +187,7 @@ export class ManualAdds {
       ruleId: null,
       ruleName: null,
       episode: episodeIn(article),
+      ...part,
       ...(source && { infoHash: source.infoHash }),
     })
     await taker.start(take, source)

@@ -68,13 +68,13 @@ export function showHandlers(services: Services): Area<'shows'> {
       const rule = id === undefined ? (await rules.add([draft]))[0] : await rules.edit(id, draft)
       const show = trackedShows.get(rule?.id ?? '')
       await searcher.keep(chosenId ? [chosenId] : [])
-      const { facts } = await trackedShows.standingOf(show)
+      const standing = await trackedShows.standingOf(show)
       // Packs wait for the search, unless the user chose one or nothing will be searched for.
       const fillsGaps =
         !settings.current.autoDownload ||
         (chosenId !== undefined &&
-          facts.seen.some(({ article, episode }) => article?.id === chosenId && isPack(episode)))
-      await runner.lookThrough([show.id], [...facts.articles], { byHand: true, chosenId, fillsGaps })
+          standing.facts.seen.some(({ article, episode }) => article?.id === chosenId && isPack(episode)))
+      await runner.lookThrough([show.id], trackedShows.articlesFor(standing), { byHand: true, chosenId, fillsGaps })
       await runner.settled()
       showUpkeep.catchUp()
       return view(show)
@@ -160,12 +160,14 @@ export function showHandlers(services: Services): Area<'shows'> {
     },
 
     async 'shows.take'({ id, articleId }) {
-      const { rule } = trackedShows.get(id).compiled
+      const show = trackedShows.get(id)
+      const { rule } = show.compiled
       await searcher.keep([articleId])
       const earlier = history.all().findLast((take) => (take.articleId ?? take.id) === articleId)
       const article = articles.find(articleId) ?? (earlier ? articleOf(earlier) : articles.get(articleId))
       const placement = placeByRule(settings.current, rule, article, feeds.find(feedIdOf(articleId))?.name ?? '')
-      const take = history.adderOf(await manualAdds.download(article, placement))
+      const part = services.transfers.isFollowed(placement) ? await episodeChoices.gapsIn(show, article) : undefined
+      const take = history.adderOf(await manualAdds.download(article, placement, part))
       // A download that was set aside gets another chance.
       const transfer = take.setAside ? services.transferStore.find(take.infoHash ?? '') : undefined
       if (transfer) {

@@ -57,6 +57,16 @@ describe('following', () => {
     ])
   })
 
+  test('asks about a look-alike name that is stored already, or that came while auto-download was off', async () => {
+    const core = await start([episode(1), 'Reef.UK.S02E02.1080p.WEB-GULL'], episode(1))
+    const questions = async () => (await core.call('shows.get', { id: core.id })).questions
+    expect(await questions()).toHaveLength(1)
+    await core.call('settings.set', { changes: { autoDownload: false } })
+    await core.refresh(['Reef.AU.S02E02.1080p.WEB-GULL'])
+    await core.call('shows.search', {})
+    expect(await questions()).toHaveLength(2)
+  })
+
   test('from episode 0 misses no episode 0', async () => {
     const core = await start(weekly, 'Reef', { from: readPlace('2x0') })
     expect(await statesOf(core)).toEqual(['2x01 have', '2x02 have', '2x03 have', '2x04 expected'])
@@ -148,6 +158,20 @@ describe('a pack', () => {
     expect(await statesOf(core)).toEqual(['2x01 downloading', '2x02 skipped', '2x03 downloading'])
     await core.call('transfers.chooseFiles', { infoHash, want: [1], skip: [] })
     expect(await statesOf(core)).toContain('2x02 downloading')
+  })
+
+  test('that the user takes for a gap brings only the missing files', async () => {
+    const other = 'Reef.S02.720p-OTTER'
+    const core = await start(
+      (core) => [linkTo(core, other, files), episode(3), episode(1)],
+      episode(1),
+      {},
+      { isWatched: false },
+    )
+    const { id: articleId } = (await core.call('articles.list', {})).find(({ title }) => title === other)
+    const { infoHash } = await core.call('shows.take', { id: core.id, articleId })
+    const details = await core.call('transfers.details', { infoHash })
+    expect(details.files.map(({ wanted }) => wanted)).toEqual([false, true, false])
   })
 
   test('that is removed and skipped has each episode taken back by itself', async () => {

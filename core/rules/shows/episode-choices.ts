@@ -1,10 +1,13 @@
+import type { Article } from '../../../shared/model/article'
 import type { Reason } from '../../../shared/model/reason'
 import { because } from '../../../shared/model/reason'
 import { type Episode, episodeSchema } from '../../../shared/model/rule'
 import type { Place } from '../../../shared/model/show'
 import type { Take } from '../../../shared/model/take'
-import { nameEpisode } from '../../../shared/rules/episode'
-import { episodesAt } from '../../../shared/rules/shows/pack-gaps'
+import { episodeIn } from '../../../shared/rules/conditions'
+import type { Ruling } from '../../../shared/rules/decision'
+import { isPack, isRegular, nameEpisode } from '../../../shared/rules/episode'
+import { episodesAt, ruleOnPack } from '../../../shared/rules/shows/pack-gaps'
 import { namePlace } from '../../../shared/rules/shows/place'
 import { progressOf } from '../../../shared/rules/shows/progress'
 import { whyNoSuchCount } from '../../../shared/rules/shows/show-words'
@@ -13,6 +16,7 @@ import { InputError, WeirError } from '../../../shared/util/errors'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import type { History } from '../../takes/history'
 import { place as placeDownload } from '../../takes/placement'
+import { groupByFeed } from '../feed-articles'
 import type { Runner } from '../runner'
 import type { Tracked, TrackedShows } from './tracked-shows'
 
@@ -97,6 +101,15 @@ export class EpisodeChoices {
         await history.update(take, { holds: episodesAt(others, episode) })
       else await this.setAside(take)
     }
+  }
+
+  /** For Take this on a pack: the part of it that is missing. Undefined if all of it is to be taken. */
+  async gapsIn(show: Tracked, article: Article): Promise<Ruling['part']> {
+    const episode = episodeIn(article)
+    if (!episode || !isPack(episode) || !isRegular(episode)) return undefined
+    const standing = await this.#with.trackedShows.standingOf(show, groupByFeed([article]))
+    const given = { now: Date.now(), byHand: true, fillsGaps: true, canTick: true, awaited: new Set<string>() }
+    return ruleOnPack(standing, standing.facts.sight(episode, article.date), given)?.part
   }
 
   setAside(take: Take): Promise<void> {

@@ -83,7 +83,7 @@ export class Packs {
     const namesIn = (one: Take): string[] =>
       facts.sightingsOf(one).flatMap((sighting) => sighting.places.map(namePlace))
     const counts = ({ ruleId }: Take): boolean =>
-      ruleId === null || ruleId === take.ruleId || Boolean(rules.find(take.ruleId)?.follow)
+      ruleId === null || take.ruleId === null || ruleId === take.ruleId || Boolean(rules.find(take.ruleId)?.follow)
     const isHeld = (other: Take): boolean =>
       other !== take && counts(other) && ['had', 'coming', 'skipped'].includes(history.holdingOf(other) ?? '')
     const [gaps, had] = [new Set(namesIn(take)), new Set(facts.takes.filter(isHeld).flatMap(namesIn))]

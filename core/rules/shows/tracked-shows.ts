@@ -1,3 +1,4 @@
+import type { Article } from '../../../shared/model/article'
 import { conflict } from '../../../shared/model/identity'
 import { takesOnce } from '../../../shared/model/rule'
 import type { Take } from '../../../shared/model/take'
@@ -115,6 +116,15 @@ export class TrackedShows {
     }
     const past = await planning.pastOf(names, study)
     return shows.map(({ name, compiled }) => new Standing(compiled, study.factsOf(name), past))
+  }
+
+  /** All that a follow is to judge: the show's articles, and those of a look-alike name, which it asks about. */
+  articlesFor({ compiled, facts }: Standing, found: FeedArticles[] = []): Article[] {
+    const { planning, matcher } = this.#with
+    return [
+      ...facts.articles,
+      ...planning.newStudy().findLookAlikes(compiled.rule.show, [...matcher.stored(), ...found]),
+    ]
   }
 
   async standingOf(show: Tracked, found: FeedArticles[] = []): Promise<Standing> {
