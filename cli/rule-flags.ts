@@ -3,7 +3,7 @@ import type { RuleDraft } from '../shared/model/rule'
 import { BUILT_IN } from '../shared/model/settings'
 import { findFeed } from './lookup'
 import type { Session } from './session'
-import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, repeated } from './values'
+import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, orOffWord, repeated } from './values'
 
 type Same =
   | 'show'
@@ -29,6 +29,8 @@ export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'star
   prefer?: string[]
   wait?: number
   pauseDays?: number
+  freeleech?: boolean
+  maxPerDay?: number
   paused?: boolean
   client?: string
   enable?: true
@@ -58,6 +60,8 @@ export function withRuleFlags(command: Command): Command {
     .option('--prefer <words>', 'a preference, best first (repeatable)', repeated)
     .option('--wait <hours>', 'wait this long for the first preference', asNumber)
     .option('--pause-days <days>', 'take nothing for this long after a match', asNumber)
+    .option('--max-per-day <count>', 'take at most this many in 24 hours; 0 for no limit', orOffWord(asCount))
+  toggle('freeleech', 'take only what the feed says is freeleech')
   toggle('notify-only', 'tell of matches and add nothing')
   toggle('paused', 'add torrents paused')
   return command
@@ -97,6 +101,8 @@ export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFla
     preferences: flags.prefer?.filter(Boolean),
     waitHours: flags.wait,
     pauseDays: flags.pauseDays,
+    freeleechOnly: flags.freeleech,
+    maxPerDay: flags.maxPerDay,
     start: paused === undefined ? flags.start : paused ? 'paused' : 'started',
     saveTo: isLocalPath ? asPath(saveTo) : saveTo,
     client: orDefault(flags.client),

@@ -41,6 +41,11 @@ export function asSize(text: string): number {
   return asArgument(() => readSize(text))
 }
 
+/** For a limit, which "off" or "none" lifts, as 0 does. */
+export function orOffWord(read: (text: string) => number): (text: string) => number {
+  return (text) => (/^(off|none)$/i.test(text.trim()) ? 0 : read(text))
+}
+
 export function orDefaultWord(read: (text: string) => number): (text: string) => number | 'default' {
   return (text) => (text === 'default' ? text : read(text))
 }

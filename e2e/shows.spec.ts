@@ -253,7 +253,7 @@ test('Save offers to start the wait for a better release', async ({ site, launch
   await page.getByText('Size, seeders, preferred quality').click()
   await page.getByLabel('Prefer', { exact: true }).fill('2160p\n1080p')
   await page.getByLabel('Wait for the best up to').fill('6')
-  await expect(page.getByRole('dialog').getByRole('status')).toContainText('hold 1 for a better release')
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('hold 1 for later')
   await button(page, 'Save and start the wait').click()
   await expect(rowsOf(page, 'Articles').getByRole('img', { name: 'Waiting' })).toBeVisible()
 })

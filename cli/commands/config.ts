@@ -6,7 +6,7 @@ import { readNumber, readSize } from '../../shared/util/numbers'
 import { formatSize } from '../../shared/util/units'
 import { table } from '../output'
 import { action, type Session } from '../session'
-import { asPath } from '../values'
+import { asPath, orOffWord } from '../values'
 
 type Key = keyof Settings
 type Category = Settings['categories'][number]
@@ -40,7 +40,7 @@ function isNumeric(key: Key): boolean {
 /** Reads the text as a value that the setting accepts. If none is, gives the one with the clearest refusal. */
 function readValue(key: Key, text: string): unknown {
   if (FOLDER_KEYS.includes(key)) return asPath(text)
-  if (key === 'minFreeSpace') return /^(off|none)$/i.test(text) ? 0 : readSize(text)
+  if (key === 'minFreeSpace') return orOffWord(readSize)(text)
   if (isNumeric(key) && WORDS[text.toLowerCase()] !== null) return readNumber(text, scaleOf(key))
   const json = parseJson(text)
   const readings = [WORDS[text.toLowerCase()], json, text].filter((reading) => reading !== undefined)

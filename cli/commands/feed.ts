@@ -15,7 +15,7 @@ import { filterFrom } from '../pipe-flags'
 import { action, outputOf, type Session } from '../session'
 import { type StageFlags, stagesFrom, withStageFlags } from '../stage-flags'
 import { readFeed } from '../standalone'
-import { asAddress, asMinutes, asNumber, asPath, given, orDefaultWord, repeated } from '../values'
+import { asAddress, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, orOffWord, repeated } from '../values'
 
 interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
@@ -26,6 +26,7 @@ interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   every?: number | 'default'
   minRatio?: number | 'default'
   minSeedMinutes?: number | 'default'
+  weeklyBudget?: number
   enable?: true
   disable?: true
 }
@@ -40,6 +41,7 @@ function withFeedFlags(command: Command): Command {
       orDefaultWord(asNumber),
     )
     .option('--min-seed-minutes <minutes>', 'the time they must seed, likewise', orDefaultWord(asMinutes))
+    .option('--weekly-budget <size>', 'the most that rules take of it in 7 days; 0 for no limit', orOffWord(asSize))
     .option('--search-url <url>', 'where it is searched, with {query} for the words; "" for nowhere, or "default"')
     .option('--pipe <filter>', 'its pipe filters, in order; repeat it, or give "" for none', repeated)
   return withPageFlags(withStageFlags(withAccessFlags(command)))
@@ -102,6 +104,7 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
       source,
       searchUrl: searchUrlOf(flags),
       duty: dutyOf(flags),
+      weeklyBudget: flags.weeklyBudget,
       pipes: { filters: filtersOf(flags) },
     },
   }).catch((error) => {
@@ -136,6 +139,7 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     access,
     searchUrl: searchUrlOf(flags),
     duty: dutyOf(flags, before.duty),
+    weeklyBudget: flags.weeklyBudget,
     pipes: { ...before.pipes, ...given({ filters: filtersOf(flags) }) },
   })
   out.print(await call('feeds.edit', { id, changes }), ({ name }) => `Saved ${name}`)

@@ -14,7 +14,7 @@ import { maskedNames } from './masked-feeds'
 import { bundleOfRules } from './qbittorrent/profile'
 import { holdsRules } from './qbittorrent/rule-file'
 
-/** Format 2 adds a rule's show, without which the rule would take everything. */
+/** Format 2 adds a rule's show and its limits, without which the rule would take too much. */
 const MIGRATIONS: Migrations = [(older) => older]
 
 const datedSchema = episodeSchema.extend({ date: z.iso.date('must be written as 2030-03-04').nullable().default(null) })
@@ -57,7 +57,9 @@ export async function exportRules({ rules, feeds, history, trackedShows }: Needs
         .map(({ episode }) => episode)
         .reverse(),
   }))
-  // An older Weir can read the rules unless one has a show.
-  const version = versionAfter(rules.all.some(({ show }) => show) ? MIGRATIONS : [])
+  // An older Weir can read the rules unless one has a show or a limit.
+  const version = versionAfter(
+    rules.all.some((rule) => rule.show || rule.freeleechOnly || rule.maxPerDay) ? MIGRATIONS : [],
+  )
   return { text: `${JSON.stringify({ version, weirRules }, null, 2)}\n`, warning: null }
 }

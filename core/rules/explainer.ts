@@ -1,5 +1,5 @@
 import { type Article, feedIdOf } from '../../shared/model/article'
-import { because, type Reason } from '../../shared/model/reason'
+import { because, isLimit, type Reason } from '../../shared/model/reason'
 import type { Rule } from '../../shared/model/rule'
 import type { Placement } from '../../shared/model/take'
 import type { RuleVerdict, Verdict } from '../../shared/model/verdict'
@@ -103,6 +103,7 @@ export class Explainer {
   /** For the preview: what a run would do. */
   explain(decision: Decision): Verdict {
     const { outcome, reason } = decision
+    if (isLimit(reason)) return verdictOf(decision)
     if (outcome !== 'add') return verdictOf(decision, showReason(unlessUnheld(decision)))
     return verdictOf(decision, { reason: describeAdd(reason, this.#placementOf(decision)), reasonCode: reason.code })
   }

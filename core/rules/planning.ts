@@ -6,8 +6,10 @@ import { failedConditions, releaseOf } from '../../shared/rules/conditions'
 import type { Candidate, Decision, Occasion, Past } from '../../shared/rules/decision'
 import { plan } from '../../shared/rules/plan'
 import { remember } from '../../shared/util/collections'
+import type { FeedStore } from '../articles/feed-store'
 import type { Transfers } from '../downloads/transfers/transfers'
 import type { SettingsStore } from '../platform/settings/settings-store'
+import { Budgets } from '../takes/budgets'
 import type { History } from '../takes/history'
 import { place } from '../takes/placement'
 import type { FeedArticles } from './feed-articles'
@@ -18,6 +20,7 @@ import { ShowStudy } from './shows/show-study'
 
 interface Needs {
   history: History
+  feeds: FeedStore
   showStore: ShowStore
   matcher: Matcher
   rules: RuleStore
@@ -79,7 +82,9 @@ export class Planning {
         takes.filter(({ ruleId }) => ruleId !== null && ruleId !== compiled.rule.id),
       )
     }
+    const budgets = new Budgets(this.#with)
     return {
+      budgetsOf: (article) => budgets.of(article.id, article),
       takesOf: (article) => history.takesOf(article),
       takesBy: (ruleId) => history.takesBy(ruleId),
       deliveryOf: (take) => history.deliveryOf(take),

@@ -1,10 +1,10 @@
 import { type Body, feedIdOf } from '../../shared/model/article'
-import type { Reason } from '../../shared/model/reason'
+import { isLimit, type Reason } from '../../shared/model/reason'
 import type { Take } from '../../shared/model/take'
 import { episodeFor } from '../../shared/rules/conditions'
 import { type Decision, isClaim } from '../../shared/rules/decision'
 import { describeAsClause } from '../../shared/rules/reason-words'
-import { DAY } from '../../shared/util/units'
+import { DAY, HOUR } from '../../shared/util/units'
 import type { FeedStore } from '../articles/feed-store'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
@@ -30,6 +30,12 @@ interface Recording {
   logSkips?: boolean
   /** The texts of articles that are not stored yet. */
   bodies?: ReadonlyMap<string, Body>
+}
+
+/** A limit's queue slips a little with every take. Being looked at early does no harm, and saves rewriting it all. */
+function isDueAlike({ dueAt: stored }: Take, { dueAt, reason }: Decision): boolean {
+  if (stored === null || dueAt === undefined) return stored === (dueAt ?? null)
+  return stored === dueAt || (isLimit(reason) && stored > Date.now() && stored < dueAt && dueAt - stored < HOUR)
 }
 
 /** Writes a plan's decisions into the history, and starts the takes that add a torrent. */
@@ -72,9 +78,10 @@ export class Recorder {
     const isStale = earlier !== null && Date.now() - earlier.createdAt > MAX_STANDBY_MS
     if (outcome === 'wait' || (outcome === 'standby' && !isClaimed && !isStale)) {
       const isRecorded =
-        earlier?.status === 'failed' || (earlier?.dueAt === dueAt && isSameReason(earlier.reason, reason))
+        earlier !== null &&
+        (earlier.status === 'failed' || (isDueAlike(earlier, decision) && isSameReason(earlier.reason, reason)))
       if (isRecorded) return null
-      if (!earlier && dueAt)
+      if (!earlier && dueAt && reason.code !== 'awaiting-size')
         this.#with.log.info(`Rule ‘${compiled.rule.name}’ holds ${article.title}: ${describeAsClause(reason)}`)
       return this.#save(decision, { status: 'waiting', reason, dueAt, magnet })
     }

@@ -7,6 +7,7 @@ import type { Decision, Occasion } from '../../shared/rules/decision'
 import type { KnownShows } from '../../shared/rules/shows/known-shows'
 import { groupBy } from '../../shared/util/collections'
 import { messageOf } from '../../shared/util/errors'
+import { HOUR } from '../../shared/util/units'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import type { EventLog } from '../platform/event-log'
@@ -200,6 +201,13 @@ export class Runner {
     return this.#with.history.open().some(({ reason }) => reason?.code === 'awaiting-feeds')
   }
 
+  /** Nothing more is heard of an article that its feed has dropped. A new one is stored only after its take. */
+  #cannotBecomeFree({ reason, articleId, createdAt }: Take): boolean {
+    return (
+      reason?.code === 'not-freeleech' && Date.now() - createdAt > HOUR && !this.#with.articles.find(articleId ?? '')
+    )
+  }
+
   #held(): Take[] {
     return this.#with.history.open().filter(({ status, ruleId }) => status !== 'intended' && ruleId !== null)
   }
@@ -235,6 +243,10 @@ export class Runner {
       for (const [index, article] of subjects.entries()) {
         if (!compiled || !stillWanted?.has(article)) {
           await this.#recorder.standDown(takes[index] as Take, because('no-longer-wanted'))
+          continue
+        }
+        if (!known.has(article.id) && this.#cannotBecomeFree(takes[index] as Take)) {
+          await this.#recorder.standDown(takes[index] as Take, because('never-freeleech'))
           continue
         }
         if (!known.has(article.id)) extra.push(article)

@@ -142,7 +142,7 @@ export class ManualAdds {
     if (take.status === 'handled') return this.#take(take.articleId, take.article, {})
     const fresh = { reason: null, dueAt: null, failingSince: null, finishedAt: null, ending: null, attempts: 0 }
     if (take.status === 'failed' || take.status === 'waiting') {
-      await history.move(take, 'intended', { ...fresh, placement })
+      await history.move(take, 'intended', { ...fresh, placement, ignoresLimits: true })
       await taker.start(take)
       return take
     }

@@ -6,10 +6,11 @@ import type { TakeStatus } from '../../shared/model/take'
  */
 export const LEGAL_MOVES: Record<TakeStatus, readonly TakeStatus[]> = {
   waiting: ['waiting', 'intended', 'notified', 'skipped'],
-  intended: ['added', 'duplicate', 'handled', 'failed', 'refused'],
+  // A take goes back to waiting when its torrent turns out larger than what is left of its feed's budget.
+  intended: ['added', 'duplicate', 'handled', 'failed', 'refused', 'waiting'],
   failed: ['intended', 'notified', 'skipped'],
-  // A magnet is taken back when its files turn out to be a fake, or never arrive.
-  added: ['refused', 'failed'],
+  // A magnet is taken back when its files turn out to be a fake or over the budget, or never arrive.
+  added: ['refused', 'failed', 'waiting'],
   duplicate: ['refused', 'failed'],
   refused: [],
   skipped: [],

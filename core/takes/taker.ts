@@ -4,7 +4,7 @@ import { because, type Reason } from '../../shared/model/reason'
 import type { Rule } from '../../shared/model/rule'
 import { firstStated, stricter } from '../../shared/model/seeding-duty'
 import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
-import type { TorrentFile } from '../../shared/model/transfer'
+import { type TorrentFile, tickedSize } from '../../shared/model/transfer'
 import { whyNotSize } from '../../shared/rules/conditions'
 import { describeAsClause, describeReason } from '../../shared/rules/reason-words'
 import { messageOf, WeirError } from '../../shared/util/errors'
@@ -22,6 +22,7 @@ import type { Events } from '../platform/events'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { KeyedSerial } from '../platform/serial'
 import { type Sources, UNKNOWN_SITE } from '../sources/sources'
+import { Budgets } from './budgets'
 import { whyFake } from './fakes'
 import type { Changes, History } from './history'
 import { afterFailure } from './retry-policy'
@@ -129,15 +130,22 @@ export class Taker implements TransferWatcher {
     const take = history.find(takeId)
     if (!take) return true
     const refusal = take.status === 'refused' ? (take.reason ?? '') : this.#refusalOf(take, files)
+    let isHeld = false
     if (refusal !== null) await this.#revoke(take, new Refusal(refusal))
     else {
       if (await this.#readPack(take, files))
         await transferStore.update(transfer, { skipFiles: take.placement.skipFiles })
       // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
-      await this.#perTorrent.run(infoHash, async () => take.unverified && history.update(take, { unverified: false }))
+      await this.#perTorrent.run(infoHash, async () => {
+        const size = tickedSize(files, take.placement)
+        // Another client has begun by now, and a duplicate counts on the transfer, so those only spend the budget.
+        const mayHold = transfer.client === null && !history.withHash(infoHash).some(isDuplicate)
+        isHeld = mayHold && (await this.#holdIfOverBudget(take, size))
+        if (!isHeld && (take.unverified || take.size !== size)) await history.update(take, { unverified: false, size })
+      })
     }
     this.#onSettled()
-    return refusal === null
+    return refusal === null && !isHeld
   }
 
   isRefused({ takeId }: Transfer): boolean {
@@ -218,9 +226,30 @@ export class Taker implements TransferWatcher {
       if (existing && this.isRefused(existing))
         throw new WeirError('the same torrent was refused, and is still being removed')
       if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take, gain)
+      if (
+        !existing &&
+        source.meta &&
+        (await this.#holdIfOverBudget(take, tickedSize(source.meta.files, take.placement)))
+      )
+        // The .torrent is kept for when its turn comes, since some links work only once.
+        return source.bytes && transferStore.writeTorrent(infoHash, source.bytes)
       const transfer = existing ?? (await transfers.add(source, take, await this.#originOf(take)))
       await this.#confirm(take, transfer)
     })
+  }
+
+  /** The planner went by the size that the feed stated, if any. True if the real one has sent the take back to wait. */
+  async #holdIfOverBudget(take: Take, size: number): Promise<boolean> {
+    const { history, log } = this.#with
+    if (take.size === size || new Budgets(this.#with).of(take.articleId, take.article).length === 0) return false
+    // Written first, so that of two takes that learn their sizes together, at least one sees the other's.
+    await history.update(take, { size })
+    const over = new Budgets(this.#with).whyOver(take, size)
+    if (!over) return false
+    const { reason, dueAt = null } = over
+    if (!(await history.move(take, 'waiting', { reason, dueAt, unverified: false, wasHeld: true }))) return false
+    log.info(`${subjectOf(take)} holds ${objectOf(take)}: ${describeAsClause(reason)}`)
+    return true
   }
 
   /** Gives this source to the transfer that another take made. A refused source is given only to expose a fake magnet. */
@@ -296,8 +325,8 @@ export class Taker implements TransferWatcher {
     const { transfers, log, events } = this.#with
     const isFollowed = transfers.isFollowed(transfer)
     const unverified = transfer.size === null && isFollowed
-    if (!(await this.#settle(take, 'added', { reason: null, unverified, ending: isFollowed ? null : 'handed-over' })))
-      return
+    const [ending, size] = [isFollowed ? null : ('handed-over' as const), transfer.size ?? take.size]
+    if (!(await this.#settle(take, 'added', { reason: null, unverified, ending, size }))) return
     log.info(`${subjectOf(take)} added ${objectOf(take)}`)
     if (take.ruleId) events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
   }
@@ -322,7 +351,7 @@ export class Taker implements TransferWatcher {
     await this.#fail(take, error)
     // In turn with the attempts, so that a duplicate which is being confirmed just now is not missed.
     await this.#perTorrent.run(take.infoHash ?? '', async () => {
-      const duplicates = this.#with.history.withHash(take.infoHash).filter(({ status }) => status === 'duplicate')
+      const duplicates = this.#with.history.withHash(take.infoHash).filter(isDuplicate)
       for (const duplicate of duplicates) await this.#fail(duplicate, error)
     })
   }
@@ -343,6 +372,10 @@ export class Taker implements TransferWatcher {
       )
     if (isFirst || !dueAt) events.emit({ type: 'notice', notice: { kind: 'failed', title: take.article.title } })
   }
+}
+
+function isDuplicate({ status }: Take): boolean {
+  return status === 'duplicate'
 }
 
 function subjectOf({ ruleName }: Take): string {

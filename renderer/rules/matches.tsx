@@ -27,7 +27,7 @@ function Rows({ label, rows }: { label: string; rows: PreviewRow[] }): ReactNode
 
 function outlook({ wouldAdd, wouldHold }: Preview): string {
   if (!wouldAdd) return 'too many to judge; the newest are shown'
-  const held = wouldHold > 0 ? `, and hold ${wouldHold} for a better release` : ''
+  const held = wouldHold > 0 ? `, and hold ${wouldHold} for later` : ''
   return `would add ${wouldAdd.count || 'none'} now${wouldAdd.size > 0 ? ` (${formatSize(wouldAdd.size)})` : ''}${held}`
 }
 

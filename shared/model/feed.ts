@@ -61,6 +61,8 @@ export const feedDraftSchema = z.object({
   collect: collectingSchema.nullable().default(null),
   /** Each minimum that is set replaces the one that its articles state. */
   duty: dutySchema.prefault({}),
+  /** The most bytes that rules may take of it in any seven days. 0 is no limit. */
+  weeklyBudget: z.number().min(0, 'cannot be negative').default(0),
 })
 export type FeedDraft = z.infer<typeof feedDraftSchema>
 

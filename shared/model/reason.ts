@@ -82,6 +82,12 @@ const PARAMS = {
   'rule-paused': z.object({ days: z.number() }),
   'already-read': none,
   'few-seeders': z.object({ seeders: z.number(), needed: z.number() }),
+  /** `isStated` is false where the feed does not say. */
+  'not-freeleech': z.object({ isStated: z.boolean() }),
+  'daily-limit': z.object({ limit: z.number() }),
+  'weekly-budget': z.object({ feed: z.string(), budget: z.number(), size: z.number().nullable() }),
+  'over-whole-budget': z.object({ feed: z.string(), budget: z.number(), size: z.number() }),
+  'awaiting-size': z.object({ feed: z.string() }),
   'other-preferred': z.object({ title: z.string() }),
   'awaiting-better': z.object({ preference: z.string() }),
   'awaiting-group': z.object({ group: z.string() }),
@@ -116,6 +122,7 @@ const PARAMS = {
 
   // A take ends without adding its torrent.
   'no-longer-wanted': none,
+  'never-freeleech': none,
   'handled-elsewhere': z.object({ program: z.string() }),
   duplicate: z.object({
     metadata: z.boolean(),
@@ -153,4 +160,11 @@ export function because(code: BareCode): Reason
 export function because<Code extends ReasonCode>(code: Code, params: ParamsOf<Code>): Reason
 export function because(code: ReasonCode, params: object = {}): Reason {
   return { code, params } as Reason
+}
+
+const LIMITS: ReasonCode[] = ['not-freeleech', 'daily-limit', 'weekly-budget', 'over-whole-budget', 'awaiting-size']
+
+/** Whether the release is wanted, and only a limit holds it back. */
+export function isLimit(reason: Reason | null): boolean {
+  return reason !== null && LIMITS.includes(reason.code)
 }

@@ -52,6 +52,10 @@ export const ruleDraftSchema = z.object({
   preferences: z.array(z.string()).max(20).default([]),
   waitHours: amount,
   pauseDays: amount,
+  /** An article that does not say whether it is freeleech is not. */
+  freeleechOnly: z.boolean().default(false),
+  /** In any 24 hours. */
+  maxPerDay: z.int('must be a whole number').min(0, 'cannot be negative').default(0),
   notifyOnly: z.boolean().default(false),
   start: z.enum(['default', 'paused', 'started']).default('default'),
   category: z.string().trim().default(''),

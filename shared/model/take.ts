@@ -65,6 +65,10 @@ export const takeSchema = z.object({
   unverified: z.boolean().default(false),
   /** The user asked for it again, after it was refused or already downloaded. */
   insisted: z.boolean().default(false),
+  /** The user had it taken at once, so no budget holds it back. */
+  ignoresLimits: z.boolean().optional(),
+  /** Of its ticked files, once its torrent has been read. */
+  size: z.number().optional(),
   attempts: z.int().default(0),
   failingSince: z.number().nullable().default(null),
   /** When a failed or waiting take is next due. A failed one without it is given up. */

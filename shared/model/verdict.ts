@@ -3,7 +3,7 @@ import type { ReasonCode } from './reason'
 export type Outcome =
   | 'add'
   | 'notify'
-  /** Held back for a better release. */
+  /** Held back for a better release, or by a limit. */
   | 'wait'
   /** Held back in case the attempt at another release fails. */
   | 'standby'
@@ -37,7 +37,7 @@ export interface Preview {
   matches: number
   /** Null when only the newest matches were judged. */
   wouldAdd: { count: number; size: number } | null
-  /** How many releases a run would begin to hold for a better one. */
+  /** How many releases a run would begin to hold for a better one, or for a limit. */
   wouldHold: number
   rows: PreviewRow[]
   nearMisses: PreviewRow[]

@@ -3,6 +3,7 @@ import type { Reason } from '../model/reason'
 import type { Place } from '../model/show'
 import type { Delivery, Take } from '../model/take'
 import type { Outcome } from '../model/verdict'
+import type { Budget } from './budget'
 import type { CompiledRule } from './compile'
 import type { ShowFacts } from './shows/show-facts'
 import type { TakeFacts } from './shows/standing'
@@ -22,6 +23,8 @@ export interface Past extends TakeFacts {
   deliveryOf(take: Take): Delivery | null
   /** The same object for every name of one show. */
   factsOf(name: string): ShowFacts
+  /** The weekly budgets that taking the article spends. Each feed's is always the same object. */
+  budgetsOf(article: Article): Budget[]
   /** Whether the rule's client can be given only some of a torrent's files. */
   canTick(compiled: CompiledRule): boolean
 }

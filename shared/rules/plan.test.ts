@@ -45,6 +45,7 @@ function decide({ rules = [{}], articles = [E1], takes = [], byHand = false }) {
     holdingOf: (take) => holdingOf(take, take),
     wouldMatch: () => true,
     canTick: () => true,
+    budgetsOf: () => [],
     factsOf: (name) =>
       remember(
         facts,

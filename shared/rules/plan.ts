@@ -1,6 +1,6 @@
 import { type Article, torrentLinkOf } from '../model/article'
 import { offerSameTorrent, titleWithoutCounts } from '../model/identity'
-import { because, type ReasonCode } from '../model/reason'
+import { because, isLimit, type ReasonCode } from '../model/reason'
 import { takesOnce } from '../model/rule'
 import { completesMagnet, isDealtWith, isDownloaded, type Take } from '../model/take'
 import { addTo, remember } from '../util/collections'
@@ -21,6 +21,7 @@ import {
 import { isPack, isRegular } from './episode'
 import { EpisodeJudge, type Subject } from './episode-judge'
 import { countsFor, isSettled } from './episode-memory'
+import { Limits, orderOfTurns, whyNotFree } from './limits'
 import { ruleOnPack } from './shows/pack-gaps'
 import { namePlace } from './shows/place'
 import type { Seen } from './shows/show-facts'
@@ -38,7 +39,7 @@ const REPEATS: ReasonCode[] = [
 
 /** Whether what the rule does with one article depends on the others. */
 export function weighsOthers({ rule }: CompiledRule): boolean {
-  return takesOnce(rule) || rule.pauseDays > 0
+  return takesOnce(rule) || rule.pauseDays > 0 || rule.maxPerDay > 0
 }
 
 /** Decides, article by article, remembering what it has decided so far. It changes nothing. */
@@ -47,6 +48,7 @@ class Planner {
   readonly #occasion: Occasion
   readonly #episodes: EpisodeJudge
   readonly #contests: Contests
+  readonly #limits: Limits
   readonly #lastMatches = new Map<CompiledRule, { date: number; settled: boolean } | null>()
   /** What this plan adds, by hash and by title. */
   readonly #planned = new Map<string, Article[]>()
@@ -58,6 +60,7 @@ class Planner {
     this.#occasion = occasion
     this.#episodes = new EpisodeJudge(past, occasion)
     this.#contests = new Contests(this.#episodes, occasion)
+    this.#limits = new Limits(past, occasion.now)
     for (const candidate of contestants) this.#enterContests(candidate)
   }
 
@@ -66,7 +69,7 @@ class Planner {
     const takes = this.#past.takesOf(article)
     let claimant: CompiledRule | null = null
     let repeater: CompiledRule | null = null
-    return rules.map((compiled): Decision => {
+    const row = rules.map((compiled): Decision => {
       const earlier = openTake(takes, compiled, article)
       if (claimant) {
         const reason = because('earlier-rule', { rule: claimant.rule.name })
@@ -76,12 +79,15 @@ class Planner {
       const ruling = isRepeat
         ? skip(because('repeat-elsewhere', { rule: repeater?.rule.name ?? '' }))
         : this.#rule(compiled, article, takes, earlier)
-      this.#note(candidate, compiled, ruling)
+      this.#note(candidate, compiled, ruling, earlier)
       if (REPEATS.includes(ruling.reason.code)) repeater ??= compiled
       const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDealtWith)
-      if (!standsAside) claimant = compiled
+      // One rule's daily limit is no limit to the later ones.
+      if (!standsAside && ruling.reason.code !== 'daily-limit') claimant = compiled
       return { ...ruling, article, compiled, earlier, place: this.#episodes.subjectOf(compiled, article)?.places[0] }
     })
+    const isAdded = row.some(({ outcome }) => outcome === 'add')
+    return row.map((one) => (isAdded && one.reason.code === 'daily-limit' ? { ...one, outcome: 'standby' } : one))
   }
 
   /** Once every single release has had its turn, a pack that no rule took may fill the gaps that are left. */
@@ -100,9 +106,13 @@ class Planner {
         ...given,
         fillsGaps: given.fillsGaps || earlier?.status === 'failed',
       })
-      const ruling = wanted?.outcome === 'add' ? (this.#whyNotNow(compiled, article, earlier) ?? wanted) : wanted
+      const obstacle =
+        wanted?.outcome === 'add' &&
+        (this.#whyNotNow(compiled, article, earlier) ??
+          this.#whyLimited(compiled, article, sizeOf(article, earlier, wanted)))
+      const ruling = obstacle || wanted
       if (!ruling) return decision
-      this.#note(candidate, compiled, ruling)
+      this.#note(candidate, compiled, ruling, earlier)
       isTaken = isClaim(ruling)
       return { ...ruling, article, compiled, earlier }
     })
@@ -130,7 +140,8 @@ class Planner {
       this.#whyNotAgain(compiled, article, takes) ??
       (subject && this.#episodes.whyNot(subject, earlier)) ??
       this.#whyNotNow(compiled, article, earlier) ??
-      (subject && this.#contests.whyNotBest(subject, earlier))
+      (subject && this.#contests.whyNotBest(subject, earlier)) ??
+      this.#whyLimited(compiled, article, sizeOf(article, earlier))
     if (ruling) return ruling
     if (compiled.rule.notifyOnly) return { outcome: 'notify', reason: because('will-notify') }
     if (earlier?.status === 'failed') return { outcome: 'add', reason: because('will-retry') }
@@ -190,7 +201,12 @@ class Planner {
       return { outcome: 'wait', reason: because('failed-before', { cause: earlier.reason }) }
     }
     const seeders = article.seeders ?? rule.minSeeders
-    return seeders < rule.minSeeders ? standby(because('few-seeders', { seeders, needed: rule.minSeeders })) : null
+    if (seeders < rule.minSeeders) return standby(because('few-seeders', { seeders, needed: rule.minSeeders }))
+    return whyNotFree(rule, article)
+  }
+
+  #whyLimited(compiled: CompiledRule, article: Article, size: number | null): Ruling | null {
+    return this.#limits.whyOverBudget(compiled, article, size) ?? this.#limits.whyNotToday(compiled)
   }
 
   /** A rule that only notifies keeps the article from the later ones, so it is in none of their contests. */
@@ -200,17 +216,26 @@ class Planner {
       const subject = this.#episodes.subjectOf(compiled, article)
       const earlier = openTake(takes, compiled, article)
       const isOut = !subject || this.#whyNotAgain(compiled, article, takes) || this.#episodes.whyNot(subject, earlier)
-      if (!isOut && !this.#whyNotNow(compiled, article, earlier)) this.#contests.enter(subject, earlier)
+      if (!isOut && !this.#whyNotNow(compiled, article, earlier)) {
+        // A release that does not fit its feed's budget must not keep out one that does.
+        const over = this.#limits.whyOverBudget(compiled, article, sizeOf(article, earlier))
+        if (!over || over.reason.code === 'awaiting-size') this.#contests.enter(subject, earlier)
+      }
       if (compiled.rule.notifyOnly) break
     }
   }
 
   /** What one rule adds counts for every rule that wants the article. */
-  #note({ article, rules }: Candidate, compiled: CompiledRule, { outcome, reason, part }: Ruling): void {
+  #note({ article, rules }: Candidate, compiled: CompiledRule, ruling: Ruling, earlier: Take | null): void {
+    const { outcome, reason, part } = ruling
     const { notifyOnly, pauseDays } = compiled.rule
     const own = this.#episodes.subjectOf(compiled, article)
     if (own && outcome === 'wait' && reason.code !== 'failed-before')
       for (const place of own.places) this.#awaitedBy(own.standing).add(namePlace(place))
+    this.#limits.note(compiled, article, sizeOf(article, earlier, ruling), ruling)
+    if (own && isLimit(reason)) own.standing.beginWith(own)
+    // An episode has one place in the day's queue, however many releases of it there are.
+    if (own && reason.code === 'daily-limit' && !isPack(own.episode)) this.#episodes.reserve(own, false)
     if (outcome !== 'add' && outcome !== 'notify') return
     if (!notifyOnly) for (const key of keysOf(article)) addTo(this.#planned, key, article)
     if (pauseDays > 0) this.#lastMatches.set(compiled, { date: article.date, settled: notifyOnly })
@@ -242,6 +267,11 @@ class Planner {
   }
 }
 
+/** What taking it would download. Null if only its torrent can tell, as for a pack that is taken in part. */
+function sizeOf(article: Article, earlier: Take | null, ruling?: Ruling): number | null {
+  return earlier?.size ?? (ruling?.part ? null : article.size || null)
+}
+
 function keysOf({ torrent, title }: Article): string[] {
   return torrent?.infoHash ? [torrent.infoHash, titleWithoutCounts(title)] : [titleWithoutCounts(title)]
 }
@@ -257,9 +287,11 @@ function openTake(takes: Take[], { rule }: CompiledRule, { id }: Article): Take 
  */
 export function plan(candidates: Candidate[], past: Past, occasion: Occasion): Decision[][] {
   const contestants = new Set(candidates.filter(({ rules }) => rules.some(({ rule }) => takesOnce(rule))))
+  const order = orderOfTurns(candidates, past)
   for (;;) {
     const planner = new Planner(contestants, past, occasion)
-    const rows = candidates.map((candidate) => planner.decide(candidate))
+    const rows: Decision[][] = candidates.map(() => [])
+    for (const index of order) rows[index] = planner.decide(candidates[index] as Candidate)
     // A favourite that turns out not to be taken must not have kept the others out, so the plan is made again.
     const dropouts = candidates.filter((candidate, index) => {
       const row = rows[index] ?? []

@@ -69,6 +69,14 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'rule-paused': ({ days }) => `Skipped: the rule pauses for ${plural(days, 'day')} after a match`,
   'already-read': () => 'Read, so Run Rules Now skips it',
   'few-seeders': ({ seeders, needed }) => `Waiting for ${plural(needed, 'seeder')}: it has ${seeders}`,
+  'not-freeleech': ({ isStated }) =>
+    `Waiting for freeleech: ${isStated ? 'it is not free now' : 'the feed does not say that it is free'}`,
+  'daily-limit': ({ limit }) => `Waiting for its turn under the rule’s limit of ${limit} a day`,
+  'weekly-budget': ({ feed, budget, size }) =>
+    `Waiting for ${size === null ? 'room' : `${formatSize(size)} of room`} in the weekly budget of ${feed} (${formatSize(budget)})`,
+  'over-whole-budget': ({ feed, budget, size }) =>
+    `At ${formatSize(size)} it is larger than the whole weekly budget of ${feed} (${formatSize(budget)})`,
+  'awaiting-size': ({ feed }) => `Waiting to see how much of the weekly budget of ${feed} the release before it takes`,
   'other-preferred': ({ title }) => `Skipped: “${title}” is preferred`,
   'awaiting-better': ({ preference }) => `Waiting for a better release (“${preference}”)`,
   'awaiting-group': ({ group }) => `Waiting for ${group}’s release`,
@@ -97,6 +105,7 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'wait-not-started': ({ cause }) => `${describeReason(cause)}, once the rule is run. Until then nothing holds it`,
 
   'no-longer-wanted': () => 'The rule no longer asks for it',
+  'never-freeleech': () => 'It left the feed without becoming freeleech',
   'handled-elsewhere': ({ program }) => `Already downloaded or read in ${program}`,
   duplicate: (gain) => `The same torrent was already added${describeGain(gain)}`,
   fake: ({ path }) => `its main file, ${path}, is a program or shortcut, not a video`,

@@ -23,6 +23,8 @@ export function summariseRule(rule: RuleDraft): string {
     preferences.length > 0 && `prefers ${preferences.join(', ')}`,
     preferences.length > 0 && rule.waitHours > 0 && `waits ${plural(rule.waitHours, 'hour')}`,
     rule.pauseDays > 0 && `pauses ${plural(rule.pauseDays, 'day')}`,
+    rule.freeleechOnly && 'freeleech only',
+    rule.maxPerDay > 0 && `at most ${rule.maxPerDay} a day`,
     rule.notifyOnly && 'notifies only',
     feeds !== 'all' && plural(feeds.length, 'feed'),
   ]
@@ -34,7 +36,7 @@ export function summariseRun({ added, failed, waiting, notified }: RunSummary): 
   const parts = [
     added > 0 && `added ${plural(added, 'torrent')}`,
     failed > 0 && `could not add ${failed} (History says why)`,
-    waiting > 0 && `hold ${waiting} for a better release`,
+    waiting > 0 && `hold ${waiting} for later (History says why)`,
     notified > 0 && `told of ${notified}`,
   ].filter(Boolean)
   return parts.length > 0 ? `The rules ${parts.join(', ')}` : 'The rules found nothing to add'

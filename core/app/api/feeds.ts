@@ -87,9 +87,10 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       return view(await tickets.run(ticket, (signal) => subscriptions.add(feed, { found, signal })))
     },
     async 'feeds.edit'({ id, changes, ticket }) {
-      const before = feeds.get(id).duty
+      const { duty, weeklyBudget } = feeds.get(id)
       const feed = await tickets.run(ticket, (signal) => subscriptions.edit(id, changes, signal))
-      if (!isDeepStrictEqual(before, feed.duty)) await services.taker.applyDutyOf(feed)
+      if (!isDeepStrictEqual(duty, feed.duty)) await services.taker.applyDutyOf(feed)
+      if (weeklyBudget !== feed.weeklyBudget) runner.review()
       return view(feed)
     },
     'feeds.removalNotes'({ id }) {

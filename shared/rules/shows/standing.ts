@@ -1,5 +1,6 @@
 import { conflict } from '../../model/identity'
 import type { Reason } from '../../model/reason'
+import { isLimit } from '../../model/reason'
 import { type Episode, episodeSchema, type Rule } from '../../model/rule'
 import type { Place } from '../../model/show'
 import type { Holding, Take } from '../../model/take'
@@ -64,6 +65,9 @@ export class Standing {
       if (conflict(take.episode?.year, rule.follow?.year)) continue
       const isOwn = take.ruleId === rule.id
       const holding = isOwn && rule.notifyOnly && take.status === 'notified' ? 'had' : takeFacts.holdingOf(take)
+      // The show begins with an episode that a limit holds back, even if a later one gets through first.
+      if (isOwn && take.status === 'waiting' && isLimit(take.reason))
+        for (const sighting of facts.sightingsOf(take)) this.beginWith(sighting)
       if (!holding || !(isOwn || take.ruleId === null || takeFacts.wouldMatch(compiled, take))) continue
       for (const sighting of facts.sightingsOf(take)) {
         const memory = { ...sighting, take, holding, settled: isSettled(take) }
