@@ -18,6 +18,7 @@ import { useSettled } from '../ui/use-settled'
 import { useSignal } from '../ui/use-signal'
 import { AccessFields, fromAccessForm, toAccessForm } from './access-fields'
 import { BasicFields, isIntervalWrong } from './basic-fields'
+import { BudgetFields } from './budget-fields'
 import { DutyFields } from './duty-fields'
 import { saveFeed } from './feed-actions'
 import { FeedPreviewCard } from './feed-preview'
@@ -98,6 +99,7 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           onChange={(searchUrl) => change({ searchUrl })}
         />
         <AccessFields value={access} onChange={setAccess} />
+        <BudgetFields value={draft.weeklyBudget} onChange={(weeklyBudget) => change({ weeklyBudget })} />
         <DutyFields value={draft.duty} onChange={(duty) => change({ duty })} />
         <FeedPipesFields
           id={id}

@@ -7,6 +7,7 @@ import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
+import { BudgetFields } from '../feeds/budget-fields'
 import { DutyFields } from '../feeds/duty-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
@@ -130,6 +131,7 @@ export function FilteredFeedForm({
           feed={edited}
         />
         <FullTextFields value={draft} onChange={change} />
+        <BudgetFields value={draft.weeklyBudget} onChange={(weeklyBudget) => change({ weeklyBudget })} />
         <DutyFields value={draft.duty} onChange={(duty) => change({ duty })} />
         <CollectFields feedId={id} value={draft.collect} onChange={(collect) => change({ collect })} />
       </div>

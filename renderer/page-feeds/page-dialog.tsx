@@ -6,6 +6,7 @@ import { until } from '../app/bridge'
 import { useLive } from '../app/live'
 import { AccessFields, fromAccessForm, toAccessForm } from '../feeds/access-fields'
 import { BasicFields, isIntervalWrong } from '../feeds/basic-fields'
+import { BudgetFields } from '../feeds/budget-fields'
 import { DutyFields } from '../feeds/duty-fields'
 import { saveFeed } from '../feeds/feed-actions'
 import { CollectFields } from '../full-text/collect-fields'
@@ -108,6 +109,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
           onChange={(changes) => setDraft({ ...draft, ...changes })}
         />
         <SearchFields url={url} value={draft.searchUrl} onChange={(searchUrl) => setDraft({ ...draft, searchUrl })} />
+        <BudgetFields value={draft.weeklyBudget} onChange={(weeklyBudget) => setDraft({ ...draft, weeklyBudget })} />
         <DutyFields value={draft.duty} onChange={(duty) => setDraft({ ...draft, duty })} />
         <Folded summary="Fetching">
           <div className="pair">

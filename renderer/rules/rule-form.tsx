@@ -13,6 +13,7 @@ import { withTilde } from '../ui/home'
 import { FollowFields } from './follow-fields'
 import type { FormProps } from './form-props'
 import { limit } from './form-props'
+import { LimitFields } from './limit-fields'
 import { MoreConditions } from './more-conditions'
 
 function FeedTicks({
@@ -181,6 +182,7 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
       )}
       <FeedTicks {...bind('feeds')} />
       <MoreConditions {...props} />
+      <LimitFields {...props} />
       <hr />
       <Destination {...props} />
     </div>

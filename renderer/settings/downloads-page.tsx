@@ -70,6 +70,13 @@ export function DownloadsPage(): ReactNode {
     <>
       <Section title="Downloads">
         <SettingFolder setting="downloadDir" label="Download folder" />
+        <SettingNumber
+          blankIsZero
+          setting="minFreeSpace"
+          label="Keep free on the disk"
+          placeholder="No limit"
+          hint="A download that would leave less waits, counting what the others still need"
+        />
         <SettingSwitch
           setting="addPaused"
           label="Add torrents paused"

@@ -84,7 +84,7 @@ export function SettingNumber({ setting, blankIsZero, ...rest }: NumberProps): R
     <NumberField
       {...rest}
       {...editing}
-      quantity={scaleOf(setting)}
+      quantity={setting === 'minFreeSpace' ? 'size' : scaleOf(setting)}
       value={blankIsZero && editing.value === 0 ? null : editing.value}
     />
   )
