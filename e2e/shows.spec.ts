@@ -320,3 +320,20 @@ test('removing unfinished episodes asks once what becomes of them', async ({ sit
   }
   await expect.poll(states).toEqual(['skipped', 'missing'])
 })
+
+test('Create Rule from Title matches its show in any spelling', async ({ site, launch }) => {
+  const { page } = await launch()
+  const spellings = [
+    ["Grey's Harbor S01E02 1080p", 'Greys.Harbor.S01E01.1080p'],
+    ['Law & Harbor S01E02 1080p', 'Law.and.Harbor.S01E01.1080p'],
+    ['S.W.I.M.2017.S07E02.1080p', 'SWIM.2017.S07E01.1080p'],
+  ] as const
+  await subscribe(page, site, 'TV', articles([...spellings.flat(), 'Swim.With.Me.S01E01.1080p']))
+  for (const titles of spellings) {
+    await rowsOf(page, 'Articles').filter({ hasText: titles[0] }).click()
+    await button(page, 'Create Rule from Title…').click()
+    await expect(page.getByRole('list', { name: 'Matches' }).getByRole('listitem')).toContainText([...titles])
+    await expect(page.getByRole('dialog').getByRole('status')).toContainText('2 matches')
+    await button(page, 'Cancel').click()
+  }
+})
