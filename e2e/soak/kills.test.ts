@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { rss } from '../support/feed-xml'
+import { startInbox } from '../support/inbox'
 import { makeProfile } from '../support/profile'
 import { startRealClient } from '../support/real-clients'
 import { startServe } from '../support/serve'
@@ -14,10 +15,16 @@ import { dice, isFull } from './depth'
 
 const KILLS = isFull ? 200 : 12
 
-test(`after ${KILLS} kills every episode is added once, read marks are kept and the files are whole`, async () => {
-  const parts = await Promise.all([makeProfile(), startSite(), startSwarm(), startRealClient('qbittorrent')])
+test(`after ${KILLS} kills every episode is added and told once, read marks are kept and the files are whole`, async () => {
+  const parts = await Promise.all([
+    makeProfile(),
+    startSite(),
+    startSwarm(),
+    startRealClient('qbittorrent'),
+    startInbox(),
+  ])
   onTestFinished(() => Promise.all(parts.map((part) => part.close())), 120_000)
-  const [profile, site, swarm, box] = parts
+  const [profile, site, swarm, box, inbox] = parts
   const roll = dice()
   const feeds = { '/a.xml': [], '/b.xml': [] }
   const publish = () => {
@@ -26,6 +33,7 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
   publish()
   let served = await startServe(profile)
   await served.call('clients.add', { client: box.draft })
+  await served.call('notices.add', { target: { name: 'hook', type: 'webhook', url: inbox.url('/') } })
   await served.call('settings.set', { changes: { autoDownload: true, maxActiveSeeds: 2 } })
   await served.call('rules.add', { rule: { name: 'Here', mustContain: 'reef', smartFilter: true } })
   await served.call('rules.add', {
@@ -36,6 +44,7 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
   const wanted = []
   let marksChecked = 0
   const states = new Set()
+  const lastBeforeKill = new Set()
   for (let round = 1; round <= KILLS; round++) {
     // Each episode comes as a link or a magnet, is listed in both feeds, and has a rival that must not be taken as well.
     const isHandedOver = roll() < 0.3
@@ -64,6 +73,9 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
     await sleep(roll() ** 2 * 1600)
     const isMarkOld = notice && performance.now() - markedAt > 1000
     await stopProcess(served.process, 'SIGKILL')
+    lastBeforeKill.add(inbox.taken.at(-1)?.body.id)
+    // The webhook is away for some lives, so that kills also fall on waiting notices.
+    inbox.misbehave = round % 4 === 1 ? (response) => response.writeHead(500).end() : null
 
     served = await startServe(profile)
     if (isMarkOld) {
@@ -94,6 +106,18 @@ test(`after ${KILLS} kills every episode is added once, read marks are kept and 
     await until(async () => (await readFile(join(dir, name))).equals(bytes(size, round)), `${name} to be whole`)
   }
   expect([...(await readdir(profile.downloadDir)), ...(await readdir(box.downloadDir))]).toHaveLength(KILLS)
+  inbox.misbehave = null
+  const told = async () => {
+    await served.call('notices.flush', { retry: true })
+    const byId = new Map(inbox.taken.map(({ body }) => [body.id, `${body.event} ${body.title}`]))
+    return [...byId.values()].filter((line) => /^(added|finished)/.test(line)).sort()
+  }
+  await expect
+    .poll(told, { timeout: 30_000 })
+    .toEqual(wanted.flatMap(({ name }) => [`added ${name}`, `finished ${name}`]).sort())
+  // Only a notice whose answer a kill cut off may come again, and it keeps its id.
+  const ids = inbox.taken.map(({ body }) => body.id)
+  expect(ids.filter((id, at) => ids.indexOf(id) < at && !lastBeforeKill.has(id))).toEqual([])
   expect(marksChecked, 'some kills to fall a second after a read mark').toBeGreaterThan(0)
   expect((await served.call('log.list', {})).filter(({ message }) => /damaged|missing/.test(message))).toEqual([])
   expect(states.size, 'the kills to fall at different stages').toBeGreaterThan(1)

@@ -5,6 +5,8 @@ import { WhyDialog } from '../articles/why-dialog'
 import { ClientDialog } from '../clients/client-dialog'
 import { FeedDialog } from '../feeds/feed-dialog'
 import { ImportDialog } from '../importing/import-dialog'
+import { NeedsYouDialog } from '../notices/needs-you'
+import { TargetDialog } from '../notices/target-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
 import { RuleDialog } from '../rules/rule-dialog'
 import { FollowDialog } from '../shows/follow-dialog'
@@ -58,6 +60,10 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <ImportDialog profile={dialog.profile} />
     case 'client':
       return <ClientDialog saved={dialog.saved} />
+    case 'target':
+      return <TargetDialog saved={dialog.saved} type={dialog.type} />
+    case 'needs-you':
+      return <NeedsYouDialog />
     case 'link':
       return <LinkDialog />
     case 'why':

@@ -3,6 +3,7 @@ import type { InputOf } from '../../shared/api/contract'
 import type { WindowCalls } from '../../shared/api/desktop'
 import type { ClientView } from '../../shared/model/client'
 import type { FeedDraft } from '../../shared/model/feed'
+import type { TargetType, TargetView } from '../../shared/model/notice'
 import type { RuleDraft } from '../../shared/model/rule'
 import type { ShowView } from '../../shared/model/show-view'
 import type { TransferView } from '../../shared/model/transfer'
@@ -23,6 +24,8 @@ export type OpenDialog =
   | { kind: 'episodes'; ruleId: string }
   | { kind: 'add'; from: InputOf<WindowCalls['offers.open']>['from'] }
   | { kind: 'client'; saved?: ClientView }
+  | { kind: 'target'; saved?: TargetView; type?: TargetType }
+  | { kind: 'needs-you' }
   | { kind: 'link' }
   | { kind: 'import'; profile?: string }
   | { kind: 'why'; articleId: string; title: string }

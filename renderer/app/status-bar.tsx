@@ -2,6 +2,7 @@ import { Zap, ZapOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatDuration, formatSpeed, MINUTE } from '../../shared/util/units'
 import { useFeeds } from '../feeds/feeds-store'
+import { NeedsYouButton } from '../notices/needs-you'
 import { useSettings } from '../settings/settings-store'
 import { useTransfers } from '../transfers/transfers-store'
 import { useNow } from '../ui/use-now'
@@ -32,6 +33,7 @@ export function StatusBar(): ReactNode {
       >
         {last?.message ?? 'Ready'}
       </button>
+      <NeedsYouButton />
       <button type="button" title="Show the rules" onClick={showRules}>
         {autoDownload ? <Zap className="good" /> : <ZapOff />}
         Auto-download {autoDownload ? 'on' : 'off'}

@@ -21,7 +21,7 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
   const { error, submit, clearError } = useSubmission()
   const { type, url, user, password } = draft
   const client = { ...draft, name: draft.name || CLIENT_TYPE_NAMES[type] }
-  const test = useConnectionTest({ name: saved?.name, changes: client })
+  const test = useConnectionTest('clients.test', { name: saved?.name, changes: client })
   function change(changes: Partial<Draft>): void {
     setDraft({ ...draft, ...changes })
     clearError()

@@ -23,7 +23,7 @@ async function remove(name: string): Promise<void> {
 
 function ClientRow({ client }: { client: ClientView }): ReactNode {
   const { name, type, url, problem } = client
-  const test = useConnectionTest({ name })
+  const test = useConnectionTest('clients.test', { name })
   return (
     <li className="row">
       <div className="grow">

@@ -1,8 +1,11 @@
 import { type ReactNode, useState } from 'react'
-import type { ClientDraft } from '../../shared/model/client'
+import type { Calls } from '../../shared/api/api'
+import type { InputOf } from '../../shared/api/contract'
 import { messageOf } from '../../shared/util/errors'
 import { call } from '../app/bridge'
 import { Busy, Problem } from '../ui/notes'
+
+type TestCall = 'clients.test' | 'notices.test'
 
 interface ConnectionTest {
   /** Null before a test, and once what was tested has changed. */
@@ -10,14 +13,14 @@ interface ConnectionTest {
   run(): void
 }
 
-export function useConnectionTest(subject: { name?: string; changes?: Partial<ClientDraft> }): ConnectionTest {
+export function useConnectionTest(name: TestCall, subject: InputOf<Calls[TestCall]>): ConnectionTest {
   const key = JSON.stringify(subject)
   const [isBusy, setBusy] = useState(false)
   const [last, setLast] = useState<{ key: string; outcome: ReactNode } | null>(null)
   async function run(): Promise<void> {
     if (isBusy) return
     setBusy(true)
-    const outcome = await call('clients.test', subject).then(
+    const outcome = await call(name, subject).then(
       ({ message }) => <p role="status">{message}</p>,
       (error) => <Problem>{messageOf(error)}</Problem>,
     )

@@ -1,7 +1,8 @@
-import { Download, FolderSync, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
+import { Bell, Download, FolderSync, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
 import { ClientsPage } from '../clients/clients-page'
+import { NoticesPage } from '../notices/notices-page'
 import { ListBox } from '../ui/list-box'
 import { DownloadsPage } from './downloads-page'
 import { AppearancePage, NetworkPage, SyncPage } from './other-pages'
@@ -11,6 +12,7 @@ const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   RSS: [Rss, RssPage],
   Downloads: [Download, DownloadsPage],
   Clients: [Server, ClientsPage],
+  Notices: [Bell, NoticesPage],
   Network: [Network, NetworkPage],
   Appearance: [Palette, AppearancePage],
   Sync: [FolderSync, SyncPage],

@@ -34,6 +34,7 @@ export const PROBLEM_KINDS = {
   'show-question': { about: 'show', title: (name) => `${name} has a question`, patienceMs: 0 },
   'episode-missing': { about: 'show', title: (name) => `${name} is incomplete`, patienceMs: HOUR },
   'episode-late': { about: 'show', title: (name) => `${name} is late`, patienceMs: 0 },
+  'episode-stuck': { about: 'show', title: (name) => `${name} is held up`, patienceMs: HOUR },
   'target-failing': { about: 'notices', title: (name) => `Notices do not reach ${name}`, patienceMs: 15 * MINUTE },
 } satisfies Record<string, Kind>
 export type ProblemCode = keyof typeof PROBLEM_KINDS

@@ -33,7 +33,7 @@ function tidyNtfy(draft: TargetDraft): TargetDraft {
   const token = takeParameter(url, 'token')
   if (!/^[\w-]{1,64}$/.test(splitTopic(url.href).topic))
     throw new InputError('An ntfy address ends with its topic: up to 64 letters, digits, - and _')
-  return { ...draft, url: url.href, token: draft.token || token, chatId: '' }
+  return { ...draft, url: url.href, token: token || draft.token, chatId: '' }
 }
 
 /** The bot's token and the chat are kept apart from the server's address, so that each can be changed alone. */

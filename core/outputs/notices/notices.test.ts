@@ -19,7 +19,7 @@ async function start(target = {}, path = '/hook/plain-secret') {
   const [core, inbox] = await Promise.all([startCore(), startInbox()])
   onTestFinished(inbox.close)
   await core.addRule({ mustContain: 'reef' })
-  const feed = await core.addFeed(['Reef old'], FEED, { name: 'Tracker' })
+  const feed = await core.addFeed(['Reef old'], FEED)
   const { id } = await core.call('notices.add', {
     target: { name: 'phone', type: 'webhook', url: inbox.url(path), ...target },
   })
@@ -75,7 +75,7 @@ test('a take is told although Weir died before its job was stored, or before tha
 test('a failure is told at its start and when it is given up, without the passkey', async () => {
   const { core, inbox, flush, arrive, codes } = await start({ events: ['failed'] })
   const link = core.site.url(`/gone.torrent?passkey=${KEY}`)
-  await arrive(['Reef fine', { title: `Reef ${link}`, guid: 'bad', torrent: link }])
+  await arrive(['Reef fine', { title: `Reef ${link} ${KEY}`, guid: 'bad', torrent: link }])
   expect(await codes()).toEqual(['take-failed'])
   for (const time of [HOUR, HOUR, DAY]) await core.passTime(time).then(() => flush())
   expect(inbox.taken.map(({ body }) => body.detail)).toEqual([

@@ -8,12 +8,15 @@ import { newId } from '../../platform/ids'
 import { JobQueue } from '../../platform/job-queue'
 import { Serial } from '../../platform/serial'
 import { maskAddress, tidyTarget } from './addresses'
+import { withoutFeedKeys } from './feed-keys'
 import { Problems } from './problems'
 import { type Haste, type NoticeJob, noticeJobSchema, Sender, waitFor } from './sender'
 import { TakeNotices } from './take-notices'
 import { newTarget, type Target } from './target-store'
 
 const AFTER_CHANGE_MS = SECOND
+/** While things keep changing, Weir rests this many times as long as its last look for problems took. */
+const REST_FOR_EACH_MS = 20
 const LONGEST_SLEEP_MS = 10 * SECOND
 /** A one-off command sits out a wait that a server asks for, if it is no longer than this. */
 const SHORT_WAIT_MS = 4 * SECOND
@@ -41,6 +44,7 @@ export class Notices {
   #hasHistoryChanged = true
   #timer: { at: number; handle: NodeJS.Timeout } | null = null
   #lastFault = ''
+  #restMs = AFTER_CHANGE_MS
 
   constructor(needs: Needs) {
     this.#with = needs
@@ -52,7 +56,7 @@ export class Notices {
     needs.events.subscribe((event) => {
       if (event.type !== 'changed') return
       this.#hasHistoryChanged ||= event.topics.includes('history')
-      if (event.topics.some((topic) => topic !== 'log' && topic !== 'problems')) this.#wakeIn(AFTER_CHANGE_MS)
+      if (event.topics.some((topic) => topic !== 'log' && topic !== 'problems')) this.#wakeIn(this.#restMs)
     })
   }
 
@@ -154,7 +158,9 @@ export class Notices {
     const step = async (): Promise<void> => {
       if (closing.aborted) return
       const afresh = haste !== 'gathering'
+      const startedAt = performance.now()
       await this.#problems.look(afresh)
+      this.#restMs = Math.max((performance.now() - startedAt) * REST_FOR_EACH_MS, AFTER_CHANGE_MS)
       if (targets.all.length > 0 && (afresh || this.#hasHistoryChanged)) await this.#queueTakes()
       await this.#queueProblems()
       await this.#queue.finish(this.#queue.waiting.filter(({ payload }) => !targets.find(payload.targetId)))
@@ -183,9 +189,10 @@ export class Notices {
     const { all } = this.#with.targets
     const jobsOf = (notice: SentNotice): NoticeJob[] =>
       all.filter(({ events }) => events.some((event) => event === notice.event)).map(({ id }) => jobFor(id, notice))
+    const hide = withoutFeedKeys(this.#with.feeds.all)
     this.#hasHistoryChanged = false
     await this.#takes
-      .handOver(all.length > 0 ? (notices) => this.#queue.add(notices.flatMap(jobsOf)) : null)
+      .handOver(all.length > 0 ? (notices) => this.#queue.add(notices.map(hide).flatMap(jobsOf)) : null)
       .catch((error) => {
         this.#hasHistoryChanged = true
         throw error
@@ -198,8 +205,9 @@ export class Notices {
     await this.#queue.finish(
       this.#queue.waiting.filter(({ payload: { problemId } }) => problemId && !this.#problems.lasts(problemId)),
     )
+    const hide = withoutFeedKeys(this.#with.feeds.all)
     await this.#problems.handOver(ids, (due) =>
-      this.#queue.add(due.map((one) => jobFor(one.targetId, one.notice, one.problemId))),
+      this.#queue.add(due.map((one) => jobFor(one.targetId, hide(one.notice), one.problemId))),
     )
   }
 

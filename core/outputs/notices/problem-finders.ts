@@ -87,7 +87,7 @@ function inTakes({ history }: Watched): Problem[] {
   })
 }
 
-function inShow({ id, name, needsYou, isFollowed, questions, episodes }: ShowView): Problem[] {
+function inShow({ id, name, status, needsYou, isFollowed, questions, episodes }: ShowView): Problem[] {
   function about(state: EpisodeState, code: Problem['code']): Problem[] {
     const those = isFollowed ? episodes.filter((episode) => episode.state === state) : []
     if (those.length === 0) return []
@@ -99,11 +99,13 @@ function inShow({ id, name, needsYou, isFollowed, questions, episodes }: ShowVie
   const asked = questions.map(({ question }) => question)
   const question: Problem = { code: 'show-question', subjectId: id, name, detail: asked.join(' '), parts: asked }
   if (!needsYou) return []
-  return [
+  const found = [
     ...(asked.length > 0 ? [question] : []),
     ...about('missing', 'episode-missing'),
     ...about('late', 'episode-late'),
   ]
+  // What is left is a download that stalls or fails, with no other release to take its place.
+  return found.length > 0 ? found : [{ code: 'episode-stuck', subjectId: id, name, detail: status }]
 }
 
 async function inShows({ trackedShows, showViews, history }: Watched): Promise<Problem[]> {

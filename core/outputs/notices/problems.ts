@@ -15,6 +15,7 @@ import { FINDERS, type Finder, type Watched } from './problem-finders'
 const GONE_AFTER_MS = 10 * MINUTE
 /** Some problems come with time alone, such as a late episode. */
 const FINDINGS_KEPT_MS = 5 * MINUTE
+const LAST_DATE = 8.64e15
 const CODES = Object.keys(PROBLEM_KINDS) as ProblemCode[]
 
 /** One part of a problem: since when it has been there, and which targets have been told. */
@@ -157,7 +158,7 @@ export class Problems {
   #view(problem: Problem): ProblemView {
     const { code, subjectId } = problem
     const { about, title } = kindOf(code)
-    const since = this.#recordsOf(problem).reduce((first, record) => Math.min(first, record.since), Date.now())
+    const since = this.#recordsOf(problem).reduce((first, record) => Math.min(first, record.since), LAST_DATE)
     const [name, detail] = [plainText(problem.name), plainText(problem.detail)]
     return {
       id: idOf(problem),
