@@ -43,6 +43,17 @@ describe('freeleech only', () => {
     expect(await core.added()).toEqual(['Free', 'Half'])
   })
 
+  test('an article that Weir no longer has is not waited for', async () => {
+    const core = await startCore()
+    await core.addRule({ freeleechOnly: true })
+    const { id } = await core.addFeed(['Gone'])
+    await core.addFeed(['Kept'], '/other.xml')
+    await core.call('feeds.remove', { id })
+    await core.passTime(2 * HOUR)
+    await core.refresh()
+    expect(core.weir.services.history.open().map(({ article }) => article.title)).toEqual(['Kept'])
+  })
+
   test('a preferred release that is not free does not keep out a free one', async () => {
     const core = await startCore()
     await core.addRule({ freeleechOnly: true, preferences: ['1080p'] })
@@ -155,6 +166,20 @@ describe('a weekly budget', () => {
     await core.refresh([sized('Second', 6), sized('First', 6)])
     await until(async () => (await waiting(core)).includes('Second weekly-budget'), 'the second to wait')
     expect(await core.added()).toEqual(['First'])
+  })
+
+  test('what a search finds spends its feed’s budget, and waits its turn across a restart', async () => {
+    const core = await startCore()
+    await sendToWatchFolder(core)
+    core.site.serve('/find', rss('Found', [sized(episode(2), 4), sized(episode(1), 4)]))
+    const draft = { weeklyBudget: 10 * GIB, searchUrl: core.site.url('/find?q={query}') }
+    await core.addFeed([sized(episode(3), 4)], '/feed.xml', draft)
+    await follow(core, episode(3), { from: 'all' })
+    await until(async () => (await waiting(core)).length > 0, 'a found episode to wait')
+    await core.restart()
+    expect(await statesOf(core)).toEqual(['1x01 have', '1x02 waiting', '1x03 have'])
+    await core.passTime(7 * DAY + HOUR)
+    expect((await core.added()).sort()).toEqual(episodes(1, 2, 3))
   })
 
   test('another feed may bring an episode that is over the budget', async () => {
