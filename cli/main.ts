@@ -12,6 +12,7 @@ import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
 import { addImportCommands } from './commands/imports'
 import { addNotifyCommands } from './commands/notify'
+import { addLibraryCommands } from './commands/library'
 import { addPipeCommands } from './commands/pipe'
 import { addRecordCommands } from './commands/records'
 import { addRuleCommands } from './commands/rule'
@@ -36,6 +37,7 @@ addArticleCommands(program)
 addSearchCommand(program)
 addRuleCommands(program)
 addShowCommands(program)
+addLibraryCommands(program)
 addTransferCommands(program)
 addClientCommands(program)
 addCertificateCommands(program)

@@ -32,6 +32,7 @@ export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'star
   freeleech?: boolean
   maxPerDay?: number
   paused?: boolean
+  library?: string | false
   client?: string
   enable?: true
   disable?: true
@@ -68,6 +69,8 @@ export function withRuleFlags(command: Command): Command {
     .option('--start <how>', 'paused, started or default')
     .option('--category <name>', 'the category, whose folder is then the save path')
     .option('--save-to <dir>', 'a folder; {show}, {season}, {feed} and {rule} are filled in')
+    .option('--library <dir>', 'put finished episodes and films in this library folder, or in the "default" one')
+    .option('--no-library', 'put them in no library')
     .option('--client <name>', `send to this client, to "${BUILT_IN}", or to the "default"`)
     .option('--seed-ratio <ratio>', 'stop seeding at this ratio, or "default"', orDefaultWord(asNumber))
     .option('--seed-minutes <minutes>', 'stop seeding after this long, or "default"', orDefaultWord(asMinutes))
@@ -105,6 +108,7 @@ export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFla
     maxPerDay: flags.maxPerDay,
     start: paused === undefined ? flags.start : paused ? 'paused' : 'started',
     saveTo: isLocalPath ? asPath(saveTo) : saveTo,
+    library: flags.library === false ? '' : flags.library === 'default' ? null : flags.library && asPath(flags.library),
     client: orDefault(flags.client),
     seedRatio: orDefault(flags.seedRatio),
     seedMinutes: orDefault(flags.seedMinutes),

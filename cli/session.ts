@@ -34,7 +34,10 @@ export async function inSession(command: Command, use: (session: Session) => Pro
     const owner = 'owner' in weir ? weir.owner : undefined
     await use({ call: weir.call, subscribe: weir.subscribe, out: outputOf(command), owner })
     // As the owner, the command waits for the takes and page fetches that it started before it gives up the folder.
-    if (!('owner' in weir)) await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})])
+    if (!('owner' in weir))
+      await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})]).then(() =>
+        weir.call('library.settled', {}),
+      )
   } finally {
     // Also after a failure, which may be the very thing to tell.
     if (!('owner' in weir)) await weir.call('notices.flush', { retry: command.name() === 'refresh' })

@@ -3,14 +3,22 @@ import { Writable } from 'node:stream'
 import { type Command, Option } from 'commander'
 import { CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/model/client'
 import { BUILT_IN } from '../../shared/model/settings'
-import { WeirError } from '../../shared/util/errors'
+import { InputError, WeirError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
 import { pickOne } from '../lookup'
 import { table } from '../output'
 import { action, inSession, outputOf, type Session } from '../session'
-import { asPath, given } from '../values'
+import { asPath, given, repeated } from '../values'
 
-type Flags = Omit<ClientDraft, 'password' | 'proxyPassword'>
+type Flags = Omit<ClientDraft, 'password' | 'proxyPassword' | 'pathMappings'> & { mapPath?: string[] }
+
+function mappingsOf({ mapPath }: Partial<Flags>): ClientDraft['pathMappings'] {
+  return mapPath?.filter(Boolean).map((typed) => {
+    const [, from, to] = /^([^=]+)=(.+)$/.exec(typed) ?? []
+    if (!from || !to) throw new InputError('Write --map-path as the client’s folder, “=”, and this computer’s')
+    return { from, to: asPath(to) }
+  })
+}
 
 function listing(clients: ClientView[]): string {
   const rows = clients.map(({ name, type, url, user, isDefault, problem }) => [
@@ -49,12 +57,22 @@ function addressOf(type: Flags['type'], url: string): string {
   return type === 'folder' && !/^file:|:\/\//i.test(url) ? asPath(url) : url
 }
 
-async function add(this: Command, name: string, { type, url, user, proxyUser }: Flags): Promise<void> {
+async function add(this: Command, name: string, flags: Flags): Promise<void> {
+  const { type, url, user, proxyUser } = flags
   const password = await readPassword(this, type !== 'folder' && Boolean(user))
   const proxyPassword = await readPassword(this, Boolean(proxyUser), true)
   await inSession(this, async ({ call, out }) => {
     const added = await call('clients.add', {
-      client: { name, type, url: addressOf(type, url), user, password, proxyUser, proxyPassword },
+      client: {
+        name,
+        type,
+        url: addressOf(type, url),
+        user,
+        password,
+        proxyUser,
+        proxyPassword,
+        pathMappings: mappingsOf(flags),
+      },
     })
     out.print(added, () => `Added client ${added.name}. "weir client test" tries it.`)
   })
@@ -74,6 +92,7 @@ async function edit(this: Command, typed: string, flags: Partial<Flags> & { askP
       password,
       proxyUser,
       proxyPassword,
+      pathMappings: mappingsOf(flags),
       url: url && addressOf(type ?? client.type, url),
     })
     session.out.print(await session.call('clients.edit', { name: client.name, changes }), (one) => listing([one]))
@@ -101,6 +120,11 @@ function withClientFlags(command: Command, areNeeded: boolean): Command {
   return command
     .addOption(new Option('--type <type>', 'the kind of client').choices(CLIENT_TYPES).makeOptionMandatory(areNeeded))
     .addOption(new Option('--url <url>', 'its web address, or a watch folder’s path').makeOptionMandatory(areNeeded))
+    .option(
+      '--map-path <there=here>',
+      'a folder of the client’s, as this computer sees it (repeatable; "" for none)',
+      repeated,
+    )
     .option('--user <name>', 'the password is then asked for, or read from WEIR_CLIENT_PASSWORD')
     .option(
       '--proxy-user <name>',

@@ -12,7 +12,7 @@ type Key = keyof Settings
 type Category = Settings['categories'][number]
 
 const SCHEMAS = { ...portableSchema.shape, ...machineSchema.shape }
-const FOLDER_KEYS: Key[] = ['downloadDir', 'syncFolder']
+const FOLDER_KEYS: Key[] = ['downloadDir', 'syncFolder', 'libraryDir', 'filmLibraryDir']
 const WORDS: Record<string, boolean | null> = {
   true: true,
   on: true,

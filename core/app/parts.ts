@@ -8,6 +8,7 @@ import { readFeedConfig } from '../compat/rss-reader/feed-config'
 import { ClientStore } from '../downloads/clients/client-store'
 import { Clients } from '../downloads/clients/clients'
 import { BuiltIn } from '../downloads/engine/built-in'
+import { KnownFolders } from '../downloads/engine/files/known-folders'
 import { TransferStore } from '../downloads/transfers/transfer-store'
 import { Transfers } from '../downloads/transfers/transfers'
 import { EntryRecords } from '../filters/entry-records'
@@ -20,6 +21,8 @@ import { FullTexts } from '../outputs/full-text/full-texts'
 import { StoryReader } from '../outputs/full-text/story-reader'
 import { Notices } from '../outputs/notices/notices'
 import { TargetStore } from '../outputs/notices/target-store'
+import { Library } from '../outputs/library/library'
+import { Rescans } from '../outputs/library/rescans'
 import { Documents } from '../outputs/publish/documents'
 import { Publisher } from '../outputs/publish/publisher'
 import { EventLog } from '../platform/event-log'
@@ -42,6 +45,7 @@ import { ShowUpkeep } from '../refresh/show-upkeep'
 import type { Stage } from '../refresh/stage'
 import { Subscriptions } from '../refresh/subscriptions'
 import { Explainer } from '../rules/explainer'
+import { LibraryEpisodes } from '../rules/library/library-episodes'
 import { Matcher } from '../rules/matcher'
 import { Planning } from '../rules/planning'
 import { Previewer } from '../rules/previewer'
@@ -153,13 +157,19 @@ function addSourcesAndFilters(below: WithArticles): WithSources {
 interface WithDownloads extends WithSources {
   transferStore: TransferStore
   clientStore: ClientStore
+  folders: KnownFolders
   engine: BuiltIn
   clients: Clients
   transfers: Transfers
 }
 
 function addDownloads(below: WithSources): WithDownloads {
-  const stores = { ...below, transferStore: new TransferStore(below), clientStore: new ClientStore(below) }
+  const stores = {
+    ...below,
+    transferStore: new TransferStore(below),
+    clientStore: new ClientStore(below),
+    folders: new KnownFolders(below.storage),
+  }
   const destinations = { ...stores, engine: new BuiltIn(stores), clients: new Clients(stores) }
   return { ...destinations, transfers: new Transfers(destinations) }
 }
@@ -187,6 +197,7 @@ function addTakesAndRules(below: WithDownloads): WithRules {
     ...below,
     rules: new RuleStore(below),
     showStore: new ShowStore(below),
+    libraryEpisodes: new LibraryEpisodes(below),
     history: new History(below),
     torrentSources: new TorrentSources(below),
   }
@@ -219,6 +230,8 @@ export interface Services extends WithRules {
   publisher: Publisher
   fullTexts: FullTexts
   collector: Collector
+  rescans: Rescans
+  library: Library
   refresher: Refresher
   subscriptions: Subscriptions
   searcher: Searcher
@@ -241,7 +254,9 @@ function addOutputsAndRefresh(below: WithRules): Services {
   })
   const fullTexts = new FullTexts({ ...below, stories })
   const collector: Collector = new Collector({ ...below, spiders, refreshesDone: () => refresher.idle() })
-  const stages: Stage[] = [documents, fullTexts, collector]
+  const rescans = new Rescans(below)
+  const library = new Library({ ...below, rescans })
+  const stages: Stage[] = [documents, fullTexts, collector, { catchUp: () => void library.catchUp() }]
   const refresher = new Refresher({ ...below, stages })
   const searcher = new Searcher({ ...below, refresher })
   const seeker = new EpisodeSeeker({ ...below, searcher })
@@ -259,6 +274,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
         })),
       { dueAt: now, start: () => runner.reviewIfDue() },
       { dueAt: now, start: () => showUpkeep.tick() },
+      { dueAt: now, start: () => library.catchUp() },
     ],
     closing,
   )
@@ -268,6 +284,8 @@ function addOutputsAndRefresh(below: WithRules): Services {
     publisher: new Publisher(below, documents),
     fullTexts,
     collector,
+    rescans,
+    library,
     refresher,
     subscriptions,
     searcher,

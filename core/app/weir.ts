@@ -8,6 +8,7 @@ import { feedHandlers } from './api/feeds'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
 import { noticeHandlers } from './api/notices'
+import { libraryHandlers } from './api/library'
 import { pageHandlers } from './api/pages'
 import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
@@ -40,7 +41,7 @@ async function close(parts: Services): Promise<void> {
   await parts.showUpkeep.idle()
   await parts.runner.settled()
   await parts.notices.idle()
-  await Promise.all([parts.fullTexts.idle(), parts.collector.idle()])
+  await Promise.all([parts.fullTexts.idle(), parts.collector.idle(), parts.library.idle()])
 
   const saves = await Promise.allSettled([
     parts.articles.flush().then(() => parts.feeds.flush()),
@@ -70,6 +71,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       ...articleHandlers(services),
       ...ruleHandlers(services),
       ...showHandlers(services),
+      ...libraryHandlers(services),
       ...transferHandlers(services),
       ...clientHandlers(services),
       ...noticeHandlers(services),
@@ -82,6 +84,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
       services.engine.start()
       services.clients.start()
       services.publisher.start()
+      services.library.start()
       services.scheduler.start()
       services.notices.start()
     },

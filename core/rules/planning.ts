@@ -13,6 +13,7 @@ import { Budgets } from '../takes/budgets'
 import type { History } from '../takes/history'
 import { place } from '../takes/placement'
 import type { FeedArticles } from './feed-articles'
+import type { LibraryEpisodes } from './library/library-episodes'
 import type { Matcher } from './matcher'
 import type { RuleStore } from './rule-store'
 import type { ShowStore } from './shows/show-store'
@@ -22,6 +23,7 @@ interface Needs {
   history: History
   feeds: FeedStore
   showStore: ShowStore
+  libraryEpisodes: LibraryEpisodes
   matcher: Matcher
   rules: RuleStore
   settings: SettingsStore
@@ -72,9 +74,13 @@ export class Planning {
     return plan(candidates, await this.pastOf(shows, study), { ...occasion, now: Date.now() })
   }
 
-  /** `shows` has the names of the shows that each rule will be asked about. */
-  async pastOf(shows: ReadonlyMap<CompiledRule, Iterable<string>>, study: ShowStudy): Promise<Past> {
-    const { history, settings, transfers, rules } = this.#with
+  /** `shows` has the names of the shows that each rule will be asked about. A recent look at the library may serve. */
+  async pastOf(shows: ReadonlyMap<CompiledRule, Iterable<string>>, study: ShowStudy, lookAgeMs = 0): Promise<Past> {
+    const { history, settings, transfers, rules, libraryEpisodes } = this.#with
+    const sought = [...shows].flatMap(([{ rule }, names]) =>
+      Array.from(names, (name) => ({ rule, names: study.known.of(name).names })),
+    )
+    await libraryEpisodes.look(sought, lookAgeMs)
     for (const [compiled, names] of shows) {
       const takes = Array.from(names, (name) => study.factsOf(name).takes).flat()
       await this.#compare(
@@ -90,6 +96,7 @@ export class Planning {
       deliveryOf: (take) => history.deliveryOf(take),
       holdingOf: (take) => history.holdingOf(take),
       factsOf: (name) => study.factsOf(name),
+      inLibrary: ({ rule }, { show }) => libraryEpisodes.of({ rule, names: show.names }),
       canTick: ({ rule }) => transfers.isFollowed(place(settings.current, { client: rule.client ?? undefined })),
       wouldMatch: (compiled, take) => {
         const { follow } = compiled.rule

@@ -6,6 +6,7 @@ import { InputError, WeirError } from '../../shared/util/errors'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
+import { checkFolder } from '../platform/settings/settings-store'
 import type { Migrations } from '../platform/storage/format'
 import type { Storage } from '../platform/storage/json-file'
 import { ListFile } from '../platform/storage/list-file'
@@ -114,6 +115,7 @@ function checkRule(rule: Rule, all: readonly Rule[]): void {
     throw new InputError(`There is already a rule named “${rule.name}”`)
   }
   if (rule.enabled && rule.feeds.length === 0) throw new InputError(`“${rule.name}” has no feeds: choose some first`)
+  checkFolder('library', rule.library ?? '')
   // An imported rule that does not read is kept, switched off, so that it can be mended.
   if (!rule.problem) compileRule(rule)
 }

@@ -16,6 +16,7 @@ import { type FilterPreview, ruleSetSchema } from '../model/filtered-feed'
 import type { FullText } from '../model/full-text'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from '../model/imports'
 import { type TargetDraft, type TargetView, targetDraftSchema } from '../model/notice'
+import type { LibraryEntry } from '../model/library'
 import { type PagePreview, type Proposal, pageSourceSchema } from '../model/page-feed'
 import type { PipeTrial } from '../model/pipe-filter'
 import type { ProblemView } from '../model/problem'
@@ -167,6 +168,16 @@ export const calls = {
   'shows.replace': takes({ id, place: placeSchema }).gives<ShowSearch>(),
   /** Take this, to where the show's rule would send it. */
   'shows.take': takes({ id, articleId: id }).gives<TakeView>(),
+
+  'library.list': takes({ infoHash: z.string().optional() }).gives<LibraryEntry[]>(),
+  /** Tries again whatever waits or was left out. */
+  'library.retry': takes({}).gives<void>(),
+  /** Resolves once what has just finished is sorted. */
+  'library.settled': takes({}).gives<void>(),
+  /** The path that a release would get under this rule. Null without a library, or if the title names no episode. */
+  'library.example': takes({ rule: ruleDraftSchema, title: z.string().max(1000) }).gives<string | null>(),
+  /** Tells the media server to rescan now. */
+  'library.rescan': takes({}).gives<void>(),
   /** What becomes of the `openEpisode` of a removed transfer. */
   'shows.afterRemoval': takes({ takeId: id, choice: z.enum(['another', 'skip']) }).gives<RunSummary>(),
 
@@ -193,7 +204,7 @@ export const calls = {
   'transfers.resume': takes({ infoHash: id, anyway: z.boolean().default(false) }).gives<void>(),
   /** `openEpisode` is the unfinished episode that a rule would now take again. */
   'transfers.remove': takes({ infoHash: id, deleteFiles: z.boolean() }).gives<
-    Removal & { openEpisode: { takeId: string; label: string } | null }
+    Removal & { openEpisode?: { takeId: string; label: string } }
   >(),
   /** Resolves once the files are hashed. With `repair`, what differs is then fetched again and replaced. */
   'transfers.recheck': takes({ infoHash: id, repair: z.boolean().default(false) }).gives<Recheck>(),
@@ -268,6 +279,7 @@ export const TOPICS = [
   'shows',
   'notices',
   'problems',
+  'library',
   'settings',
   'log',
 ] as const

@@ -19,6 +19,8 @@ export const clientDraftSchema = z.object({
   /** For a web server in front of qBittorrent, when it asks for another login than qBittorrent's own. */
   proxyUser: z.string().optional(),
   proxyPassword: z.string().optional(),
+  /** Folders that the client knows by one path, and this computer by another. */
+  pathMappings: z.array(z.object({ from: z.string().trim().min(1), to: z.string().trim().min(1) })).optional(),
 })
 export type ClientDraft = z.infer<typeof clientDraftSchema>
 

@@ -78,6 +78,7 @@ const PARAMS = {
   'no-torrent': none,
   'same-torrent': none,
   'episode-taken': z.object({ episode: episodeSchema }),
+  'in-library': z.object({ path: z.string() }),
   'episode-under-way': z.object({ episode: episodeSchema }),
   'rule-paused': z.object({ days: z.number() }),
   'already-read': none,

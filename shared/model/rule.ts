@@ -60,6 +60,8 @@ export const ruleDraftSchema = z.object({
   start: z.enum(['default', 'paused', 'started']).default('default'),
   category: z.string().trim().default(''),
   saveTo: z.string().trim().default(''),
+  /** The library folder. Null follows the setting, and blank is none. */
+  library: z.string().trim().nullable().default(null),
   /** Null follows the setting. */
   client: z.string().nullable().default(null),
   seedRatio: z.number().min(0).nullable().default(null),

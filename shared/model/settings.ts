@@ -3,6 +3,7 @@ import type { Scale } from '../util/numbers'
 import { GIB } from '../util/units'
 import { sortKeySchema } from './article'
 import { refreshMinutesSchema } from './feed'
+import { librarySettingsSchema } from './library'
 import { entryFiltersSchema } from './pipe-filter'
 
 const limit = z.number().min(0, 'cannot be negative')
@@ -35,6 +36,7 @@ export type Layout = z.infer<typeof layoutSchema>
 export const machineSchema = z.object({
   /** Blank is the system's Downloads folder. */
   downloadDir: z.string().trim().default(''),
+  ...librarySettingsSchema.shape,
   categories: z.array(z.object({ name: z.string().trim().min(1), folder: z.string().trim() })).default([]),
   /** Words that rule a title out for every rule. */
   exclusions: z.string().default(''),

@@ -23,8 +23,8 @@ export interface Subject extends Sighting {
 
 /** A fix replaces an episode, or a pack its pack, unless that same fix is held. */
 function isNewFix({ episode: { fix, pack } }: Subject, held: Memory[]): boolean {
-  const isFixed = ({ episode, take }: Memory): boolean =>
-    episode.fix !== fix && episode.pack.length >= pack.length && take?.status !== 'handled'
+  const isFixed = ({ episode, take, libraryPath }: Memory): boolean =>
+    episode.fix !== fix && episode.pack.length >= pack.length && take?.status !== 'handled' && !libraryPath
   return fix !== null && held.every(isFixed)
 }
 
@@ -162,6 +162,7 @@ export class EpisodeJudge {
     const settled = standing.held.covering(subject, (memory) => memory.settled)
     const repeat = (isRepeatOf(settled) ? settled[0] : all.find((memory) => !memory.settled)) ?? (all[0] as Memory)
     if (repeat.take?.status === 'handled' && repeat.take.reason && !isPack(episode)) return skip(repeat.take.reason)
+    if (repeat.libraryPath && !isPack(episode)) return skip(because('in-library', { path: repeat.libraryPath }))
     const isTaken = repeat.settled || (repeat.take !== null && isDownloaded(repeat.take))
     const held = episode.pack.length > 0 || repeat.episode.pack.length > 0 ? repeat.episode : episode
     const reason = because(isTaken ? 'episode-taken' : 'episode-under-way', { episode: held })

@@ -11,6 +11,8 @@ import { type Sighting, seasonsOf } from './shows/sighting'
 export interface Memory extends Sighting {
   /** Null for what was imported or only planned. */
   take: Take | null
+  /** The user's own file, for what was found in the library. */
+  libraryPath?: string
   holding: Holding
   /** False while the attempt may still come to nothing, or a pack's files are unknown. */
   settled: boolean

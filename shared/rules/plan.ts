@@ -30,6 +30,7 @@ import type { Standing } from './shows/standing'
 /** An article that a rule leaves for one of these is not for a later rule that takes each episode once either. */
 const REPEATS: ReasonCode[] = [
   'episode-taken',
+  'in-library',
   'episode-under-way',
   'episode-removed',
   'other-preferred',
@@ -95,7 +96,7 @@ class Planner {
     let isTaken = false
     return row.map((decision) => {
       const { compiled, article, earlier, reason } = decision
-      const isLeft = ['pack-not-needed', 'episode-taken', 'episode-under-way'].includes(reason.code)
+      const isLeft = ['pack-not-needed', 'episode-taken', 'in-library', 'episode-under-way'].includes(reason.code)
       const subject =
         isLeft && !isTaken && !compiled.rule.notifyOnly ? this.#episodes.subjectOf(compiled, article) : null
       if (!subject || !isRegular(subject.episode) || !this.#isOut(subject)) return decision

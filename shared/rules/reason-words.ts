@@ -62,6 +62,7 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'failed-before': ({ cause }) => `Failed: ${describeReason(cause)}`,
   'no-torrent': () => 'Skipped: it has no torrent',
   'same-torrent': () => 'Skipped: the same torrent comes from another article',
+  'in-library': ({ path }) => `Your library has or had it, as ${path}`,
   'episode-taken': ({ episode }) =>
     `Skipped: ${nameEpisode(episode)} ${isSeveral(episode) ? 'are' : 'is'} already taken`,
   'episode-under-way': ({ episode }) =>

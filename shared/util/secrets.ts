@@ -1,7 +1,7 @@
 import { MIN_KEY_LENGTH, replaceKeys } from './key-shapes'
 import { isMagnet } from './magnet'
 
-const MASK = '***'
+export const MASK = '***'
 const ADDRESS = /\b(?:(?:https?|udp|wss?|socks5h?):\/\/|magnet:\?)[^\s"'<>‘’“”]*[^\s"'<>‘’“”:,]/gi
 const SECRET_NAME = /pass|key|token|secret|auth|sig|session|^(?:sid|uid|tp|pk|rk|u|pid|rss)$/i
 /** A part of a path that its neighbour shows to be a key, whatever it looks like. */

@@ -2,6 +2,7 @@ import { networkInterfaces } from 'node:os'
 import { entryFiltersSchema } from '../../../shared/model/pipe-filter'
 import { BUILT_IN, type Settings } from '../../../shared/model/settings'
 import { maskProxy, withLoginOf } from '../../../shared/util/proxy'
+import { MASK } from '../../../shared/util/secrets'
 import { isoOrNull } from '../../../shared/util/units'
 import { checkFilters } from '../../filters/filter-check'
 import { nextRefreshAt } from '../../refresh/schedule'
@@ -11,7 +12,11 @@ import type { Area } from './area'
 export function generalHandlers(services: Services): Area<'calls' | 'certificates' | 'settings' | 'log' | 'status'> {
   const { settings, sync, log, feeds, taker, engine, clients, clientStore, publisher } = services
   const { certificates, tickets } = services
-  const shown = (): Settings => ({ ...settings.current, torrentProxy: maskProxy(settings.current.torrentProxy) })
+  const shown = (): Settings => ({
+    ...settings.current,
+    torrentProxy: maskProxy(settings.current.torrentProxy),
+    mediaServerToken: settings.current.mediaServerToken && MASK,
+  })
   return {
     'calls.abandon': ({ ticket }) => tickets.abandon(ticket),
     'certificates.list': () => certificates.list(),
@@ -31,6 +36,7 @@ export function generalHandlers(services: Services): Area<'calls' | 'certificate
       if (pipeFilters) await checkFilters(services, pipeFilters, settings.current.pipeFilters)
       await settings.set({
         ...changes,
+        ...(changes.mediaServerToken === MASK && { mediaServerToken: settings.current.mediaServerToken }),
         ...(defaultClient === BUILT_IN && { defaultClient: null }),
         ...(typeof torrentProxy === 'string' && {
           torrentProxy: withLoginOf(settings.current.torrentProxy, torrentProxy),

@@ -36,7 +36,7 @@ export function transferHandlers({
       const removal = await transfers.remove(infoHash, deleteFiles)
       const isOpen = take?.episode && history.holdingOf(take) === 'removed' && (await trackedShows.ofTake(take))
       const label = take?.episode && `${take.episode.show}, ${nameEpisode(take.episode)}`
-      return { ...removal, openEpisode: isOpen && label ? { takeId: take.id, label } : null }
+      return isOpen && label ? { ...removal, openEpisode: { takeId: take.id, label } } : removal
     },
     'transfers.recheck': ({ infoHash, repair }) => transfers.recheck(infoHash, repair),
     'transfers.move': ({ infoHash, folder }) => transfers.move(infoHash, folder),

@@ -21,17 +21,17 @@ const clientSchema = clientDraftSchema.extend({
 })
 export type Client = z.infer<typeof clientSchema>
 
-/** Format 2 adds the login for a proxy, which an older Weir would drop on saving. */
+/** Format 2 adds the login for a proxy and the path mappings, which an older Weir would drop on saving. */
 const MIGRATIONS: Migrations = [(older) => older]
 
-function readFolder(typed: string): string {
+function readFolder(typed: string, what = 'A watch folder'): string {
   try {
     const path = /^file:/i.test(typed) ? fileURLToPath(typed) : expandHome(typed)
     if (isAbsolute(path)) return resolve(path)
   } catch {
     // Refused below, like any other that is not a full path.
   }
-  throw new InputError('A watch folder must be a full path or a file: URL')
+  throw new InputError(`${what} must be a full path or a file: URL`)
 }
 
 function readWebAddress(typed: string): string {
@@ -46,9 +46,13 @@ export function tidyClient(draft: ClientDraft): ClientDraft {
   // Transmission's own login takes the header that a proxy's would need.
   const hasProxyLogin = draft.type === 'qbittorrent' && draft.proxyUser
   const kept = hasProxyLogin ? draft : { ...draft, proxyUser: undefined, proxyPassword: undefined }
+  const pathMappings = draft.pathMappings?.map(({ from, to }) => ({
+    from,
+    to: readFolder(to, 'This computer’s folder'),
+  }))
   return draft.type === 'folder'
     ? { ...kept, url: readFolder(draft.url), user: '', password: '' }
-    : { ...kept, url: readWebAddress(draft.url) }
+    : { ...kept, pathMappings, url: readWebAddress(draft.url) }
 }
 
 function checkName(name: string, others: readonly Client[]): void {

@@ -20,6 +20,7 @@ import { FileKeeper, type Running } from './file-keeper'
 import { isComplete } from './files/disk-state'
 import { isStoppedByFaults } from './files/faults'
 import { markWholeFiles } from './files/judging'
+import type { KnownFolders } from './files/known-folders'
 import { hasFinishedRepair } from './files/repairing'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive, type Standing } from './queue'
@@ -39,6 +40,7 @@ const IDLE_SHOW_MS = 30 * SECOND
 export interface Needs {
   host: Host
   transferStore: TransferStore
+  folders: KnownFolders
   storage: Storage
   settings: SettingsStore
   workers: WorkerPool

@@ -27,7 +27,7 @@ function readableSettings<Schema extends z.ZodObject>(schema: Schema, stored: St
   )
 }
 
-function checkFolder(key: string, folder: string): void {
+export function checkFolder(key: string, folder: string): void {
   if (folder && !isAbsolute(expandHome(folder))) throw new InputError(`${key}: must be a full path`)
 }
 
@@ -90,6 +90,8 @@ export class SettingsStore {
       const portable = check(stampedSchema, { ...this.#portable, ...changes, chosenAt: stamps })
       const machine = check(machineSchema, { ...this.#machine, ...changes })
       checkFolder('downloadDir', machine.downloadDir)
+      checkFolder('libraryDir', machine.libraryDir)
+      checkFolder('filmLibraryDir', machine.filmLibraryDir)
       checkFolder('syncFolder', machine.syncFolder)
       if (changes.torrentProxy !== undefined) checkProxy(machine.torrentProxy)
       parseUnwanted(machine.exclusions)

@@ -17,11 +17,13 @@ import type { SettingsStore } from '../../platform/settings/settings-store'
 import type { History } from '../../takes/history'
 import { place as placeDownload } from '../../takes/placement'
 import { groupByFeed } from '../feed-articles'
+import type { LibraryEpisodes } from '../library/library-episodes'
 import type { Runner } from '../runner'
 import type { Tracked, TrackedShows } from './tracked-shows'
 
 interface Needs {
   history: History
+  libraryEpisodes: LibraryEpisodes
   runner: Runner
   settings: SettingsStore
   trackedShows: TrackedShows
@@ -86,12 +88,14 @@ export class EpisodeChoices {
 
   /** Try another: whatever holds the episode no longer counts, and that torrent never returns. */
   async replace(show: Tracked, place: Place): Promise<void> {
-    const { history, trackedShows } = this.#with
+    const { history, trackedShows, libraryEpisodes } = this.#with
     const standing = await trackedShows.standingOf(show)
-    const { held, unfinished } = standing
+    const { held, unfinished, facts } = standing
     const memories = [...held.at(place), ...unfinished.at(place)]
-    if (memories.some(({ take }) => !take))
+    if (memories.some(({ take, libraryPath }) => !take && !libraryPath))
       throw new WeirError(`${namePlace(place)} was imported as taken. Have its rule forget it first.`)
+    const files = memories.flatMap(({ libraryPath }) => libraryPath ?? [])
+    await libraryEpisodes.dismiss({ rule: show.compiled.rule, names: facts.show.names }, files)
     for (const { take, episode, holding } of memories) {
       if (!take) continue
       const others = placesIn(take, standing).filter((one) => namePlace(one) !== namePlace(place))

@@ -2,8 +2,8 @@ import type { Episode } from '../../../shared/model/rule'
 import type { Place } from '../../../shared/model/show'
 import type { Take } from '../../../shared/model/take'
 import type { TorrentFile, TransferDetails } from '../../../shared/model/transfer'
-import { parseRelease } from '../../../shared/release/release'
-import { episodeOf, isPack, isRegular } from '../../../shared/rules/episode'
+import { isPack, isRegular } from '../../../shared/rules/episode'
+import { readFileEpisode, sightFile } from '../../../shared/rules/library/file-episode'
 import { episodesAt } from '../../../shared/rules/shows/pack-gaps'
 import { comparePlaces, namePlace } from '../../../shared/rules/shows/place'
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
@@ -13,35 +13,17 @@ import type { RuleStore } from '../rule-store'
 import type { ShowStore } from './show-store'
 import { ShowStudy } from './show-study'
 
-const NO_EPISODE_FOLDER = /^(samples?|extras?|featurettes|bonus|specials?|nc|scans?|cds?|sps?)$/i
-
 interface Needs {
   history: History
   showStore: ShowStore
   rules: RuleStore
 }
 
-/** The episodes in one file of a pack. Its own name tells, or else its folder's. */
+/** The regular episodes in one file of a pack. */
 function placesIn(path: string, pack: Episode, { article }: Take, facts: ShowFacts): Place[] {
-  const parts = path.split(/[\\/]/).reverse()
-  if (parts.slice(1).some((folder) => NO_EPISODE_FOLDER.test(folder))) return []
-  // An episode's subtitles go with it.
-  const releases = parts
-    .map((part) => parseRelease(part))
-    .map((one) => (one.extra === 'subtitles' ? { ...one, extra: null } : one))
-  if (releases[0]?.extra || releases[0]?.special) return []
-  const episode = releases
-    .map((release) => episodeOf(release, false))
-    .find((one) => one && !isPack(one) && one.numbers.length > 0)
-  if (!episode || !isRegular(episode)) return []
-
-  const placesAs = (season: number | null): Place[] =>
-    facts.sight({ ...episode, season, group: pack.group }, article.date).places
-  const inFolder = releases.find(({ seasons }) => seasons.length === 1)?.seasons[0]
-  const season = episode.season ?? inFolder ?? (pack.pack.length === 1 ? pack.pack[0] : pack.season) ?? null
-  // A season's files are often numbered on from the season before.
-  const isCountedOn = episode.season === null && placesAs(null)[0]?.season === season
-  return placesAs(isCountedOn ? null : season)
+  const file = readFileEpisode(path)
+  const isEpisode = file && isRegular(file.episode) && file.episode.numbers.length > 0
+  return isEpisode ? sightFile(file, facts, article.date, pack).places : []
 }
 
 /** Reads a pack's files as episodes. */

@@ -1,9 +1,11 @@
 import type { Article } from '../../../shared/model/article'
+import { because } from '../../../shared/model/reason'
 import type { Place } from '../../../shared/model/show'
 import type { EpisodeDetails, EpisodeView, ShowQuestion, ShowView } from '../../../shared/model/show-view'
 import type { Take } from '../../../shared/model/take'
 import { describeTake } from '../../../shared/model/take-words'
 import { episodeIn } from '../../../shared/rules/conditions'
+import { describeReason } from '../../../shared/rules/reason-words'
 import { describeFollow } from '../../../shared/rules/shows/follow-conditions'
 import { namePlace } from '../../../shared/rules/shows/place'
 import { type EpisodeProgress, type Progress, progressOf } from '../../../shared/rules/shows/progress'
@@ -102,7 +104,9 @@ export class ShowViews {
       standing.start && standing.isBeforeStart(place)
         ? `It is not followed: you follow this show from ${namePlace(standing.start)}.`
         : `No release of it has been ${releases.length > 0 ? 'taken' : 'seen'}.`
-    const sentence = listed ? this.#describe(show, listed, progress, releases.length) : unlisted
+    const path = episode.take ? undefined : standing.held.at(place).find((one) => one.libraryPath)?.libraryPath
+    const known = listed ? this.#describe(show, listed, progress, releases.length) : unlisted
+    const sentence = path ? describeReason(because('in-library', { path })) : known
     return { ...episodeView(episode), sentence, isMarked: episode.take?.status === 'handled', releases }
   }
 

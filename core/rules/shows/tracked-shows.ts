@@ -9,6 +9,7 @@ import { countsFor } from '../../../shared/rules/episode-memory'
 import { Standing } from '../../../shared/rules/shows/standing'
 import { addTo } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
+import { MINUTE } from '../../../shared/util/units'
 import { digest } from '../../platform/ids'
 import type { History } from '../../takes/history'
 import { type FeedArticles, groupByFeed } from '../feed-articles'
@@ -16,6 +17,9 @@ import type { Matcher } from '../matcher'
 import type { Planning } from '../planning'
 import type { RuleStore } from '../rule-store'
 import type { ShowStore } from './show-store'
+
+/** The list of shows is asked for at every change, and a library may be on a slow drive. */
+const LIST_LOOK_AGE_MS = MINUTE
 
 interface Needs {
   rules: RuleStore
@@ -114,7 +118,7 @@ export class TrackedShows {
       study.find(name, feeds === 'all' ? read : read.filter(({ feedId }) => feeds.includes(feedId)))
       addTo(names, compiled, name)
     }
-    const past = await planning.pastOf(names, study)
+    const past = await planning.pastOf(names, study, shows.length > 1 ? LIST_LOOK_AGE_MS : 0)
     return shows.map(({ name, compiled }) => new Standing(compiled, study.factsOf(name), past))
   }
 

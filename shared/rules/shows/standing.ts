@@ -9,6 +9,7 @@ import { groupBy, remember } from '../../util/collections'
 import type { CompiledRule } from '../compile'
 import { isRegular } from '../episode'
 import { EpisodeMemory, isSettled, type Memory } from '../episode-memory'
+import { type FileEpisode, sightFile } from '../library/file-episode'
 import { doubtAbout } from './doubts'
 import { areNamesakes } from './namesakes'
 import { type Single, singlesOf } from './numbering'
@@ -17,11 +18,17 @@ import { Restart } from './restart'
 import type { ShowFacts } from './show-facts'
 import type { Sighting } from './sighting'
 
-/** What a rule's standing needs to know of takes. */
+/** A video that is or was in a library, by its full path. */
+export interface LibraryFile extends FileEpisode {
+  path: string
+}
+
+/** What a rule's standing needs to know of takes and the library. */
 export interface TakeFacts {
   holdingOf(take: Take): Holding | null
   /** Whether the rule would have matched what another rule took. */
   wouldMatch(compiled: CompiledRule, take: Take): boolean
+  inLibrary(compiled: CompiledRule, facts: ShowFacts): LibraryFile[]
 }
 
 const NEW_SEASON_WITHIN = 4
@@ -76,6 +83,7 @@ export class Standing {
         if (isOwn) this.beginWith(sighting)
       }
     }
+    this.#holdLibrary(takeFacts.inLibrary(compiled, facts))
   }
 
   hold(memory: Memory): void {
@@ -146,6 +154,20 @@ export class Standing {
     if (this.#restart?.isBefore(sighting)) return this.#restart.reason
     this.#seenOfThisRun ??= this.facts.singles.filter((single) => !this.isOfEarlierRun(single))
     return doubtAbout(this.facts.show, sighting, this.#heldSingles, this.#seenOfThisRun)
+  }
+
+  /** What Weir has downloaded is left to its take, which alone knows whether it is to be upgraded or replaced. */
+  #holdLibrary(files: LibraryFile[]): void {
+    if (files.length === 0) return
+    const downloaded = new EpisodeMemory()
+    for (const take of this.facts.takes.filter(({ finishedAt }) => finishedAt !== null))
+      for (const sighting of this.facts.sightingsOf(take))
+        downloaded.add({ ...sighting, take, holding: 'had', settled: true })
+    for (const file of files) {
+      const sighting = { ...sightFile(file, this.facts, Number.POSITIVE_INFINITY), postedAt: 0 }
+      if (downloaded.covering(sighting).length === 0)
+        this.hold({ ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true })
+    }
   }
 
   #begin(): void {

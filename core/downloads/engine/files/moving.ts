@@ -44,7 +44,8 @@ function isInPlace(source: string, target: string): Promise<boolean> {
   return mayBeOneFolder(dirname(source), dirname(target))
 }
 
-async function copy(
+/** Copies a file with its times, and flushes the copy. */
+export async function copyWhole(
   source: string,
   target: string,
   signal: AbortSignal,
@@ -95,7 +96,7 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
   const total = toCopy.reduce((sum, { size }) => sum + size, 0)
   let copied = 0
   for (const { path } of toCopy) {
-    await copy(join(from, path), join(to, path) + COPY_SUFFIX, task.signal, (count) => {
+    await copyWhole(join(from, path), join(to, path) + COPY_SUFFIX, task.signal, (count) => {
       copied += count
       task.onProgress(copied / total)
     })
@@ -138,7 +139,7 @@ async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Mo
     await mkdir(dirname(target), { recursive: true })
     if (await holdSameBytes(source, spare, signal)) await rename(spare, target)
     else if (isShared(source, stamp) || !(await tryRename(source, target))) {
-      await copy(source, spare, signal)
+      await copyWhole(source, spare, signal)
       await rename(spare, target)
     } else await rm(spare, { force: true })
   }

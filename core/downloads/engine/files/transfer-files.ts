@@ -19,7 +19,7 @@ import { DiskState, wasFinished } from './disk-state'
 import { describeFaults, faultOf, faultyFiles } from './faults'
 import { hashPieces, type Task } from './hashing'
 import { isYetToBeMade, type JudgingOptions, judgeFiles, markWholeFiles } from './judging'
-import { KnownFolders } from './known-folders'
+import type { KnownFolders } from './known-folders'
 import { rootOf, shownPath } from './names'
 import { FileUsers } from './other-transfers'
 import { chooseRoot, copyRightPieces, makeFiles, nameFiles, uncopiedSources } from './placing'
@@ -27,6 +27,7 @@ import { abandonRepairs, beginRepair, finishRepairs, isDamaged } from './repairi
 
 export interface Needs {
   transferStore: TransferStore
+  folders: KnownFolders
   storage: Storage
   settings: SettingsStore
   log: EventLog
@@ -49,7 +50,7 @@ export class TransferFiles {
 
   constructor(needs: Needs) {
     this.#with = needs
-    this.folders = new KnownFolders(needs.storage)
+    this.folders = needs.folders
   }
 
   /** The stored state of the files. Null while a magnet's files are not known, or if the .torrent file is lost. */

@@ -1,0 +1,106 @@
+import { mkdir } from 'node:fs/promises'
+import type { RuleDraft } from '../../../shared/model/rule'
+import { parseRelease } from '../../../shared/release/release'
+import { episodeOf, isPack } from '../../../shared/rules/episode'
+import { type Download, extensionOf, sortFiles } from '../../../shared/rules/library/sorting'
+import { WeirError } from '../../../shared/util/errors'
+import type { ClientStore } from '../../downloads/clients/client-store'
+import type { KnownFolders } from '../../downloads/engine/files/known-folders'
+import type { SettingsStore } from '../../platform/settings/settings-store'
+import type { Planning } from '../../rules/planning'
+import type { RuleStore } from '../../rules/rule-store'
+import type { History } from '../../takes/history'
+import { type Finished, locate } from './finished-files'
+import { statsAt } from './library-disk'
+import type { Outcome, PlacedFiles } from './placed-files'
+import { Placer } from './placer'
+import { Targets } from './targets'
+
+export interface Needs {
+  history: History
+  rules: RuleStore
+  planning: Planning
+  settings: SettingsStore
+  clientStore: ClientStore
+  folders: KnownFolders
+  closing: AbortSignal
+}
+
+/** Sorts a finished download into the library, file by file. */
+export class Sorter {
+  readonly #with: Needs
+  readonly #records: PlacedFiles
+
+  constructor(needs: Needs, records: PlacedFiles) {
+    this.#with = needs
+    this.#records = records
+  }
+
+  /** Gives what was left out. `anyway` uses a library folder that seems to be away. */
+  async sort(finished: Finished, anyway: boolean): Promise<Outcome['left']> {
+    const { history, rules, settings, clientStore, closing } = this.#with
+    const take = history.get(finished.takeId)
+    const rule = rules.find(take.ruleId)
+    const download = { ...this.#readTitle(take.article.title, take.article.date), files: finished.files }
+    const { videos, left } = sortFiles(download)
+    const faulty = new Set(finished.files.flatMap(({ path, isFaulty }) => (isFaulty ? path : [])))
+    const client = clientStore.find(finished.client ?? '')
+    const targets = new Targets(rule, settings.current)
+    const placer = new Placer({
+      take,
+      rule,
+      history,
+      records: this.#records,
+      sourceOf: (file) => locate(file, finished, client),
+      spare: 0,
+      closing,
+    })
+    const checked = new Set<string>()
+    for (const video of videos) {
+      closing.throwIfAborted()
+      const facts = download.factsOf(video.episode.show ?? '')
+      const target = await targets.of(video, facts)
+      if (!target) continue
+      const { folder } = target.index
+      if (!checked.has(folder) && checked.add(folder)) await this.#prepare(folder, anyway)
+      const subtitles = video.subtitles.filter(({ file }) => !faulty.has(file.path))
+      const obstacle = faulty.has(video.file.path)
+        ? ({ code: 'faulty' } as const)
+        : await placer.place({ ...video, subtitles }, target, facts)
+      if (obstacle) left.push({ file: video.file.path, obstacle })
+    }
+    return left
+  }
+
+  /** Where a release would go under this rule. A pack is shown by its first episode. Changes nothing. */
+  async example(rule: RuleDraft, title: string): Promise<string | null> {
+    const download = this.#readTitle(title, Date.now())
+    const first = download.subject && isPack(download.subject) ? (download.subject.numbers[0] ?? 1) : null
+    const path = first === null ? `${title.replace(/[\\/]/g, ' ')}.mkv` : `Episode ${first}.mkv`
+    const [video] = sortFiles({ ...download, files: [{ path, size: 1 }] }).videos
+    const targets = new Targets(rule, this.#with.settings.current)
+    const target = video && (await targets.of(video, download.factsOf(video.episode.show ?? '')))
+    return target ? target.stem + extensionOf(path) : null
+  }
+
+  #readTitle(title: string, postedAt: number): Omit<Download, 'files'> {
+    const study = this.#with.planning.newStudy()
+    const subject = episodeOf(parseRelease(title), false)
+    if (subject?.show) {
+      study.known.link([subject.show, ...subject.aliases])
+      study.find(subject.show, [])
+    }
+    return { subject, postedAt, factsOf: (show) => study.factsOf(show) }
+  }
+
+  /** Nothing may be written under the mount point of a drive that is away. */
+  async #prepare(folder: string, anyway: boolean): Promise<void> {
+    const { folders } = this.#with
+    const wasUsed = this.#records.all.some(({ library }) => library === folder)
+    const isGone = wasUsed && (!(await statsAt(folder)) || (await folders.findEmptyStandIn(folder)) !== null)
+    if (!anyway && (isGone || (await folders.findAbsentDrive(folder))))
+      throw new WeirError(`The library ${folder} is not there. Is its drive connected?`)
+    await mkdir(folder, { recursive: true })
+    await folders.remember(folder)
+  }
+}

@@ -1,0 +1,59 @@
+import type { Episode } from '../../model/rule'
+import { parseRelease, type Release } from '../../release/release'
+import { episodeOf, isPack } from '../episode'
+import type { ShowFacts } from '../shows/show-facts'
+import type { Sighting } from '../shows/sighting'
+
+export const VIDEO = /\.(mkv|mp4|m4v|avi|ts|m2ts|mov|wmv|webm|mpe?g|flv|ogm)$/i
+const EXTRAS_FOLDER =
+  /^(samples?|extras?|featurettes|bonus|nc|scans?|cds?|trailers|interviews|shorts|(deleted )?scenes|behind the scenes)$/i
+const SPECIALS_FOLDER = /^(specials?|sps?)$/i
+
+/** What a file's path says of it, before a show's numberings are applied. */
+export interface FileEpisode {
+  episode: Episode
+  /** The season that a folder above it names. */
+  folderSeason: number | null
+}
+
+/** The file's own name, and then each folder's above it. */
+const partsOf = (path: string): string[] => path.split(/[\\/]/).reverse()
+
+/** An episode's subtitles go with it, so they are no extra. */
+function readPart(part: string): Release {
+  const release = parseRelease(part)
+  return release.extra === 'subtitles' ? { ...release, extra: null } : release
+}
+
+/** A sample, a trailer, an opening or the like. */
+export function isExtra(path: string): boolean {
+  const [name = '', ...folders] = partsOf(path)
+  const isSample = /^sample[ ._-]|[ ._-]sample\.\w+$/i.test(name)
+  return isSample || folders.some((folder) => EXTRAS_FOLDER.test(folder)) || readPart(name).extra !== null
+}
+
+/** The episode or film in a file. Its own name tells, or else its folder's. */
+export function readFileEpisode(path: string): FileEpisode | null {
+  if (isExtra(path)) return null
+  const parts = partsOf(path)
+  const releases = parts.map(readPart)
+  const singles = releases.flatMap((release) => episodeOf(release, true) ?? []).filter((one) => !isPack(one))
+  const episode = singles.find(({ numbers, date }) => numbers.length > 0 || date !== null) ?? singles[0]
+  if (!episode) return null
+  const isSpecial = episode.season === null && parts.slice(1).some((folder) => SPECIALS_FOLDER.test(folder))
+  const special = episode.special ?? releases[0]?.special ?? (isSpecial ? 'Special' : null)
+  const folderSeason = releases.find(({ seasons }) => seasons.length === 1)?.seasons[0] ?? null
+  return { episode: { ...episode, special }, folderSeason }
+}
+
+/** Places a file in the show's own count. `pack` is the release that it came in, if that is known. */
+export function sightFile(file: FileEpisode, facts: ShowFacts, postedAt: number, pack?: Episode | null): Sighting {
+  const { episode, folderSeason } = file
+  const sightAs = (season: number | null): Sighting =>
+    facts.sight({ ...episode, season, group: pack ? pack.group : episode.group }, postedAt)
+  if (episode.numbers.length === 0) return sightAs(null)
+  const season = episode.season ?? folderSeason ?? (pack?.pack.length === 1 ? pack.pack[0] : pack?.season) ?? null
+  // A season's files are often numbered on from the season before.
+  const isCountedOn = episode.season === null && sightAs(null).places[0]?.season === season
+  return sightAs(isCountedOn ? null : season)
+}

@@ -1,0 +1,120 @@
+import type { Obstacle } from '../../model/library'
+import type { Episode } from '../../model/rule'
+import type { TorrentFile } from '../../model/transfer'
+import { showKey } from '../../release/show-key'
+import { groupBy } from '../../util/collections'
+import { isPack } from '../episode'
+import { namePlace } from '../shows/place'
+import type { ShowFacts } from '../shows/show-facts'
+import type { Sighting } from '../shows/sighting'
+import { isExtra, readFileEpisode, sightFile, VIDEO } from './file-episode'
+import { SUBTITLE, subtitleTags } from './subtitles'
+
+const ARCHIVE = /\.(rar|zip|7z|tar|001)$/i
+const DISC = /\.iso$|(^|[\\/])(BDMV|VIDEO_TS)[\\/]/i
+const DISC_NUMBER = /[ ._-](?:cd|dis[ck]|pt)[ ._]?(\d)(?!\d)/i
+
+/** A video of a download, as an episode or film. */
+export interface Video extends Sighting {
+  file: TorrentFile
+  /** `ending` follows the video's name in the library, as ".en.srt" does. */
+  subtitles: { file: TorrentFile; ending: string }[]
+}
+
+export interface Sorted {
+  videos: Video[]
+  left: { file: string | null; obstacle: Obstacle }[]
+}
+
+export interface Download {
+  /** What its title names. */
+  subject: Episode | null
+  postedAt: number
+  files: TorrentFile[]
+  factsOf(show: string): ShowFacts
+}
+
+export const extensionOf = (path: string): string => /\.\w+$/.exec(path)?.[0].toLowerCase() ?? ''
+export const stemOf = (path: string): string => (path.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '')
+export const isFilm = ({ numbers, pack, date }: Episode): boolean => numbers.length + pack.length === 0 && !date
+
+/** One key for each episode that it holds. Within a show, files with the same key are the same thing. */
+export function contentsOf({ episode, places }: Sighting): string[] {
+  // A proper release takes the place of a cinema recording.
+  const kind = episode.special === 'cinema recording' ? null : episode.special
+  return (places.length > 0 ? places.map(namePlace) : ['film']).map((one) => [kind, one, episode.part].join('/'))
+}
+
+function sightVideo({ path }: TorrentFile, isMain: boolean, { subject, postedAt, factsOf }: Download): Sighting | null {
+  const read = readFileEpisode(path)
+  const isSingle = subject && !isPack(subject)
+  const disc = DISC_NUMBER.exec(stemOf(path))?.[1]
+  if (isSingle && (isMain || disc))
+    return factsOf(subject.show ?? '').sight({ ...subject, part: disc ?? subject.part }, postedAt)
+  if (!read || (subject && isFilm(subject))) return null
+  // The year that a show's folder gives does not make a film of a file whose name does not read.
+  if (subject && isFilm(read.episode) && showKey(read.episode.show ?? '') === showKey(subject.show ?? '')) return null
+  const isOfSubject = subject && !isFilm(read.episode)
+  const { show, year } = isOfSubject ? subject : read.episode
+  const special = read.episode.special ?? subject?.special ?? null
+  const resolution = read.episode.resolution ?? subject?.resolution ?? null
+  const episode = { ...read.episode, show, year, special, resolution, fix: read.episode.fix ?? subject?.fix ?? null }
+  return show ? sightFile({ ...read, episode }, factsOf(show), postedAt, subject) : null
+}
+
+function attachSubtitles(videos: Video[], download: Download): void {
+  const byStem = new Map(videos.map((video) => [stemOf(video.file.path).toLowerCase(), video]))
+  const byContent = new Map(videos.map((video) => [contentsOf(video).join(), video]))
+  const isSingle = videos.length === 1 && download.subject && !isPack(download.subject)
+  for (const file of download.files.filter(({ path }) => SUBTITLE.test(path) && !isExtra(path))) {
+    const stem = stemOf(file.path)
+    const prefixes = stem.split('.').map((_, at, parts) => parts.slice(0, parts.length - at).join('.'))
+    const prefix = prefixes.find((one) => byStem.has(one.toLowerCase()))
+    const folder = file.path.split(/[\\/]/).at(-2) ?? ''
+    const sighting = sightVideo(file, false, download)
+    const video =
+      byStem.get((prefix ?? folder).toLowerCase()) ??
+      (isSingle ? videos[0] : sighting && byContent.get(contentsOf(sighting).join()))
+    if (!video) continue
+    const own = subtitleTags(stem.slice(prefix?.length ?? 0)) + extensionOf(file.path)
+    const namesakes = video.subtitles.filter(({ ending }) => ending.replace(/^\.\d+/, '') === own).length
+    video.subtitles.push({ file, ending: namesakes > 0 ? `.${namesakes + 1}${own}` : own })
+  }
+}
+
+function whyNoVideo(files: TorrentFile[]): Sorted['left'][number] {
+  const archive = files.find(({ path }) => ARCHIVE.test(path))
+  if (files.some(({ path }) => DISC.test(path))) return { file: null, obstacle: { code: 'disc' } }
+  return { file: archive?.path ?? null, obstacle: { code: archive ? 'archive' : 'no-video' } }
+}
+
+/** Says which episode or film each file of a download is. Samples, extras and notes are passed over. */
+export function sortFiles(download: Download): Sorted {
+  const { subject, files } = download
+  const bySize = files.toSorted((a, b) => b.size - a.size)
+  // The largest file is what the title names, even if it is called "The Trailer".
+  const isNamedByTitle = (file: TorrentFile): boolean => file === bySize[0] && subject !== null && !isPack(subject)
+  const candidates = bySize.filter(
+    (file) => VIDEO.test(file.path) && !DISC.test(file.path) && (isNamedByTitle(file) || !isExtra(file.path)),
+  )
+  if (candidates.length === 0) return { videos: [], left: subject ? [whyNoVideo(files)] : [] }
+
+  // Where a double episode comes as two files, each is read by its own name.
+  const counts = new Set(candidates.map(({ path }) => readFileEpisode(path)?.episode.numbers.join() || null))
+  const isSeveral = subject !== null && !isFilm(subject) && counts.size > 1 && !counts.has(null)
+  const left: Sorted['left'] = []
+  const read = candidates.flatMap((file, at): Video[] => {
+    const sighting = sightVideo(file, at === 0 && !isSeveral, download)
+    if (!sighting) left.push({ file: file.path, obstacle: { code: 'unreadable' } })
+    return sighting ? [{ ...sighting, file, subtitles: [] }] : []
+  })
+  const alike = groupBy(read, (video) =>
+    [showKey(video.episode.show ?? ''), video.episode.year, contentsOf(video)].join(),
+  )
+  const videos = Array.from(alike.values(), ([largest, ...others]) => {
+    for (const { file } of others) left.push({ file: file.path, obstacle: { code: 'second-copy' } })
+    return largest as Video
+  })
+  attachSubtitles(videos, download)
+  return { videos: videos.sort((a, b) => a.file.path.localeCompare(b.file.path)), left }
+}
