@@ -10,7 +10,7 @@ function listing(entries: LibraryEntry[], ifEmpty: string): string {
 
 async function list({ call, out }: Session, { unplaced }: { unplaced?: true }): Promise<void> {
   await call('library.settled', {})
-  const entries = (await call('library.list', {})).filter(({ path }) => !unplaced || path === null)
+  const entries = await call('library.list', { unplacedOnly: unplaced })
   out.print(entries, () => listing(entries, unplaced ? 'Nothing is left out' : 'Nothing has been put into a library'))
 }
 

@@ -6,6 +6,7 @@ import { Button } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
 import { Folded, FolderField, SelectField, TextField } from '../ui/fields'
 import { useConnectionTest } from './connection-test'
+import { PathMappings } from './path-mappings'
 
 /** Without a password, the saved one stays. */
 type Draft = Omit<ClientDraft, 'password'> & { password?: string }
@@ -20,7 +21,8 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
   const [draft, setDraft] = useState<Draft>(saved ?? BLANK)
   const { error, submit, clearError } = useSubmission()
   const { type, url, user, password } = draft
-  const client = { ...draft, name: draft.name || CLIENT_TYPE_NAMES[type] }
+  const pathMappings = draft.pathMappings?.filter(({ from, to }) => from || to)
+  const client = { ...draft, pathMappings, name: draft.name || CLIENT_TYPE_NAMES[type] }
   const test = useConnectionTest('clients.test', { name: saved?.name, changes: client })
   function change(changes: Partial<Draft>): void {
     setDraft({ ...draft, ...changes })
@@ -77,6 +79,7 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
                 onChange={(password) => change({ password })}
               />
             </div>
+            <PathMappings value={draft.pathMappings ?? []} onChange={(pathMappings) => change({ pathMappings })} />
             {type === 'qbittorrent' && (
               <Folded summary="A proxy in front of it asks for another login" startsOpen={Boolean(saved?.proxyUser)}>
                 <div className="pair">

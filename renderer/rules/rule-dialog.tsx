@@ -126,7 +126,13 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
         </>
       }
     >
-      <RuleForm draft={draft} conditions={conditions} bind={bind} saved={saved} />
+      <RuleForm
+        draft={draft}
+        conditions={conditions}
+        bind={bind}
+        saved={saved}
+        matched={preview.value?.rows[0]?.title}
+      />
       <section className="matches" aria-label="What it would catch" aria-busy={!preview.isCurrent}>
         <Matches
           preview={problem ? undefined : preview.value}

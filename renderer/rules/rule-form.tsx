@@ -6,6 +6,7 @@ import { CategoryField } from '../adding/placement-fields'
 import { openDialog } from '../app/dialogs'
 import { SendToField, useIsElsewhere } from '../clients/send-to-field'
 import { useFeeds } from '../feeds/feeds-store'
+import { LibraryField } from '../library/library-field'
 import { useSettings } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
 import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
@@ -161,7 +162,7 @@ function WordFields({ draft, conditions, bind, saved }: FormProps & { saved?: Ru
   )
 }
 
-export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }): ReactNode {
+export function RuleForm({ saved, matched, ...props }: FormProps & { saved?: RuleView; matched?: string }): ReactNode {
   const { draft, bind } = props
   const { follow, mustContain, mustNotContain, episodeFilter, maxAgeDays } = draft
   const words = <WordFields {...props} saved={saved} />
@@ -185,6 +186,7 @@ export function RuleForm({ saved, ...props }: FormProps & { saved?: RuleView }):
       <LimitFields {...props} />
       <hr />
       <Destination {...props} />
+      <LibraryField draft={draft} matched={matched} onChange={bind('library').onChange} />
     </div>
   )
 }

@@ -1,4 +1,5 @@
-import { Bell, Download, FolderSync, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
+import { LibraryPage } from '../library/library-page'
+import { Bell, Download, FolderSync, Library, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
 import { ClientsPage } from '../clients/clients-page'
@@ -11,6 +12,7 @@ import { RssPage } from './rss-page'
 const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   RSS: [Rss, RssPage],
   Downloads: [Download, DownloadsPage],
+  Library: [Library, LibraryPage],
   Clients: [Server, ClientsPage],
   Notices: [Bell, NoticesPage],
   Network: [Network, NetworkPage],

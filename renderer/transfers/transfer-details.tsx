@@ -7,6 +7,7 @@ import { isEnabled, runCommand } from '../app/actions'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { attempt } from '../app/toasts'
+import { TransferLibrary } from '../library/library-entries'
 import { Button } from '../ui/button'
 import { withTilde } from '../ui/home'
 import { Banner } from '../ui/notes'
@@ -14,7 +15,7 @@ import { askToRepair } from './file-actions'
 import { FilesPage } from './files-page'
 import { SpeedGraph } from './speed-graph'
 
-const PAGES = ['Files', 'Peers', 'Trackers', 'Speed'] as const
+const PAGES = ['Files', 'Peers', 'Trackers', 'Speed', 'Library'] as const
 const MAX_ROWS = 1000
 
 function Table({ headings, rows, whenEmpty }: { headings: string[]; rows: string[][]; whenEmpty: string }): ReactNode {
@@ -130,7 +131,7 @@ export function TransferDetailsPane({ transfer }: { transfer: TransferView }): R
         <FilesPage key={infoHash} infoHash={infoHash} files={value.files} />
       ) : (
         <div className="details" tabIndex={0}>
-          {value && <Page page={page} details={value} />}
+          {page === 'Library' ? <TransferLibrary infoHash={infoHash} /> : value && <Page page={page} details={value} />}
         </div>
       )}
     </>

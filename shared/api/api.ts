@@ -169,7 +169,9 @@ export const calls = {
   /** Take this, to where the show's rule would send it. */
   'shows.take': takes({ id, articleId: id }).gives<TakeView>(),
 
-  'library.list': takes({ infoHash: z.string().optional() }).gives<LibraryEntry[]>(),
+  'library.list': takes({ infoHash: z.string().optional(), unplacedOnly: z.boolean().default(false) }).gives<
+    LibraryEntry[]
+  >(),
   /** Tries again whatever waits or was left out. */
   'library.retry': takes({}).gives<void>(),
   /** Resolves once what has just finished is sorted. */

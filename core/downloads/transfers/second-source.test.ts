@@ -70,7 +70,8 @@ test('a magnet that is too large for its rule is refused, and the .torrent is ad
   await core.addRule({ maxSize: 1000 })
   await core.addFeed([{ title: 'film', torrent: film.magnet }])
   await add(film)
-  expect((await call('history.page', {})).rows).toMatchObject([{ status: 'added' }, { status: 'refused' }])
+  const { rows } = await call('history.page', {})
+  expect(rows.map(({ rule, status }) => `${rule}: ${status}`).sort()).toEqual(['Rule 1: refused', 'null: added'])
   expect(await call('transfers.list', {})).toMatchObject([{ rule: null, size: CONTENT.length }])
 })
 

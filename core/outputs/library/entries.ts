@@ -12,6 +12,7 @@ export function entriesOf(
   { history, transferStore }: { history: History; transferStore: TransferStore },
   records: PlacedFiles,
   jobs: Job<Finished>[],
+  unplacedOnly: boolean,
 ): LibraryEntry[] {
   const entry = (takeId: string, at: number, fields: Fields): LibraryEntry => {
     const take = history.find(takeId)
@@ -19,7 +20,7 @@ export function entriesOf(
     const time = new Date(at).toISOString()
     return { infoHash: take?.infoHash ?? '', title: take?.article.title ?? '', ...blank, time, ...fields }
   }
-  const placed = records.all.flatMap(({ takeId, at, state, file, path, keptAt }) =>
+  const placed = (unplacedOnly ? [] : records.all).flatMap(({ takeId, at, state, file, path, keptAt }) =>
     state === 'placed' || state === 'replaced' ? entry(takeId, at, { state, file, path: keptAt ?? path }) : [],
   )
   const waiting = jobs.map(({ key, payload, failure }) =>

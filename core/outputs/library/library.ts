@@ -83,8 +83,8 @@ export class Library {
   }
 
   /** Newest first. */
-  list(): LibraryEntry[] {
-    return entriesOf(this.#with, this.#records, this.#jobs.waiting)
+  list(unplacedOnly: boolean): LibraryEntry[] {
+    return entriesOf(this.#with, this.#records, this.#jobs.waiting, unplacedOnly)
   }
 
   example(rule: RuleDraft, title: string): Promise<string | null> {

@@ -52,7 +52,7 @@ export class Sorter {
       history,
       records: this.#records,
       sourceOf: (file) => locate(file, finished, client),
-      spare: 0,
+      spare: settings.current.minFreeSpace,
       closing,
     })
     const checked = new Set<string>()
