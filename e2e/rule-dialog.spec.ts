@@ -36,7 +36,6 @@ test('the dialog shows what a draft would take, and downloads nothing', async ({
     await expect(matches).toHaveCount(4)
     await expect(matches.first().locator('mark')).toHaveText(['Amber', 'Harbor', '1080p'])
     await expect(field('Must contain')).toHaveAccessibleDescription(/Amber.*Harbor.*1080P/i)
-    await button(dialog, 'Clear the show').click()
     await expect(dialog.getByRole('list', { name: 'Near misses' })).toContainText(/S01E02\.720p.*1080p/i)
     await field('Must not contain').fill('german')
     await expect(matches).toHaveText([/S01E03/, /1x02/, /S01E09/])

@@ -76,6 +76,7 @@ test('a search result can be followed', async ({ site, launch }) => {
     .filter({ hasText: amber(1) })
     .click({ button: 'right' })
   await page.getByRole('menuitem', { name: 'Follow This Show…' }).click()
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('would add 1 now')
   await button(page, 'Follow').click()
   await expect.poll(() => taken(page)).toEqual([amber(1)])
 })

@@ -19,10 +19,10 @@ import { Collector } from '../outputs/collect/collector'
 import { Spiders } from '../outputs/collect/spiders'
 import { FullTexts } from '../outputs/full-text/full-texts'
 import { StoryReader } from '../outputs/full-text/story-reader'
-import { Notices } from '../outputs/notices/notices'
-import { TargetStore } from '../outputs/notices/target-store'
 import { Library } from '../outputs/library/library'
 import { Rescans } from '../outputs/library/rescans'
+import { Notices } from '../outputs/notices/notices'
+import { TargetStore } from '../outputs/notices/target-store'
 import { Documents } from '../outputs/publish/documents'
 import { Publisher } from '../outputs/publish/publisher'
 import { EventLog } from '../platform/event-log'
@@ -293,7 +293,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
     showUpkeep,
     showViews,
     targets,
-    notices: new Notices({ ...below, showViews, targets }),
+    notices: new Notices({ ...below, showViews, library, targets }),
     scheduler,
     tickets: new Tickets(),
   }

@@ -201,7 +201,11 @@ export class EpisodeSeeker {
     const feeds = new Set(this.#feedsFor(show))
     const record = {
       showId: show.id,
-      wanted: [...episodes.map(namePlace), ...(isOpenEnded ? [LATER] : [])],
+      // A late episode that the next one shows to be a gap is searched for afresh.
+      wanted: [
+        ...episodes.map((one) => namePlace(one) + (one.state === 'late' ? ' late' : '')),
+        ...(isOpenEnded ? [LATER] : []),
+      ],
       feeds: Array.from(feeds, ({ id }) => id),
     }
     const isDue =

@@ -1,4 +1,4 @@
-import type { Article, Body } from '../../shared/model/article'
+import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import type { Reason } from '../../shared/model/reason'
 import { type RuleDraft, ruleSchema } from '../../shared/model/rule'
 import type { Preview, PreviewRow, Verdict } from '../../shared/model/verdict'
@@ -7,10 +7,11 @@ import { type Circumstances, failedConditions } from '../../shared/rules/conditi
 import { showReason } from '../../shared/rules/reason-words'
 import { InputError } from '../../shared/util/errors'
 import type { FeedStore } from '../articles/feed-store'
+import type { SearchResults } from '../articles/search-results'
 import { Titles } from '../articles/titles'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import type { Explainer } from './explainer'
-import type { FeedArticles } from './feed-articles'
+import { type FeedArticles, groupByFeed } from './feed-articles'
 import { forecast } from './forecast'
 import type { Matcher } from './matcher'
 import { type Hit, RUNAWAY } from './matcher'
@@ -28,6 +29,7 @@ interface Needs {
   planning: Planning
   rules: RuleStore
   feeds: FeedStore
+  searchResults: SearchResults
   explainer: Explainer
   workers: WorkerPool
 }
@@ -70,7 +72,7 @@ export class Previewer {
     const compiled = compileRule(
       ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all' }) }),
     )
-    const byFeed = instead ? [instead.ofFeed] : matcher.stored()
+    const byFeed = instead ? [instead.ofFeed] : this.#storedWith(chosenId)
     const allHits = (await matcher.search([compiled], byFeed)).get(compiled)
     if (!allHits) throw new InputError(RUNAWAY)
 
@@ -97,7 +99,7 @@ export class Previewer {
       .flatMap(({ article, misses }) => (misses.length === 1 ? misses.map((reason) => ({ article, reason })) : []))
       .sort(newestFirst)
       .slice(0, MAX_NEAR_MISSES)
-      .concat(isSample ? [] : lackingOneWord(compiled, read, given))
+      .concat(isSample ? [] : lackingOneWord(compiled, await this.#unmatchedOfShow(compiled, read, hits), given))
       .sort(newestFirst)
       .slice(0, MAX_NEAR_MISSES)
 
@@ -120,6 +122,24 @@ export class Previewer {
         nearMisses.map(({ article, reason }) => ({ article, outcome: 'miss', ...showReason(reason) })),
       ),
     }
+  }
+
+  /** A search result that the rule is being made from is stored only once the rule is saved. */
+  #storedWith(chosenId: string | undefined): FeedArticles[] {
+    const chosen = this.#with.searchResults.find(chosenId ?? '')?.article
+    return this.#with.matcher.stored().map(({ feedId, articles }) => {
+      const isAdded = chosen && feedIdOf(chosen.id) === feedId && !articles.some(({ id }) => id === chosen.id)
+      return { feedId, articles: isAdded ? [chosen, ...articles].sort((a, b) => b.date - a.date) : articles }
+    })
+  }
+
+  /** Where a rule that names a show may have near misses: among that show's other articles. */
+  async #unmatchedOfShow(compiled: CompiledRule, read: FeedArticles[], hits: Hit[]): Promise<FeedArticles[]> {
+    if (!compiled.rule.show || !compiled.wanted) return read
+    const wordless = { ...compiled, wanted: null }
+    const matched = new Set(hits.map(({ article }) => article))
+    const ofShow = (await this.#with.matcher.search([wordless], read)).get(wordless) ?? []
+    return groupByFeed(ofShow.flatMap(({ article }) => (matched.has(article) ? [] : article)))
   }
 
   /** The enabled rules with this one in its place, or last if it is new. */
@@ -158,7 +178,7 @@ function lackingOneWord(
   const found: { article: Article; reason: Reason }[] = []
   // The other conditions cost more than the words, so only so many titles get that far.
   let budget = QUICK_SAMPLE
-  if (!wanted || compiled.rule.show) return found
+  if (!wanted) return found
   for (const { articles } of byFeed) {
     const titles = Titles.of(articles)
     for (const index of titles.holding(wanted.nearNeedles)) {

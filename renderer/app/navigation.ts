@@ -2,7 +2,16 @@ import { flushSync } from 'react-dom'
 import { create } from 'zustand'
 import type { View } from '../../shared/api/commands'
 
-export const SETTINGS_PAGES = ['RSS', 'Downloads', 'Library', 'Clients', 'Notices', 'Network', 'Appearance', 'Sync'] as const
+export const SETTINGS_PAGES = [
+  'RSS',
+  'Downloads',
+  'Library',
+  'Clients',
+  'Notices',
+  'Network',
+  'Appearance',
+  'Sync',
+] as const
 export type SettingsPage = (typeof SETTINGS_PAGES)[number]
 
 export const useNavigation = create<{ view: View; settingsPage: SettingsPage }>(() => ({

@@ -29,6 +29,7 @@ const GO_TO: Record<ProblemView['about'], (subjectId: string) => void> = {
   },
   transfer: (infoHash) => (infoHash ? showTransfer(infoHash) : showView('transfers')),
   history: () => showView('history'),
+  library: () => showView('settings', 'Library'),
   client: () => showView('settings', 'Clients'),
   network: () => showView('settings', 'Network'),
   notices: () => showView('settings', 'Notices'),

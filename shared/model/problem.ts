@@ -2,7 +2,7 @@ import { HOUR, MINUTE } from '../util/units'
 
 interface Kind {
   /** What the problem's `subjectId` names, and so where the user goes to mend it. */
-  about: 'feed' | 'client' | 'transfer' | 'show' | 'history' | 'network' | 'notices'
+  about: 'feed' | 'client' | 'transfer' | 'show' | 'history' | 'library' | 'network' | 'notices'
   title(name: string): string
   /** How long it must last before a notice tells of it. Null if another event tells of it. */
   patienceMs: number | null
@@ -31,6 +31,7 @@ export const PROBLEM_KINDS = {
     isFleeting: true,
   },
   'take-failed': { about: 'history', title: (name) => `${name} could not be added`, patienceMs: null },
+  'not-placed': { about: 'library', title: (name) => `${name} is not in the library`, patienceMs: 5 * MINUTE },
   'show-question': { about: 'show', title: (name) => `${name} has a question`, patienceMs: 0 },
   'episode-missing': { about: 'show', title: (name) => `${name} is incomplete`, patienceMs: HOUR },
   'episode-late': { about: 'show', title: (name) => `${name} is late`, patienceMs: 0 },

@@ -23,8 +23,11 @@ export interface Subject extends Sighting {
 
 /** A fix replaces an episode, or a pack its pack, unless that same fix is held. */
 function isNewFix({ episode: { fix, pack } }: Subject, held: Memory[]): boolean {
-  const isFixed = ({ episode, take, libraryPath }: Memory): boolean =>
-    episode.fix !== fix && episode.pack.length >= pack.length && take?.status !== 'handled' && !libraryPath
+  const isFixed = ({ episode, take, libraryPath }: Memory): boolean => {
+    // A pack is held as the episodes in its files, so only its take tells that it was taken whole.
+    const seasons = take?.episode && !take.ticksFrom ? take.episode.pack : episode.pack
+    return episode.fix !== fix && seasons.length >= pack.length && take?.status !== 'handled' && !libraryPath
+  }
   return fix !== null && held.every(isFixed)
 }
 

@@ -11,9 +11,11 @@ import type { Clients } from '../../downloads/clients/clients'
 import type { BuiltIn } from '../../downloads/engine/built-in'
 import type { Transfers } from '../../downloads/transfers/transfers'
 import { isLoginFailure } from '../../platform/fetch/not-a-feed'
+import { digest } from '../../platform/ids'
 import type { ShowViews } from '../../rules/shows/show-views'
 import type { TrackedShows } from '../../rules/shows/tracked-shows'
 import type { History } from '../../takes/history'
+import type { Library } from '../library/library'
 import type { TargetStore } from './target-store'
 
 /** This many failures in a row are no blip. */
@@ -31,6 +33,7 @@ export interface Watched {
   history: History
   trackedShows: TrackedShows
   showViews: ShowViews
+  library: Library
   targets: TargetStore
 }
 
@@ -87,6 +90,19 @@ function inTakes({ history }: Watched): Problem[] {
   })
 }
 
+/** Downloads that are left out for one reason are one problem. */
+function inLibrary({ library }: Watched): Problem[] {
+  const left = library.list(true).filter(({ needsYou }) => needsYou)
+  return Array.from(
+    groupBy(left, ({ reason }) => reason ?? ''),
+    ([detail, own]) => {
+      const titles = [...new Set(own.map(({ title }) => title))]
+      const name = `${titles[0]}${titles.length > 1 ? `, with ${plural(titles.length - 1, 'other')},` : ''}`
+      return { code: 'not-placed', subjectId: digest(detail), name, detail }
+    },
+  )
+}
+
 function inShow({ id, name, status, needsYou, isFollowed, questions, episodes }: ShowView): Problem[] {
   function about(state: EpisodeState, code: Problem['code']): Problem[] {
     const those = isFollowed ? episodes.filter((episode) => episode.state === state) : []
@@ -138,5 +154,6 @@ export const FINDERS: Finder[] = [
   { topics: ['transfers', 'settings'], find: inTransfers },
   { topics: ['history'], find: inTakes },
   { topics: ['shows', 'history', 'rules'], find: inShows },
+  { topics: ['library', 'history'], find: inLibrary },
   { topics: ['notices'], find: inTargets },
 ]
