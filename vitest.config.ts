@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
@@ -15,6 +16,8 @@ function quickTests(): string[] {
 export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'quick' ? quickTests() : ['**/*.test.ts'],
+    // Most of the time is spent waiting for real peers and servers, so even two cores can run several files at once.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     execArgv: ['--max-old-space-size=1024'],

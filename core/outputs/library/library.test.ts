@@ -127,6 +127,7 @@ test('nothing is written where a library is away, and the episode is placed when
   const { infoHash } = await download('Reef.S01E02.1080p-GULL.mkv', video(2))
   expect(await readdir(dir)).toEqual([])
   expect(await left()).toEqual([{ reason: expect.stringContaining('drive connected'), needsYou: true }])
+  expect(await core.call('problems.list', {})).toMatchObject([{ code: 'not-placed' }])
   await core.call('transfers.remove', { infoHash, deleteFiles: false })
   await core.restart(() => rename(`${dir}-away`, dir))
   await core.refresh()
