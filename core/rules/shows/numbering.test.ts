@@ -108,6 +108,24 @@ test.each([
     + 22 [Cedar] Moss Garden - 28`,
   ],
   [
+    'a late dub of a second part does not move it',
+    `> 0 [Ash] Moss Garden S2 Part 2 - 01
+    - 0.2 [Birch] Moss Garden S02E13
+    + 7 [Ash] Moss Garden S2 Part 2 - 02
+    - 7.2 [Birch] Moss Garden S02E14
+    - 14 [Voice] Moss Garden S2 Part 2 - 01 (English Dub)
+    + 14.1 [Ash] Moss Garden S2 Part 2 - 03
+    - 14.2 [Birch] Moss Garden S02E15`,
+  ],
+  [
+    'two other counts that are linked first are still in doubt beside the followed one',
+    `> 0 [Ash] Moss Garden - 01
+    - 0.2 [Birch] Moss Garden S2 - 01
+    - 1 [Cedar] Moss Garden - 13
+    - 7.2 [Birch] Moss Garden S2 - 02
+    - 8 [Cedar] Moss Garden - 14`,
+  ],
+  [
     'a higher count stays in doubt while the followed one catches up',
     `> 0 [Ash] Moss Garden - 01
     - 1 [Birch] Moss Garden - 11

@@ -26,7 +26,10 @@ export function singlesOf(sightings: readonly Sighting[]): Single[] {
 
 /** Whether the first names no season, so that it may be counting on into the later season that the second names. */
 export function mayCountOn(running: Single, seasoned: Single): boolean {
-  return running.episode.season === null && seasoned.episode.season !== null && seasoned.season > running.season
+  // A number that a numbering has moved into its season stands for that season, unless it merely comes next.
+  const isSeasoned =
+    seasoned.episode.season !== null || (seasoned.episode.numbers[0] ?? 0) - running.number >= MIN_OFFSET
+  return running.episode.season === null && isSeasoned && seasoned.season > running.season
 }
 
 /** Whether the first counts so much higher that it may include earlier seasons, as "S2 - 17" and "S01E17" do of S2E5. */
@@ -105,9 +108,13 @@ export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numb
 
 /** A later part that starts again at 1 goes on from the last episode before it, once an episode of those is taken. */
 export function numberingOfPart(taken: Single[], seen: Single[]): Numbering | null {
+  const begun = new Set<string>()
   for (const { episode, season, number, postedAt } of seen.toSorted((a, b) => a.postedAt - b.postedAt)) {
     const part = courOf(episode)
-    if (!part || number !== episode.numbers[0]) continue
+    // Only a part's first posting tells when it began: a dub comes weeks later.
+    if (!part || begun.has(`${season} ${part}`)) continue
+    begun.add(`${season} ${part}`)
+    if (number !== episode.numbers[0]) continue
     const isBefore = (one: Single): boolean =>
       one.season === season &&
       (courOf(one.episode) ?? '') < part &&
