@@ -171,3 +171,10 @@ test('an old episode raises no question once it is known how the seasons are cou
     - 9 [Attic] Moss Garden - 07`)
   expect(questions).toEqual([])
 })
+
+test('that the followed group has started again says nothing of another group’s numbers', async () => {
+  const { core, questions } = await play(RESTARTED)
+  await core.call('shows.answer', { id: questions[0].id, yes: true })
+  await core.refresh([{ ...posted('[Attic] Moss Garden - 04 1080p'), date: new Date(Date.UTC(2026, 2, 3)) }])
+  expect(await core.added()).toHaveLength(1)
+})

@@ -48,7 +48,7 @@ export class Restart {
     const began = startAfterBreak(first, alike) ?? (twin ? opening : null)
     const later = twin?.season ?? 2
     if (began === null || show.unlinkedSeasons.includes(later)) return null
-    const numbering = { written: null, season: later, offset: 0, group: null, since: Math.min(began, opening) }
+    const numbering = { written: null, season: later, offset: 0, group: episode.group, since: Math.min(began, opening) }
     const reason = because('doubtful-number', { show: show.names[0] ?? '', number, numbering, group: episode.group })
     return new Restart(first, singles, began, reason)
   }
