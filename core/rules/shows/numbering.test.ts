@@ -142,6 +142,14 @@ test.each([
     + 7 [GULL] Low.Tide.2026.S01E02`,
   ],
   [
+    'a bare name that had an episode days before every group that gives the year is another show',
+    `- -2 [KELP] Low.Tide.S01E01
+    > 0 [GULL] Low.Tide.2026.S01E01
+    - 0.2 [MOSS] Low.Tide.2026.S01E01
+    - 5 [KELP] Low.Tide.S01E02
+    + 7 [GULL] Low.Tide.2026.S01E02`,
+  ],
+  [
     'a group that leaves out the year posts the same show',
     `> 0 [GULL] Low.Tide.2026.S01E01
     - 1 [KELP] Low.Tide.S01E01
