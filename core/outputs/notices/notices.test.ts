@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
 import { startInbox } from '../../../e2e/support/inbox'
+import { startRealClient } from '../../../e2e/support/real-clients'
 import { follow, posted, sendToWatchFolder } from '../../../e2e/support/shows'
 import { bytes, makeTorrent, startSwarm } from '../../../e2e/support/swarm'
 import { until } from '../../../e2e/support/until'
@@ -300,6 +301,20 @@ test('downloads that wait for space are one problem', async () => {
   expect(await codes()).toEqual(['low-disk'])
   await flush()
   expect(inbox.told()).toEqual(['needs-you Disk space is low'])
+})
+
+test('a client that does not answer is one problem for all its transfers, told once it has lasted', async () => {
+  const { core, inbox, flush, codes } = await start({ events: ['needs-you'] })
+  const client = await startRealClient('transmission')
+  await core.call('clients.add', { client: client.draft })
+  await core.call('settings.set', { changes: { defaultClient: 'box' } })
+  await core.refresh(['Reef 1', 'Reef 2'], FEED).finally(client.close)
+  expect(await codes()).toEqual(['client-down'])
+  await flush()
+  expect(inbox.tries).toEqual([])
+  await core.passTime(11 * MINUTE)
+  await flush()
+  expect(inbox.told()).toEqual(['needs-you box does not answer'])
 })
 
 test('a saved token does not follow the address to another server', async () => {
