@@ -1,5 +1,6 @@
 import type { Episode } from '../../model/rule'
 import { parseRelease, type Release } from '../../release/release'
+import { showKey } from '../../release/show-key'
 import { episodeOf, isPack } from '../episode'
 import type { ShowFacts } from '../shows/show-facts'
 import type { Sighting } from '../shows/sighting'
@@ -7,7 +8,9 @@ import type { Sighting } from '../shows/sighting'
 export const VIDEO = /\.(mkv|mp4|m4v|avi|ts|m2ts|mov|wmv|webm|mpe?g|flv|ogm)$/i
 const EXTRAS_FOLDER =
   /^(samples?|extras?|featurettes|bonus|nc|scans?|cds?|trailers|interviews|shorts|(deleted )?scenes|behind the scenes)$/i
-const SPECIALS_FOLDER = /^(specials?|sps?)$/i
+const SPECIALS_FOLDER = /^(specials?|sps?|ovas?|oads?)$/i
+/** In a title "Series 2" may be part of a name, but a folder that is called only that is a season's. */
+const SERIES_FOLDER = /^series(?=[ ._]?\d{1,2}$)/i
 
 /** What a file's path says of it, before a show's numberings are applied. */
 export interface FileEpisode {
@@ -20,8 +23,8 @@ export interface FileEpisode {
 const partsOf = (path: string): string[] => path.split(/[\\/]/).reverse()
 
 /** An episode's subtitles go with it, so they are no extra. */
-function readPart(part: string): Release {
-  const release = parseRelease(part)
+export function readPart(part: string): Release {
+  const release = parseRelease(part.replace(SERIES_FOLDER, 'Season'))
   return release.extra === 'subtitles' ? { ...release, extra: null } : release
 }
 
@@ -29,7 +32,10 @@ function readPart(part: string): Release {
 export function isExtra(path: string): boolean {
   const [name = '', ...folders] = partsOf(path)
   const isSample = /^sample[ ._-]|[ ._-]sample\.\w+$/i.test(name)
-  return isSample || folders.some((folder) => EXTRAS_FOLDER.test(folder)) || readPart(name).extra !== null
+  const { extra, show, season } = readPart(name)
+  // A show may itself be called "Extras".
+  const isShowsOwn = (folder: string): boolean => season !== null && showKey(folder) === showKey(show)
+  return isSample || extra !== null || folders.some((folder) => EXTRAS_FOLDER.test(folder) && !isShowsOwn(folder))
 }
 
 /** The episode or film in a file. Its own name tells, or else its folder's. */
@@ -41,9 +47,12 @@ export function readFileEpisode(path: string): FileEpisode | null {
   const episode = singles.find(({ numbers, date }) => numbers.length > 0 || date !== null) ?? singles[0]
   if (!episode) return null
   const isSpecial = episode.season === null && parts.slice(1).some((folder) => SPECIALS_FOLDER.test(folder))
-  const special = episode.special ?? releases[0]?.special ?? (isSpecial ? 'Special' : null)
+  // "movie.mkv" in a film's folder is that film.
+  const own = releases[0]?.special === 'Movie' && episode.numbers.length === 0 ? null : releases[0]?.special
+  const special = episode.special ?? own ?? (isSpecial ? 'Special' : null)
+  const year = episode.year ?? (Number(/\((\d{4})\)/.exec(parts.length > 1 ? (parts.at(-1) ?? '') : '')?.[1]) || null)
   const folderSeason = releases.find(({ seasons }) => seasons.length === 1)?.seasons[0] ?? null
-  return { episode: { ...episode, special }, folderSeason }
+  return { episode: { ...episode, special, year }, folderSeason }
 }
 
 /** Places a file in the show's own count. `pack` is the release that it came in, if that is known. */

@@ -58,6 +58,34 @@ test.each([
   ['Reef (2029) S01 1080p', ['Reef (2029)/party.mkv'], ['unreadable']],
   ['Salt.2031.BluRay', ['s/BDMV/STREAM/00001.m2ts'], ['disc']],
   ['Salt.2031.1080p', ['s.part1.rar', 's.part2.rar', 'Sample/s.mkv'], ['archive']],
+  [
+    '[Gull] Reef (2019) [BD 1080p]',
+    ['b/[Gull] Reef - 01.mkv', 'b/[Gull] Reef - 02.mkv'],
+    ['Reef/Season 01/Reef - S01E01.mkv', 'Reef/Season 01/Reef - S01E02.mkv'],
+  ],
+  [
+    'Salt Trilogy 2001-2005 1080p',
+    ['b/Salt.2001.1080p.mkv', 'b/Salt.Returns.2005.1080p.mkv'],
+    ['Salt (2001)/Salt (2001).mkv', 'Salt Returns (2005)/Salt Returns (2005).mkv'],
+  ],
+  ['Salt.Pt.2.2031.1080p', ['Salt.Pt.2.2031.1080p.mkv'], ['Salt Pt 2 (2031)/Salt Pt 2 (2031).mkv']],
+  [
+    'Extras.S01.1080p',
+    ['Extras/Extras.S01E01.mkv', 'Extras/Extras - 02.mkv'],
+    ['Extras/Season 01/Extras - S01E01.mkv'],
+  ],
+  [
+    'Reef.S01.1080p',
+    ['b/OVA/Reef - 01.mkv', 'b/Reef - 01.mkv'],
+    ['Reef/Season 00/Reef - Special 01.mkv', 'Reef/Season 01/Reef - S01E01.mkv'],
+  ],
+  [
+    'Reef.S01.1080p',
+    ['p/Reef.S01E01/r.mkv', 'p/Reef.S01E02/r.part1.rar', 'p/Reef.S01E02/r.part2.rar'],
+    ['Reef/Season 01/Reef - S01E01.mkv', 'archive'],
+  ],
+  ['Reef.S01E02.1080p', ['r.rar', 'r.r00', 'r.r01', 'r.r02', 'advert.mp4'], ['archive']],
+  ['Holiday', ['h/IMG_2031.mp4', 'h/clip 01.mp4'], ['unreadable', 'unreadable']],
   ['An Album [FLAC]', ['01.flac', 'cover.zip'], []],
 ])('%s: %j', (title, paths, expected) => {
   expect(sort(title, paths)).toEqual(expected)

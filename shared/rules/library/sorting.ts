@@ -7,10 +7,11 @@ import { isPack } from '../episode'
 import { namePlace } from '../shows/place'
 import type { ShowFacts } from '../shows/show-facts'
 import type { Sighting } from '../shows/sighting'
-import { isExtra, readFileEpisode, sightFile, VIDEO } from './file-episode'
+import { isExtra, readFileEpisode, readPart, sightFile, VIDEO } from './file-episode'
 import { SUBTITLE, subtitleTags } from './subtitles'
 
 const ARCHIVE = /\.(rar|zip|7z|tar|001)$/i
+const VOLUME = /\.(r\d\d|\d{3})$/i
 const DISC = /\.iso$|(^|[\\/])(BDMV|VIDEO_TS)[\\/]/i
 const DISC_NUMBER = /[ ._-](?:cd|dis[ck]|pt)[ ._]?(\d)(?!\d)/i
 
@@ -45,10 +46,32 @@ export function contentsOf({ episode, places }: Sighting): string[] {
   return (places.length > 0 ? places.map(namePlace) : ['film']).map((one) => [kind, one, episode.part].join('/'))
 }
 
-function sightVideo({ path }: TorrentFile, isMain: boolean, { subject, postedAt, factsOf }: Download): Sighting | null {
-  const read = readFileEpisode(path)
+/** Without a title to go by, a number alone does not make an episode or a film of a holiday clip or a lesson. */
+function isNamedAsRelease(path: string): boolean {
+  return path.split(/[\\/]/).some((part) => {
+    const { season, seasons, resolution, source, group } = readPart(part)
+    return (season ?? seasons[0] ?? resolution ?? source ?? group) !== null || /\(\d{4}\)/.test(part)
+  })
+}
+
+/** A title with only a name and a year reads as a film, but its files may be episodes or several films. */
+function subjectOf({ subject, files }: Download): Episode | null {
+  if (!subject || !isFilm(subject)) return subject
+  const videos = files.filter(({ path }) => VIDEO.test(path) && !DISC.test(path) && !isExtra(path))
+  const largest = videos.reduce((most, { size }) => Math.max(most, size), 0)
+  const names = videos.flatMap(({ path, size }) => (size > largest / 4 ? stemOf(path) : []))
+  const read = names.flatMap((name) => (DISC_NUMBER.test(name) ? [] : (readFileEpisode(name)?.episode ?? [])))
+  const numbers = new Set(read.flatMap((one) => (one.part ? [] : one.numbers)))
+  if (numbers.size > 1 && read.length > names.length / 2) return { ...subject, pack: [1] }
+  return new Set(read.filter(isFilm).map(({ year }) => year)).size > 1 ? null : subject
+}
+
+function sightVideo({ path }: TorrentFile, isMain: boolean, download: Download): Sighting | null {
+  const { subject, postedAt, factsOf } = download
+  const read = subject || isNamedAsRelease(path) ? readFileEpisode(path) : null
   const isSingle = subject && !isPack(subject)
-  const disc = DISC_NUMBER.exec(stemOf(path))?.[1]
+  // The "Pt 2" of a sequel's name is no disc.
+  const disc = DISC_NUMBER.test(subject?.show ?? '') ? undefined : DISC_NUMBER.exec(stemOf(path))?.[1]
   if (isSingle && (isMain || disc))
     return factsOf(subject.show ?? '').sight({ ...subject, part: disc ?? subject.part }, postedAt)
   if (!read || (subject && isFilm(subject))) return null
@@ -89,13 +112,22 @@ function whyNoVideo(files: TorrentFile[]): Sorted['left'][number] {
 }
 
 /** Says which episode or film each file of a download is. Samples, extras and notes are passed over. */
-export function sortFiles(download: Download): Sorted {
+export function sortFiles(given: Download): Sorted {
+  const download = { ...given, subject: subjectOf(given) }
   const { subject, files } = download
   const bySize = files.toSorted((a, b) => b.size - a.size)
   // The largest file is what the title names, even if it is called "The Trailer".
   const isNamedByTitle = (file: TorrentFile): boolean => file === bySize[0] && subject !== null && !isPack(subject)
+  const archives = bySize.filter(({ path }) => ARCHIVE.test(path))
+  const packed = files.reduce((sum, { path, size }) => sum + (VOLUME.test(path) || ARCHIVE.test(path) ? size : 0), 0)
+  // Beside the archives that hold one episode or film, a small video is an advertisement or a sample.
+  const leastSize = subject && !isPack(subject) ? packed / 4 : 0
   const candidates = bySize.filter(
-    (file) => VIDEO.test(file.path) && !DISC.test(file.path) && (isNamedByTitle(file) || !isExtra(file.path)),
+    (file) =>
+      VIDEO.test(file.path) &&
+      !DISC.test(file.path) &&
+      file.size >= leastSize &&
+      (isNamedByTitle(file) || !isExtra(file.path)),
   )
   if (candidates.length === 0) return { videos: [], left: subject ? [whyNoVideo(files)] : [] }
 
@@ -108,6 +140,16 @@ export function sortFiles(download: Download): Sorted {
     if (!sighting) left.push({ file: file.path, obstacle: { code: 'unreadable' } })
     return sighting ? [{ ...sighting, file, subtitles: [] }] : []
   })
+  for (const [first] of subject && isPack(subject)
+    ? groupBy(archives, ({ path }) => path.replace(/\.part\d+/i, '')).values()
+    : [])
+    if (
+      first &&
+      !isExtra(first.path) &&
+      !/sub/i.test(first.path) &&
+      readFileEpisode(first.path)?.episode.numbers.length
+    )
+      left.push({ file: first.path, obstacle: { code: 'archive' } })
   const alike = groupBy(read, (video) =>
     [showKey(video.episode.show ?? ''), video.episode.year, contentsOf(video)].join(),
   )
