@@ -3,6 +3,7 @@ import * as z from 'zod'
 import type { ClientDraft } from '../../../shared/model/client'
 import type { TorrentFile } from '../../../shared/model/transfer'
 import { WeirError } from '../../../shared/util/errors'
+import { mapPath } from '../../downloads/clients/path-mapping'
 import { isWithin } from '../../downloads/engine/files/known-folders'
 import type { Transfer } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
@@ -33,15 +34,6 @@ export async function readFinished(transfer: Transfer, transfers: Transfers): Pr
     savePath: (client === null ? transfer.savePath : location) ?? '',
     files: ticked.map(({ path, size, fault }) => ({ path, size, isFaulty: fault !== undefined })),
   }
-}
-
-/** A client's path as this computer knows it. The longest mapped folder that holds it wins. */
-export function mapPath(path: string, mappings: ClientDraft['pathMappings'] = []): string {
-  const withSlashes = (text: string): string => `${text.replaceAll('\\', '/')}/`.replace(/\/+/g, '/')
-  const mapping = mappings
-    .filter(({ from }) => withSlashes(path).startsWith(withSlashes(from)))
-    .sort((a, b) => b.from.length - a.from.length)[0]
-  return mapping ? join(mapping.to, withSlashes(path).slice(withSlashes(mapping.from).length, -1)) : path
 }
 
 export async function locate(file: TorrentFile, finished: Finished, client: ClientDraft | undefined): Promise<string> {

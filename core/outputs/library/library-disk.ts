@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs'
-import { link, lstat, mkdir, rename, rm, statfs, writeFile } from 'node:fs/promises'
-import { basename, dirname, join, relative } from 'node:path'
+import { link, lstat, mkdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import { WeirError } from '../../../shared/util/errors'
 import { DAY } from '../../../shared/util/units'
 import { flushFolder, isAbsence, pruneFolders } from '../../downloads/engine/files/disk'
@@ -51,7 +51,9 @@ export async function publish(draft: string, target: string): Promise<boolean> {
 
 /** Moves a file that Weir placed out of the players' sight. */
 export async function setAside(placed: Placed, records: PlacedFiles): Promise<void> {
-  const folder = join(placed.library, KEPT_FOLDER)
+  // A show's folder may be a link to another disk, from which a file cannot be renamed into the library's top.
+  const [top, own] = await Promise.all([stat(placed.library), stat(dirname(placed.path))])
+  const folder = join(top.dev === own.dev ? placed.library : dirname(placed.path), KEPT_FOLDER)
   const keptAt = join(folder, placed.takeId, basename(placed.path))
   await mkdir(dirname(keptAt), { recursive: true })
   await writeFile(join(folder, '.ignore'), '')
@@ -62,11 +64,11 @@ export async function setAside(placed: Placed, records: PlacedFiles): Promise<vo
 /** Deletes what was replaced over a week ago. A library that is away keeps its own until it is back. */
 export async function deleteExpired(records: PlacedFiles): Promise<void> {
   for (const placed of records.all) {
-    const { state, keptAt, at, library } = placed
+    const { state, keptAt, at } = placed
     if (state !== 'replaced' || !keptAt || Date.now() - at < KEPT_FOR_MS) continue
-    if (!(await statsAt(join(library, KEPT_FOLDER)))) continue
+    if (!(await statsAt(dirname(dirname(keptAt))))) continue
     if (isUntouched(placed, await statsAt(keptAt))) await rm(keptAt)
-    await pruneFolders(library, [relative(library, keptAt)])
+    await pruneFolders(dirname(dirname(keptAt)), [join(placed.takeId, basename(keptAt))])
     await records.record({ ...placed, state: 'deleted' })
   }
 }

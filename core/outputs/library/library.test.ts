@@ -156,6 +156,61 @@ test('what is in the library is had, also once it is deleted, until the user ask
   expect(await core.added()).toEqual([titles[0], titles[1]])
 })
 
+describe('a library that is the download folder', () => {
+  test('gets the episode and its fix under their names', async () => {
+    const { core, download, left } = await start()
+    const dir = core.profile.downloadDir
+    await core.call('settings.set', { changes: { libraryDir: dir } })
+    await download('Reef.S01E01.1080p-GULL.mkv', video(1))
+    await download('Reef.S01E01.REPACK.1080p-GULL.mkv', video(2))
+    expect(await left()).toEqual([])
+    expect(await readFile(join(dir, 'Reef/Season 01/Reef - S01E01.mkv'))).toEqual(video(2))
+  })
+
+  test('does not count an unfinished download as had, even once it is removed', async () => {
+    const { core, swarm } = await start()
+    await core.call('settings.set', { changes: { libraryDir: core.profile.downloadDir } })
+    await swarm.limitUpload(40_000)
+    const name = 'Reef.S01E01.1080p-GULL.mkv'
+    const { infoHash, torrent } = await swarm.seed(name, video(1, 4_000_000))
+    core.site.serve('/slow.torrent', torrent)
+    await core.refresh([{ title: 'Reef.S01E01.1080p-GULL', guid: name, torrent: core.site.url('/slow.torrent') }])
+    const path = join(core.profile.downloadDir, name)
+    await until(async () => (await stat(path).catch(() => null))?.size, 'the first piece')
+    await core.call('transfers.remove', { infoHash, deleteFiles: false })
+    await core.refresh([posted('Reef.S01E01.720p-GULL', 0)])
+    expect(await core.added()).toContain('Reef.S01E01.720p-GULL')
+  })
+})
+
+test('remakes are told apart by their folders, and an empty file or a looping link hides nothing', async () => {
+  const core = await startCore()
+  const library = join(core.profile.dir, 'tv')
+  await sendToWatchFolder(core)
+  const own = ['Salt (1999)/Salt (1999).mkv', 'Salt (2021)/movie.mkv', 'Reef (1999)/Series 2/01.mkv']
+  for (const path of [...own, 'Reef (2021)/Series 2/02.mkv']) await put(library, path)
+  await put(library, 'Reef (2021)/Series 2/03.mkv', '')
+  await symlink('loop', join(library, 'Reef (2021)/loop'))
+  await core.addFeed([])
+  await core.addRule({ mustContain: 'GULL', smartFilter: true, library })
+  const titles = ['Reef.2021.S02E01', 'Reef.2021.S02E02', 'Reef.2021.S02E03', 'Salt.2021'].map(
+    (one) => `${one}.1080p-GULL`,
+  )
+  await core.refresh(titles)
+  expect((await core.added()).sort()).toEqual([titles[0], titles[2]])
+})
+
+test('a fix replaces a file in a show’s folder that is a link to another disk', async () => {
+  const elsewhere = await mkdtemp('/dev/shm/weir-library-')
+  onTestFinished(() => rm(elsewhere, { recursive: true }))
+  const { dir, download } = await start()
+  await mkdir(dir)
+  await symlink(elsewhere, join(dir, 'Reef'))
+  await download('Reef.S01E01.1080p-GULL.mkv', video(1))
+  await download('Reef.S01E01.REPACK.1080p-GULL.mkv', video(2))
+  expect(await readFile(join(elsewhere, 'Season 01/Reef - S01E01.mkv'))).toEqual(video(2))
+})
+
 describe('a media server is told to rescan', () => {
   test('Jellyfin, also if it was down at first', async () => {
     const { core, download } = await start()

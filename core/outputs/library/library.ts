@@ -2,7 +2,7 @@ import { type LibraryEntry, libraryOf } from '../../../shared/model/library'
 import type { RuleDraft } from '../../../shared/model/rule'
 import { WeirError } from '../../../shared/util/errors'
 import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/util/units'
-import type { Transfer, TransferStore } from '../../downloads/transfers/transfer-store'
+import type { Transfer } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
 import type { EventLog } from '../../platform/event-log'
 import type { Events } from '../../platform/events'
@@ -20,7 +20,6 @@ const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [5 * SECOND, 10 * MINUTE]
 
 interface Needs extends SorterNeeds {
   storage: Storage
-  transferStore: TransferStore
   transfers: Transfers
   events: Events
   log: EventLog

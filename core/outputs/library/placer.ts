@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import type { Obstacle } from '../../../shared/model/library'
 import type { Rule } from '../../../shared/model/rule'
 import type { Take } from '../../../shared/model/take'
@@ -8,6 +8,7 @@ import { readFileEpisode, sightFile } from '../../../shared/rules/library/file-e
 import { contentsOf, extensionOf, type Video } from '../../../shared/rules/library/sorting'
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { addTo, remember } from '../../../shared/util/collections'
+import type { DownloadFiles } from '../../rules/library/download-files'
 import { makeDraft, publish, setAside, statsAt } from './library-disk'
 import type { Placed, PlacedFiles } from './placed-files'
 import { supersedes } from './precedence'
@@ -17,6 +18,7 @@ export interface Placing {
   take: Take
   rule: Rule | undefined
   records: PlacedFiles
+  downloads: DownloadFiles
   history: { find(id: string): Take | undefined }
   /** The full path of a file of the download. Throws if it is not there to be placed. */
   sourceOf(file: TorrentFile): Promise<string>
@@ -105,8 +107,13 @@ export class Placer {
 
   async #readExisting({ index, entries }: Target, facts: ShowFacts): Promise<Map<string, string[]>> {
     const byContent = new Map<string, string[]>()
+    const { downloads } = this.#with
+    const homes = new Set(entries.flatMap(({ name, isHome }) => (isHome ? name : [])))
     for (const within of await index.videosIn(entries)) {
       const [path, read] = [join(index.folder, within), readFileEpisode(within)]
+      // Where the library is the download folder, a download under its release's name has yet to be sorted.
+      const isUnsorted = !homes.has(within.split(sep)[0] ?? '') && (await downloads.stateOf(path))
+      if (isUnsorted || !(await downloads.isPlayable(path))) continue
       const contents =
         (await this.#ownerOf(path))?.contents ?? (read ? contentsOf(sightFile(read, facts, Date.now())) : [])
       for (const one of contents) addTo(byContent, one, path)

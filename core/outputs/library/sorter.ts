@@ -4,9 +4,9 @@ import { parseRelease } from '../../../shared/release/release'
 import { episodeOf, isPack } from '../../../shared/rules/episode'
 import { type Download, extensionOf, sortFiles } from '../../../shared/rules/library/sorting'
 import { WeirError } from '../../../shared/util/errors'
-import type { ClientStore } from '../../downloads/clients/client-store'
 import type { KnownFolders } from '../../downloads/engine/files/known-folders'
 import type { SettingsStore } from '../../platform/settings/settings-store'
+import { DownloadFiles, type Needs as DownloadNeeds } from '../../rules/library/download-files'
 import type { Planning } from '../../rules/planning'
 import type { RuleStore } from '../../rules/rule-store'
 import type { History } from '../../takes/history'
@@ -16,12 +16,11 @@ import type { Outcome, PlacedFiles } from './placed-files'
 import { Placer } from './placer'
 import { Targets } from './targets'
 
-export interface Needs {
+export interface Needs extends DownloadNeeds {
   history: History
   rules: RuleStore
   planning: Planning
   settings: SettingsStore
-  clientStore: ClientStore
   folders: KnownFolders
   closing: AbortSignal
 }
@@ -51,6 +50,7 @@ export class Sorter {
       rule,
       history,
       records: this.#records,
+      downloads: new DownloadFiles(this.#with),
       sourceOf: (file) => locate(file, finished, client),
       spare: settings.current.minFreeSpace,
       closing,

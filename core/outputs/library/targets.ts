@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { type LibrarySettings, libraryOf } from '../../../shared/model/library'
 import type { RuleDraft } from '../../../shared/model/rule'
-import { parseRelease } from '../../../shared/release/release'
 import { showKey } from '../../../shared/release/show-key'
+import { readPart } from '../../../shared/rules/library/file-episode'
 import { namesFor, seasonOf } from '../../../shared/rules/library/naming'
 import { isFilm, stemOf, type Video } from '../../../shared/rules/library/sorting'
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
@@ -29,7 +29,7 @@ function shorten(name: string): string {
 
 async function findSeasonFolder(home: string, season: number): Promise<string | undefined> {
   const isIt = ({ name, isVideo }: { name: string; isVideo: boolean }): boolean => {
-    const { show, seasonPack, seasons, resolution } = parseRelease(name)
+    const { show, seasonPack, seasons, resolution } = readPart(name)
     const isPlain = !isVideo && !show && !resolution && seasonPack
     return (isPlain && seasons.join() === `${season}`) || (season === 0 && /^specials$/i.test(name))
   }

@@ -13,6 +13,7 @@ import { expandHome } from '../../platform/paths'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
+import { DownloadFiles, type Needs as DownloadNeeds } from './download-files'
 import { LibraryIndex } from './library-index'
 
 /** A network drive that has hung must not hold the rules up. What was seen there before still counts. */
@@ -29,6 +30,11 @@ const lineSchema = z.object({
 })
 type Line = z.infer<typeof lineSchema>
 
+interface Needs extends DownloadNeeds {
+  storage: Storage
+  settings: SettingsStore
+}
+
 /** A show, as one rule is about to be asked about it. */
 export interface Sought {
   rule: Rule
@@ -37,18 +43,19 @@ export interface Sought {
 
 export const libraryPath = (typed: string): string => typed && resolve(expandHome(typed))
 
-const showIn = ({ follow }: Rule, name: string): string => `${showKey(name)}/${follow?.year ?? ''}`
+const showIn = ({ follow }: Rule, name: string): string => `${showKey(name)}/${follow ? (follow.year ?? '') : 'any'}`
 
 /** The videos that have been seen in libraries. They are remembered, so that deleting a watched one fetches nothing. */
 export class LibraryEpisodes {
-  readonly #settings: SettingsStore
+  readonly #with: Needs
   readonly #journal: Journal
   /** By folder and show, and then by path. A file is read when it is first asked for, and is null if it does not count. */
   readonly #seen = new Map<string, Map<string, FileEpisode | null | undefined>>()
   readonly #lookedAt = new LRUCache<string, number>({ max: MAX_RECENT })
 
-  constructor({ storage, settings }: { storage: Storage; settings: SettingsStore }) {
-    this.#settings = settings
+  constructor(needs: Needs) {
+    const { storage } = needs
+    this.#with = needs
     this.#journal = new Journal(storage, join(storage.configDir, 'library', 'seen.jsonl'))
     this.#journal.load((lines) =>
       lines.filter((stored) => {
@@ -62,14 +69,20 @@ export class LibraryEpisodes {
   /** Reads the folders of these shows, unless that was done within `maxAgeMs`. */
   async look(shows: Sought[], maxAgeMs: number): Promise<void> {
     const indexes = new Map<string, Promise<LibraryIndex>>()
+    let downloads: DownloadFiles | undefined
     const looks = shows.flatMap(({ rule, names }) =>
       this.#foldersOf(rule).map(async (folder) => {
         const show = showIn(rule, names[0] ?? '')
         const key = [folder, show, names].join('\n')
         if (Date.now() - (this.#lookedAt.get(key) ?? 0) < maxAgeMs) return
         const index = await remember(indexes, folder, () => LibraryIndex.read(folder))
-        const found = await index.videosIn(index.find(names, rule.follow?.year ?? null))
-        const paths = found.filter((path) => !this.#seen.get(`${folder}\n${show}`)?.has(path))
+        // A rule that follows no one show may be asked about each of its namesakes, whose years tell them apart.
+        const found = await index.videosIn(rule.follow ? index.find(names, rule.follow.year) : index.named(names))
+        const paths: string[] = []
+        for (const path of found.filter((one) => !this.#seen.get(`${folder}\n${show}`)?.has(one))) {
+          downloads ??= new DownloadFiles(this.#with)
+          if (await downloads.isPlayable(join(folder, path))) paths.push(path)
+        }
         if (paths.length > 0) await this.#record({ folder, show, paths, isDismissed: false })
         this.#lookedAt.set(key, Date.now())
       }),
@@ -101,7 +114,7 @@ export class LibraryEpisodes {
   }
 
   #foldersOf({ library }: Rule): string[] {
-    const typed = [false, true].map((isFilm) => libraryOf(library, this.#settings.current, isFilm))
+    const typed = [false, true].map((isFilm) => libraryOf(library, this.#with.settings.current, isFilm))
     return [...new Set(typed.filter(Boolean).map(libraryPath))]
   }
 

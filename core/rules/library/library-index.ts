@@ -6,6 +6,7 @@ import { showKey } from '../../../shared/release/show-key'
 import { VIDEO } from '../../../shared/rules/library/file-episode'
 import { addTo } from '../../../shared/util/collections'
 import { isAbsence } from '../../downloads/engine/files/disk'
+import { codeOf } from '../../platform/storage/disk-errors'
 
 /** Deeper than any layout of seasons, and a stop to links that lead in a circle. */
 const MAX_DEPTH = 3
@@ -33,6 +34,11 @@ export async function listFolder(path: string): Promise<{ name: string; isVideo:
     const isListed = (isVideo || !entry.isFile()) && !/^(\.(?!\.)|@eaDir$|#recycle$)/.test(entry.name)
     return isListed ? { name: entry.name, isVideo } : []
   })
+}
+
+function passOver(error: unknown): [] {
+  if (['EACCES', 'EPERM', 'ELOOP'].includes(codeOf(error) ?? '')) return []
+  throw error
 }
 
 /** The top of a library folder at one moment, by the shows and films that its names are of. */
@@ -63,10 +69,14 @@ export class LibraryIndex {
       if (key && key !== plainKey) addTo(this.#byKey, key, { name, title, year, isHome: !isOneRelease })
   }
 
+  /** What is there under these names, of any year. */
+  named(names: string[]): TopEntry[] {
+    return names.flatMap((name) => this.#byKey.get(showKey(name)) ?? [])
+  }
+
   /** What is there of a show or film. Where folders differ by their years alone, only the right year's counts. */
   find(names: string[], year: number | null): TopEntry[] {
-    const named = names.flatMap((name) => this.#byKey.get(showKey(name)) ?? [])
-    const possible = named.filter((entry) => !conflict(entry.year, year))
+    const possible = this.named(names).filter((entry) => !conflict(entry.year, year))
     const hasOwnHome = possible.some((entry) => entry.isHome && entry.year === year)
     const isOneYear = new Set(possible.flatMap((entry) => entry.year ?? [])).size <= 1
     return possible.filter((entry) => entry.year === year || (isOneYear && !(hasOwnHome && entry.isHome)))
@@ -75,7 +85,8 @@ export class LibraryIndex {
   /** The videos in these entries, by their paths within the library. */
   async videosIn(entries: TopEntry[]): Promise<string[]> {
     const walk = async (path: string, depth: number): Promise<string[]> => {
-      const listed = depth > MAX_DEPTH ? [] : await listFolder(join(this.folder, path))
+      // One folder that cannot be read must not hide the others.
+      const listed = depth > MAX_DEPTH ? [] : await listFolder(join(this.folder, path)).catch(passOver)
       const below = listed.map(({ name, isVideo }) => (isVideo ? join(path, name) : walk(join(path, name), depth + 1)))
       return (await Promise.all(below)).flat()
     }

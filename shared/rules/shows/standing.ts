@@ -43,6 +43,12 @@ function importedFor(rule: Rule, { show }: ShowFacts): Episode[] {
   return [...show.names.map(showKey), null].flatMap((key) => byShow.get(key) ?? [])
 }
 
+/** Whether the file is in the take's download folder, and not in a season's folder as a sorted episode is. */
+function mayBeDownload(path: string, { placement: { savePath } }: Take): boolean {
+  const within = savePath && path.startsWith(savePath) ? path.slice(savePath.replace(/[\\/]$/, '').length) : ''
+  return /^([\\/][^\\/]+){1,2}$/.test(within)
+}
+
 /**
  * How one rule stands with one show. There is one history, and a take counts for the rule if it is its own, the
  * user's, or of a release that the rule would have matched too.
@@ -156,16 +162,21 @@ export class Standing {
     return doubtAbout(this.facts.show, sighting, this.#heldSingles, this.#seenOfThisRun)
   }
 
-  /** What Weir has downloaded is left to its take, which alone knows whether it is to be upgraded or replaced. */
+  /**
+   * What Weir has downloaded is left to its take, which alone knows whether it is to be upgraded or replaced. So is what
+   * an unfinished download may have left in its folder.
+   */
   #holdLibrary(files: LibraryFile[]): void {
     if (files.length === 0) return
     const downloaded = new EpisodeMemory()
-    for (const take of this.facts.takes.filter(({ finishedAt }) => finishedAt !== null))
+    for (const take of this.facts.takes.filter(({ finishedAt, infoHash }) => finishedAt !== null || infoHash !== null))
       for (const sighting of this.facts.sightingsOf(take))
         downloaded.add({ ...sighting, take, holding: 'had', settled: true })
     for (const file of files) {
       const sighting = { ...sightFile(file, this.facts, Number.POSITIVE_INFINITY), postedAt: 0 }
-      if (downloaded.covering(sighting).length === 0)
+      const isOfTake = ({ take }: Memory): boolean =>
+        take?.finishedAt !== null || (take.ending !== 'handed-over' && mayBeDownload(file.path, take))
+      if (downloaded.covering(sighting, isOfTake).length === 0)
         this.hold({ ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true })
     }
   }
