@@ -127,6 +127,10 @@ export class BuiltIn implements Destination {
     return this.#keeper.chooseFiles(transfer, skipFiles)
   }
 
+  link<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result> {
+    return this.#keeper.link(transfer, work)
+  }
+
   supplement(transfer: Transfer, second: SecondSource): Promise<Gain> {
     return this.#dispatcher.supplement(transfer, second)
   }

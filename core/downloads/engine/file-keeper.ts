@@ -157,6 +157,10 @@ export class FileKeeper {
     return this.#work(transfer, 'checking', () => this.files.chooseFiles(transfer, skipFiles))
   }
 
+  link<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result> {
+    return this.#work(transfer, 'checking', () => this.files.link(transfer, work))
+  }
+
   /** The user says that the drive is gone for good, and that the folder is to be used as it is now. */
   async acceptFolder(transfer: Transfer): Promise<void> {
     await this.#work(transfer, 'checking', async (task) => {

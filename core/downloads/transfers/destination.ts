@@ -40,6 +40,8 @@ export interface Destination {
   supplement?(transfer: Transfer, second: SecondSource): Promise<Gain>
   announce?(transfer: Transfer): Promise<void>
   setInOrder?(transfer: Transfer, inOrder: boolean): Promise<void>
+  /** Holds the transfer still while `work` makes hard links to its files, which would otherwise look changed. */
+  link?<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result>
   activityOf(transfer: Transfer): Activity
   detailsOf(transfer: Transfer): Promise<TransferDetails>
 }

@@ -182,6 +182,11 @@ export class Transfers {
     })
   }
 
+  /** Does work that makes hard links to the transfer's files. */
+  link<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result> {
+    return this.#destinationOf(transfer).link?.(transfer, work) ?? work()
+  }
+
   async announce(infoHash: string): Promise<void> {
     const transfer = this.#with.transferStore.get(infoHash)
     const destination = this.#destinationOf(transfer)

@@ -15,6 +15,14 @@ export function statsAt(path: string): Promise<Stats | null> {
   return lstat(path).catch((error) => (isAbsence(error) ? null : Promise.reject(error)))
 }
 
+/** The device that a folder is on, or would be on once it is made. */
+export function diskOf(folder: string): Promise<number | null> {
+  return stat(folder).then(
+    ({ dev }) => dev,
+    () => (dirname(folder) === folder ? null : diskOf(dirname(folder))),
+  )
+}
+
 /**
  * Makes a hard link, or where that cannot be a copy, under a hidden name beside `target`. The name is the same at each
  * try, so a draft that a crash left is cleared by the next.
@@ -52,8 +60,8 @@ export async function publish(draft: string, target: string): Promise<boolean> {
 /** Moves a file that Weir placed out of the players' sight. */
 export async function setAside(placed: Placed, records: PlacedFiles): Promise<void> {
   // A show's folder may be a link to another disk, from which a file cannot be renamed into the library's top.
-  const [top, own] = await Promise.all([stat(placed.library), stat(dirname(placed.path))])
-  const folder = join(top.dev === own.dev ? placed.library : dirname(placed.path), KEPT_FOLDER)
+  const [top, own] = await Promise.all([placed.library, dirname(placed.path)].map(diskOf))
+  const folder = join(top === own ? placed.library : dirname(placed.path), KEPT_FOLDER)
   const keptAt = join(folder, placed.takeId, basename(placed.path))
   await mkdir(dirname(keptAt), { recursive: true })
   await writeFile(join(folder, '.ignore'), '')

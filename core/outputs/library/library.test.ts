@@ -8,6 +8,7 @@ import { follow, posted, sendToWatchFolder, statesOf } from '../../../e2e/suppor
 import { bytes, startSwarm } from '../../../e2e/support/swarm'
 import { until } from '../../../e2e/support/until'
 import { DAY } from '../../../shared/util/units'
+import { stampAt } from '../../downloads/engine/files/disk'
 
 const video = (seed, size = 90_000) => bytes(size, seed)
 
@@ -64,6 +65,15 @@ test('an episode is linked once with its subtitles, goes on seeding, and stays a
   await core.refresh(['Reef.Watch.S02E04.720p.WEB-GULL'])
   await until(async () => (await core.call('transfers.list', {}))[0].state === 'seeding', 'it to seed')
   expect([await filesIn(dir), await core.added()]).toEqual([[`${stem}.en.srt`], [name]])
+})
+
+test('linking leaves nothing to be hashed again, and the tracker hears of the finish', async () => {
+  const { core, swarm, download } = await start()
+  const { infoHash } = await download('Reef.S01.1080p-GULL', { 'e01.mkv': video(1), 'e02.mkv': video(2) })
+  const { files, savePath } = core.weir.services.transferStore.get(infoHash)
+  for (const { path, stamp } of files) expect(await stampAt(join(savePath, path))).toBe(stamp)
+  await until(() => swarm.announces.some(({ event }) => event === 'completed'), 'the announce')
+  await until(async () => (await core.call('transfers.list', {}))[0].state === 'seeding', 'it to seed')
 })
 
 test('a pack goes into the folders that are there, around the user’s own files', async () => {

@@ -129,14 +129,17 @@ export class Library {
     return !failure || Math.abs(Date.now() - (this.#triedAt.get(key) ?? 0)) >= rest
   }
 
-  async #perform({ key, payload }: Job<Finished>, isForced: boolean): Promise<boolean> {
+  async #perform({ key, payload, failure }: Job<Finished>, isForced: boolean): Promise<boolean> {
     const { transfers, rescans, events } = this.#with
     this.#triedAt.set(key, Date.now())
     const transfer = this.#transferOf(key)
     // The files may have been moved or renamed while the job waited.
     const finished = (transfer && (await readFinished(transfer, transfers).catch(() => null))) ?? payload
+    // A job that keeps failing must not keep interrupting its transfer.
+    const whileLinking = (work: () => Promise<void>): Promise<void> =>
+      transfer && !failure ? transfers.link(transfer, work) : work()
     try {
-      const left = await this.#sorter.sort(finished, isForced).catch((error) => {
+      const left = await this.#sorter.sort(finished, isForced, whileLinking).catch((error) => {
         const { path } = error as NodeJS.ErrnoException
         throw path ? new WeirError(`Cannot use ${path}: ${diskCause(error)}`) : error
       })

@@ -1,8 +1,10 @@
 import { mkdir } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import type { RuleDraft } from '../../../shared/model/rule'
 import { parseRelease } from '../../../shared/release/release'
 import { episodeOf, isPack } from '../../../shared/rules/episode'
-import { type Download, extensionOf, sortFiles } from '../../../shared/rules/library/sorting'
+import { type Download, extensionOf, sortFiles, type Video } from '../../../shared/rules/library/sorting'
+import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { WeirError } from '../../../shared/util/errors'
 import type { KnownFolders } from '../../downloads/engine/files/known-folders'
 import type { SettingsStore } from '../../platform/settings/settings-store'
@@ -11,10 +13,10 @@ import type { Planning } from '../../rules/planning'
 import type { RuleStore } from '../../rules/rule-store'
 import type { History } from '../../takes/history'
 import { type Finished, locate } from './finished-files'
-import { statsAt } from './library-disk'
+import { diskOf, statsAt } from './library-disk'
 import type { Outcome, PlacedFiles } from './placed-files'
 import { Placer } from './placer'
-import { Targets } from './targets'
+import { type Target, Targets } from './targets'
 
 export interface Needs extends DownloadNeeds {
   history: History
@@ -36,7 +38,11 @@ export class Sorter {
   }
 
   /** Gives what was left out. `anyway` uses a library folder that seems to be away. */
-  async sort(finished: Finished, anyway: boolean): Promise<Outcome['left']> {
+  async sort(
+    finished: Finished,
+    anyway: boolean,
+    whileLinking: (work: () => Promise<void>) => Promise<void>,
+  ): Promise<Outcome['left']> {
     const { history, rules, settings, clientStore, closing } = this.#with
     const take = history.get(finished.takeId)
     const rule = rules.find(take.ruleId)
@@ -55,20 +61,27 @@ export class Sorter {
       spare: settings.current.minFreeSpace,
       closing,
     })
-    const checked = new Set<string>()
+    const due: { video: Video; target: Target; facts: ShowFacts }[] = []
     for (const video of videos) {
-      closing.throwIfAborted()
       const facts = download.factsOf(video.episode.show ?? '')
       const target = await targets.of(video, facts)
-      if (!target) continue
-      const { folder } = target.index
-      if (!checked.has(folder) && checked.add(folder)) await this.#prepare(folder, anyway)
-      const subtitles = video.subtitles.filter(({ file }) => !faulty.has(file.path))
-      const obstacle = faulty.has(video.file.path)
-        ? ({ code: 'faulty' } as const)
-        : await placer.place({ ...video, subtitles }, target, facts)
-      if (obstacle) left.push({ file: video.file.path, obstacle })
+      if (target) due.push({ video, target, facts })
     }
+    const libraries = [...new Set(due.map(({ target }) => target.index.folder))]
+    for (const folder of libraries) await this.#prepare(folder, anyway)
+    const placeAll = async (): Promise<void> => {
+      for (const { video, target, facts } of due) {
+        closing.throwIfAborted()
+        const subtitles = video.subtitles.filter(({ file }) => !faulty.has(file.path))
+        const obstacle = faulty.has(video.file.path)
+          ? ({ code: 'faulty' } as const)
+          : await placer.place({ ...video, subtitles }, target, facts)
+        if (obstacle) left.push({ file: video.file.path, obstacle })
+      }
+    }
+    // A copy takes long and changes nothing in the download, so seeding does not wait for one.
+    const disks = await Promise.all(due.map(({ target }) => diskOf(dirname(target.stem))))
+    await (disks.includes(await diskOf(finished.savePath)) ? whileLinking(placeAll) : placeAll())
     return left
   }
 

@@ -21,6 +21,11 @@ export function stampOf({ size, mtimeNs, ctimeNs }: BigIntStats): string {
   return `${size}:${mtimeNs}:${ctimeNs}`
 }
 
+/** A new hard link changes only a file's time of change, which is the last part of its stamp. */
+export function isSameButForLinks(stamp: string, before: string | null): boolean {
+  return before?.startsWith(stamp.slice(0, stamp.lastIndexOf(':') + 1)) ?? false
+}
+
 export function hasSize(stamp: string | null, size: number | bigint): boolean {
   return stamp?.startsWith(`${size}:`) ?? false
 }

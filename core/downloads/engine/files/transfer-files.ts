@@ -10,11 +10,11 @@ import { diskCause } from '../../../platform/storage/disk-errors'
 import type { Storage } from '../../../platform/storage/json-file'
 import { NOTHING_DELETED } from '../../transfers/destination'
 import type { Metainfo } from '../../transfers/metainfo'
-import type { Transfer } from '../../transfers/transfer-format'
+import type { StoredFile, Transfer } from '../../transfers/transfer-format'
 import type { TransferStore } from '../../transfers/transfer-store'
 import { findAbsentFolder } from './absence'
 import { deleteFiles, deleteUnticked } from './deleting'
-import { stampOf, statOrNull } from './disk'
+import { isSameButForLinks, stampAt, stampOf, statOrNull } from './disk'
 import { DiskState, wasFinished } from './disk-state'
 import { describeFaults, faultOf, faultyFiles } from './faults'
 import { hashPieces, type Task } from './hashing'
@@ -104,6 +104,25 @@ export class TransferFiles {
     this.#tellOfLosses(transfer, state)
     await this.save(transfer, state)
     return state
+  }
+
+  /** Does work that adds hard links to finished files. That changes their stamps, which are renewed to spare a check. */
+  async link<Result>(transfer: Transfer, work: () => Promise<Result>): Promise<Result> {
+    const stampNow = ({ path }: StoredFile): Promise<string | null> =>
+      stampAt(join(transfer.savePath ?? '', path)).catch(() => null)
+    const unchanged = new Set<StoredFile>()
+    for (const file of transfer.files ?? [])
+      if (file?.state === 'whole' && (await stampNow(file)) === file.stamp) unchanged.add(file)
+    try {
+      return await work()
+    } finally {
+      const files: Transfer['files'] = []
+      for (const file of transfer.files ?? []) {
+        const stamp = file && unchanged.has(file) ? await stampNow(file) : null
+        files.push(file && stamp && isSameButForLinks(stamp, file.stamp) ? { ...file, stamp } : file)
+      }
+      if (unchanged.size > 0) await this.#with.transferStore.update(transfer, { files })
+    }
   }
 
   /** Gets the files ready to be downloaded or seeded. */
