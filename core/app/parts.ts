@@ -180,6 +180,7 @@ interface WithRules extends WithDownloads {
   manualAdds: ManualAdds
   rules: RuleStore
   showStore: ShowStore
+  libraryEpisodes: LibraryEpisodes
   matcher: Matcher
   planning: Planning
   explainer: Explainer

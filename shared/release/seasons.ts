@@ -38,7 +38,7 @@ const IN_SCRIPT = pattern(
 /** Any wording of a season, for a title that repeats it in each of its names. */
 export const SEASON_WORDING = pattern(
   'gi',
-)`${IN_SCRIPT.source}|${WORD_LAST.source}|${WORD_FIRST.source}|${START}(?<!')s\d{1,2}(?:e\d{1,4}(?:-e?\d{1,4})?)?${END}`
+)`${IN_SCRIPT.source}|${WORD_LAST.source}|${WORD_FIRST.source}(?:[-~]\d{1,2}${END})?|${START}(?<!')s\d{1,2}(?:e\d{1,4}(?:-e?\d{1,4})?)?${END}`
 
 const NEXT_LABELLED = pattern('y')`([ .]?(?:[-~+&,]|to|and)[ .]?|[ .]|)(?:s|${SEASON_WORD}[ .]?)(\d{1,2})${END}`
 const NEXT_BARE = pattern(

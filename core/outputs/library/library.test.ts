@@ -117,6 +117,25 @@ test('a fix replaces what Weir put there, which is kept for a week, but not what
   }
 })
 
+test('no fix is fetched for an episode that was watched and deleted, unless the whole library is away', async () => {
+  const { core, dir, download } = await start()
+  for (const number of [1, 2]) await download(`Reef.S01E0${number}.1080p-GULL.mkv`, video(number))
+  await core.restart(() => rm(join(dir, 'Reef/Season 01/Reef - S01E01.mkv')))
+  await core.refresh(['Reef.S01E01.REPACK.1080p-GULL'])
+  await rename(dir, `${dir}-away`)
+  await core.refresh(['Reef.S01E02.REPACK.1080p-GULL'])
+  expect((await core.added()).filter((name) => name.includes('REPACK'))).toEqual(['Reef.S01E02.REPACK.1080p-GULL'])
+})
+
+test.each([
+  ['Who Is "Reef"? S01E02 1080p', 'Who Is Reef/Season 01/Who Is Reef - S01E02.mkv'],
+  ['Reef: Blue/Green S01E02 1080p', 'Reef - Blue-Green/Season 01/Reef - Blue-Green - S01E02.mkv'],
+])('%s gets a name that every system takes', async (title, path) => {
+  const core = await startCore()
+  const library = join(core.profile.dir, 'tv')
+  expect(await core.call('library.example', { rule: { name: 'any', library }, title })).toBe(join(library, path))
+})
+
 test('across disks a film is copied whole, and an archive is listed with the reason', async () => {
   const library = await mkdtemp('/dev/shm/weir-library-')
   onTestFinished(() => rm(library, { recursive: true }))

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import type { RuleDraft } from '../../../shared/model/rule'
+import { type RuleDraft, takesOnce } from '../../../shared/model/rule'
 import { parseRelease } from '../../../shared/release/release'
 import { episodeOf, isPack } from '../../../shared/rules/episode'
 import { type Download, extensionOf, sortFiles, type Video } from '../../../shared/rules/library/sorting'
@@ -9,6 +9,7 @@ import { WeirError } from '../../../shared/util/errors'
 import type { KnownFolders } from '../../downloads/engine/files/known-folders'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import { DownloadFiles, type Needs as DownloadNeeds } from '../../rules/library/download-files'
+import type { LibraryEpisodes } from '../../rules/library/library-episodes'
 import type { Planning } from '../../rules/planning'
 import type { RuleStore } from '../../rules/rule-store'
 import type { History } from '../../takes/history'
@@ -22,6 +23,7 @@ export interface Needs extends DownloadNeeds {
   history: History
   rules: RuleStore
   planning: Planning
+  libraryEpisodes: LibraryEpisodes
   settings: SettingsStore
   folders: KnownFolders
   closing: AbortSignal
@@ -43,7 +45,7 @@ export class Sorter {
     anyway: boolean,
     whileLinking: (work: () => Promise<void>) => Promise<void>,
   ): Promise<Outcome['left']> {
-    const { history, rules, settings, clientStore, closing } = this.#with
+    const { history, rules, settings, clientStore, libraryEpisodes, closing } = this.#with
     const take = history.get(finished.takeId)
     const rule = rules.find(take.ruleId)
     const download = { ...this.#readTitle(take.article.title, take.article.date), files: finished.files }
@@ -82,6 +84,13 @@ export class Sorter {
     // A copy takes long and changes nothing in the download, so seeding does not wait for one.
     const disks = await Promise.all(due.map(({ target }) => diskOf(dirname(target.stem))))
     await (disks.includes(await diskOf(finished.savePath)) ? whileLinking(placeAll) : placeAll())
+    // The rules must have seen an episode in the library to know later that the user deleted it.
+    const shows = new Map(due.map(({ facts }) => [facts.show.names.join(), facts.show.names]))
+    if (rule && takesOnce(rule))
+      await libraryEpisodes.look(
+        Array.from(shows.values(), (names) => ({ rule, names })),
+        0,
+      )
     return left
   }
 

@@ -27,6 +27,11 @@ function shorten(name: string): string {
   return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(MAX_NAME_BYTES)).read)
 }
 
+/** A title reads better without its question marks and quotes than with a sign in their place. */
+function fileNameOf(text: string): string {
+  return portableName(text.replace(/[?"]/g, '').replace(/[\\/|]/g, '-'))
+}
+
 async function findSeasonFolder(home: string, season: number): Promise<string | undefined> {
   const isIt = ({ name, isVideo }: { name: string; isVideo: boolean }): boolean => {
     const { show, seasonPack, seasons, resolution } = readPart(name)
@@ -61,7 +66,7 @@ export class Targets {
     const entries = index.find([own, ...show.names], year).filter((entry) => !isItFilm || entry.year === year)
     const home = entries.find(({ isHome }) => isHome)
     const name = isItFilm ? own : (home?.title ?? (year ? `${own} (${year})` : own))
-    const names = namesFor(video, shorten(name), shorten(stemOf(video.file.path)), this.#settings).map(portableName)
+    const names = namesFor(video, shorten(name), shorten(stemOf(video.file.path)), this.#settings).map(fileNameOf)
     const [top = '', below = ''] = (isItFilm ? this.#settings.filmPattern : this.#settings.episodePattern).split(
       /[\\/]/,
     )

@@ -51,6 +51,8 @@ export class LibraryEpisodes {
   readonly #journal: Journal
   /** By folder and show, and then by path. A file is read when it is first asked for, and is null if it does not count. */
   readonly #seen = new Map<string, Map<string, FileEpisode | null | undefined>>()
+  /** By folder and show, the paths that were there at the last look. A library that seems to be away has no entry. */
+  readonly #present = new Map<string, Set<string>>()
   readonly #lookedAt = new LRUCache<string, number>({ max: MAX_RECENT })
 
   constructor(needs: Needs) {
@@ -84,6 +86,8 @@ export class LibraryEpisodes {
           if (await downloads.isPlayable(join(folder, path))) paths.push(path)
         }
         if (paths.length > 0) await this.#record({ folder, show, paths, isDismissed: false })
+        if (index.isEmpty) this.#present.delete(`${folder}\n${show}`)
+        else this.#present.set(`${folder}\n${show}`, new Set(found))
         this.#lookedAt.set(key, Date.now())
       }),
     )
@@ -93,11 +97,12 @@ export class LibraryEpisodes {
   of({ rule, names }: Sought): LibraryFile[] {
     return this.#foldersOf(rule).flatMap((folder) =>
       names.flatMap((name) => {
+        const present = this.#present.get(`${folder}\n${showIn(rule, names[0] ?? '')}`)
         const files = this.#seen.get(`${folder}\n${showIn(rule, name)}`) ?? new Map()
         return [...files].flatMap(([path, known]) => {
           const read = known === undefined ? readFileEpisode(path) : known
           files.set(path, read)
-          return read ? { ...read, path: join(folder, path) } : []
+          return read ? { ...read, path: join(folder, path), isGone: present?.has(path) === false } : []
         })
       }),
     )

@@ -56,6 +56,10 @@ export class LibraryIndex {
     return index
   }
 
+  get isEmpty(): boolean {
+    return this.#byKey.size === 0
+  }
+
   add(name: string, isVideo: boolean): void {
     const title = name.replace(CATALOGUE_ID, '').trim()
     const { show, aliases, year, seasons, episodes, absolute, resolution, date } = parseRelease(title)

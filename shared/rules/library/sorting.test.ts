@@ -86,6 +86,7 @@ test.each([
   ],
   ['Reef.S01E02.1080p', ['r.rar', 'r.r00', 'r.r01', 'r.r02', 'advert.mp4'], ['archive']],
   ['Holiday', ['h/IMG_2031.mp4', 'h/clip 01.mp4'], ['unreadable', 'unreadable']],
+  ['Reef (2019) Season 1-2 S01-S02 (1080p BluRay)', ['Reef - S02E01.mkv'], ['Reef/Season 02/Reef - S02E01.mkv']],
   ['An Album [FLAC]', ['01.flac', 'cover.zip'], []],
 ])('%s: %j', (title, paths, expected) => {
   expect(sort(title, paths)).toEqual(expected)

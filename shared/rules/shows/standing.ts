@@ -21,6 +21,7 @@ import type { Sighting } from './sighting'
 /** A video that is or was in a library, by its full path. */
 export interface LibraryFile extends FileEpisode {
   path: string
+  isGone: boolean
 }
 
 /** What a rule's standing needs to know of takes and the library. */
@@ -164,7 +165,7 @@ export class Standing {
 
   /**
    * What Weir has downloaded is left to its take, which alone knows whether it is to be upgraded or replaced. So is what
-   * an unfinished download may have left in its folder.
+   * an unfinished download may have left in its folder. Once the user has deleted the episode, nothing is to replace it.
    */
   #holdLibrary(files: LibraryFile[]): void {
     if (files.length === 0) return
@@ -172,12 +173,16 @@ export class Standing {
     for (const take of this.facts.takes.filter(({ finishedAt, infoHash }) => finishedAt !== null || infoHash !== null))
       for (const sighting of this.facts.sightingsOf(take))
         downloaded.add({ ...sighting, take, holding: 'had', settled: true })
-    for (const file of files) {
+    const present = new EpisodeMemory()
+    for (const file of files.toSorted((a, b) => Number(a.isGone) - Number(b.isGone))) {
       const sighting = { ...sightFile(file, this.facts, Number.POSITIVE_INFINITY), postedAt: 0 }
       const isOfTake = ({ take }: Memory): boolean =>
         take?.finishedAt !== null || (take.ending !== 'handed-over' && mayBeDownload(file.path, take))
-      if (downloaded.covering(sighting, isOfTake).length === 0)
-        this.hold({ ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true })
+      const memory: Memory = { ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true }
+      if (!file.isGone) present.add(memory)
+      const isWatched =
+        file.isGone && present.covering(sighting).length === 0 && this.held.covering(sighting).length > 0
+      if (isWatched || downloaded.covering(sighting, isOfTake).length === 0) this.hold(memory)
     }
   }
 
