@@ -44,6 +44,7 @@ function decide({ rules = [{}], articles = [E1], takes = [], byHand = false }) {
   const past = {
     holdingOf: (take) => holdingOf(take, take),
     wouldMatch: () => true,
+    inLibrary: () => [],
     canTick: () => true,
     budgetsOf: () => [],
     factsOf: (name) =>
