@@ -22,9 +22,12 @@ test('markup from a feed stays text in every view', async ({ site, launch }) => 
   await rowsOf(page, 'Articles').click()
   for (const selector of ['.feeds', '.rows .title', '.reader h2', '.reader .text', '.fate', 'footer'])
     await expectText(selector)
-  for (const key of ['w', 'ControlOrMeta+Shift+N']) {
+  for (const [key, selector] of [
+    ['w', 'dialog .fate'],
+    ['ControlOrMeta+Shift+N', 'dialog .verdicts'],
+  ] as const) {
     await page.keyboard.press(key)
-    await expectText('dialog .verdicts')
+    await expectText(selector)
     await page.keyboard.press('Escape')
     await expect(page.getByRole('dialog')).toHaveCount(0)
   }

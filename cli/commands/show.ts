@@ -4,6 +4,7 @@ import { type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
 import type { ShowSearch, ShowView } from '../../shared/model/show-view'
 import { showKey } from '../../shared/release/show-key'
 import { namePlace, readPlace } from '../../shared/rules/shows/place'
+import { describeNumbering } from '../../shared/rules/shows/show-words'
 import { InputError } from '../../shared/util/errors'
 import { formatSize, plural } from '../../shared/util/units'
 import { type FollowFlags, followChanges, readOffset, withFollowFlags } from '../follow-flags'
@@ -37,16 +38,12 @@ async function printShow({ call, out }: Session, id: string): Promise<void> {
   await call('rules.settled', {})
   out.print(await call('shows.get', { id }), (show) => {
     const others = show.names.filter((name) => showKey(name) !== showKey(show.name))
-    const offsets = show.numberings.map(({ season, offset }) => `${season}:${offset}`)
     const episodes = table(
       ['EPISODE', 'STATE'],
       show.episodes.map((episode) => [namePlace(episode), episode.state]),
       '',
     )
-    const facts = [
-      others.length > 0 && `Also named ${others.join(', ')}`,
-      offsets.length > 0 && `Offsets ${offsets.join(', ')}`,
-    ]
+    const facts = [others.length > 0 && `Also named ${others.join(', ')}`, ...show.numberings.map(describeNumbering)]
     return [[show.name, show.summary].filter(Boolean).join(': '), ...facts, show.status, ...questionsOf(show), episodes]
       .filter(Boolean)
       .join('\n')

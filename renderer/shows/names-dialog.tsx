@@ -5,6 +5,7 @@ import type { Numbering } from '../../shared/model/show'
 import type { ShowView } from '../../shared/model/show-view'
 import { showKey } from '../../shared/release/show-key'
 import { readPlace } from '../../shared/rules/shows/place'
+import { describeNumbering } from '../../shared/rules/shows/show-words'
 import { InputError } from '../../shared/util/errors'
 import { call } from '../app/bridge'
 import { Button } from '../ui/button'
@@ -13,11 +14,6 @@ import { TextField } from '../ui/fields'
 import { revealShow, useShows } from './shows-store'
 
 type Changes = Omit<InputOf<WindowCalls['shows.edit']>, 'id'>
-
-function describeNumbering({ written, season, offset, group }: Numbering): string {
-  const first = written === null ? offset + 1 : `${written}x${offset + 1}`
-  return `${group ? `${group}’s` : 'Episode'} ${first} is season ${season}, episode 1`
-}
 
 /** The numbering by which both name one episode. */
 function readNumbering(titled: string, meant: string): Pick<Numbering, 'written' | 'season' | 'offset'> {

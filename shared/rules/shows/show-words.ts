@@ -1,5 +1,5 @@
 import type { Reason } from '../../model/reason'
-import type { Place } from '../../model/show'
+import type { Numbering, Place } from '../../model/show'
 import type { ShowQuestion } from '../../model/show-view'
 import { formatDay } from '../../util/dates'
 import { DAY, plural } from '../../util/units'
@@ -81,4 +81,11 @@ export function questionOf(reason: Reason | null): (Omit<ShowQuestion, 'id'> & {
     detail: `The show is being counted in two ways. ${until}`,
     yes: offset > 0 ? `Yes, ${who} counts ${offset} higher` : `Yes, ${who} leaves the season out`,
   }
+}
+
+/** "Episode 13 is season 2, episode 1". */
+export function describeNumbering({ written, season, offset, group, part }: Numbering): string {
+  const number = Math.max(offset, 0) + 1
+  const first = `${written === null ? number : `${written}x${number}`}${part ? ` (${/^\d+$/.test(part) ? 'part ' : ''}${part})` : ''}`
+  return `${group ? `${group}’s` : 'Episode'} ${first} is season ${season}, episode ${number - offset}`
 }
