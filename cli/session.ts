@@ -7,6 +7,7 @@ import type { Opening } from '../core/app/parts'
 import { openOrConnect } from '../core/app/weir'
 import { resolveConfigDir } from '../core/platform/paths'
 import type { Api } from '../shared/api/api'
+import { messageOf } from '../shared/util/errors'
 import { Output, warn } from './output'
 
 export const bundleDir = dirname(fileURLToPath(import.meta.url))
@@ -40,7 +41,10 @@ export async function inSession(command: Command, use: (session: Session) => Pro
       )
   } finally {
     // Also after a failure, which may be the very thing to tell.
-    if (!('owner' in weir)) await weir.call('notices.flush', { retry: command.name() === 'refresh' })
+    if (!('owner' in weir))
+      await weir
+        .call('notices.flush', { retry: command.name() === 'refresh' })
+        .catch((error) => warn(`Notices are held up: ${messageOf(error)}`))
     await weir.close()
   }
 }
