@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { type Core, itemOf, startCore } from '../../e2e/support/core'
 import { startEngine } from '../../e2e/support/engine'
 import { rss } from '../../e2e/support/feed-xml'
@@ -82,6 +82,17 @@ describe('at most N a day', () => {
     expect((await core.added()).sort()).toEqual(episodes(1, 2, 3, 4, 5, 6))
     await core.passTime(5 * DAY)
     expect(await waiting(core)).toEqual([`${episode(10)} daily-limit`])
+  })
+
+  test('a long queue is not written again whenever a turn comes late', async () => {
+    const core = await startCore()
+    await sendToWatchFolder(core)
+    await core.addRule({ maxPerDay: 1 })
+    await core.addFeed(Array.from({ length: 200 }, (_, n) => `Kelp number ${n}`))
+    const writes = vi.spyOn(core.weir.services.history, 'move')
+    for (let day = 0; day < 4; day++) await core.passTime(DAY + 3 * HOUR)
+    expect(await core.added()).toHaveLength(5)
+    expect(writes.mock.calls.length).toBeLessThan(40)
   })
 
   test('what fails or is refused does not count', async () => {

@@ -16,6 +16,8 @@ import type { Taker } from '../takes/taker'
 
 /** How long a release stands by for another, or for seeders. */
 const MAX_STANDBY_MS = 30 * DAY
+/** The share of its wait by which a distant turn's stored time may be off. */
+const TURN_LEEWAY = 1 / 5
 
 interface Needs {
   history: History
@@ -32,9 +34,14 @@ interface Recording {
   bodies?: ReadonlyMap<string, Body>
 }
 
-/** A limit's queue slips a little with every take. Being looked at early does no harm, and saves rewriting it all. */
+/**
+ * A limit's queue shifts with every take, and must not be rewritten whole each time. Being looked at early does no harm.
+ * A turn that is over a day away may be off either way, since the turns before it have the whole queue looked at.
+ */
 function isDueAlike({ dueAt: stored }: Take, { dueAt, reason }: Decision): boolean {
   if (stored === null || dueAt === undefined) return stored === (dueAt ?? null)
+  const distance = Math.min(stored, dueAt) - Date.now()
+  if (reason.code === 'daily-limit' && distance > DAY && Math.abs(dueAt - stored) < distance * TURN_LEEWAY) return true
   return stored === dueAt || (isLimit(reason) && stored > Date.now() && stored < dueAt && dueAt - stored < HOUR)
 }
 
