@@ -60,6 +60,10 @@ export class JobQueue<Payload> {
     return [...this.#waiting.values()]
   }
 
+  find(key: string): Job<Payload> | undefined {
+    return this.#waiting.get(key)
+  }
+
   async add(jobs: Job<Payload>[]): Promise<void> {
     await Promise.all(jobs.filter(({ key }) => !this.#waiting.has(key)).map((job) => this.#save(job)))
   }

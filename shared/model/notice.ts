@@ -75,6 +75,8 @@ export const noticeSchema = z.object({
   infoHash: optional,
   /** The downloaded file or folder, once it is finished. */
   path: optional,
+  /** Its video in the library, or the folder that holds them if there are several. */
+  libraryPath: optional,
   /** For `needs-you`, the problem's code. */
   code: optional,
 })

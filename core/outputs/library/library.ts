@@ -86,6 +86,17 @@ export class Library {
     return entriesOf(this.#with, this.#records, this.#jobs.waiting, unplacedOnly)
   }
 
+  /** Whether a finished download has yet to get its first try. */
+  isSorting(takeId: string): boolean {
+    const [job, transfer] = [this.#jobs.find(takeId), this.#transferOf(takeId)]
+    return job ? !job.failure : transfer !== undefined && this.#isNew(transfer, false)
+  }
+
+  /** Where a download's videos were placed. */
+  videosOf(takeId: string): string[] {
+    return this.#records.of(takeId).flatMap(({ state, video, path }) => (state === 'placed' && !video ? path : []))
+  }
+
   example(rule: RuleDraft, title: string): Promise<string | null> {
     return this.#sorter.example(rule, title)
   }

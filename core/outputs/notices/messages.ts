@@ -1,3 +1,4 @@
+import { sep } from 'node:path'
 import { EVENT_LABELS, type SentNotice, type TargetDraft, type TargetType } from '../../../shared/model/notice'
 import { maskSecrets } from '../../../shared/util/secrets'
 import { plural } from '../../../shared/util/units'
@@ -32,8 +33,9 @@ function escapeMarkdown(text: string): string {
   return text.replace(/[\\*_~`|<]|(?<=\])\(/g, '\\$&')
 }
 
-function lineOf({ event, title, detail }: SentNotice): string {
-  return shorten(`${EVENT_LABELS[event]}: ${title}${detail ? ` — ${detail}` : ''}`, MAX_LINE_LENGTH)
+function lineOf({ event, title, detail, libraryPath }: SentNotice): string {
+  const more = detail ?? (libraryPath && `in the library as ${plainText(libraryPath.split(sep).slice(-2).join('/'))}`)
+  return shorten(`${EVENT_LABELS[event]}: ${title}${more ? ` — ${more}` : ''}`, MAX_LINE_LENGTH)
 }
 
 /** How many of the notices, from the first, go into one message. A webhook and a program get one at a time. */

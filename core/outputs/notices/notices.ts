@@ -84,7 +84,7 @@ export class Notices {
   save(draft: TargetDraft, id?: string): Promise<string> {
     const target = newTarget(tidyTarget(draft), id)
     return this.#steps.run(async () => {
-      await this.#queueTakes()
+      await this.#queueTakes(true)
       await this.#with.targets.put(target)
       return target.id
     })
@@ -116,6 +116,7 @@ export class Notices {
     await this.#with.transferStore.flush().catch(() => {})
     await this.#with.history.idle()
     await this.idle()
+    await this.#outwaitLibrary().catch((error) => this.#report(error))
     await this.#round(haste)
     await this.idle()
     // A target that has only just failed is a problem for the others to hear of, and one that asked for a moment gets it.
@@ -131,6 +132,12 @@ export class Notices {
   async idle(): Promise<void> {
     await this.#steps.idle()
     await Promise.all(this.#sending.values())
+  }
+
+  /** A Weir that is about to exit cannot hold a finish back, so the library gets its try now. */
+  async #outwaitLibrary(): Promise<void> {
+    await this.#steps.run(() => this.#queueTakes(true))
+    if (this.#takes.isHolding) await this.#with.library.catchUp()
   }
 
   #jobsByTarget(): Map<string, NoticeJob[]> {
@@ -161,7 +168,8 @@ export class Notices {
       const startedAt = performance.now()
       await this.#problems.look(afresh)
       this.#restMs = Math.max((performance.now() - startedAt) * REST_FOR_EACH_MS, AFTER_CHANGE_MS)
-      if (targets.all.length > 0 && (afresh || this.#hasHistoryChanged)) await this.#queueTakes()
+      const mayHaveNews = afresh || this.#hasHistoryChanged || this.#takes.isHolding
+      if (targets.all.length > 0 && mayHaveNews) await this.#queueTakes(!afresh)
       await this.#queueProblems()
       await this.#queue.finish(this.#queue.waiting.filter(({ payload }) => !targets.find(payload.targetId)))
       const jobs = this.#jobsByTarget()
@@ -185,14 +193,16 @@ export class Notices {
     this.#sending.set(target.id, sending)
   }
 
-  async #queueTakes(): Promise<void> {
+  async #queueTakes(isPatient: boolean): Promise<void> {
     const { all } = this.#with.targets
     const jobsOf = (notice: SentNotice): NoticeJob[] =>
-      all.filter(({ events }) => events.some((event) => event === notice.event)).map(({ id }) => jobFor(id, notice))
+      all
+        .filter(({ events }) => events.some((event) => event === notice.event))
+        .map(({ id, type }) => jobFor(id, hide(notice, type === 'program')))
     const hide = withoutFeedKeys(this.#with.feeds.all)
     this.#hasHistoryChanged = false
     await this.#takes
-      .handOver(all.length > 0 ? (notices) => this.#queue.add(notices.map(hide).flatMap(jobsOf)) : null)
+      .handOver(all.length > 0 ? (notices) => this.#queue.add(notices.flatMap(jobsOf)) : null, isPatient)
       .catch((error) => {
         this.#hasHistoryChanged = true
         throw error

@@ -1,20 +1,27 @@
-import { join, sep } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import * as z from 'zod'
 import { type NoticeEvent, noticeSchema, type SentNotice } from '../../../shared/model/notice'
 import type { Take } from '../../../shared/model/take'
 import { describeReason } from '../../../shared/rules/reason-words'
+import { remember } from '../../../shared/util/collections'
+import { MINUTE } from '../../../shared/util/units'
 import type { TransferStore } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
 import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
 import type { History } from '../../takes/history'
+import type { Library } from '../library/library'
 import { plainText } from './messages'
+
+/** How long a finish waits for the library, which may be copying to another disk. */
+const LIBRARY_PATIENCE_MS = 5 * MINUTE
 
 interface Needs {
   storage: Storage
   history: History
   transferStore: TransferStore
   transfers: Transfers
+  library: Library
 }
 
 type Happening = [id: string, event: NoticeEvent]
@@ -36,6 +43,15 @@ function describeFailure({ status, reason, dueAt }: Take): string {
   return `Could not be added: ${describeReason(reason)}. ${dueAt === null ? 'Given up.' : 'It will be tried again.'}`
 }
 
+/** The one path, or the deepest folder that holds them all. */
+function commonPath([first, ...others]: string[]): string | null {
+  if (first === undefined) return null
+  let common = first
+  for (const path of others)
+    while (!path.startsWith(common + sep) && common !== dirname(common)) common = dirname(common)
+  return common
+}
+
 /**
  * Reads what there is to tell from the history, and stores which of it has been dealt with. The marks are ids and not
  * a time, since a take may be written long after it happened, and the clock may be put back.
@@ -44,6 +60,8 @@ export class TakeNotices {
   readonly #with: Needs
   readonly #journal: Journal
   readonly #marked = new Set<string>()
+  /** Since when each finish has been waiting for the library. */
+  readonly #heldSince = new Map<string, number>()
   #hasMarks = false
 
   constructor(needs: Needs) {
@@ -59,17 +77,34 @@ export class TakeNotices {
     )
   }
 
-  /** Gives what is new to `queue`, oldest first, then marks it. Without `queue`, or any earlier marks, it is only marked. */
-  async handOver(queue: ((notices: SentNotice[]) => Promise<void>) | null): Promise<void> {
-    const fresh = this.#with.history
+  /** Whether the last `handOver` kept a finish back. */
+  get isHolding(): boolean {
+    return this.#heldSince.size > 0
+  }
+
+  /**
+   * Gives what is new to `queue`, oldest first, then marks it. Without `queue`, or any earlier marks, it is only marked.
+   * If `isPatient`, a finish is kept back while the library sorts its files.
+   */
+  async handOver(queue: ((notices: SentNotice[]) => Promise<void>) | null, isPatient: boolean): Promise<void> {
+    const unmarked = this.#with.history
       .all()
       .flatMap((take) => happeningsOf(take).flatMap((one) => (this.#marked.has(one[0]) ? [] : { take, one })))
+    const mayHold = isPatient && this.#hasMarks && queue !== null
+    const held = new Set(unmarked.flatMap(({ take, one }) => (mayHold && this.#awaitsLibrary(take, one) ? one[0] : [])))
+    for (const id of this.#heldSince.keys()) if (!held.has(id)) this.#heldSince.delete(id)
+    const fresh = unmarked.filter(({ one }) => !held.has(one[0]))
     if (this.#hasMarks && fresh.length === 0) return
     if (this.#hasMarks && queue) await queue(fresh.map(({ take, one }) => this.#noticeOf(take, one)))
     const ids = fresh.map(({ one }) => one[0])
     await this.#journal.append({ ids })
     for (const id of ids) this.#marked.add(id)
     this.#hasMarks = true
+  }
+
+  #awaitsLibrary(take: Take, [id, event]: Happening): boolean {
+    if (event !== 'finished' || !this.#with.library.isSorting(take.id)) return false
+    return Math.abs(Date.now() - remember(this.#heldSince, id, Date.now)) < LIBRARY_PATIENCE_MS
   }
 
   #noticeOf(take: Take, [id, event]: Happening): SentNotice {
@@ -83,6 +118,7 @@ export class TakeNotices {
       feed: take.feedName && plainText(take.feedName),
       infoHash: take.infoHash,
       path: event === 'finished' ? this.#pathOf(take) : null,
+      libraryPath: event === 'finished' ? commonPath(this.#with.library.videosOf(take.id)) : null,
     })
   }
 
