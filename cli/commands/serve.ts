@@ -30,6 +30,7 @@ async function untilDone({ call }: Weir, stop: AbortSignal): Promise<void> {
     await call('rules.settled', {})
   } while (!stop.aborted && (await call('status.get', {})).unfinished > 0)
   await call('pages.settled', {})
+  await call('library.settled', {})
   await call('notices.flush', { retry: true })
 }
 
