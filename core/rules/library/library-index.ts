@@ -1,5 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { LRUCache } from 'lru-cache'
 import { conflict } from '../../../shared/model/identity'
 import { parseRelease } from '../../../shared/release/release'
 import { showKey } from '../../../shared/release/show-key'
@@ -41,6 +43,9 @@ function passOver(error: unknown): [] {
   throw error
 }
 
+/** Reading hundreds of names takes far longer than listing them, and the top of a library seldom changes. */
+const lastRead = new LRUCache<string, { listed: unknown; index: LibraryIndex }>({ max: 50 })
+
 /** The top of a library folder at one moment, by the shows and films that its names are of. */
 export class LibraryIndex {
   readonly folder: string
@@ -51,8 +56,12 @@ export class LibraryIndex {
   }
 
   static async read(folder: string): Promise<LibraryIndex> {
+    const listed = await listFolder(folder)
+    const last = lastRead.get(folder)
+    if (last && isDeepStrictEqual(last.listed, listed)) return last.index
     const index = new LibraryIndex(folder)
-    for (const { name, isVideo } of await listFolder(folder)) index.add(name, isVideo)
+    for (const { name, isVideo } of listed) index.#add(name, isVideo)
+    lastRead.set(folder, { listed, index })
     return index
   }
 
@@ -60,7 +69,7 @@ export class LibraryIndex {
     return this.#byKey.size === 0
   }
 
-  add(name: string, isVideo: boolean): void {
+  #add(name: string, isVideo: boolean): void {
     const title = name.replace(CATALOGUE_ID, '').trim()
     const { show, aliases, year, seasons, episodes, absolute, resolution, date } = parseRelease(title)
     const plainKey = isVideo ? null : showKey(title.replace(YEAR, ''))
