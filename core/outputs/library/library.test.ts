@@ -117,6 +117,23 @@ test('a fix replaces what Weir put there, which is kept for a week, but not what
   }
 })
 
+test('a fix in a lower resolution leaves the better file in place', async () => {
+  const { dir, download } = await start()
+  await download('Reef.S01E01.1080p-GULL.mkv', video(1))
+  await download('Reef.S01E01.REPACK.720p-GULL.mkv', video(2))
+  expect(await readFile(join(dir, 'Reef/Season 01/Reef - S01E01.mkv'))).toEqual(video(1))
+})
+
+test('Try another replaces one episode of a pack that another rule took', async () => {
+  const { core, dir, download } = await start()
+  await download('Reef.S01.1080p-GULL', { 'Reef.S01E01.mkv': video(1), 'Reef.S01E02.mkv': video(2) })
+  const { id } = await follow(core, 'Reef', { from: 'all' })
+  await core.call('shows.replace', { id, place: { season: 1, number: 2 } })
+  await download('Reef.S01E02.1080p-OTTER.mkv', video(3))
+  const read = (number) => readFile(join(dir, `Reef/Season 01/Reef - S01E0${number}.mkv`))
+  expect([await read(1), await read(2)]).toEqual([video(1), video(3)])
+})
+
 test('no fix is fetched for an episode that was watched and deleted, unless the whole library is away', async () => {
   const { core, dir, download } = await start()
   for (const number of [1, 2]) await download(`Reef.S01E0${number}.1080p-GULL.mkv`, video(number))

@@ -11,7 +11,7 @@ import { addTo, remember } from '../../../shared/util/collections'
 import type { DownloadFiles } from '../../rules/library/download-files'
 import { makeDraft, publish, setAside, statsAt } from './library-disk'
 import type { Placed, PlacedFiles } from './placed-files'
-import { supersedes } from './precedence'
+import { type Contender, supersedes } from './precedence'
 import type { Target } from './targets'
 
 export interface Placing {
@@ -54,7 +54,7 @@ export class Placer {
   }
 
   async #placeVideo(video: Video, target: Target, facts: ShowFacts): Promise<Obstacle | null> {
-    const { take, rule, history } = this.#with
+    const { take, rule } = this.#with
     const path = target.stem + extensionOf(video.file.path)
     const contents = contentsOf(video)
     const byContent = await remember(this.#existing, target.entries.map(({ name }) => name).join('/'), () =>
@@ -65,14 +65,19 @@ export class Placer {
     for (const rival of new Set([path, ...contents.flatMap((one) => byContent.get(one) ?? [])])) {
       const owner = await this.#ownerOf(rival)
       if (owner?.takeId === take.id ? owner.file === video.file.path : !(await statsAt(rival))) continue
-      const isBeaten =
-        owner && supersedes({ take, ...video }, { take: history.find(owner.takeId), episode: owner.episode }, rule)
+      const isBeaten = owner && supersedes({ take, ...video }, this.#contenderOf(owner, facts), rule)
       // A double episode stays for its other half, and is placed for a half that is new.
       if (isBeaten && owner.contents.every((one) => contents.includes(one))) outdated.push(owner)
       else if (rival === path || (isCovered && !isBeaten)) return { code: owner ? 'as-good' : 'yours', path: rival }
     }
     const fields = { library: target.index.folder, path, video: null, episode: video.episode, contents }
     return (await this.#put(video.file, fields, outdated)) ? null : { code: 'yours', path }
+  }
+
+  #contenderOf({ takeId, episode, contents }: Placed, facts: ShowFacts): Contender {
+    const take = this.#with.history.find(takeId)
+    const held = take?.holds && facts.sightingsOf(take).flatMap(contentsOf)
+    return { take, episode, isGivenUp: held && !episode.part && !contents.some((one) => held.includes(one)) }
   }
 
   /** The outdated files leave only once the new one is whole. */

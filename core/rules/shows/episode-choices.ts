@@ -94,7 +94,7 @@ export class EpisodeChoices {
     const memories = [...held.at(place), ...unfinished.at(place)]
     if (memories.some(({ take, libraryPath }) => !take && !libraryPath))
       throw new WeirError(`${namePlace(place)} was imported as taken. Have its rule forget it first.`)
-    const files = memories.flatMap(({ libraryPath }) => libraryPath ?? [])
+    const files = standing.inLibrary.at(place).flatMap(({ libraryPath }) => libraryPath ?? [])
     await libraryEpisodes.dismiss({ rule: show.compiled.rule, names: facts.show.names }, files)
     for (const { take, episode, holding } of memories) {
       if (!take) continue

@@ -121,7 +121,7 @@ export function sortFiles(given: Download): Sorted {
   const archives = bySize.filter(({ path }) => ARCHIVE.test(path))
   const packed = files.reduce((sum, { path, size }) => sum + (VOLUME.test(path) || ARCHIVE.test(path) ? size : 0), 0)
   // Beside the archives that hold one episode or film, a small video is an advertisement or a sample.
-  const leastSize = subject && !isPack(subject) ? packed / 4 : 0
+  const leastSize = Math.max(subject && !isPack(subject) ? packed / 4 : 0, 1)
   const candidates = bySize.filter(
     (file) =>
       VIDEO.test(file.path) &&

@@ -61,6 +61,8 @@ export class Standing {
   readonly held = new EpisodeMemory()
   /** What is stalled, was replaced, or was removed unfinished. */
   readonly unfinished = new EpisodeMemory()
+  /** The library's files, also those that are left to their takes. */
+  readonly inLibrary = new EpisodeMemory()
   /** The first episode that is followed. Null for a rule that follows nothing, or has yet to begin. */
   start: Place | null = null
   readonly #heldSingles: Single[] = []
@@ -173,15 +175,14 @@ export class Standing {
     for (const take of this.facts.takes.filter(({ finishedAt, infoHash }) => finishedAt !== null || infoHash !== null))
       for (const sighting of this.facts.sightingsOf(take))
         downloaded.add({ ...sighting, take, holding: 'had', settled: true })
-    const present = new EpisodeMemory()
     for (const file of files.toSorted((a, b) => Number(a.isGone) - Number(b.isGone))) {
       const sighting = { ...sightFile(file, this.facts, Number.POSITIVE_INFINITY), postedAt: 0 }
       const isOfTake = ({ take }: Memory): boolean =>
         take?.finishedAt !== null || (take.ending !== 'handed-over' && mayBeDownload(file.path, take))
       const memory: Memory = { ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true }
-      if (!file.isGone) present.add(memory)
-      const isWatched =
-        file.isGone && present.covering(sighting).length === 0 && this.held.covering(sighting).length > 0
+      const isPresent = !file.isGone || this.inLibrary.covering(sighting).length > 0
+      this.inLibrary.add(memory)
+      const isWatched = !isPresent && this.held.covering(sighting).length > 0
       if (isWatched || downloaded.covering(sighting, isOfTake).length === 0) this.hold(memory)
     }
   }
