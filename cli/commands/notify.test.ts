@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { fakeMagnet } from '../../e2e/support/feed-xml'
 import { startInbox } from '../../e2e/support/inbox'
 import { makeProfile } from '../../e2e/support/profile'
@@ -67,4 +67,13 @@ test('a program that was running when Weir was killed is not started again', asy
   await profile.json('refresh')
   expect(await profile.json('notify', 'list')).toMatchObject([{ waiting: 0 }])
   expect(inbox.tries).toHaveLength(1)
+})
+
+test('a token in the environment does not go to a target whose events are edited', async () => {
+  const { profile, inbox } = await start()
+  await profile.json('notify', 'add', 'hook', '--type', 'webhook', '--url', inbox.url('/'))
+  vi.stubEnv('WEIR_NOTIFY_TOKEN', 'of-another-target')
+  onTestFinished(() => vi.unstubAllEnvs())
+  expect(await profile.json('notify', 'edit', 'hook', '--events', 'added')).toMatchObject({ hasToken: false })
+  expect(await profile.json('notify', 'edit', 'hook')).toMatchObject({ hasToken: true })
 })

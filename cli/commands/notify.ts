@@ -24,18 +24,13 @@ function asEvents(text: string, earlier: NoticeEvent[] = []): NoticeEvent[] {
   return [...earlier, ...(names.flatMap((name) => (name === 'all' ? NOTICE_EVENTS : name || [])) as NoticeEvent[])]
 }
 
-function changesIn({
-  name,
-  type,
-  url,
-  token = process.env.WEIR_NOTIFY_TOKEN,
-  chatId,
-  program,
-  arg,
-  events,
-}: Flags): Partial<TargetDraft> {
+function changesIn({ name, type, url, token, chatId, program, arg, events }: Flags): Partial<TargetDraft> {
   const path = program && /[/\\]/.test(program) ? asPath(program) : program
   return given({ name, type, url, token, chatId, program: path, args: arg, events })
+}
+
+function withTokenOfEnvironment(flags: Flags): Flags {
+  return { ...flags, token: flags.token ?? process.env.WEIR_NOTIFY_TOKEN }
 }
 
 function listing(targets: TargetView[]): string {
@@ -55,13 +50,18 @@ async function findTarget({ call }: Session, typed: string): Promise<TargetView>
 }
 
 async function add({ call, out }: Session, name: string, flags: Flags & Pick<TargetDraft, 'type'>): Promise<void> {
-  const added = await call('notices.add', { target: { ...changesIn(flags), name, type: flags.type } })
+  const added = await call('notices.add', {
+    target: { ...changesIn(withTokenOfEnvironment(flags)), name, type: flags.type },
+  })
   out.print(added, () => `Added ${added.name}, for ${added.events.join(', ')}. "weir notify test" tries it.`)
 }
 
 async function edit(session: Session, typed: string, flags: Flags): Promise<void> {
   const { id } = await findTarget(session, typed)
-  session.out.print(await session.call('notices.edit', { id, changes: changesIn(flags) }), (one) => listing([one]))
+  // The variable may be another target's token, which a change of name or events must not hand to this one's server.
+  const isAboutLogin = flags.url !== undefined || Object.keys(changesIn(flags)).length === 0
+  const changes = changesIn(isAboutLogin ? withTokenOfEnvironment(flags) : flags)
+  session.out.print(await session.call('notices.edit', { id, changes }), (one) => listing([one]))
 }
 
 async function remove(session: Session, typed: string): Promise<void> {
