@@ -8,6 +8,8 @@ export interface EpisodeView extends Place {
   state: EpisodeState
   /** The transfer that it is coming with. */
   infoHash?: string
+  /** Its download stalls or fails, and no other release has taken its place. */
+  isStuck?: true
 }
 
 /** Something that Weir must be told before it takes a release. */

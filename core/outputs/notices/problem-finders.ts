@@ -104,8 +104,8 @@ function inLibrary({ library }: Watched): Problem[] {
 }
 
 function inShow({ id, name, status, needsYou, isFollowed, questions, episodes }: ShowView): Problem[] {
-  function about(state: EpisodeState, code: Problem['code']): Problem[] {
-    const those = isFollowed ? episodes.filter((episode) => episode.state === state) : []
+  function about(state: EpisodeState | 'stuck', code: Problem['code']): Problem[] {
+    const those = isFollowed ? episodes.filter((episode) => (episode.isStuck ? 'stuck' : episode.state) === state) : []
     if (those.length === 0) return []
     const parts = those.map(namePlace)
     const named = `${parts.length > 1 ? 'Episodes' : 'Episode'} ${new Intl.ListFormat('en-GB').format(parts)}`
@@ -119,8 +119,9 @@ function inShow({ id, name, status, needsYou, isFollowed, questions, episodes }:
     ...(asked.length > 0 ? [question] : []),
     ...about('missing', 'episode-missing'),
     ...about('late', 'episode-late'),
+    ...about('stuck', 'episode-stuck'),
   ]
-  // What is left is a download that stalls or fails, with no other release to take its place.
+  // What is left is a follow whose start does not fit the show.
   return found.length > 0 ? found : [{ code: 'episode-stuck', subjectId: id, name, detail: status }]
 }
 

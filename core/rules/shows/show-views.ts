@@ -43,8 +43,15 @@ interface Needs {
   explainer: Explainer
 }
 
-function episodeView({ season, number, date, state, take }: EpisodeProgress): EpisodeView {
-  return { season, number, date, state, ...(state === 'downloading' && take?.infoHash && { infoHash: take.infoHash }) }
+function episodeView({ season, number, date, state, take, isWanted }: EpisodeProgress): EpisodeView {
+  return {
+    season,
+    number,
+    date,
+    state,
+    ...(state === 'downloading' && take?.infoHash && { infoHash: take.infoHash }),
+    ...(isWanted && (state === 'downloading' || state === 'waiting') && { isStuck: true }),
+  }
 }
 
 /** The articles and takes that hold the episode, alone or in a pack. */
