@@ -2,6 +2,7 @@ import { readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
+import { fakeMagnet } from '../../../e2e/support/feed-xml'
 import { startInbox } from '../../../e2e/support/inbox'
 import { startRealClient } from '../../../e2e/support/real-clients'
 import { follow, posted, sendToWatchFolder } from '../../../e2e/support/shows'
@@ -84,6 +85,21 @@ test('a failure is told at its start and when it is given up, without the passke
     expect.stringMatching(/Given up/),
   ])
   expect(JSON.stringify(inbox.tries)).not.toContain(KEY)
+})
+
+test('a key that only a torrent’s link or tracker has is masked too, also in capitals', async () => {
+  const { core, inbox, arrive } = await start()
+  const [inLink, inTracker] = ['aa11bb22cc33dd44ee55ff6677889900', '0f9e8d7c6b5a49382716a5b4c3d2e1f0']
+  const tracker = encodeURIComponent(core.site.url(`/${inTracker}/announce`))
+  await arrive([
+    { title: `Reef ${inLink} ${KEY.toUpperCase()}`, guid: '1', torrent: core.site.url(`/9?torrent_pass=${inLink}`) },
+    {
+      title: `Reef-S01E01-1080p-GULL ${inTracker}`,
+      guid: '2',
+      torrent: `${fakeMagnet(1)}&dn=Reef-S01E01-1080p-GULL&tr=${tracker}`,
+    },
+  ])
+  expect(inbox.told().sort()).toEqual(['added Reef-S01E01-1080p-GULL ***', 'failed Reef *** ***'])
 })
 
 test('a running Weir tells of a finish by itself, retries, and runs the program without a shell', async () => {

@@ -11,7 +11,7 @@ import { maskAddress, tidyTarget } from './addresses'
 import { withoutFeedKeys } from './feed-keys'
 import { Problems } from './problems'
 import { type Haste, type NoticeJob, noticeJobSchema, Sender, waitFor } from './sender'
-import { TakeNotices } from './take-notices'
+import { type News, TakeNotices } from './take-notices'
 import { newTarget, type Target } from './target-store'
 
 const AFTER_CHANGE_MS = SECOND
@@ -195,14 +195,14 @@ export class Notices {
 
   async #queueTakes(isPatient: boolean): Promise<void> {
     const { all } = this.#with.targets
-    const jobsOf = (notice: SentNotice): NoticeJob[] =>
+    const jobsOf = ({ notice, ownKeys }: News): NoticeJob[] =>
       all
         .filter(({ events }) => events.some((event) => event === notice.event))
-        .map(({ id, type }) => jobFor(id, hide(notice, type === 'program')))
+        .map(({ id, type }) => jobFor(id, hide(notice, { ownKeys, keepsPaths: type === 'program' })))
     const hide = withoutFeedKeys(this.#with.feeds.all)
     this.#hasHistoryChanged = false
     await this.#takes
-      .handOver(all.length > 0 ? (notices) => this.#queue.add(notices.flatMap(jobsOf)) : null, isPatient)
+      .handOver(all.length > 0 ? (news) => this.#queue.add(news.flatMap(jobsOf)) : null, isPatient)
       .catch((error) => {
         this.#hasHistoryChanged = true
         throw error

@@ -11,6 +11,7 @@ import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
 import type { History } from '../../takes/history'
 import type { Library } from '../library/library'
+import { keysOfTake } from './feed-keys'
 import { plainText } from './messages'
 
 /** How long a finish waits for the library, which may be copying to another disk. */
@@ -22,6 +23,12 @@ interface Needs {
   transferStore: TransferStore
   transfers: Transfers
   library: Library
+}
+
+export interface News {
+  notice: SentNotice
+  /** The passkeys in its torrent's links, which are to be hidden. */
+  ownKeys: string[]
 }
 
 type Happening = [id: string, event: NoticeEvent]
@@ -86,7 +93,7 @@ export class TakeNotices {
    * Gives what is new to `queue`, oldest first, then marks it. Without `queue`, or any earlier marks, it is only marked.
    * If `isPatient`, a finish is kept back while the library sorts its files.
    */
-  async handOver(queue: ((notices: SentNotice[]) => Promise<void>) | null, isPatient: boolean): Promise<void> {
+  async handOver(queue: ((news: News[]) => Promise<void>) | null, isPatient: boolean): Promise<void> {
     const unmarked = this.#with.history
       .all()
       .flatMap((take) => happeningsOf(take).flatMap((one) => (this.#marked.has(one[0]) ? [] : { take, one })))
@@ -95,7 +102,8 @@ export class TakeNotices {
     for (const id of this.#heldSince.keys()) if (!held.has(id)) this.#heldSince.delete(id)
     const fresh = unmarked.filter(({ one }) => !held.has(one[0]))
     if (this.#hasMarks && fresh.length === 0) return
-    if (this.#hasMarks && queue) await queue(fresh.map(({ take, one }) => this.#noticeOf(take, one)))
+    if (this.#hasMarks && queue)
+      await queue(fresh.map(({ take, one }) => ({ notice: this.#noticeOf(take, one), ownKeys: keysOfTake(take) })))
     const ids = fresh.map(({ one }) => one[0])
     await this.#journal.append({ ids })
     for (const id of ids) this.#marked.add(id)
