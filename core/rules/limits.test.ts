@@ -124,6 +124,18 @@ describe('at most N a day', () => {
 })
 
 describe('a weekly budget', () => {
+  test('a long queue is spread over the weeks, and is not written again whenever there is room', async () => {
+    const core = await startCore()
+    await sendToWatchFolder(core)
+    await core.addRule({})
+    const items = Array.from({ length: 200 }, (_, n) => sized(`Kelp number ${n}`, 1))
+    await core.addFeed(items, '/feed.xml', { weeklyBudget: GIB })
+    const writes = vi.spyOn(core.weir.services.history, 'move')
+    for (let week = 0; week < 4; week++) await core.passTime(7 * DAY + HOUR)
+    expect(await core.added()).toHaveLength(5)
+    expect(writes.mock.calls.length).toBeLessThan(40)
+  })
+
   test('what does not fit waits a week, and what never can is taken if the budget is raised', async () => {
     const core = await startCore()
     await core.addRule({})

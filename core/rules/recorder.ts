@@ -1,6 +1,7 @@
 import { type Body, feedIdOf } from '../../shared/model/article'
 import { isLimit, type Reason } from '../../shared/model/reason'
 import type { Take } from '../../shared/model/take'
+import { WEEK } from '../../shared/rules/budget'
 import { episodeFor } from '../../shared/rules/conditions'
 import { type Decision, isClaim } from '../../shared/rules/decision'
 import { describeAsClause } from '../../shared/rules/reason-words'
@@ -18,6 +19,7 @@ import type { Taker } from '../takes/taker'
 const MAX_STANDBY_MS = 30 * DAY
 /** The share of its wait by which a distant turn's stored time may be off. */
 const TURN_LEEWAY = 1 / 5
+const LIMIT_SPANS: Partial<Record<Reason['code'], number>> = { 'daily-limit': DAY, 'weekly-budget': WEEK }
 
 interface Needs {
   history: History
@@ -36,12 +38,13 @@ interface Recording {
 
 /**
  * A limit's queue shifts with every take, and must not be rewritten whole each time. Being looked at early does no harm.
- * A turn that is over a day away may be off either way, since the turns before it have the whole queue looked at.
+ * A turn beyond the limit's span may be off either way, since the turns before it have the whole queue looked at.
  */
 function isDueAlike({ dueAt: stored }: Take, { dueAt, reason }: Decision): boolean {
   if (stored === null || dueAt === undefined) return stored === (dueAt ?? null)
   const distance = Math.min(stored, dueAt) - Date.now()
-  if (reason.code === 'daily-limit' && distance > DAY && Math.abs(dueAt - stored) < distance * TURN_LEEWAY) return true
+  if (distance > (LIMIT_SPANS[reason.code] ?? Infinity) && Math.abs(dueAt - stored) < distance * TURN_LEEWAY)
+    return true
   return stored === dueAt || (isLimit(reason) && stored > Date.now() && stored < dueAt && dueAt - stored < HOUR)
 }
 

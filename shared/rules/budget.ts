@@ -2,7 +2,7 @@ import { because, type Reason } from '../model/reason'
 import type { Take } from '../model/take'
 import { DAY, HOUR } from '../util/units'
 
-const WEEK = 7 * DAY
+export const WEEK = 7 * DAY
 /** How long a magnet in another client keeps others of unknown size waiting. It may never find a peer. */
 const AWAIT_MAGNET_MS = HOUR
 

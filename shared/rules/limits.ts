@@ -5,13 +5,30 @@ import type { Take } from '../model/take'
 import { showKey } from '../release/show-key'
 import { groupBy, remember } from '../util/collections'
 import { DAY } from '../util/units'
-import { type Budget, countsAgainstLimits, isWithin, type Spending, spendingOf, timeTaken, whyOver } from './budget'
+import {
+  type Budget,
+  countsAgainstLimits,
+  isWithin,
+  type Spending,
+  spendingOf,
+  timeTaken,
+  WEEK,
+  whyOver,
+} from './budget'
 import type { CompiledRule } from './compile'
 import { episodeIn } from './conditions'
 import { type Candidate, type Past, type Ruling, standby } from './decision'
 
 export function whyNotFree({ freeleechOnly }: Rule, { freeleech }: Article): Ruling | null {
   return freeleechOnly && !freeleech ? standby(because('not-freeleech', { isStated: freeleech === false })) : null
+}
+
+/** What one rule has waiting for one feed's budget. */
+interface BudgetQueue {
+  bytes: number
+  firstDueAt: number
+  /** Of an episode's releases only one will be taken. */
+  counted: Set<string>
 }
 
 /** Counts the rules' takes and the feeds' bytes: those in the history, and those that the plan has added so far. */
@@ -21,6 +38,7 @@ export class Limits {
   /** For each rule, when it took what counts, oldest first, and when it will take what waits. */
   readonly #days = new Map<CompiledRule, { taken: number[]; queued: number[] }>()
   readonly #spent = new Map<Budget, Spending[]>()
+  readonly #budgetQueues = new Map<string, BudgetQueue>()
 
   constructor(past: Past, now: number) {
     this.#past = past
@@ -32,7 +50,12 @@ export class Limits {
     const budgets = rule.notifyOnly ? [] : this.#past.budgetsOf(article)
     const rulings = budgets.flatMap((budget) => whyOver(budget, this.#spentOf(budget), size) ?? [])
     const endOf = ({ outcome, dueAt = 0 }: Ruling): number => (outcome === 'standby' ? Number.MAX_VALUE : dueAt)
-    return rulings.sort((a, b) => endOf(b) - endOf(a))[0] ?? null
+    const ruling = rulings.sort((a, b) => endOf(b) - endOf(a))[0] ?? null
+    if (ruling?.reason.code !== 'weekly-budget' || !ruling.dueAt) return ruling
+    // Each budget's worth that waits ahead of it adds a week. One that may pass them all keeps its own time.
+    const { feed, budget } = ruling.reason.params
+    const { bytes, firstDueAt } = this.#queueOf(rule, feed)
+    return firstDueAt > ruling.dueAt ? ruling : { ...ruling, dueAt: ruling.dueAt + Math.floor(bytes / budget) * WEEK }
   }
 
   whyNotToday(compiled: CompiledRule): Ruling | null {
@@ -47,6 +70,12 @@ export class Limits {
 
   note(compiled: CompiledRule, article: Article, size: number | null, { outcome, reason, dueAt }: Ruling): void {
     if (reason.code === 'daily-limit' && dueAt) this.#dayOf(compiled).queued.push(dueAt)
+    if (reason.code === 'weekly-budget' && dueAt) {
+      const [queue, content] = [this.#queueOf(compiled.rule, reason.params.feed), contentOf(article)]
+      if (!queue.counted.has(content)) queue.bytes += size ?? 0
+      queue.counted.add(content)
+      queue.firstDueAt = Math.min(queue.firstDueAt, dueAt)
+    }
     if ((outcome !== 'add' && outcome !== 'notify') || reason.code === 'will-complete-magnet') return
     if (compiled.rule.maxPerDay > 0) this.#dayOf(compiled).taken.push(this.#now)
     for (const budget of outcome === 'add' ? this.#past.budgetsOf(article) : [])
@@ -62,9 +91,19 @@ export class Limits {
     })
   }
 
+  #queueOf({ id }: Rule, feed: string): BudgetQueue {
+    return remember(this.#budgetQueues, `${id} ${feed}`, () => ({ bytes: 0, firstDueAt: Infinity, counted: new Set() }))
+  }
+
   #spentOf(budget: Budget): Spending[] {
     return remember(this.#spent, budget, () => spendingOf(budget.takes, this.#now))
   }
+}
+
+function contentOf(article: Article): string {
+  const episode = episodeIn(article)
+  if (!episode?.show) return article.id
+  return [showKey(episode.show), episode.season, episode.numbers, episode.date, episode.pack].join('/')
 }
 
 function compareEpisodes(a: Article, b: Article): number {
