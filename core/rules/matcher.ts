@@ -121,12 +121,19 @@ export class Matcher {
   }
 
   #ofShow(compiled: CompiledRule, byFeed: FeedArticles[]): Article[] {
-    const { show, follow } = compiled.rule
+    const { show } = compiled.rule
     const study = new ShowStudy(this.#with.showStore.open(), this.#with.history)
     study.known.link(namesSeenBy.get(compiled) ?? [])
     const own = study.find(show, byFeed)
     namesSeenBy.set(compiled, study.known.of(show).names)
-    return follow ? [...own, ...study.findLookAlikes(show, byFeed)] : own
+    return [...new Set([...own, ...this.namedInDoubt(compiled, byFeed, study)])]
+  }
+
+  /** The articles of other names that may be the followed show's, which its rule asks about. */
+  namedInDoubt({ rule: { show, follow } }: CompiledRule, byFeed: FeedArticles[], study: ShowStudy): Article[] {
+    if (!follow) return []
+    const renamed = follow.group ? study.findRenamed(show, follow.group, byFeed, this.stored()) : []
+    return [...new Set([...study.findLookAlikes(show, byFeed), ...renamed])]
   }
 
   async #byPatterns({ wantedPattern, unwantedPattern }: CompiledRule, hits: Hit[]): Promise<Hit[] | null> {

@@ -70,18 +70,23 @@ class Planner {
     const takes = this.#past.takesOf(article)
     let claimant: CompiledRule | null = null
     let repeater: CompiledRule | null = null
+    let isNameInDoubt = false
     const row = rules.map((compiled): Decision => {
       const earlier = openTake(takes, compiled, article)
       if (claimant) {
         const reason = because('earlier-rule', { rule: claimant.rule.name })
         return { outcome: 'earlier-rule', reason, article, compiled, earlier }
       }
-      const isRepeat = repeater !== null && takesOnce(compiled.rule)
+      // A doubt about which show it is does not keep it from a rule that follows it by its own name.
+      const isRepeat = repeater !== null && takesOnce(compiled.rule) && !(isNameInDoubt && compiled.rule.follow)
       const ruling = isRepeat
         ? skip(because('repeat-elsewhere', { rule: repeater?.rule.name ?? '' }))
         : this.#rule(compiled, article, takes, earlier)
       this.#note(candidate, compiled, ruling, earlier)
-      if (REPEATS.includes(ruling.reason.code)) repeater ??= compiled
+      if (REPEATS.includes(ruling.reason.code)) {
+        isNameInDoubt = ruling.reason.code === 'doubtful-name' && (repeater === null || isNameInDoubt)
+        repeater ??= compiled
+      }
       const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDealtWith)
       // One rule's daily limit is no limit to the later ones.
       if (!standsAside && ruling.reason.code !== 'daily-limit') claimant = compiled

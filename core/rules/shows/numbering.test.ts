@@ -85,6 +85,62 @@ test.each([
     + 15 [Birch] Moss Garden S01E15`,
   ],
   [
+    'a follow that begins at S01E13 takes no S02E01 beside it',
+    `> 0 [Ash] Moss Garden S01E13
+    - 0.2 [Birch] Moss Garden S2 - 01
+    + 7 [Ash] Moss Garden S01E14
+    - 7.2 [Birch] Moss Garden S2 - 02
+    + 14 [Birch] Moss Garden S2 - 03
+    - 15 [Ash] Moss Garden S01E15`,
+  ],
+  [
+    'S01E13 is in doubt once another group’s S02E01 is taken',
+    `> 0 [Ash] Moss Garden S01E12
+    + 7 [Birch] Moss Garden S02E01
+    - 7.5 [Ash] Moss Garden S01E13`,
+  ],
+  [
+    'a group that has both seasons shows that the second is a new one',
+    `> 0 [Ash] Moss Garden S01E13
+    - 0.2 [Birch] Moss Garden S01E13
+    + 1 [Birch] Moss Garden S02E01`,
+  ],
+  [
+    'two counts that take turns are linked, however quickly the episodes come',
+    `> 0 [Ash] Moss Garden S02E01
+    - 0.1 [Birch] Moss Garden S01E13
+    + 1 [Ash] Moss Garden S02E02
+    - 1.1 [Birch] Moss Garden S01E14
+    + 2 [Birch] Moss Garden S01E15`,
+  ],
+  [
+    'two counts that are each posted at once are not linked',
+    `> 0 [Ash] Moss Garden S02E01
+    + 0.01 [Ash] Moss Garden S02E02
+    - 1 [Birch] Moss Garden S01E13
+    - 1.01 [Birch] Moss Garden S01E14
+    - 1.02 [Birch] Moss Garden S01E15`,
+  ],
+  [
+    'a group that is eight episodes behind does not count in another way',
+    `> 0 [Ash] Moss Garden S02E08
+    + 7 [Ash] Moss Garden S02E09
+    - 7.2 [Slow] Moss Garden S02E01
+    + 14 [Ash] Moss Garden S02E10
+    - 14.2 [Slow] Moss Garden S02E02
+    - 15 [Birch] Moss Garden S02E10
+    + 21 [Ash] Moss Garden S02E11`,
+  ],
+  [
+    'a dub that is weeks behind tells nothing of the count',
+    `> 0 [Ash] Moss Garden S02E09
+    - 0.2 [Voice] Moss Garden S02E01 (English Dub)
+    + 7 [Ash] Moss Garden S02E10
+    - 7.2 [Voice] Moss Garden S02E02 (English Dub)
+    + 14 [Birch] Moss Garden S02E11
+    - 15 [Ash] Moss Garden S02E11`,
+  ],
+  [
     'a season’s second part goes on from its first',
     `> 0 [Ash] Moss Garden S2 - 01
     + 7 [Ash] Moss Garden S2 - 02
@@ -185,4 +241,48 @@ test('that the followed group has started again says nothing of another group’
   await core.call('shows.answer', { id: questions[0].id, yes: true })
   await core.refresh([{ ...posted('[Attic] Moss Garden - 04 1080p'), date: new Date(Date.UTC(2026, 2, 3)) }])
   expect(await core.added()).toHaveLength(1)
+})
+
+const RUNNING = `
+  > 0 [Ash] Moss Garden - 01
+  + 7 [Ash] Moss Garden - 02`
+
+test('a new name under which the followed group counts on is asked about, and taken after a yes', async () => {
+  const { core, questions } = await play(`${RUNNING}
+    - 14 [Ash] Koke no Niwa - 03
+    - 21 [Ash] Koke no Niwa - 04`)
+  expect(questions).toMatchObject([
+    { question: 'Is “Koke no Niwa” the same show as “Moss Garden”?', detail: expect.stringContaining('new name') },
+  ])
+  expect(await core.added()).toHaveLength(2)
+  await core.call('shows.answer', { id: questions[0].id, yes: true })
+  expect(await core.added()).toHaveLength(4)
+})
+
+test('a new name that is said to be another show is not asked about again', async () => {
+  const { core, questions } = await play(`${RUNNING}
+    - 14 [Ash] Night Ferry - 03`)
+  await core.call('shows.answer', { id: questions[0].id, yes: false })
+  await core.refresh([{ ...posted('[Ash] Night Ferry - 04 1080p'), date: new Date(Date.UTC(2026, 2, 22)) }])
+  expect((await core.call('shows.list', {})).flatMap((show) => show.questions)).toEqual([])
+  expect(await core.added()).toHaveLength(2)
+})
+
+test.each([
+  ['was running already', '- 7.1 [Ash] Night Ferry - 02\n- 14 [Ash] Night Ferry - 03'],
+  ['comes on another day', '- 11 [Ash] Night Ferry - 03'],
+  ['is another group’s', '- 14 [Birch] Night Ferry - 03'],
+  ['starts at 1', '- 14 [Ash] Night Ferry - 01\n- 14.1 [Ash] Night Ferry - 03'],
+  ['is followed by the old name', '- 14 [Ash] Night Ferry - 03\n+ 14.1 [Ash] Moss Garden - 03'],
+])('a name that %s raises no question', async (_, lines) => {
+  const { core, wanted, questions } = await play(`${RUNNING}\n${lines}`)
+  expect(questions).toEqual([])
+  expect((await core.added()).sort()).toEqual(wanted.sort())
+})
+
+test('a show that is followed itself is not held back as another’s new name', async () => {
+  const { core } = await play(RUNNING)
+  await follow(core, 'Night Ferry')
+  await core.refresh([{ ...posted('[Ash] Night Ferry - 03 1080p'), date: new Date(Date.UTC(2026, 2, 15)) }])
+  expect(await core.added()).toContain('[Ash] Night Ferry - 03 1080p')
 })

@@ -2,10 +2,11 @@ import type { Article, Head } from '../../../shared/model/article'
 import type { Show } from '../../../shared/model/show'
 import type { Take } from '../../../shared/model/take'
 import { showKey } from '../../../shared/release/show-key'
-import { releaseOf } from '../../../shared/rules/conditions'
+import { episodeIn, releaseOf } from '../../../shared/rules/conditions'
 import { areApart, type KnownShows, lookAlikesOf } from '../../../shared/rules/shows/known-shows'
 import { learnNumbering, numberingOfPart, singlesOf } from '../../../shared/rules/shows/numbering'
-import { ShowFacts } from '../../../shared/rules/shows/show-facts'
+import { comesAfter, type Posting, postingOf, runOf, takesOver } from '../../../shared/rules/shows/renaming'
+import { type Seen, ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { groupBy, remember } from '../../../shared/util/collections'
 import { ShowTitles } from '../../articles/show-titles'
 import type { FeedArticles } from '../feed-articles'
@@ -88,6 +89,22 @@ export class ShowStudy {
     return [...new Set(found)]
   }
 
+  /** The articles in which the group seems to go on with the show under a new name. `stored` shows which are new. */
+  findRenamed(name: string, group: string, byFeed: readonly FeedArticles[], stored: FeedArticles[]): Article[] {
+    const ofGroup = byFeed.flatMap(({ articles }) => ShowTitles.of(articles).holding(showKey(group)))
+    if (ofGroup.length === 0) return []
+    const everywhere = [...stored, ...byFeed]
+    const run = runOf(group, this.#postingsOf(name, everywhere))
+    if (!run) return []
+    const isLater = (article: Article): boolean =>
+      article.date >= run.postedAt && postingOf(episodeIn(article), article.date).some((one) => comesAfter(run, one))
+    const byName = groupBy(ofGroup.filter(isLater), (article) => releaseOf(article).show)
+    return [...byName].flatMap(([other, articles]) => {
+      const isNew = other !== '' && takesOver(run, this.#postingsOf(other, everywhere))
+      return isNew && !areApart(this.known.of(other), this.known.of(name)) ? articles : []
+    })
+  }
+
   /** Call it only after all the articles have been taken in. */
   factsOf(name: string): ShowFacts {
     return remember(this.#facts, name, () => {
@@ -95,6 +112,15 @@ export class ShowStudy {
       const [first = ''] = show.names
       return first === name ? this.#study(show) : this.factsOf(first)
     })
+  }
+
+  #postingsOf(name: string, byFeed: readonly FeedArticles[]): Posting[] {
+    const articles = this.find(name, byFeed)
+    const takes = this.known.of(name).names.flatMap((own) => this.#history.takesOfShow(showKey(own)))
+    return [
+      ...articles.flatMap((article) => postingOf(episodeIn(article), article.date)),
+      ...takes.flatMap(({ episode, article }) => postingOf(episode, article.date)),
+    ]
   }
 
   #study(given: Show): ShowFacts {
@@ -110,7 +136,11 @@ export class ShowStudy {
       const numbering =
         statedNumbering(facts) ??
         numberingOfPart(singlesOf(seen.filter(({ take }) => take)), facts.singles) ??
-        learnNumbering(show, seen)
+        learnNumbering(show, seen.filter(isUndubbed)) ??
+        learnNumbering(
+          show,
+          seen.filter((one) => !isUndubbed(one)),
+        )
       if (!numbering) break
       facts = new ShowFacts(this.known.change(show, { numberings: [...show.numberings, numbering] }), takes, articles)
     }
@@ -131,6 +161,12 @@ export class ShowStudy {
     this.#linked.add(take)
     this.known.link([show, ...aliases])
   }
+}
+
+/** A dub comes weeks after the original, so when it is posted says something only beside other dubs. */
+function isUndubbed({ article, take }: Seen): boolean {
+  const head = article ?? take?.article
+  return !head || releaseOf(head).dub === null
 }
 
 /** A title that gives both counts, as "S02E05 (17)" does, settles the matter by itself. */

@@ -122,13 +122,10 @@ export class TrackedShows {
     return shows.map(({ name, compiled }) => new Standing(compiled, study.factsOf(name), past))
   }
 
-  /** All that a follow is to judge: the show's articles, and those of a look-alike name, which it asks about. */
+  /** All that a follow is to judge: the show's articles, and those of a look-alike or new name, which it asks about. */
   articlesFor({ compiled, facts }: Standing, found: FeedArticles[] = []): Article[] {
     const { planning, matcher } = this.#with
-    return [
-      ...facts.articles,
-      ...planning.newStudy().findLookAlikes(compiled.rule.show, [...matcher.stored(), ...found]),
-    ]
+    return [...facts.articles, ...matcher.namedInDoubt(compiled, [...matcher.stored(), ...found], planning.newStudy())]
   }
 
   async standingOf(show: Tracked, found: FeedArticles[] = []): Promise<Standing> {

@@ -8,8 +8,27 @@ const WEEK = 7 * DAY
 /** What is posted within this long of something else may be running beside it. */
 const BESIDE_MS = 10 * DAY
 
-const areUnlinked = (a: Single, b: Single): boolean => mayCountOn(a, b) || mayCountOn(b, a)
 const isAfter = (a: Single, b: Single): boolean => (a.season - b.season || a.number - b.number) > 0
+
+/**
+ * Whether "S01E13" may be the "S02E01" that another group posts beside it. It is not if either group has both seasons,
+ * or if that episode of season 1 came out long before.
+ */
+function mayStayInFirstSeason(first: Single, later: Single, seen: Single[]): boolean {
+  if (first.episode.season !== 1 || first.season !== 1 || later.season <= 1) return false
+  if (first.number - later.number < MIN_OFFSET || Math.abs(first.postedAt - later.postedAt) > BESIDE_MS) return false
+  const tellsApart = ({ episode, season, number, postedAt }: Single): boolean =>
+    season > 1
+      ? isSameGroup(episode.group, first.episode.group)
+      : episode.season === 1 &&
+        number >= first.number &&
+        (isSameGroup(episode.group, later.episode.group) || postedAt < first.postedAt - BESIDE_MS)
+  return ![later, ...seen].some(tellsApart)
+}
+
+/** Whether the first may be counting on into the second's season, under no season's number or under the first's. */
+const mayRunInto = (running: Single, seasoned: Single, seen: Single[]): boolean =>
+  mayCountOn(running, seasoned) || mayStayInFirstSeason(running, seasoned, seen)
 
 function nearestTo(postedAt: number, singles: Single[]): Single | undefined {
   const distance = (single: Single): number => Math.abs(single.postedAt - postedAt)
@@ -53,7 +72,9 @@ function doubtAboutRunning(show: Show, subject: Single, rival: Single): Reason |
 /** A release of a later season, of a show that is being taken without seasons. */
 function doubtAboutSeasoned(show: Show, subject: Single, rival: Single, seen: Single[]): Reason | null {
   const isSameHands = isSameGroup(subject.episode.group, rival.episode.group)
-  const beside = seen.filter((other) => mayCountOn(other, subject) && other.postedAt > subject.postedAt - TOGETHER_MS)
+  const beside = seen.filter(
+    (other) => other.postedAt > subject.postedAt - TOGETHER_MS && mayRunInto(other, subject, seen),
+  )
   if (subject.number === 1 && (isSameHands || beside.length === 0)) return null
   // The group has changed its count, and this is its next episode whatever the two counts mean.
   const isOvertaken = seen.some(
@@ -103,6 +124,7 @@ export function doubtAbout(show: Show, sighting: Sighting, held: Single[], seen:
   if (season === null || !latest) return null
   // A season pack names its season, but not whether that is a new one.
   const subject = { ...sighting, episode: episode.pack.length > 0 ? { ...episode, season } : episode, season, number }
+  const areUnlinked = (a: Single, b: Single): boolean => mayRunInto(a, b, seen) || mayRunInto(b, a, seen)
   const rival = nearestTo(
     postedAt,
     held.filter((one) => areUnlinked(subject, one)),
@@ -111,7 +133,7 @@ export function doubtAbout(show: Show, sighting: Sighting, held: Single[], seen:
     !areUnlinked(subject, latest) &&
     held.some((one) => !areUnlinked(subject, one) && one.season === season && isAfter(subject, one))
   if (rival && !goesOn)
-    return mayCountOn(subject, rival)
+    return mayRunInto(subject, rival, seen)
       ? doubtAboutRunning(show, subject, rival)
       : doubtAboutSeasoned(show, subject, rival, seen)
   const isNewest = singlesOf([sighting]).length > 0 && !held.some((one) => isAfter(one, subject))

@@ -12,6 +12,9 @@ export function lookAlikesOf(name: string): string[] {
   return REGION.test(name) ? [name.replace(REGION, '')] : REGIONS.map((region) => `${name} ${region}`)
 }
 
+export const differByCountry = (a: string, b: string): boolean =>
+  lookAlikesOf(a).some((name) => showKey(name) === showKey(b))
+
 function distinct(names: string[]): string[] {
   const keys = new Set([''])
   return names.filter((name) => !keys.has(showKey(name)) && keys.add(showKey(name)))

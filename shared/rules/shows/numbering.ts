@@ -49,8 +49,19 @@ export function numberingBetween(higher: Single, lower: Single, ahead = 0): Numb
 
 interface Support {
   numbering: Numbering
-  /** For each episode that agrees, when it was posted. */
-  episodes: Map<number, number>
+  /** For each episode that agrees, when it was posted under each of the two counts. */
+  episodes: Map<number, [number, number]>
+}
+
+/**
+ * Two groups that post a whole season at once give pairs at every distance. Pairs count if they are days apart, or if
+ * both groups posted one episode before either posted the next.
+ */
+function cameOneByOne({ episodes }: Support): boolean {
+  const times = Array.from(episodes.values(), ([, seasoned]) => seasoned)
+  const isBeforeNext = ([number, pair]: [number, number[]]): boolean =>
+    Math.max(...pair) < Math.min(...(episodes.get(number + 1) ?? pair))
+  return Math.max(...times) - Math.min(...times) > TOGETHER_MS || [...episodes].some(isBeforeNext)
 }
 
 /** Each numbering that pairs of releases, posted together by two groups, would bear out. */
@@ -58,6 +69,14 @@ function supportIn(singles: Single[], { unlinkedSeasons }: Show): Support[] {
   const seasoned = singles
     .filter(({ episode, season }) => episode.season !== null && season > 1 && !unlinkedSeasons.includes(season))
     .sort((a, b) => a.postedAt - b.postedAt)
+  const countOf = ({ episode, season }: Single, number = episode.numbers[0]): string =>
+    JSON.stringify([episode.group?.toLowerCase(), episode.season, season, number])
+  const counted = new Set(seasoned.length > 0 ? singles.map((one) => countOf(one)) : [])
+  // A group that has counted up to the offset within this season is merely ahead of a slow group or a late dub.
+  const isAhead = (higher: Single, lower: Single, offset: number): boolean =>
+    higher.season === lower.season &&
+    !courOf(lower.episode) &&
+    [offset, offset - 1].some((number) => counted.has(countOf(higher, number)))
   const supports = new Map<string, Support>()
   for (const higher of seasoned.length > 0 ? singles : []) {
     const from = bisect(0, seasoned.length, (at) => (seasoned[at] as Single).postedAt < higher.postedAt - TOGETHER_MS)
@@ -66,6 +85,7 @@ function supportIn(singles: Single[], { unlinkedSeasons }: Show): Support[] {
       if (isSameGroup(higher.episode.group, lower.episode.group)) continue
       if (!mayCountOn(higher, lower) && !mayCountHigher(higher, lower)) continue
       const numbering = numberingBetween(higher, lower)
+      if (isAhead(higher, lower, numbering.offset)) continue
       const key = JSON.stringify([
         numbering.written,
         numbering.season,
@@ -73,7 +93,10 @@ function supportIn(singles: Single[], { unlinkedSeasons }: Show): Support[] {
         numbering.group?.toLowerCase(),
       ])
       if (numbering.offset >= 0)
-        remember(supports, key, () => ({ numbering, episodes: new Map() })).episodes.set(lower.number, lower.postedAt)
+        remember(supports, key, () => ({ numbering, episodes: new Map() })).episodes.set(lower.number, [
+          higher.postedAt,
+          lower.postedAt,
+        ])
     }
   }
   return [...supports.values()]
@@ -86,7 +109,8 @@ export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numb
   const supports = supportIn(singlesOf(sightings), show).sort(
     (a, b) => isBare(a) - isBare(b) || b.episodes.size - a.episodes.size,
   )
-  const isLearnt = ({ numbering, episodes }: Support): boolean => {
+  const isLearnt = (support: Support): boolean => {
+    const { numbering, episodes } = support
     const { offset, written, season, group } = numbering
     const isRival = ({ numbering: other, episodes: agreeing }: Support): boolean =>
       other.written === written &&
@@ -94,12 +118,10 @@ export function learnNumbering(show: Show, sightings: readonly Sighting[]): Numb
       other.offset !== offset &&
       agreeing.size >= episodes.size &&
       (group === null || other.group === null || isSameGroup(group, other.group))
-    // Two groups that post a whole season at once give pairs at every distance.
-    const isSpread = written === null || Math.max(...episodes.values()) - Math.min(...episodes.values()) > TOGETHER_MS
     return (
       episodes.size >= 2 &&
       (offset === 0 ? group !== null : offset >= MIN_OFFSET) &&
-      isSpread &&
+      (written === null || cameOneByOne(support)) &&
       !supports.some(isRival)
     )
   }

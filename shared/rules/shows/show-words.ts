@@ -3,6 +3,7 @@ import type { Numbering, Place } from '../../model/show'
 import type { ShowQuestion } from '../../model/show-view'
 import { formatDay } from '../../util/dates'
 import { DAY, plural } from '../../util/units'
+import { differByCountry } from './known-shows'
 import type { EpisodeProgress, Progress } from './progress'
 import type { Rhythm } from './rhythm'
 import type { ShowFacts } from './show-facts'
@@ -68,7 +69,9 @@ export function questionOf(reason: Reason | null): (Omit<ShowQuestion, 'id'> & {
   const until = 'Until you say, it is not downloaded.'
   if (reason?.code === 'doubtful-name') {
     const { name, show } = reason.params
-    const detail = `The names differ only by a country, as a remake’s does. ${until}`
+    const detail = differByCountry(name, show)
+      ? `The names differ only by a country, as a remake’s does. ${until}`
+      : `It may be a new name: its episodes go on where this show’s stop. ${until}`
     return { key: name, question: `Is “${name}” the same show as “${show}”?`, detail, yes: 'Yes, the same' }
   }
   if (reason?.code !== 'doubtful-number') return null
