@@ -1,5 +1,6 @@
 import type { ArticleView } from '../shared/model/article-view'
 import type { FeedView } from '../shared/model/feed'
+import { type FolderView, spellAsKnown } from '../shared/model/feed-folder'
 import type { RuleView } from '../shared/model/rule'
 import type { TransferView } from '../shared/model/transfer'
 import { WeirError } from '../shared/util/errors'
@@ -33,9 +34,30 @@ export function pickOne<Thing>(kind: string, typed: string, things: Thing[], { i
 
 const byIdOrName: Named<{ id: string; name: string }> = { id: ({ id }) => id, name: ({ name }) => name }
 
-export async function findFeed({ call }: Pick<Session, 'call'>, typed: string): Promise<FeedView> {
+export async function findFeed(session: Pick<Session, 'call'>, typed: string): Promise<FeedView> {
+  return (await findFeeds(session, [typed]))[0] as FeedView
+}
+
+/** The named feeds, each once however often it is named. Throws if any name finds none. */
+export async function findFeeds({ call }: Pick<Session, 'call'>, typed: string[]): Promise<FeedView[]> {
   const feeds = await call('feeds.list', {})
-  return feeds.find(({ url }) => url === typed) ?? pickOne<FeedView>('feed', typed, feeds, byIdOrName)
+  const exact = new Map(feeds.flatMap((feed) => [[feed.id, feed] as const, [feed.url, feed] as const]))
+  return [...new Set(typed.map((one) => exact.get(one) ?? pickOne<FeedView>('feed', one, feeds, byIdOrName)))]
+}
+
+/** The path of a folder that need not exist yet, in the letter case of one that does. */
+export async function folderPath({ call }: Pick<Session, 'call'>, typed: string): Promise<string> {
+  return spellAsKnown(
+    typed,
+    (await call('folders.list', {})).map(({ path }) => path),
+  )
+}
+
+export async function findFolder(session: Pick<Session, 'call'>, typed: string): Promise<FolderView> {
+  const wanted = await folderPath(session, typed)
+  const folder = (await session.call('folders.list', {})).find(({ path }) => path === wanted)
+  if (!folder) throw new WeirError(`There is no folder “${typed}”`)
+  return folder
 }
 
 export async function findRule({ call }: Pick<Session, 'call'>, typed: string): Promise<RuleView> {

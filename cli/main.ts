@@ -10,6 +10,7 @@ import { addCollectCommand } from './commands/collect'
 import { addConfigCommands } from './commands/config'
 import { addFeedCommands } from './commands/feed'
 import { addFilterCommand } from './commands/filter'
+import { addFolderCommands } from './commands/folder'
 import { addImportCommands } from './commands/imports'
 import { addLibraryCommands } from './commands/library'
 import { addNotifyCommands } from './commands/notify'
@@ -33,6 +34,7 @@ const program = new Command('weir')
   .exitOverride()
 
 addFeedCommands(program)
+addFolderCommands(program)
 addArticleCommands(program)
 addSearchCommand(program)
 addRuleCommands(program)

@@ -1,7 +1,9 @@
 import type { Command } from 'commander'
+import { isWithin } from '../shared/model/feed-folder'
 import type { RuleDraft } from '../shared/model/rule'
 import { BUILT_IN } from '../shared/model/settings'
-import { findFeed } from './lookup'
+import { findFeeds, folderPath } from './lookup'
+import { warn } from './output'
 import type { Session } from './session'
 import { asCount, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, orOffWord, repeated } from './values'
 
@@ -23,6 +25,7 @@ export interface RuleFlags extends Partial<Pick<RuleDraft, Same | 'name' | 'star
   fixes?: boolean
   maxAge?: number
   feed?: string[]
+  folder?: string[]
   allFeeds?: true
   feedCategory?: string
   description?: string
@@ -52,6 +55,7 @@ export function withRuleFlags(command: Command): Command {
   command
     .option('--max-age <days>', 'ignore older articles; 0 for no limit', asNumber)
     .option('--feed <feed>', 'read this feed (repeatable); without it, every feed', repeated)
+    .option('--folder <name>', 'read this folder of feeds, also those put there later (repeatable)', repeated)
     .option('--all-feeds', 'read every feed, also those added later')
     .option('--min-size <size>', 'such as 700MB', asSize)
     .option('--max-size <size>', 'such as 4GB', asSize)
@@ -82,11 +86,22 @@ function orDefault<Value>(value: Value): Value | null {
   return value === 'default' ? null : value
 }
 
+/** `--feed` and `--folder` together say all that the rule reads. */
+async function readingFrom(session: Pick<Session, 'call'>, flags: RuleFlags): Promise<Partial<RuleDraft>> {
+  const { feed, folder, allFeeds } = flags
+  if (allFeeds) return { feeds: 'all', folders: [] }
+  if (!feed && !folder) return {}
+  const folders = [...new Set(await Promise.all((folder ?? []).map((typed) => folderPath(session, typed))))]
+  const feeds = await session.call('feeds.list', {})
+  for (const path of folders)
+    if (path && !feeds.some((one) => isWithin(one.folder, path))) warn(`The folder “${path}” has no feeds yet`)
+  return { feeds: (await findFeeds(session, feed ?? [])).map(({ id }) => id), folders }
+}
+
 /** The fields that the flags change. */
 export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFlags): Promise<Partial<RuleDraft>> {
   const { name, mustContain, mustNotContain, minSize, maxSize, minSeeders, category, notifyOnly, saveTo, paused } =
     flags
-  const feeds = flags.feed && (await Promise.all(flags.feed.map((feed) => findFeed(session, feed))))
   // A folder that starts with a placeholder goes under the download folder; another client's is not on this machine.
   const isLocalPath = saveTo && !saveTo.startsWith('{') && (flags.client ?? BUILT_IN) === BUILT_IN
   return given({
@@ -98,7 +113,7 @@ export async function ruleChanges(session: Pick<Session, 'call'>, flags: RuleFla
     smartFilter: flags.smart,
     takeFixes: flags.fixes,
     maxAgeDays: flags.maxAge,
-    feeds: flags.allFeeds ? 'all' : feeds && [...new Set(feeds.map(({ id }) => id))],
+    ...(await readingFrom(session, flags)),
     feedCategories: flags.feedCategory,
     descriptionWords: flags.description,
     preferences: flags.prefer?.filter(Boolean),

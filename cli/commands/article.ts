@@ -7,7 +7,7 @@ import { mostTellingFirst } from '../../shared/model/verdict'
 import { InputError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
 import { formatSize } from '../../shared/util/units'
-import { findArticle, findFeed } from '../lookup'
+import { findArticle, findFeed, findFolder } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { action, type Session } from '../session'
 import { asCount } from '../values'
@@ -15,6 +15,7 @@ import { printTakes } from './records'
 
 interface ListFlags {
   feed?: string
+  folder?: string
   unread?: true
   filter?: string
   limit?: number
@@ -35,10 +36,11 @@ function describe(article: ArticleView): string {
   return [title, facts, ...links, take && describeTake(take), text && `\n${text}`].filter(Boolean).join('\n')
 }
 
-async function list(session: Session, { feed, unread, filter, limit }: ListFlags): Promise<void> {
+async function list(session: Session, { feed, folder: typed, unread, filter, limit }: ListFlags): Promise<void> {
   const feedId = feed === undefined ? null : (await findFeed(session, feed)).id
+  const folder = typed === undefined ? null : (await findFolder(session, typed)).path
   session.out.print(
-    await session.call('articles.list', { query: { feedId, unreadOnly: unread, filter }, limit }),
+    await session.call('articles.list', { query: { feedId, folder, unreadOnly: unread, filter }, limit }),
     (articles) => {
       const rows = articles.map((article) => [
         article.id,
@@ -100,6 +102,7 @@ export function addArticleCommands(program: Command): void {
     .command('list')
     .description('list articles, newest first')
     .option('--feed <feed>', 'only this feed’s')
+    .option('--folder <name>', 'only those of the feeds in this folder')
     .option('--unread', 'only unread ones')
     .option('--filter <words>', 'only titles with these words')
     .option('--limit <count>', 'at most this many', asCount)

@@ -1,14 +1,15 @@
 import type { Command } from 'commander'
 import { itemView } from '../../core/articles/views'
 import { readRssFilterConfig } from '../../core/compat/rss-filter/config'
-import type { FeedView } from '../../shared/model/feed'
+import type { FeedDraft, FeedView } from '../../shared/model/feed'
+import { describeCaught, nameFeeds } from '../../shared/model/feed-words'
 import type { PipeFilter } from '../../shared/model/pipe-filter'
 import { type Duty, NO_DUTY } from '../../shared/model/seeding-duty'
-import { messageOf, WeirError } from '../../shared/util/errors'
+import { InputError, messageOf, WeirError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
 import { formatSize, plural } from '../../shared/util/units'
 import { type AccessFlags, accessFrom, withAccessFlags } from '../access-flags'
-import { findFeed } from '../lookup'
+import { findFeed, findFeeds, folderPath } from '../lookup'
 import { EXIT, table, warn, when } from '../output'
 import { type PageFlags, pageSourceFrom, withPageFlags } from '../page-flags'
 import { filterFrom } from '../pipe-flags'
@@ -19,6 +20,7 @@ import { asAddress, asMinutes, asNumber, asPath, asSize, given, orDefaultWord, o
 
 interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
   name?: string
+  folder?: string
   url?: string
   searchUrl?: string
   filter?: string
@@ -34,6 +36,7 @@ interface FeedFlags extends AccessFlags, StageFlags, PageFlags {
 function withFeedFlags(command: Command): Command {
   command
     .option('--name <name>', 'blank takes the feed’s own title')
+    .option('--folder <name>', 'its folder, such as TV or TV/Anime; "" for none')
     .option('--every <minutes>', 'its own interval, 5 to 1440, or "default"', orDefaultWord(asMinutes))
     .option(
       '--min-ratio <ratio>',
@@ -101,6 +104,7 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
     feed: {
       ...feed,
       ...stagesFrom(flags),
+      folder: flags.folder && (await folderPath({ call }, flags.folder)),
       source,
       searchUrl: searchUrlOf(flags),
       duty: dutyOf(flags),
@@ -120,19 +124,18 @@ async function add({ call, out }: Session, url: string, flags: FeedFlags): Promi
   )
 }
 
-async function edit(session: Session, typed: string, flags: FeedFlags): Promise<void> {
-  const { call, out } = session
-  const { id } = await findFeed(session, typed)
+async function changesFor({ call }: Session, id: string, flags: FeedFlags): Promise<Partial<FeedDraft>> {
   const before = await call('feeds.draft', { id })
   const access = accessFrom(flags, before.access)
   const enabled = flags.enable ?? (flags.disable && false)
   const source = flags.filter
     ? { kind: 'filtered' as const, sets: (await readRssFilterConfig(asPath(flags.filter))).sets }
     : pageSourceFrom(flags, flags.url, before.source)
-  const changes = given({
+  return given({
     ...stagesFrom(flags, before),
     source,
     name: flags.name,
+    folder: flags.folder,
     url: flags.url && asAddress(flags.url),
     refreshMinutes: intervalOf(flags),
     enabled,
@@ -142,16 +145,56 @@ async function edit(session: Session, typed: string, flags: FeedFlags): Promise<
     weeklyBudget: flags.weeklyBudget,
     pipes: { ...before.pipes, ...given({ filters: filtersOf(flags) }) },
   })
-  out.print(await call('feeds.edit', { id, changes }), ({ name }) => `Saved ${name}`)
 }
 
-async function remove(session: Session, typed: string): Promise<void> {
-  const feed = await findFeed(session, typed)
-  const notes = await session.call('feeds.removalNotes', { id: feed.id })
-  await session.out.confirm([`Remove ${feed.name} and its articles? Torrents already added stay.`, ...notes].join(' '))
+async function editMany(session: Session, feeds: FeedView[], flags: FeedFlags): Promise<void> {
+  const { folder, enable, disable, every, weeklyBudget, ...others } = flags
+  if (others.name !== undefined || others.url !== undefined) throw new InputError('--name and --url are for one feed')
+  const changes = given({
+    folder,
+    enabled: enable ?? (disable && false),
+    refreshMinutes: intervalOf({ every }),
+    weeklyBudget,
+  })
+  // Other fields are checked against each feed, so they are saved one feed at a time.
+  const isSimple = Object.values(others).every((value) => value === undefined)
+  if (isSimple) return session.call('feeds.editMany', { ids: feeds.map(({ id }) => id), changes })
+  for (const [index, { id, name }] of feeds.entries()) {
+    try {
+      await session.call('feeds.edit', { id, changes: await changesFor(session, id, flags) })
+    } catch (cause) {
+      if (index === 0) throw cause
+      throw new WeirError(`${name}: ${messageOf(cause)}. Only the ${plural(index, 'feed')} before it changed.`, {
+        cause,
+      })
+    }
+  }
+}
+
+async function edit(session: Session, typed: string[], typedFlags: FeedFlags): Promise<void> {
+  const { call, out } = session
+  const feeds = await findFeeds(session, typed)
+  const ids = feeds.map(({ id }) => id)
+  const flags = { ...typedFlags, folder: typedFlags.folder && (await folderPath(session, typedFlags.folder)) }
+  const [id = ''] = ids
+  if (typed.length > 1) await editMany(session, feeds, flags)
+  else await call('feeds.edit', { id, changes: await changesFor(session, id, flags) })
+  const saved = await findFeeds(session, ids)
+  const isCounted = typed.length > 1 || flags.folder !== undefined
+  const caught = isCounted ? (await call('feeds.caught', { ids })).count : null
+  const text = `Saved ${nameFeeds(saved)}${caught === null ? '' : `. ${describeCaught(caught)}`}`
+  out.print(typed.length > 1 ? { feeds: saved, caught } : saved[0], () => text)
+}
+
+async function remove(session: Session, typed: string[]): Promise<void> {
+  const feeds = await findFeeds(session, typed)
+  const ids = feeds.map(({ id }) => id)
+  const notes = await session.call('feeds.removalNotes', { ids })
+  const question = `Remove ${nameFeeds(feeds)} and ${feeds.length > 1 ? 'their' : 'its'} articles? Torrents already added stay.`
+  await session.out.confirm([question, ...notes].join(' '))
   if (!session.out.isInteractive) for (const note of notes) warn(note)
-  await session.call('feeds.remove', { id: feed.id })
-  session.out.print(feed, ({ name }) => `Removed ${name}`)
+  await session.call('feeds.removeMany', { ids })
+  session.out.print(typed.length > 1 ? feeds : feeds[0], () => `Removed ${nameFeeds(feeds)}`)
 }
 
 async function address(session: Session, typed: string): Promise<void> {
@@ -178,14 +221,20 @@ async function waiting(session: Session, typed?: string): Promise<void> {
 
 async function list({ call, out }: Session): Promise<void> {
   out.print(await call('feeds.list', {}), (feeds) => {
+    const hasFolders = feeds.some(({ folder }) => folder)
     const rows = feeds.map((feed) => [
       feed.id,
       feed.name,
+      ...(hasFolders ? [feed.folder] : []),
       feed.unread,
       feed.kind === 'filtered' ? '(filtered)' : maskUrl(feed.url),
       statusOf(feed),
     ])
-    return table(['ID', 'NAME', 'UNREAD', 'URL', 'STATUS'], rows, 'No feeds yet. Add one with: weir feed add URL')
+    return table(
+      ['ID', 'NAME', ...(hasFolders ? ['FOLDER'] : []), 'UNREAD', 'URL', 'STATUS'],
+      rows,
+      'No feeds yet. Add one with: weir feed add URL',
+    )
   })
 }
 
@@ -223,14 +272,14 @@ export function addFeedCommands(program: Command): void {
     .action(action(address))
   feed.command('waiting [feed]').description('list the links that wait to be collected').action(action(waiting))
   feed.command('list').description('list the feeds').action(action(list))
-  withFeedFlags(feed.command('edit <feed>'))
-    .description('change a feed; its articles and rules stay')
+  withFeedFlags(feed.command('edit <feeds...>'))
+    .description('change feeds; their articles and rules stay')
     .option('--url <url>', 'a new address')
     .option('--filter <config.xml>', 'give a filtered feed the rule sets of this rss-filter config')
     .option('--enable', 'refresh it again')
     .option('--disable', 'stop refreshing it')
     .action(action(edit))
-  feed.command('remove <feed>').description('remove a feed; torrents already added stay').action(action(remove))
+  feed.command('remove <feeds...>').description('remove feeds; torrents already added stay').action(action(remove))
 
   program
     .command('refresh [feed]')

@@ -5,6 +5,7 @@ import { newClosing } from '../platform/closing'
 import { articleHandlers } from './api/articles'
 import { clientHandlers } from './api/clients'
 import { feedHandlers } from './api/feeds'
+import { folderHandlers } from './api/folders'
 import { generalHandlers } from './api/general'
 import { importHandlers } from './api/imports'
 import { libraryHandlers } from './api/library'
@@ -66,6 +67,7 @@ export async function openWeir(opening: Opening): Promise<Weir> {
     services,
     call: implement(calls, {
       ...feedHandlers(services),
+      ...folderHandlers(services),
       ...pipeHandlers(services),
       ...pageHandlers(services),
       ...articleHandlers(services),

@@ -1,5 +1,6 @@
 import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
+import { isWithin } from '../../shared/model/feed-folder'
 import { parseWanted } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
 import type { ArticleStore } from './article-store'
@@ -45,7 +46,7 @@ export class ArticleList {
     this.#articles = articles
   }
 
-  query({ feedId, search, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
+  query({ feedId, folder, search, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
     const question = JSON.stringify([
       filter,
       sort,
@@ -54,11 +55,13 @@ export class ArticleList {
     ])
     if (this.#last.question !== question) this.#last = { question, sortedFeeds: new WeakMap() }
     const [wanted, kept] = [parseWanted(filter), new Set(keep)]
-    const feeds = this.#feeds.all.filter(({ id }) => feedId === null || id === feedId)
+    const feeds = this.#feeds.all.filter(
+      (feed) => (feedId === null || feed.id === feedId) && (!folder || isWithin(feed.folder, folder)),
+    )
     const { copies } = this.#articles
     const sortedFeeds = feeds.map((feed) => {
       const feedContent = this.#articles.of(feed.id)
-      const stored = feedId === null ? copies.withoutCopies(feed.id) : feedContent
+      const stored = feedId === null && !folder ? copies.withoutCopies(feed.id) : feedContent
       const listed = search === null ? stored : (this.#searchResults.of(search)?.get(feed.id) ?? NO_RESULTS)
       const run = remember(this.#last.sortedFeeds, listed, () => {
         const found = wanted ? rowsOf(listed, Titles.of(listed.articles).having(wanted)) : listed

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Feed, type FeedDraft, feedSchema } from '../../shared/model/feed'
+import { type Feed, type FeedChanges, type FeedDraft, feedSchema } from '../../shared/model/feed'
 import { WeirError } from '../../shared/util/errors'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
@@ -12,10 +12,10 @@ import { addressKey } from './address'
 type FetchState = Pick<Feed, 'validators' | 'caps' | 'checkedAt' | 'failures' | 'error' | 'url' | 'piped'>
 
 /**
- * Format 2 adds each feed's seeding duty, and format 3 its search address. The schema fills them in, but an older Weir
- * would drop them on saving.
+ * Format 2 adds each feed's seeding duty, format 3 its search address and format 4 its folder. The schema fills them in,
+ * but an older Weir would drop them on saving.
  */
-const MIGRATIONS: Migrations = [(older) => older, (older) => older]
+const MIGRATIONS: Migrations = [(older) => older, (older) => older, (older) => older]
 
 export class FeedStore {
   readonly #file: ListFile<Feed>
@@ -69,8 +69,16 @@ export class FeedStore {
     return this.get(id)
   }
 
-  remove(id: string): Promise<void> {
-    return this.#change((feeds) => feeds.filter((feed) => feed.id !== id))
+  editMany(ids: string[], changesOf: (feed: Feed) => FeedChanges): Promise<void> {
+    return this.#change((feeds) => {
+      const chosen = new Set(ids.map((id) => this.get(id)))
+      return feeds.map((feed) => (chosen.has(feed) ? { ...feed, ...changesOf(feed) } : feed))
+    })
+  }
+
+  remove(ids: string[]): Promise<void> {
+    const gone = new Set(ids)
+    return this.#change((feeds) => feeds.filter(({ id }) => !gone.has(id)))
   }
 
   /** Records how a fetch went. The save is deferred, since losing it in a crash costs only one more fetch. */

@@ -5,7 +5,7 @@ import { type Feed, feedSchema } from '../../shared/model/feed'
 import { ruleSetSchema } from '../../shared/model/filtered-feed'
 import type { ImportKind, ImportReport } from '../../shared/model/imports'
 import { type PipeFilter, writeFilter } from '../../shared/model/pipe-filter'
-import { type Rule, ruleSchema } from '../../shared/model/rule'
+import { hasNoFeeds, type Rule, ruleSchema } from '../../shared/model/rule'
 import { ENGINE_CHOICES, type Settings } from '../../shared/model/settings'
 import { problemOf, readConditions } from '../../shared/rules/compile'
 import { groupBy } from '../../shared/util/collections'
@@ -140,7 +140,7 @@ function newRules(
       id: '',
       feeds: feedUrls === 'all' ? 'all' : [...new Set(feedUrls.flatMap(idsOf))],
     })
-    const problem = rule.problem ?? problemOf(readConditions(rule)) ?? (rule.feeds.length === 0 ? NO_FEEDS_LEFT : null)
+    const problem = rule.problem ?? problemOf(readConditions(rule)) ?? (hasNoFeeds(rule) ? NO_FEEDS_LEFT : null)
     if (problem) notes.push(`Rule ${name}: ${problem}`)
     return problem ? { ...rule, problem, enabled: false } : rule
   })

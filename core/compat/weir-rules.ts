@@ -57,9 +57,11 @@ export async function exportRules({ rules, feeds, history, trackedShows }: Needs
         .map(({ episode }) => episode)
         .reverse(),
   }))
-  // An older Weir can read the rules unless one has a show or a limit.
+  // An older Weir can read the rules unless one has a show, a folder or a limit.
   const version = versionAfter(
-    rules.all.some((rule) => rule.show || rule.freeleechOnly || rule.maxPerDay) ? MIGRATIONS : [],
+    rules.all.some((rule) => rule.show || rule.folders.length > 0 || rule.freeleechOnly || rule.maxPerDay)
+      ? MIGRATIONS
+      : [],
   )
   return { text: `${JSON.stringify({ version, weirRules }, null, 2)}\n`, warning: null }
 }

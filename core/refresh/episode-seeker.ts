@@ -138,7 +138,7 @@ export class EpisodeSeeker {
 
   #feedsFor({ compiled }: Tracked): Feed[] {
     const { searcher, feeds } = this.#with
-    return searcher.searchable(feeds.all.filter(({ id }) => readsFeed(compiled.rule, id)))
+    return searcher.searchable(feeds.all.filter((feed) => readsFeed(compiled.rule, feed)))
   }
 
   #wantsOf({ id, compiled }: Tracked, standing: Standing, { byHand, awaySince, only }: Seeking): Wants {

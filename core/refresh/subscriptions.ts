@@ -1,6 +1,6 @@
 import { check } from '../../shared/api/contract'
 import type { Collecting } from '../../shared/model/collect'
-import { type Feed, type FeedDraft, feedDraftSchema } from '../../shared/model/feed'
+import { type Feed, type FeedChanges, type FeedDraft, feedDraftSchema } from '../../shared/model/feed'
 import { InputError } from '../../shared/util/errors'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
@@ -26,7 +26,7 @@ interface Needs {
   stages: Stage[]
   spiders: { check(typed: Collecting): Promise<Collecting> }
   entryRecords: { forget(feedId: string): Promise<void> }
-  rules: { forgetFeed(feedId: string): Promise<void> }
+  rules: { forgetFeeds(feedIds: string[]): Promise<void> }
   log: EventLog
 }
 
@@ -66,18 +66,32 @@ export class Subscriptions {
     return feeds.get(id)
   }
 
-  async remove(id: string): Promise<void> {
-    const { feeds, articles, rules, entryRecords, stages, refresher, log } = this.#with
-    const { name } = feeds.get(id)
-    await refresher.exclusively(id, async () => {
-      await rules.forgetFeed(id)
-      await feeds.remove(id)
-      await articles.remove(id)
-      await entryRecords.forget(id)
+  /** Changes the feeds with one write. */
+  editMany(ids: string[], changesOf: (feed: Feed) => FeedChanges): Promise<void> {
+    const { feeds } = this.#with
+    return this.#exclusively(ids, async () => {
+      const before = ids.map((id) => feeds.get(id))
+      await feeds.editMany(ids, changesOf)
+      for (const feed of before) await this.#tellStages(feed, feeds.get(feed.id))
     })
-    refresher.reread(id)
-    for (const stage of stages) stage.catchUp?.(id)
-    log.info(`Removed feed ${name}`)
+  }
+
+  async remove(ids: string[]): Promise<void> {
+    const { feeds, articles, rules, entryRecords, stages, refresher, log } = this.#with
+    const removed = [...new Set(ids)].map((id) => feeds.get(id))
+    await this.#exclusively(ids, async () => {
+      await rules.forgetFeeds(ids)
+      await feeds.remove(ids)
+      for (const { id } of removed) {
+        await articles.remove(id)
+        await entryRecords.forget(id)
+      }
+    })
+    for (const { id, name } of removed) {
+      refresher.reread(id)
+      for (const stage of stages) stage.catchUp?.(id)
+      log.info(`Removed feed ${name}`)
+    }
     for (const follower of await this.dropLostSources())
       if (follower.enabled) await refresher.refresh(follower, { isFollowUp: true })
   }
@@ -91,6 +105,24 @@ export class Subscriptions {
       log.info(`Feed ${name} no longer draws on a feed that was removed`)
     }
     return followers.flatMap(({ id }) => feeds.find(id) ?? [])
+  }
+
+  /**
+   * Runs `task` while nothing is being merged into any of the feeds. Their turns are all asked for at once, so two such
+   * tasks cannot block each other.
+   */
+  #exclusively(ids: string[], task: () => Promise<void>): Promise<void> {
+    const { refresher } = this.#with
+    const turns = Array.from(
+      new Set(ids),
+      (id) =>
+        new Promise<() => void>((begin) => refresher.exclusively(id, () => new Promise<void>((end) => begin(end)))),
+    )
+    return Promise.all(turns).then((ends) =>
+      task().finally(() => {
+        for (const end of ends) end()
+      }),
+    )
   }
 
   async #checkOutputs(draft: FeedDraft, before?: Feed): Promise<FeedDraft> {

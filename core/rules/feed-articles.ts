@@ -7,6 +7,8 @@ import { groupBy } from '../../shared/util/collections'
 export interface FeedArticles {
   feedId: string
   articles: readonly Article[]
+  /** Where a feed that is not stored yet would go. */
+  folder?: string
 }
 
 /** Groups articles by their feed, keeping their order. */

@@ -1,7 +1,8 @@
-import { type Article, type Body, feedIdOf } from '../../shared/model/article'
+import type { Article, Body } from '../../shared/model/article'
 import { because, type Reason } from '../../shared/model/reason'
+import type { RuleDraft } from '../../shared/model/rule'
 import { requiredLiterals } from '../../shared/regex/literals'
-import { type CompiledRule, readsFeed } from '../../shared/rules/compile'
+import { type CompiledRule, readsFolder } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import { describeReason } from '../../shared/rules/reason-words'
 import { parseUnwanted, type Wanted } from '../../shared/rules/words'
@@ -47,12 +48,10 @@ function wordsOf({ wanted, wantedPattern }: CompiledRule): Pick<Wanted, 'needles
 }
 
 function hitsByWords(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {
-  const { rule, unwanted } = compiled
-  const feeds = rule.feeds === 'all' ? null : new Set(rule.feeds)
+  const { unwanted } = compiled
   const words = wordsOf(compiled)
   const hits: Hit[] = []
-  for (const { feedId, articles } of byFeed) {
-    if (feeds?.has(feedId) === false) continue
+  for (const { articles } of byFeed) {
     const titles = Titles.of(articles)
     for (const index of titles.having(words)) {
       hits.push({ article: articles[index] as Article, ruledOut: unwanted?.find(titles.foldedAt(index)) ?? null })
@@ -83,6 +82,16 @@ export class Matcher {
     return feeds.all.map(({ id }) => ({ feedId: id, articles: articles.of(id).articles }))
   }
 
+  /** The feeds that the rule reads, by name or through the folder that each is in now. */
+  readBy(rule: RuleDraft, byFeed: FeedArticles[]): FeedArticles[] {
+    const { feeds } = this.#with
+    if (rule.feeds === 'all' && rule.folders.length === 0) return byFeed
+    const named = new Set(rule.feeds === 'all' ? [] : rule.feeds)
+    return byFeed.filter(
+      ({ feedId, folder = feeds.find(feedId)?.folder ?? '' }) => named.has(feedId) || readsFolder(rule, folder),
+    )
+  }
+
   circumstances({ now = Date.now(), bodies }: MatchOptions = {}): Circumstances {
     return {
       now,
@@ -99,7 +108,8 @@ export class Matcher {
     const found = new Map<CompiledRule, Hit[] | null>()
     const slicer = new TimeSlicer()
     for (const compiled of rules) {
-      const hits = compiled.rule.show ? this.#hitsByShow(compiled, byFeed) : hitsByWords(compiled, byFeed)
+      const read = this.readBy(compiled.rule, byFeed)
+      const hits = compiled.rule.show ? this.#hitsByShow(compiled, read) : hitsByWords(compiled, read)
       found.set(compiled, hits.length > 0 && compiled.rule.useRegex ? await this.#byPatterns(compiled, hits) : hits)
       await slicer.yieldIfDue()
     }
@@ -109,10 +119,7 @@ export class Matcher {
   /** The show's name counts as part of each of its titles, so the rule's words find it under any spelling. */
   #hitsByShow(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {
     const { rule, wanted, unwanted } = compiled
-    return this.#ofShow(
-      compiled,
-      byFeed.filter(({ feedId }) => readsFeed(rule, feedId)),
-    ).flatMap((article) => {
+    return this.#ofShow(compiled, byFeed).flatMap((article) => {
       const title = fold(article.title)
       return wanted?.test(`${title} ${fold(rule.show)}`) === false
         ? []
@@ -171,7 +178,7 @@ export class Matcher {
 
   /** The first condition that the article fails, or null. */
   async whyNot(compiled: CompiledRule, article: Article): Promise<Reason | null> {
-    if (!readsFeed(compiled.rule, feedIdOf(article.id))) return because('other-feed')
+    if (this.readBy(compiled.rule, groupByFeed([article])).length === 0) return because('other-feed')
     const hits = (await this.search([compiled], groupByFeed([article]))).get(compiled)
     if (!hits) return because('runaway-pattern')
     const [hit] = hits

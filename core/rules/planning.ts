@@ -113,7 +113,7 @@ export class Planning {
     const known = remember(this.#matches, compiled, () => new WeakMap())
     const asked = new Map(takes.filter((take) => !known.has(take)).map((take) => [articleOf(take), take]))
     if (asked.size === 0) return
-    const anywhere = { ...compiled, rule: { ...compiled.rule, feeds: 'all' as const } }
+    const anywhere = { ...compiled, rule: { ...compiled.rule, feeds: 'all' as const, folders: [] } }
     const hits = (await matcher.search([anywhere], [{ feedId: '', articles: [...asked.keys()] }])).get(anywhere) ?? []
     const given = { now: 0, exclusions: null, descriptionOf: () => null }
     const matching = new Set(

@@ -2,7 +2,7 @@ import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import type { Reason } from '../../shared/model/reason'
 import { type RuleDraft, ruleSchema } from '../../shared/model/rule'
 import type { Preview, PreviewRow, Verdict } from '../../shared/model/verdict'
-import { type CompiledRule, compileRule, readsFeed } from '../../shared/rules/compile'
+import { type CompiledRule, compileRule } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import { showReason } from '../../shared/rules/reason-words'
 import { InputError } from '../../shared/util/errors'
@@ -70,7 +70,7 @@ export class Previewer {
     const { matcher, rules } = this.#with
     const saved = id === undefined ? undefined : rules.get(id)
     const compiled = compileRule(
-      ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all' }) }),
+      ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all', folders: [] }) }),
     )
     const byFeed = instead ? [instead.ofFeed] : this.#storedWith(chosenId)
     const allHits = (await matcher.search([compiled], byFeed)).get(compiled)
@@ -94,7 +94,7 @@ export class Previewer {
     const decisions = plan.flatMap((row) => row.filter((decision) => decision.compiled === compiled)).reverse()
     const adds = decisions.filter(({ outcome }) => outcome === 'add')
 
-    const read = byFeed.filter(({ feedId }) => readsFeed(compiled.rule, feedId))
+    const read = matcher.readBy(compiled.rule, byFeed)
     const nearMisses = judged
       .flatMap(({ article, misses }) => (misses.length === 1 ? misses.map((reason) => ({ article, reason })) : []))
       .sort(newestFirst)

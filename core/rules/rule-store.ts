@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
+import { isDeepStrictEqual } from 'node:util'
+import { hasNoFeeds, type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
 import { type CompiledRule, compileRule, problemOf, readConditions } from '../../shared/rules/compile'
 import { remember } from '../../shared/util/collections'
 import { InputError, WeirError } from '../../shared/util/errors'
@@ -13,8 +14,8 @@ import { ListFile } from '../platform/storage/list-file'
 
 export const NO_FEEDS_LEFT = 'Switched off: it has no feeds left'
 
-/** Format 2 adds a rule's show. An older Weir would drop it, and the rule would then take everything. */
-const MIGRATIONS: Migrations = [(older) => older]
+/** Format 2 adds a rule's show, and format 3 its folders. An older Weir would drop them, and so change what it takes. */
+const MIGRATIONS: Migrations = [(older) => older, (older) => older]
 
 /** The rules, in order. */
 export class RuleStore {
@@ -57,7 +58,7 @@ export class RuleStore {
   }
 
   async add(drafts: (RuleDraft & Partial<Rule>)[], at = Number.POSITIVE_INFINITY): Promise<Rule[]> {
-    const added = drafts.map((draft) => ruleSchema.parse({ ...draft, id: newId() }))
+    const added = drafts.map((draft) => withListedFeeds(ruleSchema.parse({ ...draft, id: newId() })))
     await this.#change((rules) => {
       const all = rules.toSpliced(at, 0, ...added)
       for (const rule of added) checkRule(rule, all)
@@ -68,7 +69,7 @@ export class RuleStore {
 
   async edit(id: string, changes: Partial<Rule>): Promise<Rule> {
     await this.#change((rules) => {
-      const edited = { ...this.get(id), ...changes }
+      const edited = withListedFeeds({ ...this.get(id), ...changes })
       if (edited.enabled) edited.problem = null
       checkRule(edited, rules)
       return rules.map((rule) => (rule.id === id ? edited : rule))
@@ -89,14 +90,35 @@ export class RuleStore {
     this.#log.error(`Rule ‘${this.find(id)?.name}’: ${problem}`)
   }
 
-  /** A rule that loses its last feed is switched off. It never widens to every feed. */
-  async forgetFeed(feedId: string): Promise<void> {
-    const reads = ({ feeds }: Rule): boolean => feeds !== 'all' && feeds.includes(feedId)
-    const affected = this.all.filter(reads)
-    if (affected.length === 0) return
-    const without = (rule: Rule): Rule => ({ ...rule, feeds: [...rule.feeds].filter((id) => id !== feedId) })
-    await this.#change((rules) => rules.map((rule) => (reads(rule) ? without(rule) : rule)))
-    for (const { id, feeds } of affected) if (feeds.length === 1) await this.switchOff(id, NO_FEEDS_LEFT)
+  forgetFeeds(feedIds: string[]): Promise<void> {
+    const gone = new Set(feedIds)
+    return this.#changeReading(({ feeds, folders }) => ({
+      folders,
+      feeds: feeds === 'all' ? feeds : feeds.filter((id) => !gone.has(id)),
+    }))
+  }
+
+  /** Puts what `replace` gives in the place of each folder that a rule reads. */
+  changeFolders(replace: (folder: string) => string[]): Promise<void> {
+    return this.#changeReading(({ feeds, folders }) => ({ feeds, folders: [...new Set(folders.flatMap(replace))] }))
+  }
+
+  /** A rule that loses its last feed or folder is switched off. It never widens to every feed. */
+  async #changeReading(readingOf: (rule: Rule) => Pick<Rule, 'feeds' | 'folders'>): Promise<void> {
+    const isAffected = (rule: Rule): boolean =>
+      !isDeepStrictEqual(readingOf(rule), { feeds: rule.feeds, folders: rule.folders })
+    if (!this.all.some(isAffected)) return
+    const emptied: Rule[] = []
+    await this.#change((rules) =>
+      rules.map((rule) => {
+        if (!isAffected(rule)) return rule
+        const changed = { ...rule, ...readingOf(withListedFeeds(rule)) }
+        if (!hasNoFeeds(changed)) return changed
+        emptied.push(rule)
+        return { ...changed, enabled: false, problem: NO_FEEDS_LEFT }
+      }),
+    )
+    for (const { name } of emptied) this.#log.error(`Rule ‘${name}’: ${NO_FEEDS_LEFT}`)
   }
 
   renameClient(from: string, client: string): Promise<void> {
@@ -109,12 +131,17 @@ export class RuleStore {
   }
 }
 
+/** A rule with folders is never stored as reading all feeds, which it would do once its folders had gone. */
+function withListedFeeds(rule: Rule): Rule {
+  return rule.feeds === 'all' && rule.folders.length > 0 ? { ...rule, feeds: [] } : rule
+}
+
 function checkRule(rule: Rule, all: readonly Rule[]): void {
   if (!rule.name) throw new InputError('A rule needs a name')
   if (all.some(({ id, name }) => id !== rule.id && name === rule.name)) {
     throw new InputError(`There is already a rule named “${rule.name}”`)
   }
-  if (rule.enabled && rule.feeds.length === 0) throw new InputError(`“${rule.name}” has no feeds: choose some first`)
+  if (rule.enabled && hasNoFeeds(rule)) throw new InputError(`“${rule.name}” has no feeds: choose some first`)
   checkFolder('library', rule.library ?? '')
   // An imported rule that does not read is kept, switched off, so that it can be mended.
   if (!rule.problem) compileRule(rule)

@@ -13,7 +13,7 @@ import { type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 /** Rows fetched beyond each end of the view. */
 const MARGIN = 60
 
-type Question = Pick<ArticleQuery, 'feedId' | 'search' | 'filter' | 'unreadOnly'>
+type Question = Pick<ArticleQuery, 'feedId' | 'folder' | 'search' | 'filter' | 'unreadOnly'>
 
 interface State extends Question, Pick<ArticleQuery, 'keep'> {
   page: ArticlePage | null
@@ -24,6 +24,7 @@ interface State extends Question, Pick<ArticleQuery, 'keep'> {
 
 export const useArticles = create<State>(() => ({
   feedId: null,
+  folder: null,
   search: null,
   filter: '',
   unreadOnly: false,
@@ -39,11 +40,12 @@ let listed = ''
 let choices = 0
 
 function currentQuery(): ArticleQuery {
-  const { feedId, search, filter, unreadOnly, keep } = useArticles.getState()
+  const { feedId, folder, search, filter, unreadOnly, keep } = useArticles.getState()
   const { sort, descending } = useSettings.getState().layout ?? { sort: 'date', descending: true }
   // A site may find an article by words that its title lacks, so results are not filtered again.
-  if (search !== null) return { feedId: null, search, filter: '', unreadOnly: false, keep, sort, descending }
-  return { feedId, search, filter, unreadOnly, keep, sort, descending }
+  if (search !== null)
+    return { feedId: null, folder: null, search, filter: '', unreadOnly: false, keep, sort, descending }
+  return { feedId, folder, search, filter, unreadOnly, keep, sort, descending }
 }
 
 const listOf = (query: ArticleQuery): string => JSON.stringify({ ...query, keep: null })
@@ -86,7 +88,7 @@ export function onScrolled(first: number, last: number): void {
 
 /** Asking for any other list leaves a search's results. */
 export function showArticles(asked: Partial<Question>): void {
-  const changes = { search: null, ...asked }
+  const changes = { search: null, ...('feedId' in asked && { folder: null }), ...asked }
   const before = useArticles.getState()
   if (Object.entries(changes).every(([key, value]) => before[key as keyof Question] === value)) return
   useArticles.setState({ ...changes, keep: [], chosen: NOTHING_CHOSEN, cursor: -1 })

@@ -21,7 +21,7 @@ function onChosenFeed(run: (feed: FeedView) => unknown): Action {
 }
 
 export async function removeFeed({ id, name }: FeedView): Promise<void> {
-  const notes = await call('feeds.removalNotes', { id })
+  const notes = await call('feeds.removalNotes', { ids: [id] })
   const text = ['Its articles go with it. The torrents already added stay.', ...notes].join(' ')
   if (await confirm(`Remove ${name}?`, text, 'Remove')) await call('feeds.remove', { id })
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react'
-import { type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
+import { hasNoFeeds, type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
 import type { Preview } from '../../shared/model/verdict'
 import { problemOf, readConditions, takesEverything } from '../../shared/rules/compile'
 import { summariseRun } from '../../shared/rules/summary'
@@ -93,7 +93,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
     }
     // Only running an expression shows that it is too slow, so it is run here if Save comes before the preview.
     if (rule.useRegex && !preview.isCurrent) await call('rules.preview', { id, rule, limit: 1, quick: true })
-    if (rule.enabled && rule.feeds.length === 0) {
+    if (rule.enabled && hasNoFeeds(rule)) {
       if (!(await confirmWidening())) return false
       rule.feeds = 'all'
     }

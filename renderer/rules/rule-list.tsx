@@ -2,6 +2,7 @@ import { GripVertical, Square, SquareCheck } from 'lucide-react'
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import { nameKeyPress } from '../../shared/api/keys'
 import type { RuleView } from '../../shared/model/rule'
+import { hasNoFeeds } from '../../shared/model/rule'
 import { takesEverything } from '../../shared/rules/compile'
 import { summariseRule } from '../../shared/rules/summary'
 import { formatShortDate } from '../../shared/util/dates'
@@ -19,7 +20,7 @@ import { useRules } from './rules-store'
 const DRAG_TYPE = 'application/x-weir-rule'
 
 export async function toggleRule(rule: RuleView): Promise<void> {
-  const widens = !rule.enabled && rule.feeds.length === 0
+  const widens = !rule.enabled && hasNoFeeds(rule)
   if (widens && !(await confirmWidening())) return
   if (!rule.enabled && takesEverything(rule) && !(await confirmTakingEverything())) return
   await call('rules.edit', { id: rule.id, changes: { enabled: !rule.enabled, feeds: widens ? 'all' : rule.feeds } })

@@ -9,9 +9,11 @@ import {
   type FeedDraft,
   type FeedPreview,
   type FeedView,
+  feedChangesSchema,
   feedDraftSchema,
   type RefreshResult,
 } from '../model/feed'
+import { type FolderView, folderSchema, namedFolderSchema } from '../model/feed-folder'
 import { type FilterPreview, ruleSetSchema } from '../model/filtered-feed'
 import type { FullText } from '../model/full-text'
 import { type Export, exportKindSchema, type ImportReport, importKindSchema } from '../model/imports'
@@ -68,12 +70,24 @@ export const calls = {
   'feeds.previewFilter': takes({ sets: z.array(ruleSetSchema) }).gives<FilterPreview>(),
   /** Where another reader can get the feed. A feed that Weir makes is there only while Weir publishes. */
   'feeds.address': takes({ id }).gives<{ url: string; isPublished: boolean }>(),
-  /** What else removing the feed would change, in sentences. */
-  'feeds.removalNotes': takes({ id }).gives<string[]>(),
+  /** What else removing the feeds would change, in sentences. */
+  'feeds.removalNotes': takes({ ids }).gives<string[]>(),
   'feeds.add': takes({ feed: feedDraftSchema, ticket }).gives<FeedView>(),
   'feeds.edit': takes({ id, changes: patch<FeedDraft>(), ticket }).gives<FeedView>(),
   'feeds.remove': takes({ id }).gives<void>(),
-  'feeds.refresh': takes({ id: id.optional() }).gives<RefreshResult[]>(),
+  /** Changes all of them or none. */
+  'feeds.editMany': takes({ ids, changes: feedChangesSchema }).gives<void>(),
+  'feeds.removeMany': takes({ ids }).gives<void>(),
+  /** How many of these feeds' stored articles Run Rules Now would add, once they are in `folder` if one is given. */
+  'feeds.caught': takes({ ids, folder: folderSchema.optional() }).gives<{ count: number }>(),
+  /** One feed, those of `ids` that are switched on, or else all that are. */
+  'feeds.refresh': takes({ id: id.optional(), ids: ids.optional() }).gives<RefreshResult[]>(),
+
+  'folders.list': takes({}).gives<FolderView[]>(),
+  /** Renames or moves a folder of feeds. The rules that read it follow. */
+  'folders.rename': takes({ path: namedFolderSchema, to: namedFolderSchema }).gives<void>(),
+  /** The folders inside it go too, and their feeds move to its parent. Rules stop reading them. */
+  'folders.remove': takes({ path: namedFolderSchema }).gives<void>(),
 
   /** Runs the draft's filters on one entry, chosen by its place or by words of its title. */
   'pipes.try': takes({
@@ -98,7 +112,8 @@ export const calls = {
   'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
   /** Marks the articles read, or unread if all are read already. Gives the new mark. */
   'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
-  'articles.markFeed': takes({ feedId: id.nullable() }).gives<void>(),
+  /** With a null feed, marks the feeds of `among`, or else every feed. */
+  'articles.markFeed': takes({ feedId: id.nullable(), among: ids.optional() }).gives<void>(),
   'articles.download': takes({ ids }).gives<TakeView[]>(),
   'articles.why': takes({ id }).gives<RuleVerdict[]>(),
 

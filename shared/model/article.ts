@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Release } from '../release/release'
+import { folderSchema } from './feed-folder'
 import { type Duty, dutySchema } from './seeding-duty'
 
 export const MAX_ARTICLES_PER_FEED = 500
@@ -100,6 +101,8 @@ export type SortKey = z.infer<typeof sortKeySchema>
 
 export const articleQuerySchema = z.object({
   feedId: z.string().nullable().default(null),
+  /** Only the feeds in this folder, and in those inside it. */
+  folder: folderSchema.nullable().default(null),
   /** The words of a search, whose results are then listed in place of the stored articles. Blank is the last search. */
   search: z.string().trim().nullable().default(null),
   filter: z.string().default(''),

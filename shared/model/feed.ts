@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { InputError } from '../util/errors'
 import type { ItemView } from './article'
 import { collectingSchema } from './collect'
+import { folderSchema } from './feed-folder'
 import { ruleSetSchema } from './filtered-feed'
 import { detailsPagesSchema, fullTextSettingsSchema } from './full-text'
 import { pageSourceSchema } from './page-feed'
@@ -49,6 +50,8 @@ export const feedDraftSchema = z.object({
   url: z.string().trim().default(''),
   source: sourceSchema.default({ kind: 'feed' }),
   name: z.string().trim().default(''),
+  /** Blank is no folder. */
+  folder: folderSchema.default(''),
   /** Null follows the setting. */
   refreshMinutes: refreshMinutesSchema.nullable().default(null),
   enabled: z.boolean().default(true),
@@ -65,6 +68,15 @@ export const feedDraftSchema = z.object({
   weeklyBudget: z.number().min(0, 'cannot be negative').default(0),
 })
 export type FeedDraft = z.infer<typeof feedDraftSchema>
+
+/** What can be set on many feeds in one step, since none of it has to be tried on a feed's site. */
+export const feedChangesSchema = z.strictObject({
+  folder: folderSchema.optional(),
+  enabled: z.boolean().optional(),
+  refreshMinutes: refreshMinutesSchema.nullable().optional(),
+  weeklyBudget: z.number().min(0, 'cannot be negative').optional(),
+})
+export type FeedChanges = z.infer<typeof feedChangesSchema>
 
 const validatorsSchema = z.object({
   etag: z.string().nullable(),
@@ -94,7 +106,8 @@ export const feedSchema = feedDraftSchema.extend({
 })
 export type Feed = z.infer<typeof feedSchema>
 
-export interface FeedView extends Pick<Feed, 'id' | 'name' | 'url' | 'refreshMinutes' | 'enabled' | 'error'> {
+export interface FeedView
+  extends Pick<Feed, 'id' | 'name' | 'folder' | 'url' | 'refreshMinutes' | 'enabled' | 'error'> {
   kind: Feed['source']['kind']
   unread: number
   /** How many of the unread articles the list of all feeds shows under another feed. */
@@ -103,6 +116,10 @@ export interface FeedView extends Pick<Feed, 'id' | 'name' | 'url' | 'refreshMin
   refreshing: boolean
   searchable: boolean
   checkedAt: string | null
+}
+
+export function isFailing({ enabled, error }: Pick<Feed, 'enabled' | 'error'>): boolean {
+  return enabled && error !== null
 }
 
 export function unreadInAll(feeds: FeedView[]): number {

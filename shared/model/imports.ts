@@ -38,7 +38,7 @@ export interface ImportReport {
 
 export interface Export {
   text: string
-  /** A warning if the text holds passkeys. */
+  /** A warning if the text holds passkeys, or leaves something out. */
   warning: string | null
 }
 

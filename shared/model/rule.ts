@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { namedFolderSchema } from './feed-folder'
 import { followSchema } from './show'
 
 /** How many of a rule's episodes are listed and exported. The history itself forgets none. */
@@ -43,6 +44,8 @@ export const ruleDraftSchema = z.object({
   takeFixes: z.boolean().default(false),
   maxAgeDays: amount,
   feeds: z.union([z.literal('all'), z.array(z.string())]).default('all'),
+  /** It also reads whatever is in these folders of feeds. With any, `feeds` counts only as a list. */
+  folders: z.array(namedFolderSchema).default([]),
   minSize: amount,
   maxSize: amount,
   minSeeders: amount,
@@ -68,6 +71,11 @@ export const ruleDraftSchema = z.object({
   seedMinutes: z.number().min(0).nullable().default(null),
 })
 export type RuleDraft = z.infer<typeof ruleDraftSchema>
+
+/** Whether the rule names neither a feed nor a folder. One that names an empty folder waits for feeds to come. */
+export function hasNoFeeds({ feeds, folders }: Pick<RuleDraft, 'feeds' | 'folders'>): boolean {
+  return feeds.length === 0 && folders.length === 0
+}
 
 /** Whether the rule takes each episode or film once. */
 export function takesOnce({ smartFilter, preferences, follow }: RuleDraft): boolean {

@@ -1,3 +1,4 @@
+import { isWithin } from '../model/feed-folder'
 import type { Rule, RuleDraft } from '../model/rule'
 import { compilePcre } from '../regex/pcre'
 import { InputError, messageOf } from '../util/errors'
@@ -83,8 +84,12 @@ export function compileRule(rule: Rule): CompiledRule {
   return { ...conditions, rule }
 }
 
-export function readsFeed({ feeds }: RuleDraft, feedId: string): boolean {
-  return feeds === 'all' || feeds.includes(feedId)
+export function readsFolder({ folders }: RuleDraft, folder: string): boolean {
+  return folders.some((read) => isWithin(folder, read))
+}
+
+export function readsFeed(rule: RuleDraft, { id, folder }: { id: string; folder: string }): boolean {
+  return (rule.feeds === 'all' ? rule.folders.length === 0 : rule.feeds.includes(id)) || readsFolder(rule, folder)
 }
 
 /** Nothing in it narrows down which titles it takes. */

@@ -4,7 +4,7 @@ import { describeFollow } from './shows/follow-conditions'
 
 /** A rule in one line, for lists. */
 export function summariseRule(rule: RuleDraft): string {
-  const { mustContain, mustNotContain, useRegex, episodeFilter, preferences, feeds } = rule
+  const { mustContain, mustNotContain, useRegex, episodeFilter, preferences, feeds, folders } = rule
   const quote = (text: string): string => (useRegex ? `/${text}/` : text.trim())
   return [
     rule.follow
@@ -26,7 +26,8 @@ export function summariseRule(rule: RuleDraft): string {
     rule.freeleechOnly && 'freeleech only',
     rule.maxPerDay > 0 && `at most ${rule.maxPerDay} a day`,
     rule.notifyOnly && 'notifies only',
-    feeds !== 'all' && plural(feeds.length, 'feed'),
+    folders.length > 0 && `${folders.length > 1 ? 'folders' : 'folder'} ${folders.join(', ')}`,
+    feeds !== 'all' && (feeds.length > 0 || folders.length === 0) && plural(feeds.length, 'feed'),
   ]
     .filter(Boolean)
     .join(' · ')

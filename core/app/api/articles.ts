@@ -75,8 +75,8 @@ export function articleHandlers({
       articles.mark(chosen, read)
       return { read }
     },
-    'articles.markFeed'({ feedId }) {
-      for (const { id } of feedId === null ? feeds.all : [feeds.get(feedId)])
+    'articles.markFeed'({ feedId, among }) {
+      for (const { id } of (feedId === null ? among : [feedId])?.map((id) => feeds.get(id)) ?? feeds.all)
         articles.mark(articles.of(id).articles, true)
     },
     async 'articles.download'({ ids }) {

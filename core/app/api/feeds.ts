@@ -5,6 +5,7 @@ import { isoOrNull, MINUTE, plural } from '../../../shared/util/units'
 import { nameFromAddress, readAddress } from '../../articles/address'
 import { mergeIntoNothing } from '../../articles/merge'
 import { itemView } from '../../articles/views'
+import { countCaught } from '../../rules/caught'
 import { oldestFirst } from '../../rules/feed-articles'
 import type { FullReading } from '../../sources/source'
 import { traitsOf } from '../../sources/traits'
@@ -19,7 +20,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
   const { feeds, articles, subscriptions, filtered, pageFeeds, publisher, refresher, runner, rules, matcher } = services
 
   function view(feed: Feed, searched = new Set(searcher.searchable())): FeedView {
-    const { id, name, url, refreshMinutes, enabled, error, checkedAt, source } = feed
+    const { id, name, folder, url, refreshMinutes, enabled, error, checkedAt, source } = feed
     // Finding the copies brings their read marks together, so it comes before counting.
     const unreadCopies = articles.copies.unreadIn(id)
     const { size, unread } = articles.of(id)
@@ -27,6 +28,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
     return {
       id,
       name,
+      folder,
       url,
       kind: source.kind,
       unread,
@@ -43,9 +45,9 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
   let previewed: { of: string; reading: FullReading } | null = null
   const keyOf = ({ url, access }: FeedDraft): string => JSON.stringify([url, access])
 
-  async function countTakes(items: Item[]): Promise<number> {
+  async function countTakes(items: Item[], folder = ''): Promise<number> {
     const { ofFeed, bodies } = mergeIntoNothing(items)
-    const { wanted } = await matcher.match(rules.enabled, [ofFeed], { bodies })
+    const { wanted } = await matcher.match(rules.enabled, [{ ...ofFeed, folder }], { bodies })
     const decisions = await services.planning.plan(
       oldestFirst(wanted, [ofFeed]),
       { byHand: false, news: new Set(ofFeed.articles) },
@@ -76,7 +78,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
         title: content.title || nameFromAddress(url),
         total: content.items.length,
         first: content.items.slice(0, PREVIEWED_ARTICLES).map((item) => itemView(item, item.body)),
-        wouldTake: await countTakes(content.items),
+        wouldTake: await countTakes(content.items, feed.folder),
         subscribedAs: feeds.withAddress(url)?.name ?? null,
       }
     },
@@ -87,24 +89,40 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       return view(await tickets.run(ticket, (signal) => subscriptions.add(feed, { found, signal })))
     },
     async 'feeds.edit'({ id, changes, ticket }) {
-      const { duty, weeklyBudget } = feeds.get(id)
+      const { duty, weeklyBudget, folder } = feeds.get(id)
       const feed = await tickets.run(ticket, (signal) => subscriptions.edit(id, changes, signal))
       if (!isDeepStrictEqual(duty, feed.duty)) await services.taker.applyDutyOf(feed)
-      if (weeklyBudget !== feed.weeklyBudget) runner.review()
+      if (weeklyBudget !== feed.weeklyBudget || folder !== feed.folder) runner.review()
       return view(feed)
     },
-    'feeds.removalNotes'({ id }) {
-      const orphans = rules.all.filter((rule) => rule.feeds !== 'all' && rule.feeds.join() === id)
+    async 'feeds.editMany'({ ids, changes }) {
+      const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined))
+      await subscriptions.editMany(ids, () => given)
+      runner.review()
+    },
+    async 'feeds.caught'({ ids, folder }) {
+      const chosen = new Set(ids)
+      const moved = feeds.all.map((feed) => (folder !== undefined && chosen.has(feed.id) ? { ...feed, folder } : feed))
+      return { count: await countCaught(services, moved, chosen) }
+    },
+    'feeds.removalNotes'({ ids }) {
+      const gone = new Set(ids)
+      const [subject, object] = gone.size > 1 ? ['They', 'these feeds'] : ['It', 'this feed']
+      const orphans = rules.all.filter(
+        ({ feeds, folders }) =>
+          feeds !== 'all' && feeds.length > 0 && folders.length === 0 && feeds.every((id) => gone.has(id)),
+      )
       const followers = feeds.all.flatMap((feed) => {
         const { drawsOn, fetches } = traitsOf(feed)
-        const isLast = !fetches && drawsOn.every((other) => other === id)
-        const note = `It will be dropped from the filtered feed “${feed.name}”${isLast ? ', which has no other source' : ''}.`
-        return drawsOn.includes(id) ? note : []
+        const isLast = !fetches && drawsOn.every((id) => gone.has(id))
+        const note = `${subject} will be dropped from the filtered feed “${feed.name}”${isLast ? ', which has no other source' : ''}.`
+        return !gone.has(feed.id) && drawsOn.some((id) => gone.has(id)) ? note : []
       })
-      const switchedOff = `${plural(orphans.length, 'rule')} reading only this feed will be switched off.`
+      const switchedOff = `${plural(orphans.length, 'rule')} reading only ${object} will be switched off.`
       return orphans.length > 0 ? [...followers, switchedOff] : followers
     },
-    'feeds.remove': ({ id }) => subscriptions.remove(id),
+    'feeds.remove': ({ id }) => subscriptions.remove([id]),
+    'feeds.removeMany': ({ ids }) => subscriptions.remove(ids),
 
     'feeds.propose': ({ url, access, ticket }) =>
       tickets.run(ticket, (signal) => pageFeeds.propose({ url: readAddress(url), access, signal })),
@@ -116,12 +134,11 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       return traitsOf(feed).isMadeByWeir ? publisher.addressOf(id) : { url: feed.url, isPublished: true }
     },
 
-    async 'feeds.refresh'({ id }) {
+    async 'feeds.refresh'({ id, ids }) {
       const startedAt = Date.now()
-      const sourceIds = id === undefined ? null : traitsOf(feeds.get(id)).drawsOn
-      const chosen = feeds.all.filter(
-        (feed) => feed.id === id || (feed.enabled && (sourceIds?.includes(feed.id) ?? true)),
-      )
+      const asked = id === undefined ? ids : [id]
+      const wanted = asked && new Set(asked.flatMap((one) => [one, ...traitsOf(feeds.get(one)).drawsOn]))
+      const chosen = feeds.all.filter((feed) => feed.id === id || (feed.enabled && (wanted?.has(feed.id) ?? true)))
       const results = await refresher.refreshAll(chosen)
       await services.clients.catchUp()
       services.showUpkeep.catchUp()

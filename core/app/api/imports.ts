@@ -3,7 +3,6 @@ import { WeirError } from '../../../shared/util/errors'
 import { expandHome } from '../../platform/paths'
 import { PRIVATE } from '../../platform/storage/damage'
 import { diskCause } from '../../platform/storage/disk-errors'
-import { traitsOf } from '../../sources/traits'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -16,9 +15,7 @@ export function importHandlers(services: Services): Area<'imports' | 'exports'> 
     async 'exports.run'({ kind, path }) {
       const made =
         kind === 'opml'
-          ? (await import('../../compat/opml/import')).exportOpml(
-              services.feeds.all.filter((feed) => !traitsOf(feed).isMadeByWeir),
-            )
+          ? (await import('../../compat/opml/import')).exportOpml(services.feeds.all)
           : await (await import('../../compat/weir-rules')).exportRules(services)
       if (path === undefined) return made
       await writeFile(path, made.text, PRIVATE).catch((error) => {

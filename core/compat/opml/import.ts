@@ -3,8 +3,11 @@ import type { Export } from '../../../shared/model/imports'
 import { holdsSecret } from '../../../shared/util/secrets'
 import { plural } from '../../../shared/util/units'
 import { readTextFile } from '../../platform/storage/read-input'
+import { traitsOf } from '../../sources/traits'
 import type { Bundle } from '../bundle'
 import { parseOpml, writeOpml } from './read'
+
+const MAX_NAMED = 10
 
 export async function importOpml(path: string): Promise<Bundle> {
   const subscriptions = parseOpml(await readTextFile(path))
@@ -18,8 +21,21 @@ export async function importOpml(path: string): Promise<Bundle> {
   }
 }
 
-export function exportOpml(feeds: readonly Feed[]): Export {
+/** The first few names, since there may be thousands. */
+function nameSome(feeds: Feed[]): string {
+  const names = feeds.slice(0, MAX_NAMED).map(({ name }) => name)
+  return names.join(', ') + (feeds.length > MAX_NAMED ? ` and ${feeds.length - MAX_NAMED} more` : '')
+}
+
+export function exportOpml(all: readonly Feed[]): Export {
+  const feeds = all.filter((feed) => !traitsOf(feed).isMadeByWeir)
+  const leftOut = all.filter((feed) => traitsOf(feed).isMadeByWeir)
   const secret = feeds.filter(({ url }) => holdsSecret(url))
-  const warning = `The export contains the passkeys of ${plural(secret.length, 'feed')} (${secret.map(({ name }) => name).join(', ')}). Keep it to yourself.`
-  return { text: writeOpml([...feeds]), warning: secret.length > 0 ? warning : null }
+  const warnings = [
+    secret.length > 0 &&
+      `The export contains the passkeys of ${plural(secret.length, 'feed')} (${nameSome(secret)}). Keep it to yourself.`,
+    leftOut.length > 0 &&
+      `The export leaves out ${plural(leftOut.length, 'feed')} (${nameSome(leftOut)}), because OPML cannot hold filtered feeds or page feeds.`,
+  ]
+  return { text: writeOpml(feeds), warning: warnings.filter(Boolean).join(' ') || null }
 }

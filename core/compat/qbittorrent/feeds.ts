@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { accessSchema, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES } from '../../../shared/model/feed'
+import { MAX_FOLDER_DEPTH, pathOf } from '../../../shared/model/feed-folder'
 import { groupBy } from '../../../shared/util/collections'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { plural } from '../../../shared/util/units'
@@ -11,8 +12,6 @@ import type { QtSettings } from './ini'
 import { cookieJarOf, feedProxyOf } from './network'
 import { isRecord } from './rule-file'
 
-const MAX_FOLDER_DEPTH = 100
-
 export interface Listed {
   url: string
   name: string
@@ -21,7 +20,7 @@ export interface Listed {
   seconds?: number
 }
 
-/** The feeds of feeds.json, out of their folders. */
+/** The feeds of feeds.json, each with the folders that it is in. */
 export function listFeeds(folder: unknown, notes: string[], folders: string[] = []): Listed[] {
   if (!isRecord(folder)) throw new WeirError('feeds.json does not hold qBittorrent’s feeds')
   if (folders.length > MAX_FOLDER_DEPTH)
@@ -95,6 +94,7 @@ export async function convertFeeds(
     feeds.push({
       url,
       name: one.name === url ? '' : name,
+      folder: pathOf(folders),
       enabled: proxy !== null,
       refreshMinutes: seconds > 0 ? withinIntervals(seconds / 60, `Feed ${name} is`, notes) : null,
       access: accessSchema.parse({ cookie: cookieFor(url), proxy: proxy ?? '' }),
@@ -105,7 +105,5 @@ export async function convertFeeds(
   if (withCookies > 0) notes.push(`Cookies come over for ${plural(withCookies, 'feed')}, each for its own site`)
   if (proxy) notes.push('Feeds are fetched through qBittorrent’s proxy. Edit feed changes that')
   if (proxy === null) notes.push('The feeds come switched off: Weir cannot use their proxy. It takes HTTP and SOCKS5')
-  if (listed.some(({ folders }) => folders.length > 0))
-    notes.push('Weir has no folders of feeds, so they are in one list')
   return feeds
 }

@@ -112,10 +112,10 @@ export class TrackedShows {
     const names = new Map<CompiledRule, string[]>()
     let everywhere: FeedArticles[] | undefined
     for (const { name, compiled } of shows) {
-      const { follow, feeds } = compiled.rule
+      const { follow } = compiled.rule
       if (follow || inFull) everywhere ??= [...matcher.stored(), ...found]
       const read = follow || inFull ? (everywhere ?? []) : []
-      study.find(name, feeds === 'all' ? read : read.filter(({ feedId }) => feeds.includes(feedId)))
+      study.find(name, matcher.readBy(compiled.rule, read))
       addTo(names, compiled, name)
     }
     const past = await planning.pastOf(names, study, shows.length > 1 ? LIST_LOOK_AGE_MS : 0)

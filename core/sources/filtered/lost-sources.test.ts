@@ -40,7 +40,7 @@ test('a removed feed is dropped from its filtered feeds, whose other sources sti
 
 test('filtered feeds that were left naming a removed feed recover when Weir opens', async () => {
   const { core, north, both, expectDropped } = await start()
-  await core.weir.services.feeds.remove(north.id)
+  await core.weir.services.feeds.remove([north.id])
   expect(await core.call('feeds.refresh', { id: both.id })).toContainEqual(
     expect.objectContaining({ error: expect.stringMatching(/no longer there/) }),
   )
