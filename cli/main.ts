@@ -4,6 +4,7 @@ import { description, version } from '../package.json'
 import { InputError, messageOf } from '../shared/util/errors'
 import { maskSecrets } from '../shared/util/secrets'
 import { addArticleCommands } from './commands/article'
+import { addBackupCommands } from './commands/backup'
 import { addCertificateCommands } from './commands/certificate'
 import { addClientCommands } from './commands/client'
 import { addCollectCommand } from './commands/collect'
@@ -43,6 +44,7 @@ addLibraryCommands(program)
 addTransferCommands(program)
 addClientCommands(program)
 addCertificateCommands(program)
+addBackupCommands(program)
 addNotifyCommands(program)
 addStatusCommand(program)
 addRecordCommands(program)

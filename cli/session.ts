@@ -39,6 +39,7 @@ export async function inSession(command: Command, use: (session: Session) => Pro
       await Promise.all([weir.call('rules.settled', {}), weir.call('pages.settled', {})]).then(() =>
         weir.call('library.settled', {}),
       )
+    if (!('owner' in weir) && command.name() === 'refresh') await weir.call('backups.daily', {})
   } finally {
     // Also after a failure, which may be the very thing to tell.
     if (!('owner' in weir))

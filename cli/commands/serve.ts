@@ -4,7 +4,7 @@ import { openOrConnect, type Weir } from '../../core/app/weir'
 import type { Binding } from '../../core/outputs/publish/feed-server'
 import { ENGINE_OFF } from '../../shared/model/settings'
 import type { TransferView } from '../../shared/model/transfer'
-import { WeirError } from '../../shared/util/errors'
+import { messageOf, WeirError } from '../../shared/util/errors'
 import { formatPercent, formatSpeed, plural } from '../../shared/util/units'
 import { EXIT, type Output, printable, warn } from '../output'
 import { openingOf, outputOf } from '../session'
@@ -69,7 +69,11 @@ async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true
     const failedBefore = (await weir.call('transfers.list', {})).filter(({ state }) => state === 'error').length
     narrate(weir, out)
     const { host, port, token = process.env.WEIR_TOKEN } = flags
-    if (port !== undefined || host) await weir.services.publisher.force(given({ host, port, token }))
+    const publish = async (): Promise<void> => {
+      if (port !== undefined || host) await weir.services.publisher.force(given({ host, port, token }))
+    }
+    await publish()
+    weir.subscribe(({ type }) => type === 'reopened' && publish().catch((error) => warn(messageOf(error))))
     if (!out.json) process.stdout.write(`Weir is running on ${opening.configDir}. Ctrl+C stops it.\n`)
     const { engineEnabled, defaultClient } = weir.services.settings.current
     if (!engineEnabled && defaultClient === null) warn(ENGINE_OFF)

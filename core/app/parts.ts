@@ -68,6 +68,7 @@ import { History } from '../takes/history'
 import { ManualAdds } from '../takes/manual-adds'
 import { Taker } from '../takes/taker'
 import { TorrentSources } from '../takes/torrent-sources'
+import { Snapshots } from './backup/snapshots'
 import { Tickets } from './tickets'
 
 export interface Opening {
@@ -241,8 +242,22 @@ export interface Services extends WithRules {
   showViews: ShowViews
   targets: TargetStore
   notices: Notices
+  snapshots: Snapshots
+  /** Saves what is still only in memory. */
+  flush(): Promise<void>
   scheduler: Scheduler
   tickets: Tickets
+}
+
+/** One that fails does not keep the others from being saved. */
+async function flushStores({ articles, feeds, transferStore, history, settings }: WithRules): Promise<void> {
+  const saves = await Promise.allSettled([
+    articles.flush().then(() => feeds.flush()),
+    transferStore.flush(),
+    history.idle(),
+    settings.idle(),
+  ])
+  for (const save of saves) if (save.status === 'rejected') throw save.reason
 }
 
 function addOutputsAndRefresh(below: WithRules): Services {
@@ -265,6 +280,8 @@ function addOutputsAndRefresh(below: WithRules): Services {
   stages.push(showUpkeep)
   const subscriptions = new Subscriptions({ ...below, refresher, stages, spiders })
   const [showViews, targets] = [new ShowViews(below, seeker), new TargetStore(below)]
+  const flush = (): Promise<void> => flushStores(below)
+  const snapshots = new Snapshots({ ...below, flush })
   const scheduler = new Scheduler(
     (now) => [
       ...feeds.all
@@ -276,6 +293,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
       { dueAt: now, start: () => runner.reviewIfDue() },
       { dueAt: now, start: () => showUpkeep.tick() },
       { dueAt: now, start: () => library.catchUp() },
+      { dueAt: snapshots.dueAt, start: () => snapshots.takeDaily() },
     ],
     closing,
   )
@@ -295,6 +313,8 @@ function addOutputsAndRefresh(below: WithRules): Services {
     showViews,
     targets,
     notices: new Notices({ ...below, showViews, library, targets }),
+    snapshots,
+    flush,
     scheduler,
     tickets: new Tickets(),
   }

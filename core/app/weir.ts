@@ -1,99 +1,69 @@
-import { type Api, calls } from '../../shared/api/api'
-import { implement } from '../../shared/api/contract'
-import { messageOf } from '../../shared/util/errors'
-import { newClosing } from '../platform/closing'
-import { articleHandlers } from './api/articles'
-import { clientHandlers } from './api/clients'
-import { feedHandlers } from './api/feeds'
-import { folderHandlers } from './api/folders'
-import { generalHandlers } from './api/general'
-import { importHandlers } from './api/imports'
-import { libraryHandlers } from './api/library'
-import { noticeHandlers } from './api/notices'
-import { pageHandlers } from './api/pages'
-import { pipeHandlers } from './api/pipes'
-import { ruleHandlers } from './api/rules'
-import { showHandlers } from './api/shows'
-import { transferHandlers } from './api/transfers'
+import { TOPICS, type WeirEvent } from '../../shared/api/api'
+import { Serial } from '../platform/serial'
+import { type Reopen, restore } from './backup/restore'
 import type { Connection } from './owner/connection'
 import type { OwnerKind } from './owner/lines'
 import { lockOrConnect } from './owner/lock'
-import { createServices, type Opening, type Services } from './parts'
+import type { Opening } from './parts'
+import { openRun, type Run } from './run'
 
-/** The application without a window. */
-export interface Weir extends Api {
-  services: Services
-  /** Starts the schedule, the transfers and the sync. A one-off command never does. */
-  start(): void
-  /** Cuts the work under way short. `close` must still follow. */
-  interrupt(): void
-  /** Stops everything and saves what is unsaved. Takes under way are finished at the next start. */
-  close(): Promise<void>
-}
-
-/** The closing signal has stopped what makes work. Then comes the work under way, then what it leaves unsaved. */
-async function close(parts: Services): Promise<void> {
-  await Promise.all(
-    [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher].map((part) => part.close()),
-  )
-  parts.workers.close()
-
-  await parts.refresher.idle()
-  await parts.showUpkeep.idle()
-  await parts.runner.settled()
-  await parts.notices.idle()
-  await Promise.all([parts.fullTexts.idle(), parts.collector.idle(), parts.library.idle()])
-
-  const saves = await Promise.allSettled([
-    parts.articles.flush().then(() => parts.feeds.flush()),
-    parts.transferStore.flush(),
-    parts.history.idle(),
-    parts.settings.idle(),
-  ])
-  for (const save of saves) if (save.status === 'rejected') throw save.reason
-}
+/** The application without a window. A restore ends one run and begins the next, while callers stay connected. */
+export type Weir = Run
 
 /** The caller holds the folder's lock, or opens it read-only. */
 export async function openWeir(opening: Opening): Promise<Weir> {
-  const closing = newClosing()
-  const services = createServices(opening, closing.signal)
-  if (!opening.readOnly)
-    await Promise.all([
-      services.taker.recover(),
-      services.sync.exchange(),
-      services.subscriptions.dropLostSources().catch((error) => services.log.error(messageOf(error))),
-    ])
+  const listeners = new Set<(event: WeirEvent) => void>()
+  const restores = new Serial()
+  let reopening: Promise<unknown> | null = null
+  let isStarted = false
+
+  function emit(event: WeirEvent): void {
+    for (const listener of listeners) listener(event)
+  }
+
+  async function open(): Promise<Run> {
+    const opened = await openRun(opening, ({ path, dryRun }) =>
+      restores.run(() => restore(path, dryRun, run.services, reopen)),
+    )
+    opened.subscribe(emit)
+    return opened
+  }
+
+  const reopen: Reopen = (between) => {
+    const done = run
+      .close()
+      .then(between)
+      .finally(async () => {
+        run = await open()
+        reopening = null
+        if (isStarted) run.start()
+        emit({ type: 'reopened' })
+        emit({ type: 'changed', topics: [...TOPICS] })
+      })
+    reopening = done.catch(() => {})
+    return done
+  }
+
+  let run = await open()
   return {
-    services,
-    call: implement(calls, {
-      ...feedHandlers(services),
-      ...folderHandlers(services),
-      ...pipeHandlers(services),
-      ...pageHandlers(services),
-      ...articleHandlers(services),
-      ...ruleHandlers(services),
-      ...showHandlers(services),
-      ...libraryHandlers(services),
-      ...transferHandlers(services),
-      ...clientHandlers(services),
-      ...noticeHandlers(services),
-      ...importHandlers(services),
-      ...generalHandlers(services),
-    }),
-    subscribe: (listener) => services.events.subscribe(listener),
-    start() {
-      services.sync.start()
-      services.engine.start()
-      services.clients.start()
-      services.publisher.start()
-      services.library.start()
-      services.scheduler.start()
-      services.notices.start()
+    get services() {
+      return run.services
     },
-    interrupt: closing.close,
-    close() {
-      closing.close()
-      return close(services)
+    call: (name, input) => (reopening ? reopening.then(() => run.call(name, input)) : run.call(name, input)),
+    subscribe(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    start() {
+      isStarted = true
+      run.start()
+    },
+    interrupt: () => run.interrupt(),
+    async close() {
+      isStarted = false
+      run.interrupt()
+      await restores.idle()
+      await run.close()
     },
   }
 }
@@ -105,7 +75,8 @@ export async function openOrConnect(opening: Opening, kind: OwnerKind, pid = pro
   try {
     const weir = await openWeir(opening)
     lock.serve(weir)
-    return { ...weir, close: () => weir.close().finally(() => lock.close()) }
+    const { close } = weir
+    return Object.assign(weir, { close: () => close().finally(() => lock.close()) })
   } catch (error) {
     lock.close()
     throw error

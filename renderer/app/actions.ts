@@ -4,6 +4,7 @@ import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
 import { importActions } from '../importing/import-actions'
 import { searchActions } from '../search/search-actions'
+import { backupActions } from '../settings/backup-page'
 import { showActions } from '../shows/show-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
@@ -24,6 +25,7 @@ const actions: Record<CommandId, Action> = {
   ...showActions,
   ...transferActions,
   ...importActions,
+  ...backupActions,
   addLink: { run: () => openDialog({ kind: 'link' }) },
   addFile: {
     run: async () => openSources(await call('desktop.pickFiles', { title: 'Torrent files', extensions: ['torrent'] })),

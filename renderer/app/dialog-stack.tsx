@@ -37,7 +37,9 @@ function QuestionDialog({ question, answer }: Extract<OpenDialog, { kind: 'quest
   ))
   return (
     <Dialog title={question.title} size="small" buttons={buttons.reverse()}>
-      <p>{question.text}</p>
+      {question.text.split('\n').map((line) => (
+        <p key={line}>{line}</p>
+      ))}
     </Dialog>
   )
 }

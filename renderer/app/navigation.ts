@@ -11,6 +11,7 @@ export const SETTINGS_PAGES = [
   'Network',
   'Appearance',
   'Sync',
+  'Backup',
 ] as const
 export type SettingsPage = (typeof SETTINGS_PAGES)[number]
 

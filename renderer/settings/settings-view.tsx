@@ -1,10 +1,22 @@
-import { Bell, Download, FolderSync, Library, type LucideIcon, Network, Palette, Rss, Server } from 'lucide-react'
+import {
+  Archive,
+  Bell,
+  Download,
+  FolderSync,
+  Library,
+  type LucideIcon,
+  Network,
+  Palette,
+  Rss,
+  Server,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
 import { ClientsPage } from '../clients/clients-page'
 import { LibraryPage } from '../library/library-page'
 import { NoticesPage } from '../notices/notices-page'
 import { ListBox } from '../ui/list-box'
+import { BackupPage } from './backup-page'
 import { DownloadsPage } from './downloads-page'
 import { AppearancePage, NetworkPage, SyncPage } from './other-pages'
 import { RssPage } from './rss-page'
@@ -18,6 +30,7 @@ const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   Network: [Network, NetworkPage],
   Appearance: [Palette, AppearancePage],
   Sync: [FolderSync, SyncPage],
+  Backup: [Archive, BackupPage],
 }
 
 export function SettingsView(): ReactNode {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { articleQuerySchema } from '../model/article'
 import type { ArticlePage, ArticleView } from '../model/article-view'
+import type { BackupFile, RestoreReport } from '../model/backup'
 import { type Certificate, certificateSchema } from '../model/certificate'
 import { type ClientDraft, type ClientView, clientDraftSchema } from '../model/client'
 import type { CollectStatus } from '../model/collect'
@@ -258,6 +259,13 @@ export const calls = {
   'notices.test': takes({ id: id.optional(), changes: patch<TargetDraft>().default({}) }).gives<{ message: string }>(),
   /** Resolves once what is due has been tried. With `retry`, a failing target is tried before its turn. */
   'notices.flush': takes({ retry: z.boolean().default(false) }).gives<void>(),
+  'backups.save': takes({ path: z.string() }).gives<BackupFile>(),
+  /** Those that Weir has made by itself, newest first. */
+  'backups.list': takes({}).gives<BackupFile[]>(),
+  /** Takes the day's snapshot if it is due. A running Weir does so by itself. */
+  'backups.daily': takes({}).gives<void>(),
+  'backups.restore': takes({ path: z.string(), dryRun: z.boolean().default(false) }).gives<RestoreReport>(),
+
   /** What needs the user, the most pressing first. */
   'problems.list': takes({}).gives<ProblemView[]>(),
 
@@ -310,6 +318,8 @@ export interface Notice {
 /** Everything Weir tells a front end unasked. */
 export type WeirEvent =
   | { type: 'changed'; topics: Topic[] }
+  /** All that is stored may have changed, as after a restore. */
+  | { type: 'reopened' }
   | { type: 'log'; entry: LogEntry }
   | { type: 'notice'; notice: Notice }
   /** A stored file was damaged or cannot be written: the user must see this. */

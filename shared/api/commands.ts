@@ -24,6 +24,8 @@ const table = {
   import: { label: 'Import…', menu: 'File', startsGroup: true },
   exportFeeds: { label: 'Export Feeds (OPML)…', menu: 'File' },
   exportRules: { label: 'Export Rules…', menu: 'File' },
+  backUp: { label: 'Back Up…', menu: 'File' },
+  restore: { label: 'Restore a Backup…', menu: 'File' },
   showSettings: { label: 'Settings…', keys: ['Mod+,'], menu: 'File', startsGroup: true },
   quit: { label: 'Quit', keys: ['Mod+Q'], menu: 'File' },
 

@@ -17,11 +17,13 @@ export function isStored(value: unknown): value is Stored {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+export class NewerFormat extends WeirError {}
+
 /** The format that a file or a journal's header names. A file written by hand may name none. */
 export function versionOf(path: string, content: Stored, migrations?: readonly unknown[]): number {
   const version = typeof content.version === 'number' ? Math.max(content.version, 1) : 1
   if (version > versionAfter(migrations))
-    throw new WeirError(`${path} was saved by a newer Weir (format ${version}). Upgrade Weir; the file is unchanged.`)
+    throw new NewerFormat(`${path} was saved by a newer Weir (format ${version}). Upgrade Weir; the file is unchanged.`)
   return version
 }
 
