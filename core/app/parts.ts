@@ -60,6 +60,7 @@ import { ShowViews } from '../rules/shows/show-views'
 import { TrackedShows } from '../rules/shows/tracked-shows'
 import { FeedReader } from '../sources/feed/feed-reader'
 import { PlainFeeds } from '../sources/feed/plain-feeds'
+import { FeedIcons } from '../sources/feed-icons'
 import { FilteredFeeds } from '../sources/filtered/filtered-feeds'
 import { Indexers } from '../sources/indexer/indexers'
 import { PageFeeds } from '../sources/page/page-feeds'
@@ -128,6 +129,7 @@ interface WithSources extends WithArticles {
   pageFeeds: PageFeeds
   filtered: FilteredFeeds
   sources: Sources
+  feedIcons: FeedIcons
   entryRecords: EntryRecords
   pipes: Pipes
   outputFilters: OutputFilters
@@ -150,6 +152,7 @@ function addSourcesAndFilters(below: WithArticles): WithSources {
     pageFeeds,
     filtered,
     sources,
+    feedIcons: new FeedIcons(shared),
     pipes: new Pipes(shared),
     outputFilters: new OutputFilters(shared),
   }

@@ -16,7 +16,9 @@ export interface Site {
   url(path: string): string
   /** Serves or replaces a page. A path without a query string also answers requests that have one. */
   serve(path: string, body: string | Buffer | RequestListener, headers?: Headers): void
+  /** Without the window's requests for an icon, which come whenever a feed's row is in view. */
   requests: SiteRequest[]
+  iconRequests: SiteRequest[]
   close(): Promise<void>
 }
 
@@ -45,11 +47,13 @@ function staticPage(body: string | Buffer, modifiedMs: number): RequestListener 
 export async function startSite(): Promise<Site> {
   const pages = new Map<string, { answer: RequestListener; headers: Headers }>()
   const requests: SiteRequest[] = []
+  const iconRequests: SiteRequest[] = []
   let modifiedMs = Date.now() - 24 * 60 * 60 * 1000
 
   const server = await listenOnLoopback((request, response) => {
     const path = request.url ?? '/'
-    requests.push({
+    const log = request.headers.accept?.startsWith('image/') ? iconRequests : requests
+    log.push({
       path,
       headers: request.headers,
       get status() {
@@ -73,6 +77,7 @@ export async function startSite(): Promise<Site> {
       pages.set(pathname + search, { answer, headers })
     },
     requests,
+    iconRequests,
     close: server.close,
   }
 }

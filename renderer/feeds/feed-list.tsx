@@ -8,6 +8,7 @@ import { Button } from '../ui/button'
 import { Keys } from '../ui/keys'
 import { ListBox } from '../ui/list-box'
 import { Glyph } from '../ui/notes'
+import { FeedIcon } from './feed-icon'
 import { statusOf, useFeeds } from './feeds-store'
 
 const ALL = 'all'
@@ -17,7 +18,13 @@ export function FeedGlyph({ feed }: { feed: FeedView }): ReactNode {
   if (feed.refreshing) return <Glyph icon={LoaderCircle} label="refreshing" className="spinning accent" />
   if (!feed.enabled) return <Glyph icon={CirclePause} label={statusOf(feed)} />
   const Icon = KIND_ICONS[feed.kind]
-  return feed.error ? <Glyph icon={TriangleAlert} label={statusOf(feed)} className="bad" /> : <Icon />
+  return feed.error ? (
+    <Glyph icon={TriangleAlert} label={statusOf(feed)} className="bad" />
+  ) : (
+    <FeedIcon feed={feed}>
+      <Icon />
+    </FeedIcon>
+  )
 }
 
 function onKeyDown(event: KeyboardEvent): void {

@@ -59,6 +59,8 @@ export const calls = {
   'calls.abandon': takes({ ticket: z.string() }).gives<void>(),
 
   'feeds.list': takes({}).gives<FeedView[]>(),
+  /** The picture in base 64, if its site has one. */
+  'feeds.icon': takes({ id }).gives<string | null>(),
   /** A feed with its secrets, for editing. */
   'feeds.draft': takes({ id }).gives<FeedDraft>(),
   'feeds.preview': takes({ feed: feedDraftSchema, ticket }).gives<FeedPreview>(),

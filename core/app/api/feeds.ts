@@ -57,6 +57,7 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
   }
 
   return {
+    'feeds.icon': ({ id }) => services.feedIcons.of(feeds.get(id)),
     'feeds.list'() {
       const searched = new Set(searcher.searchable())
       return feeds.all.map((feed) => view(feed, searched))
