@@ -64,6 +64,12 @@ export async function findRule({ call }: Pick<Session, 'call'>, typed: string): 
   return pickOne<RuleView>('rule', typed, await call('rules.list', {}), byIdOrName)
 }
 
+/** The named rules, each once however often it is named. Throws if any name finds none. */
+export async function findRules({ call }: Pick<Session, 'call'>, typed: string[]): Promise<RuleView[]> {
+  const rules = await call('rules.list', {})
+  return [...new Set(typed.map((one) => pickOne<RuleView>('rule', one, rules, byIdOrName)))]
+}
+
 const byHashOrName: Named<TransferView> = { id: ({ infoHash }) => infoHash, name: ({ name }) => name }
 
 export async function findTransfer({ call }: Session, typed: string): Promise<TransferView> {

@@ -127,6 +127,7 @@ test('every view and dialog fits 900×600 and passes axe, light and dark', async
   })
 
   await button(page, 'Rules').click()
+  await inspect('Rules')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('list', { name: 'Near misses' })).toBeVisible()
   for (const folded of await page.locator('summary').all()) await folded.click()

@@ -92,7 +92,7 @@ test('a damaged file is restored, and the window says so until dismissed', async
   await writeFile(join(profile.configDir, 'rss', 'rules.json'), '{"version": 1, "ru')
   const { page } = await launch()
   await button(page, 'Rules').click()
-  await expect(page.getByRole('option', { name: /^Amber/ })).toBeVisible()
+  await expect(page.getByRole('row', { name: /Amber/ })).toBeVisible()
   await expect(page.getByRole('alert')).toContainText(/rules\.json was damaged.*restored/)
   await button(page, 'Dismiss').click()
   await expect(page.getByRole('alert')).toHaveCount(0)

@@ -147,14 +147,14 @@ test('a saved rule places its matches, remembers them and says why', async ({ si
 
   await test.step('one that lost its feeds is switched off, and widens only when told to', async () => {
     await call('feeds.remove', { id: feed.id })
-    const rule = page.getByRole('option', { name: /^Harbor/ })
-    await expect(rule).not.toBeChecked()
+    const rule = page.getByRole('row', { name: /Harbor/ })
+    await expect(rule).toContainText('Problem')
     await expect(rule).toContainText(/feed.*removed|removed.*feed|no feed/i)
     await rule.dblclick()
     await field('Enabled').check()
     await button(dialog, 'Save').click()
     await button(page, 'Read every feed').click()
-    await expect(rule).toBeChecked()
+    await expect(rule.getByText('On', { exact: true })).toBeVisible()
     expect(await call('rules.list', {})).toMatchObject([{ feeds: 'all' }])
   })
 })

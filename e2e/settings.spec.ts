@@ -4,7 +4,7 @@ import { launchApp } from './support/app'
 import { rss } from './support/feed-xml'
 import { expect, test } from './support/fixtures'
 import { makeProfile } from './support/profile'
-import { answerChooser, articles, button, callerOf, subscribe } from './support/window'
+import { answerChooser, articles, button, callerOf, rowsOf, subscribe } from './support/window'
 
 const SWITCH = 'Download new articles’ torrents automatically'
 const INTERVAL = 'Refresh every (minutes)'
@@ -14,26 +14,26 @@ test('rules are duplicated, reordered, switched, searched and removed', async ({
   const call = callerOf(page)
   await subscribe(page, site, 'Shows', [])
   for (const name of ['Amber', 'Reef', 'Salt']) await call('rules.add', { rule: { name, mustContain: name } })
-  const list = page.getByRole('listbox', { name: 'Rules' })
-  const rules = list.getByRole('option')
-  await button(page, 'Rules').click()
-  await expect(rules).toHaveText([/^Amber/, /^Reef/, /^Salt/])
+  const list = page.getByRole('grid', { name: 'Rules' })
+  const rules = rowsOf(page, 'Rules')
+  await page.keyboard.press('ControlOrMeta+,')
+  await expect(rules).toHaveText([/^\dAmber/, /^\dReef/, /^\dSalt/])
 
   await list.press('Alt+ArrowDown')
-  await expect(rules).toHaveText([/^Reef/, /^Amber/, /^Salt/])
+  await expect(rules).toHaveText([/^\dReef/, /^\dAmber/, /^\dSalt/])
   await rules.last().dragTo(rules.first())
-  await expect(rules).toHaveText([/^Salt/, /^Reef/, /^Amber/])
+  await expect(rules).toHaveText([/^\dSalt/, /^\dReef/, /^\dAmber/])
   await list.press('Space')
-  await expect(rules.first()).not.toBeChecked()
+  await expect(rules.first()).toContainText('Off')
 
   await page.getByLabel(SWITCH).check()
   await expect(page.getByRole('contentinfo')).toContainText('Auto-download on')
   site.serve('/Shows', rss('Shows', articles(['Amber Reef Salt'])))
   await page.keyboard.press('Shift+F5')
-  await expect(rules).toHaveText([/No match yet/, /Last match.*Amber Reef Salt/, /No match yet/])
+  await expect(rules).toHaveText([/No match yet/, /· Amber Reef Salt/, /No match yet/])
 
   await page.getByLabel('Search rules').fill('amb')
-  await expect(rules).toHaveText([/^Amber/])
+  await expect(rules).toHaveText([/^\dAmber/])
   await button(page, 'Duplicate').click()
   await expect(rules).toHaveCount(2)
   await button(page, 'Edit…').click()
@@ -43,7 +43,7 @@ test('rules are duplicated, reordered, switched, searched and removed', async ({
   await rules.first().click()
   await button(page, 'Remove').click()
   await button(page.getByRole('dialog'), 'Remove').click()
-  await expect(rules).toHaveText([/^Amber again/])
+  await expect(rules).toHaveText([/^\dAmber again/])
   await button(page, 'Add…').click()
   await expect(page.getByRole('dialog', { name: 'New rule' })).toBeVisible()
 })

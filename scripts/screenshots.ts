@@ -54,9 +54,9 @@ try {
     await shoot(page, 'shows-tab')
 
     await page.getByRole('button', { name: 'Rules', exact: true }).click()
-    await page.getByRole('listbox', { name: 'Rules' }).waitFor()
+    await page.getByRole('grid', { name: 'Rules' }).waitFor()
     await shoot(page, 'settings')
-    await page.getByRole('option', { name: /^Amber Harbor/ }).dblclick()
+    await page.getByRole('row', { name: /^\d+ Amber Harbor/ }).dblclick()
     await page.getByLabel('Must not contain').fill('german dubbed')
     await page.getByLabel('Episode filter', { exact: true }).fill('2x3-')
     await page.getByRole('button', { name: /Save and add/ }).click({ trial: true })

@@ -1,7 +1,7 @@
 import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import type { Reason } from '../../shared/model/reason'
-import { type RuleDraft, ruleSchema } from '../../shared/model/rule'
-import type { Preview, PreviewRow, Verdict } from '../../shared/model/verdict'
+import { type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
+import type { Caught, Preview, PreviewRow, Verdict } from '../../shared/model/verdict'
 import { type CompiledRule, compileRule } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import { showReason } from '../../shared/rules/reason-words'
@@ -122,6 +122,22 @@ export class Previewer {
         nearMisses.map(({ article, reason }) => ({ article, outcome: 'miss', ...showReason(reason) })),
       ),
     }
+  }
+
+  /** What these rules would catch, were they saved as given. One that is switched off catches nothing. */
+  async countCaught(edited: Rule[]): Promise<Caught> {
+    const { matcher, rules } = this.#with
+    const running = new Map(rules.enabled.map((compiled) => [compiled.rule.id, compiled]))
+    for (const rule of edited)
+      if (rule.enabled) running.set(rule.id, compileRule(rule))
+      else running.delete(rule.id)
+    const counted = new Set(edited.flatMap(({ id }) => running.get(id) ?? []))
+    const byFeed = matcher.stored()
+    const { wanted } = await matcher.match([...counted], byFeed)
+    const order = rules.all.flatMap(({ id }) => running.get(id) ?? [])
+    const plan = await forecast(this.#with, order, [...wanted.keys()], byFeed)
+    const adds = plan.flat().filter(({ compiled, outcome }) => outcome === 'add' && counted.has(compiled))
+    return { matches: wanted.size, wouldAdd: adds.length }
   }
 
   /** A search result that the rule is being made from is stored only once the rule is saved. */

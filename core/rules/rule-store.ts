@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { hasNoFeeds, type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
-import { type CompiledRule, compileRule, problemOf, readConditions } from '../../shared/rules/compile'
-import { remember } from '../../shared/util/collections'
+import { type CompiledRule, problemOf, readConditions } from '../../shared/rules/compile'
+import { problemAfterEdit } from '../../shared/rules/rule-state'
+import { movedTo, remember } from '../../shared/util/collections'
 import { InputError, WeirError } from '../../shared/util/errors'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
@@ -57,6 +58,12 @@ export class RuleStore {
     return rule
   }
 
+  /** Each once, in the order asked for. */
+  getMany(ids: string[]): Rule[] {
+    const byId = new Map(this.all.map((rule) => [rule.id, rule]))
+    return Array.from(new Set(ids), (id) => byId.get(id) ?? this.get(id))
+  }
+
   async add(drafts: (RuleDraft & Partial<Rule>)[], at = Number.POSITIVE_INFINITY): Promise<Rule[]> {
     const added = drafts.map((draft) => withListedFeeds(ruleSchema.parse({ ...draft, id: newId() })))
     await this.#change((rules) => {
@@ -68,21 +75,36 @@ export class RuleStore {
   }
 
   async edit(id: string, changes: Partial<Rule>): Promise<Rule> {
-    await this.#change((rules) => {
-      const edited = withListedFeeds({ ...this.get(id), ...changes })
-      if (edited.enabled) edited.problem = null
-      checkRule(edited, rules)
-      return rules.map((rule) => (rule.id === id ? edited : rule))
-    })
+    await this.editMany([id], () => changes)
     return this.get(id)
   }
 
-  remove(id: string): Promise<void> {
-    return this.#change((rules) => rules.filter((rule) => rule.id !== id))
+  /** One rule that cannot take its changes leaves all as they were. */
+  editMany(ids: string[], changesOf: (rule: Rule) => Partial<Rule>): Promise<void> {
+    return this.#change((rules) => {
+      const edited = new Map<Rule, Rule>()
+      for (const before of this.getMany(ids)) {
+        const changes = changesOf(before)
+        const rule = withListedFeeds({ ...before, ...changes })
+        if (rule.enabled || changes.problem === undefined) rule.problem = problemAfterEdit(before, rule)
+        edited.set(before, rule)
+      }
+      const all = rules.map((rule) => edited.get(rule) ?? rule)
+      for (const rule of edited.values()) checkRule(rule, all, edited.size > 1)
+      return all
+    })
   }
 
-  move(id: string, to: number): Promise<void> {
-    return this.#change((rules) => rules.filter((rule) => rule.id !== id).toSpliced(to, 0, this.get(id)))
+  remove(...ids: string[]): Promise<void> {
+    const removed = new Set(ids)
+    return this.#change((rules) => rules.filter(({ id }) => !removed.has(id)))
+  }
+
+  move(ids: string[], to: number): Promise<void> {
+    return this.#change((rules) => {
+      const moved = new Set(this.getMany(ids))
+      return movedTo(rules, (rule) => moved.has(rule), to)
+    })
   }
 
   async switchOff(id: string, problem: string): Promise<void> {
@@ -136,7 +158,7 @@ function withListedFeeds(rule: Rule): Rule {
   return rule.feeds === 'all' && rule.folders.length > 0 ? { ...rule, feeds: [] } : rule
 }
 
-function checkRule(rule: Rule, all: readonly Rule[]): void {
+function checkRule(rule: Rule, all: readonly Rule[], isOneOfMany = false): void {
   if (!rule.name) throw new InputError('A rule needs a name')
   if (all.some(({ id, name }) => id !== rule.id && name === rule.name)) {
     throw new InputError(`There is already a rule named “${rule.name}”`)
@@ -144,5 +166,6 @@ function checkRule(rule: Rule, all: readonly Rule[]): void {
   if (rule.enabled && hasNoFeeds(rule)) throw new InputError(`“${rule.name}” has no feeds: choose some first`)
   checkFolder('library', rule.library ?? '')
   // An imported rule that does not read is kept, switched off, so that it can be mended.
-  if (!rule.problem) compileRule(rule)
+  const unreadable = rule.problem ? null : problemOf(readConditions(rule))
+  if (unreadable) throw new InputError(isOneOfMany ? `“${rule.name}”: ${unreadable}` : unreadable)
 }

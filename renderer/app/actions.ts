@@ -3,6 +3,7 @@ import { summariseRun } from '../../shared/rules/summary'
 import { articleActions } from '../articles/article-actions'
 import { feedActions } from '../feeds/feed-actions'
 import { importActions } from '../importing/import-actions'
+import { ruleActions } from '../rules/rule-actions'
 import { searchActions } from '../search/search-actions'
 import { backupActions } from '../settings/backup-page'
 import { showActions } from '../shows/show-actions'
@@ -10,7 +11,7 @@ import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
 import { call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
-import { focusInView, showRules, showView } from './navigation'
+import { focusInView, showView } from './navigation'
 import { attempt, showToast } from './toasts'
 
 export function openSources(sources: string[]): void {
@@ -23,6 +24,7 @@ const actions: Record<CommandId, Action> = {
   ...articleActions,
   ...searchActions,
   ...showActions,
+  ...ruleActions,
   ...transferActions,
   ...importActions,
   ...backupActions,
@@ -31,7 +33,7 @@ const actions: Record<CommandId, Action> = {
     run: async () => openSources(await call('desktop.pickFiles', { title: 'Torrent files', extensions: ['torrent'] })),
   },
   newRule: { run: () => openDialog({ kind: 'rule' }) },
-  showRules: { run: showRules },
+  showRules: { run: () => showView('rules') },
   runRules: { run: async () => showToast(summariseRun(await call('rules.run', {}))) },
   showSettings: { run: () => showView('settings') },
   quit: { run: () => call('desktop.quit', {}) },

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { RssView } from '../articles/rss-view'
 import { HistoryView } from '../history/history-view'
 import { LogView } from '../history/log-view'
+import { RulesView } from '../rules/rule-list'
 import { SettingsView } from '../settings/settings-view'
 import { ShowsView } from '../shows/shows-view'
 import { TransfersView } from '../transfers/transfers-view'
@@ -14,7 +15,14 @@ import { StatusBar } from './status-bar'
 import { dismiss, useToasts } from './toasts'
 import { TopBar } from './top-bar'
 
-const VIEWS = { transfers: TransfersView, history: HistoryView, shows: ShowsView, log: LogView, settings: SettingsView }
+const VIEWS = {
+  transfers: TransfersView,
+  history: HistoryView,
+  shows: ShowsView,
+  rules: RulesView,
+  log: LogView,
+  settings: SettingsView,
+}
 
 function Toasts(): ReactNode {
   return (

@@ -1,6 +1,7 @@
 import { isMagnet, isWebLink } from '../../shared/util/magnet'
 import { useArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
+import { useRuleTable } from '../rules/rule-table-store'
 import { useShows } from '../shows/shows-store'
 import { useTransferFilter, useTransferSelection, useTransfers } from '../transfers/transfers-store'
 import { availableCommands, isOn, openSources, runCommand } from './actions'
@@ -41,6 +42,7 @@ function keepMenuCurrent(): void {
     useArticles,
     useFeeds,
     useShows,
+    useRuleTable,
     useTransfers,
     useTransferFilter,
     useTransferSelection,

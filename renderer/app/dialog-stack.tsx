@@ -8,6 +8,7 @@ import { ImportDialog } from '../importing/import-dialog'
 import { NeedsYouDialog } from '../notices/needs-you'
 import { TargetDialog } from '../notices/target-dialog'
 import { EpisodesDialog } from '../rules/episodes-dialog'
+import { ManyRulesDialog } from '../rules/many-rules-dialog'
 import { RuleDialog } from '../rules/rule-dialog'
 import { FollowDialog } from '../shows/follow-dialog'
 import { NamesDialog } from '../shows/names-dialog'
@@ -50,6 +51,8 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <FeedDialog id={dialog.id} source={dialog.source} />
     case 'rule':
       return <RuleDialog id={dialog.id} start={dialog.start} chosenId={dialog.chosenId} />
+    case 'many-rules':
+      return <ManyRulesDialog ids={dialog.ids} />
     case 'follow':
       return <FollowDialog />
     case 'show-names':

@@ -19,6 +19,7 @@ export interface Question {
 export type OpenDialog =
   | { kind: 'feed'; id?: string; source?: FeedDraft['source'] }
   | { kind: 'rule'; id?: string; start?: Partial<RuleDraft>; chosenId?: string }
+  | { kind: 'many-rules'; ids: string[] }
   | { kind: 'follow' }
   | { kind: 'show-names'; show: ShowView }
   | { kind: 'episodes'; ruleId: string }

@@ -37,8 +37,8 @@ export function showView(view: View, settingsPage = useNavigation.getState().set
   focusView()
 }
 
-export function showRules(): void {
+export function showRuleSettings(): void {
   showView('settings', 'RSS')
   document.getElementById('rules')?.scrollIntoView()
-  focusInView('#rules [role=listbox]', '#rules input')
+  focusInView('#rules input')
 }

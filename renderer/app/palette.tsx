@@ -1,26 +1,25 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { Modal, useCloseDialog } from '../ui/dialog'
 import { Keys } from '../ui/keys'
 import { scrollIntoView } from '../ui/list-box'
 import { indexAfterKey } from '../ui/list-keys'
-import { isEnabled, runCommand } from './actions'
+import { call } from './bridge'
+import { useLive } from './live'
+import { type Entry, findEntries } from './palette-entries'
+import { attempt } from './toasts'
 
 export function Palette(): ReactNode {
   const close = useCloseDialog()
   const [typed, setTyped] = useState('')
   const [index, setIndex] = useState(0)
-  const words = typed.toLowerCase().split(/\s+/)
-  const found = commandIds.filter((id) => {
-    const text = `${commands[id].label} ${commands[id].menu}`.toLowerCase()
-    return id !== 'palette' && isEnabled(id) && words.every((word) => text.includes(word))
-  })
+  const shows = useLive([], null, () => call('shows.list', { latest: 1 })).value
+  const found = findEntries(typed, shows ?? [])
 
-  function choose(id: CommandId | undefined): void {
-    if (!id) return
+  function choose(entry: Entry | undefined): void {
+    if (!entry) return
     flushSync(close)
-    runCommand(id)
+    attempt(entry.open())
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -37,8 +36,8 @@ export function Palette(): ReactNode {
         aria-label="Command"
         aria-expanded
         aria-controls="palette-commands"
-        aria-activedescendant={found[index] && `palette-${found[index]}`}
-        placeholder="Type a command"
+        aria-activedescendant={found[index] && `palette-${index}`}
+        placeholder="Type a command, or the name of a feed, show, rule or transfer"
         value={typed}
         onKeyDown={onKeyDown}
         onChange={({ target }) => {
@@ -47,25 +46,23 @@ export function Palette(): ReactNode {
         }}
       />
       <div id="palette-commands" className="list" role="listbox" aria-label="Commands">
-        {found.map((id, position) => (
+        {found.map((entry, position) => (
           <button
-            key={id}
+            key={entry.key}
             type="button"
-            id={`palette-${id}`}
+            id={`palette-${position}`}
             role="option"
             tabIndex={-1}
             aria-selected={position === index}
             ref={position === index ? scrollIntoView : undefined}
-            onClick={() => choose(id)}
+            onClick={() => choose(entry)}
           >
-            <span className="grow">
-              {commands[id].label} <span className="muted">{commands[id].menu}</span>
-            </span>
-            <Keys of={id} />
+            <span className="clipped">{entry.label}</span> <span className="muted palette-kind">{entry.kind}</span>
+            {entry.command && <Keys of={entry.command} />}
           </button>
         ))}
       </div>
-      {found.length === 0 && <p className="muted">No command has those words. Try fewer.</p>}
+      {found.length === 0 && <p className="muted">Nothing has those words. Try fewer.</p>}
     </Modal>
   )
 }

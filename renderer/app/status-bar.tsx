@@ -8,7 +8,7 @@ import { useTransfers } from '../transfers/transfers-store'
 import { useNow } from '../ui/use-now'
 import { call } from './bridge'
 import { useLive } from './live'
-import { showRules, showView } from './navigation'
+import { showRuleSettings, showView } from './navigation'
 
 function NextRefresh(): ReactNode {
   const now = useNow()
@@ -34,7 +34,7 @@ export function StatusBar(): ReactNode {
         {last?.message ?? 'Ready'}
       </button>
       <NeedsYouButton />
-      <button type="button" title="Show the rules" onClick={showRules}>
+      <button type="button" title="Show the setting" onClick={showRuleSettings}>
         {autoDownload ? <Zap className="good" /> : <ZapOff />}
         Auto-download {autoDownload ? 'on' : 'off'}
       </button>

@@ -44,11 +44,9 @@ export function TopBar(): ReactNode {
         <Tab view="history" icon={History} label="History" />
         <Tab view="rss" icon={Rss} label="RSS" count={unread} />
         <Tab view="shows" icon={Tv} label="Shows" count={needingYou} />
+        <Tab view="rules" icon={ListFilter} label="Rules" />
         <Tab view="log" icon={ScrollText} label="Event Log" />
       </nav>
-      <Button icon={ListFilter} onClick={() => runCommand('showRules')}>
-        Rules
-      </Button>
       <Button icon={Search} onClick={() => runCommand('palette')}>
         Commands <Keys of="palette" />
       </Button>

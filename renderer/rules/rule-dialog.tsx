@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { hasNoFeeds, type RuleDraft, ruleDraftSchema } from '../../shared/model/rule'
 import type { Preview } from '../../shared/model/verdict'
 import { problemOf, readConditions, takesEverything } from '../../shared/rules/compile'
+import { problemAfterEdit } from '../../shared/rules/rule-state'
 import { summariseRun } from '../../shared/rules/summary'
 import { call } from '../app/bridge'
 import { confirm } from '../app/dialogs'
@@ -110,7 +111,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
       title={isFollowing ? `${id ? 'You already follow' : 'Follow'} ${start?.show}` : id ? 'Edit rule' : 'New rule'}
       size="full"
       badge={<Check label="Enabled" {...bind('enabled')} />}
-      problem={problem ?? error ?? (draft.enabled ? null : saved?.problem)}
+      problem={problem ?? error ?? (saved && problemAfterEdit(saved, draft))}
       onSubmit={() => !problem && submit(() => save(false))}
       buttons={
         <>

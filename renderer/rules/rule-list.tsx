@@ -1,152 +1,97 @@
-import { GripVertical, Square, SquareCheck } from 'lucide-react'
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
-import { nameKeyPress } from '../../shared/api/keys'
-import type { RuleView } from '../../shared/model/rule'
-import { hasNoFeeds } from '../../shared/model/rule'
-import { takesEverything } from '../../shared/rules/compile'
-import { summariseRule } from '../../shared/rules/summary'
-import { formatShortDate } from '../../shared/util/dates'
+import { ListFilter } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { runCommand } from '../app/actions'
-import { bridge, call } from '../app/bridge'
-import { confirm, openDialog } from '../app/dialogs'
 import { focusInView } from '../app/navigation'
-import { attempt } from '../app/toasts'
 import { Button } from '../ui/button'
 import { SearchBox } from '../ui/fields'
-import { ListBox } from '../ui/list-box'
-import { confirmTakingEverything, confirmWidening } from './rule-dialog'
-import { useRules } from './rules-store'
+import { Empty } from '../ui/notes'
+import { AutoDownloadOff } from './auto-download-off'
+import { isInOrder } from './rule-actions'
+import { RuleTable } from './rule-table'
+import { chosenRules, listRules, SCOPES, type Scope, useRuleTable } from './rule-table-store'
 
-const DRAG_TYPE = 'application/x-weir-rule'
-
-export async function toggleRule(rule: RuleView): Promise<void> {
-  const widens = !rule.enabled && hasNoFeeds(rule)
-  if (widens && !(await confirmWidening())) return
-  if (!rule.enabled && takesEverything(rule) && !(await confirmTakingEverything())) return
-  await call('rules.edit', { id: rule.id, changes: { enabled: !rule.enabled, feeds: widens ? 'all' : rule.feeds } })
-}
-
-async function remove({ id, name }: RuleView): Promise<void> {
-  if (await confirm(`Remove ${name}?`, 'What it has added stays, and so does the history.', 'Remove'))
-    await call('rules.remove', { id })
-}
-
-function edit({ id }: RuleView): void {
-  openDialog({ kind: 'rule', id })
-}
-
-function RuleRow({ rule }: { rule: RuleView }): ReactNode {
-  const { name, enabled, problem, lastMatch } = rule
-  const Tick = enabled ? SquareCheck : Square
+function Toolbar(): ReactNode {
+  const { all, search, scope } = useRuleTable()
   return (
-    <>
-      <GripVertical className="muted" />
-      <Tick
-        className={`tick ${enabled ? 'accent' : 'muted'}`}
-        onClick={() => attempt(toggleRule(rule))}
-        onDoubleClick={(event) => event.stopPropagation()}
+    <div className="toolbar">
+      <SearchBox
+        label="Search rules"
+        value={search}
+        onChange={(search) => listRules({ search })}
+        onDown={() => focusInView('.rule-table [role=grid]')}
       />
-      <div className="grow">
-        <div className="clipped">{name}</div>
-        <div className={`hint clipped ${problem ? 'bad' : ''}`}>{problem ?? summariseRule(rule)}</div>
-      </div>
-      <span className="hint clipped aside" title={lastMatch?.title}>
-        {lastMatch ? `Last match ${formatShortDate(Date.parse(lastMatch.time))}: ${lastMatch.title}` : 'No match yet'}
-      </span>
-    </>
+      {(Object.keys(SCOPES) as Scope[]).map((one) => (
+        <button
+          key={one}
+          type="button"
+          className="tab"
+          aria-pressed={one === scope}
+          onClick={() => listRules({ scope: one })}
+        >
+          {one} <span className="muted figures">{all.filter(SCOPES[one]).length.toLocaleString('en')}</span>
+        </button>
+      ))}
+      <span className="grow" />
+      <Button disabled={all.length === 0} onClick={() => runCommand('runRules')}>
+        Run rules now
+      </Button>
+      <Button look="primary" onClick={() => runCommand('newRule')}>
+        Add…
+      </Button>
+    </div>
   )
 }
 
-export function RuleList(): ReactNode {
-  const rules = useRules() ?? []
-  const [search, setSearch] = useState('')
-  const [chosenId, setChosenId] = useState<string | null>(null)
-  const [dropId, setDropId] = useState<string | null>(null)
-  const words = search.toLowerCase().split(/\s+/)
-  const found = rules.filter((rule) =>
-    words.every((word) => `${rule.name} ${summariseRule(rule)}`.toLowerCase().includes(word)),
-  )
-  const chosen = found.find(({ id }) => id === chosenId) ?? found[0]
-  const moveTo = (id: string, target?: RuleView): void =>
-    attempt(target && call('rules.move', { id, to: rules.indexOf(target) }))
-
-  function onKeyDown(event: KeyboardEvent): void {
-    const step = event.altKey ? { ArrowUp: -1, ArrowDown: 1 }[event.key] : undefined
-    if (!chosen) return
-    setChosenId(chosen.id)
-    if (step) moveTo(chosen.id, found[found.indexOf(chosen) + step])
-    else if (event.key === ' ') attempt(toggleRule(chosen))
-    else if (nameKeyPress(event, bridge.isMac) === 'Delete') attempt(remove(chosen))
-    else return
-    event.preventDefault()
-  }
-
-  const optionProps = (rule: RuleView): ComponentProps<'div'> => ({
-    'aria-checked': rule.enabled,
-    draggable: true,
-    onDragStart: ({ dataTransfer }) => dataTransfer.setData(DRAG_TYPE, rule.id),
-    className: rule.id === dropId && rule !== chosen ? 'drop-target' : undefined,
-    onDragEnter: ({ dataTransfer }) => dataTransfer.types.includes(DRAG_TYPE) && setDropId(rule.id),
-    onDragEnd: () => setDropId(null),
-    onDrop(event) {
-      const id = event.dataTransfer.getData(DRAG_TYPE)
-      if (id) event.preventDefault()
-      if (id) moveTo(id, rule)
-    },
-  })
-
+function ChosenBar(): ReactNode {
+  const table = useRuleTable()
+  const chosen = chosenRules(table)
+  const isNone = chosen.length === 0
   return (
-    <>
-      <div className="row wrapping">
-        <Button onClick={() => runCommand('newRule')}>Add…</Button>
-        <Button disabled={!chosen} onClick={() => chosen && edit(chosen)}>
-          Edit…
-        </Button>
-        <Button disabled={!chosen} onClick={() => attempt(chosen && remove(chosen))}>
-          Remove
-        </Button>
-        <Button
-          disabled={!chosen}
-          onClick={() =>
-            attempt(chosen && call('rules.duplicate', { id: chosen.id }).then(({ id }) => setChosenId(id)))
-          }
-        >
-          Duplicate
-        </Button>
-        <Button disabled={rules.length === 0} onClick={() => runCommand('runRules')}>
-          Run rules now
-        </Button>
-        <SearchBox
-          label="Search rules"
-          value={search}
-          onChange={setSearch}
-          onDown={() => focusInView('#rules [role=listbox]')}
-        />
-      </div>
-      {found.length === 0 ? (
-        <p className="boxed placeholder">
-          {rules.length === 0
-            ? 'No rules yet. Add… shows what one would catch as you type.'
-            : 'No rule has those words. Try fewer.'}
-        </p>
+    <div className="toolbar chosen-rules">
+      <Button disabled={isNone} onClick={() => runCommand('editRules')}>
+        {chosen.length > 1 ? `Edit ${chosen.length.toLocaleString('en')} rules…` : 'Edit…'}
+      </Button>
+      <Button disabled={isNone} onClick={() => runCommand('toggleRules')}>
+        {!isNone && chosen.every(({ enabled }) => enabled) ? 'Switch off' : 'Switch on'}
+      </Button>
+      <Button disabled={chosen.length !== 1} onClick={() => runCommand('duplicateRule')}>
+        Duplicate
+      </Button>
+      <Button disabled={isNone} onClick={() => runCommand('removeRules')}>
+        Remove
+      </Button>
+      <span className="hint grow">
+        The first enabled rule that wants an article takes it.{' '}
+        {isInOrder(table) ? 'Drag, or press Alt+↑ and Alt+↓, to reorder.' : 'Sort by Order to reorder.'}
+      </span>
+    </div>
+  )
+}
+
+/** The rules with all that acts on them, for the Rules tab and for Settings. */
+export function RuleList(): ReactNode {
+  const hasRules = useRuleTable(({ all }) => all.length > 0)
+  const hasRows = useRuleTable(({ listed }) => listed.length > 0)
+  return (
+    <div className="rule-list">
+      <Toolbar />
+      {hasRows ? (
+        <RuleTable />
       ) : (
-        <ListBox
-          label="Rules"
-          className="boxed tall"
-          items={found}
-          chosenId={chosen?.id ?? null}
-          onChoose={({ id }) => setChosenId(id)}
-          onOpen={edit}
-          onKeyDown={onKeyDown}
-          optionProps={optionProps}
-        >
-          {(rule) => <RuleRow rule={rule} />}
-        </ListBox>
+        <Empty icon={ListFilter} title={hasRules ? 'No such rule' : 'No rules yet'}>
+          {hasRules ? 'Try fewer words, or All.' : 'Add… shows what a rule would catch as you type.'}
+        </Empty>
       )}
-      <p className="hint">
-        The first enabled rule that wants an article takes it. Drag, or press Alt+↑ and Alt+↓, to reorder; Space
-        switches a rule on or off.
-      </p>
-    </>
+      <ChosenBar />
+    </div>
+  )
+}
+
+export function RulesView(): ReactNode {
+  return (
+    <div className="column">
+      <AutoDownloadOff />
+      <RuleList />
+    </div>
   )
 }

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp } from 'lucide-react'
 import {
+  type ComponentProps,
   type KeyboardEvent,
   type MouseEvent,
   type ReactNode,
@@ -44,6 +45,8 @@ interface Props<Row> {
   /** Undefined for a row that has not arrived yet. */
   rowAt(index: number): Row | undefined
   rowClass?(row: Row): string
+  /** More attributes for a row, as for dragging it. */
+  rowProps?(row: Row): ComponentProps<'div'>
   selection: Selection<Row>
   sort?: { id: string; descending: boolean; onSort(id: string): void }
   /** A new object scrolls by that many rows, or to the top. */
@@ -160,6 +163,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     return (
       <div
         key={index}
+        {...props.rowProps?.(row)}
         id={prefix + index}
         role="row"
         aria-rowindex={index + 2}

@@ -31,7 +31,7 @@ import type { EpisodeDetails, ShowSearch, ShowView } from '../model/show-view'
 import { type Placement, placementSchema, type TakeView } from '../model/take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
 import { QUEUE_MOVES } from '../model/transfer'
-import type { Preview, RuleVerdict } from '../model/verdict'
+import type { Caught, Preview, RuleVerdict } from '../model/verdict'
 import { type Caller, patch, takes } from './contract'
 
 const id = z.string()
@@ -134,9 +134,14 @@ export const calls = {
   'rules.list': takes({}).gives<RuleView[]>(),
   'rules.add': takes({ rule: ruleDraftSchema }).gives<RuleView>(),
   'rules.edit': takes({ id, changes: patch<RuleDraft>() }).gives<RuleView>(),
-  'rules.remove': takes({ id }).gives<void>(),
+  /** Changes all of the rules, or none. */
+  'rules.editMany': takes({ ids, changes: patch<RuleDraft>() }).gives<RuleView[]>(),
+  /** What these rules would catch of the stored articles after the changes. It changes nothing. */
+  'rules.countCaught': takes({ ids, changes: patch<RuleDraft>().default({}) }).gives<Caught>(),
+  'rules.remove': takes({ ids }).gives<void>(),
   'rules.duplicate': takes({ id }).gives<RuleView>(),
-  'rules.move': takes({ id, to: count }).gives<void>(),
+  /** Puts the rules together, in their present order, with `to` other rules before them. */
+  'rules.move': takes({ ids, to: count }).gives<void>(),
   /** Changes nothing. `quick` judges only the newest matches when there are very many. */
   'rules.preview': takes({
     id: id.optional(),

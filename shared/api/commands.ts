@@ -1,5 +1,5 @@
-export type View = 'transfers' | 'history' | 'rss' | 'shows' | 'log' | 'settings'
-export const MENUS = ['File', 'View', 'Feed', 'Article', 'Show', 'Transfer', 'Help'] as const
+export type View = 'transfers' | 'history' | 'rss' | 'shows' | 'rules' | 'log' | 'settings'
+export const MENUS = ['File', 'View', 'Feed', 'Article', 'Show', 'Rule', 'Transfer', 'Help'] as const
 
 export interface Command {
   label: string
@@ -19,7 +19,6 @@ const table = {
   addLink: { label: 'Add Magnet or Link…', keys: ['Mod+U'], menu: 'File' },
   addFile: { label: 'Add Torrent File…', keys: ['Mod+O'], menu: 'File' },
   newRule: { label: 'New Rule…', keys: ['Mod+Shift+N'], menu: 'File', startsGroup: true },
-  showRules: { label: 'Rules…', menu: 'File' },
   runRules: { label: 'Run RSS Rules Now', menu: 'File' },
   import: { label: 'Import…', menu: 'File', startsGroup: true },
   exportFeeds: { label: 'Export Feeds (OPML)…', menu: 'File' },
@@ -34,6 +33,7 @@ const table = {
   showRss: { label: 'RSS Feeds…', keys: ['Mod+R', 'Mod+3'], menu: 'View' },
   showLog: { label: 'Event Log', keys: ['Mod+4'], menu: 'View' },
   showShows: { label: 'Shows', keys: ['Mod+5'], menu: 'View' },
+  showRules: { label: 'Rules', keys: ['Mod+6'], menu: 'View' },
   filter: { label: 'Filter', keys: ['Mod+F'], menu: 'View', startsGroup: true },
   toggleUnreadOnly: { label: 'Toggle Unread Only', keys: ['U'], menu: 'View', view: 'rss' },
   palette: { label: 'Command Palette…', keys: ['Mod+Shift+P', 'Mod+K'], menu: 'View', startsGroup: true },
@@ -72,6 +72,15 @@ const table = {
   unfollow: { label: 'Unfollow…', keys: ['Delete'], menu: 'Show', view: 'shows' },
   followByName: { label: 'Follow a Show…', keys: ['L'], menu: 'Show', view: 'shows', startsGroup: true },
   findMissing: { label: 'Find Missing Episodes', keys: ['Shift+S'], menu: 'Show', view: 'shows' },
+
+  editRules: { label: 'Edit…', keys: ['Enter', 'F2'], menu: 'Rule', view: 'rules' },
+  toggleRules: { label: 'Switch On or Off', menu: 'Rule', view: 'rules' },
+  duplicateRule: { label: 'Duplicate', menu: 'Rule' },
+  rulesToTop: { label: 'Move to Top', keys: ['T'], menu: 'Rule', view: 'rules', startsGroup: true },
+  rulesUp: { label: 'Move Up', keys: ['U'], menu: 'Rule', view: 'rules' },
+  rulesDown: { label: 'Move Down', keys: ['D'], menu: 'Rule', view: 'rules' },
+  rulesToBottom: { label: 'Move to Bottom', keys: ['B'], menu: 'Rule', view: 'rules' },
+  removeRules: { label: 'Remove…', keys: ['Delete'], menu: 'Rule', view: 'rules', startsGroup: true },
 
   pause: { label: 'Pause', keys: ['P'], menu: 'Transfer', view: 'transfers' },
   resume: { label: 'Resume', keys: ['R'], menu: 'Transfer', view: 'transfers' },

@@ -64,3 +64,9 @@ export function mostTellingFirst<One extends Verdict>(verdicts: One[]): One[] {
 export function isUnrelated({ reasonCode }: Verdict): boolean {
   return UNRELATED.includes(reasonCode)
 }
+
+/** How many stored articles some rules want, and how many of those Run Rules Now would have them add. */
+export interface Caught {
+  matches: number
+  wouldAdd: number
+}

@@ -1,4 +1,5 @@
 import type { RuleDraft, RunSummary } from '../model/rule'
+import type { Caught } from '../model/verdict'
 import { formatSize, plural } from '../util/units'
 import { describeFollow } from './shows/follow-conditions'
 
@@ -41,4 +42,9 @@ export function summariseRun({ added, failed, waiting, notified }: RunSummary): 
     notified > 0 && `told of ${notified}`,
   ].filter(Boolean)
   return parts.length > 0 ? `The rules ${parts.join(', ')}` : 'The rules found nothing to add'
+}
+
+export function summariseCaught({ matches, wouldAdd }: Caught): string {
+  if (matches === 0) return 'No stored article matches.'
+  return `${plural(matches, 'stored article matches', 'stored articles match')}; a run would add ${wouldAdd.toLocaleString('en')} now.`
 }

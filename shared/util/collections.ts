@@ -34,3 +34,9 @@ export function bisect(from: number, to: number, comesBefore: (index: number) =>
   }
   return low
 }
+
+/** The list with the chosen items together, in their present order, after `to` of the others. */
+export function movedTo<Item>(items: readonly Item[], isChosen: (item: Item) => boolean, to: number): Item[] {
+  const others = items.filter((item) => !isChosen(item))
+  return [...others.slice(0, to), ...items.filter(isChosen), ...others.slice(to)]
+}

@@ -45,19 +45,26 @@ export function ruleHandlers({
     return draft
   }
 
+  function checkChanges(rule: Rule, changes: Partial<RuleDraft>): RuleDraft {
+    return checkReferences(check(ruleDraftSchema, { ...rule, ...changes }), rule)
+  }
+
+  async function edit(ids: string[], changes: Partial<RuleDraft>): Promise<RuleView[]> {
+    if (changes.name !== undefined && new Set(ids).size > 1) throw new InputError('Several rules cannot have one name')
+    await rules.editMany(ids, (rule) => checkChanges(rule, changes))
+    runner.review()
+    return rules.getMany(ids).map(view)
+  }
+
   return {
     'rules.list': () => rules.all.map(view),
     'rules.add': async ({ rule }) => view((await rules.add([checkReferences(rule)]))[0] as Rule),
-    async 'rules.edit'({ id, changes }) {
-      const edited = await rules.edit(
-        id,
-        checkReferences(check(ruleDraftSchema, { ...rules.get(id), ...changes }), rules.get(id)),
-      )
-      runner.review()
-      return view(edited)
-    },
-    async 'rules.remove'({ id }) {
-      await rules.remove(rules.get(id).id)
+    'rules.edit': async ({ id, changes }) => (await edit([id], changes))[0] as RuleView,
+    'rules.editMany': ({ ids, changes }) => edit(ids, changes),
+    'rules.countCaught': ({ ids, changes }) =>
+      previewer.countCaught(rules.getMany(ids).map((rule) => ({ ...rule, ...checkChanges(rule, changes) }))),
+    async 'rules.remove'({ ids }) {
+      await rules.remove(...rules.getMany(ids).map(({ id }) => id))
       runner.review()
     },
     async 'rules.duplicate'({ id }) {
@@ -69,7 +76,7 @@ export function ruleHandlers({
       const copy = { ...ruleDraftSchema.parse(original), name, enabled: false, problem: original.problem }
       return view((await rules.add([copy], rules.all.indexOf(original) + 1))[0] as Rule)
     },
-    'rules.move': ({ id, to }) => rules.move(id, to),
+    'rules.move': ({ ids, to }) => rules.move(ids, to),
     'rules.preview': ({ rule, ...options }) => previewer.preview(rule, options),
     'rules.run': async ({ id, chosenId }) => {
       await searcher.keep(chosenId ? [chosenId] : [])

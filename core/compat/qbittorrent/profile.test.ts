@@ -114,7 +114,7 @@ test('a second import undoes nothing', async () => {
   await run(core, path)
   const [a, b] = await core.call('rules.list', {})
   await core.call('rules.edit', { id: a.id, changes: { name: 'Renamed' } })
-  await core.call('rules.remove', { id: b.id })
+  await core.call('rules.remove', { ids: [b.id] })
   await core.call('feeds.remove', { id: a.feeds[0] })
   await core.call('settings.set', { changes: { networkInterface: '', refreshMinutes: 60, categories: [] } })
   expect(await run(core, join(path, 'qBittorrent'))).toMatchObject({ feeds: [], rules: [], settings: [], handled: 0 })

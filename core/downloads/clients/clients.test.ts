@@ -105,7 +105,7 @@ test('names are checked, a rename is followed, and a client in use stays', async
   await expect(remove()).rejects.toThrow('is the default')
   await core.call('settings.set', { changes: { defaultClient: null } })
   await expect(remove()).rejects.toThrow('Rules send to')
-  await core.call('rules.remove', { id: ruleId })
+  await core.call('rules.remove', { ids: [ruleId] })
   await remove()
   const [{ id }] = (await core.call('history.page', {})).rows
   expect(await core.call('history.again', { id })).toMatchObject({ status: 'failed' })
