@@ -42,7 +42,7 @@ const actions: Record<CommandId, Action> = {
   showRss: { run: () => showView('rss') },
   showShows: { run: () => showView('shows') },
   showLog: { run: () => showView('log') },
-  filter: { run: () => focusInView('input[type=search]') },
+  filter: { run: () => focusInView('input[type=search]:not(.feed-narrowing *)') },
   palette: { run: () => openDialog({ kind: 'palette' }) },
   shortcuts: { run: () => openDialog({ kind: 'shortcuts' }) },
 }

@@ -4,6 +4,7 @@ import { LinkDialog } from '../adding/link-dialog'
 import { WhyDialog } from '../articles/why-dialog'
 import { ClientDialog } from '../clients/client-dialog'
 import { FeedDialog } from '../feeds/feed-dialog'
+import { ManyFeedsDialog, RenameFolderDialog } from '../feeds/many-feeds-dialog'
 import { ImportDialog } from '../importing/import-dialog'
 import { NeedsYouDialog } from '../notices/needs-you'
 import { TargetDialog } from '../notices/target-dialog'
@@ -49,6 +50,10 @@ function contentOf(dialog: OpenDialog): ReactNode {
   switch (dialog.kind) {
     case 'feed':
       return <FeedDialog id={dialog.id} source={dialog.source} />
+    case 'feeds':
+      return <ManyFeedsDialog feeds={dialog.feeds} isMove={dialog.isMove} />
+    case 'feed-folder':
+      return <RenameFolderDialog path={dialog.path} />
     case 'rule':
       return <RuleDialog id={dialog.id} start={dialog.start} chosenId={dialog.chosenId} />
     case 'many-rules':

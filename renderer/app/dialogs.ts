@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { InputOf } from '../../shared/api/contract'
 import type { WindowCalls } from '../../shared/api/desktop'
 import type { ClientView } from '../../shared/model/client'
-import type { FeedDraft } from '../../shared/model/feed'
+import type { FeedDraft, FeedView } from '../../shared/model/feed'
 import type { TargetType, TargetView } from '../../shared/model/notice'
 import type { RuleDraft } from '../../shared/model/rule'
 import type { ShowView } from '../../shared/model/show-view'
@@ -18,6 +18,8 @@ export interface Question {
 
 export type OpenDialog =
   | { kind: 'feed'; id?: string; source?: FeedDraft['source'] }
+  | { kind: 'feeds'; feeds: FeedView[]; isMove?: boolean }
+  | { kind: 'feed-folder'; path: string }
   | { kind: 'rule'; id?: string; start?: Partial<RuleDraft>; chosenId?: string }
   | { kind: 'many-rules'; ids: string[] }
   | { kind: 'follow' }

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react'
 import { type FeedDraft, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES, refreshMinutesSchema } from '../../shared/model/feed'
 import { useSettings } from '../settings/settings-store'
 import { Check, NumberField, TextField } from '../ui/fields'
+import { FeedFolderField } from './feed-folder-field'
 
-type Basics = Pick<FeedDraft, 'name' | 'refreshMinutes' | 'enabled'>
+type Basics = Pick<FeedDraft, 'name' | 'folder' | 'refreshMinutes' | 'enabled'>
 
 interface Props {
   /** Only a saved feed can be switched off. */
@@ -15,11 +16,13 @@ interface Props {
   onChange(changes: Partial<Basics>): void
 }
 
-export function isIntervalWrong({ refreshMinutes }: Basics): boolean {
+export const INTERVAL_PROBLEM = `A whole number from ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}`
+
+export function isIntervalWrong({ refreshMinutes }: Pick<Basics, 'refreshMinutes'>): boolean {
   return refreshMinutes !== null && !refreshMinutesSchema.safeParse(refreshMinutes).success
 }
 
-/** What every kind of feed has: a name and a schedule. */
+/** What every kind of feed has: a name, a folder and a schedule. */
 export function BasicFields({ isSaved, defaultName, isFirst, value, onChange }: Props): ReactNode {
   const defaultMinutes = useSettings((settings) => settings.refreshMinutes)
   return (
@@ -35,13 +38,12 @@ export function BasicFields({ isSaved, defaultName, isFirst, value, onChange }: 
         <NumberField
           label="Refresh every (minutes)"
           placeholder={`${defaultMinutes}, as in Settings`}
-          problem={
-            isIntervalWrong(value) ? `A whole number from ${MIN_REFRESH_MINUTES} to ${MAX_REFRESH_MINUTES}` : null
-          }
+          problem={isIntervalWrong(value) ? INTERVAL_PROBLEM : null}
           value={value.refreshMinutes}
           onChange={(refreshMinutes) => onChange({ refreshMinutes })}
         />
       </div>
+      <FeedFolderField value={value.folder} onChange={(folder) => onChange({ folder })} />
       {isSaved && (
         <Check
           label="Refresh this feed"

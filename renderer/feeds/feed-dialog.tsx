@@ -33,15 +33,14 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
   }
 
   const accepted = useCertificates(({ accepted }) => accepted)
-  const asked = { url: useSettled(draft.url).trim(), access: useSettled(access) }
+  const asked = { url: useSettled(draft.url).trim(), access: useSettled(access), folder: useSettled(draft.folder) }
   const isWorthAsking = id === undefined && /[./:]./.test(asked.url)
   const retyped = useSignal(asked)
   const preview = useLive(
     [],
     [asked, accepted],
     isWorthAsking
-      ? async () =>
-          until(retyped())('feeds.preview', { feed: { url: asked.url, access: fromAccessForm(asked.access) } })
+      ? async () => until(retyped())('feeds.preview', { feed: { ...asked, access: fromAccessForm(asked.access) } })
       : null,
   )
   const edited = useSignal(draft.url)

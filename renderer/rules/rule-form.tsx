@@ -1,48 +1,21 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { RuleDraft, RuleView } from '../../shared/model/rule'
+import type { RuleView } from '../../shared/model/rule'
 import { plural } from '../../shared/util/units'
 import { CategoryField } from '../adding/placement-fields'
 import { openDialog } from '../app/dialogs'
 import { SendToField, useIsElsewhere } from '../clients/send-to-field'
-import { useFeeds } from '../feeds/feeds-store'
 import { LibraryField } from '../library/library-field'
 import { useSettings } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
 import { Check, Folded, FolderField, NumberField, SelectField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
+import { FeedTicks } from './feed-ticks'
 import { FollowFields } from './follow-fields'
 import type { FormProps } from './form-props'
 import { limit } from './form-props'
 import { LimitFields } from './limit-fields'
 import { MoreConditions } from './more-conditions'
-
-function FeedTicks({
-  value,
-  onChange,
-}: {
-  value: RuleDraft['feeds']
-  onChange(feeds: RuleDraft['feeds']): void
-}): ReactNode {
-  const feeds = useFeeds() ?? []
-  const ticked = value === 'all' ? [] : value
-  const names = feeds.filter(({ id }) => ticked.includes(id)).map(({ name }) => name)
-  const summary = value === 'all' ? 'every feed, also those added later' : names.join(', ') || 'none left'
-  const tick = (id: string, isOn: boolean): void => {
-    const next = isOn ? [...ticked, id] : ticked.filter((other) => other !== id)
-    onChange(next.length > 0 ? next : 'all')
-  }
-  return (
-    <Folded summary={`Feeds: ${summary}`} startsOpen={value.length === 0}>
-      <fieldset className="ticks" aria-label="Feeds">
-        {feeds.map(({ id, name }) => (
-          <Check key={id} label={name} value={ticked.includes(id)} onChange={(isOn) => tick(id, isOn)} />
-        ))}
-        <div className="hint">None ticked means every feed</div>
-      </fieldset>
-    </Folded>
-  )
-}
 
 function Destination({ draft, conditions, bind }: FormProps): ReactNode {
   const { addPaused, downloadDir, categories } = useSettings()
@@ -181,7 +154,13 @@ export function RuleForm({ saved, matched, ...props }: FormProps & { saved?: Rul
       ) : (
         words
       )}
-      <FeedTicks {...bind('feeds')} />
+      <FeedTicks
+        value={draft}
+        onChange={({ feeds, folders }) => {
+          bind('feeds').onChange(feeds)
+          bind('folders').onChange(folders)
+        }}
+      />
       <MoreConditions {...props} />
       <LimitFields {...props} />
       <hr />

@@ -6,8 +6,8 @@ import { runCommand } from '../app/actions'
 import { bridge } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { attempt } from '../app/toasts'
-import { removeFeed } from '../feeds/feed-actions'
-import { FeedGlyph } from '../feeds/feed-list'
+import { removeFeeds } from '../feeds/feed-actions'
+import { FeedGlyph } from '../feeds/feed-row'
 import { statusOf, useFeeds } from '../feeds/feeds-store'
 import { PipeSettings } from '../pipes/pipe-settings'
 import { AutoDownloadOff } from '../rules/auto-download-off'
@@ -28,7 +28,7 @@ function Feeds(): ReactNode {
         <Button disabled={!chosen} onClick={() => chosen && edit(chosen)}>
           Edit feed…
         </Button>
-        <Button disabled={!chosen} onClick={() => attempt(chosen && removeFeed(chosen))}>
+        <Button disabled={!chosen} onClick={() => attempt(chosen && removeFeeds([chosen]))}>
           Remove feed
         </Button>
       </div>
@@ -40,7 +40,7 @@ function Feeds(): ReactNode {
           chosenId={chosen.id}
           onChoose={({ id }) => setChosenId(id)}
           onOpen={edit}
-          onKeyDown={(event) => nameKeyPress(event, bridge.isMac) === 'Delete' && attempt(removeFeed(chosen))}
+          onKeyDown={(event) => nameKeyPress(event, bridge.isMac) === 'Delete' && attempt(removeFeeds([chosen]))}
         >
           {(feed) => (
             <>

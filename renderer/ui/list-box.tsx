@@ -11,6 +11,8 @@ interface Props<Item> {
   className?: string
   items: Item[]
   chosenId: string | null
+  /** Several may be chosen. The caller then marks them through `optionProps`. */
+  isMultiple?: boolean
   onChoose(item: Item): void
   onOpen?(item: Item): void
   onMenu?(point: Point): void
@@ -44,6 +46,7 @@ export function ListBox<Item extends { id: string }>(props: Props<Item>): ReactN
       className={`list ${className}`}
       role="listbox"
       aria-label={label}
+      aria-multiselectable={props.isMultiple}
       tabIndex={0}
       aria-activedescendant={chosen && prefix + chosen.id}
       onKeyDown={onKeyDown}

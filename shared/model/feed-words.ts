@@ -7,5 +7,5 @@ export function nameFeeds(feeds: { name: string }[]): string {
 
 /** Puts the answer of `feeds.caught` into words. */
 export function describeCaught(count: number): string {
-  return `The rules would now catch ${count > 0 ? plural(count, 'stored article') : 'no stored article'} there.`
+  return `The rules would now catch ${count > 0 ? plural(count, 'stored article') : 'no stored article'}.`
 }

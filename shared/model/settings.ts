@@ -25,6 +25,7 @@ export type PortableSettings = z.infer<typeof portableSchema>
 
 const layoutSchema = z.object({
   feedsWidth: z.number().default(240),
+  collapsedFolders: z.array(z.string()).default([]),
   readerHeight: z.number().default(260),
   detailsHeight: z.number().default(220),
   columns: z.record(z.string(), z.number()).default({}),
