@@ -24,6 +24,7 @@ import { addServeCommand } from './commands/serve'
 import { addShowCommands } from './commands/show'
 import { addStatusCommand } from './commands/status'
 import { addTransferCommands } from './commands/transfer'
+import { addUndoCommand } from './commands/undo'
 import { EXIT, warn } from './output'
 
 const program = new Command('weir')
@@ -47,6 +48,7 @@ addCertificateCommands(program)
 addBackupCommands(program)
 addNotifyCommands(program)
 addStatusCommand(program)
+addUndoCommand(program)
 addRecordCommands(program)
 addConfigCommands(program)
 addImportCommands(program)

@@ -53,6 +53,16 @@ test('rules are moved, sorted and changed many at once, and found by the palette
     await expect(rows).toHaveText([/Amber/, /Fern/, /Moss/])
   })
 
+  await test.step('the removal is undone from its message, and by key', async () => {
+    await button(page, 'Undo').click()
+    await expect(rows).toHaveText([/Reef/, /Salt/, /Amber/, /Fern/, /Moss/])
+    await call('rules.remove', { ids: [(await saved())[0].id] })
+    await expect(page.getByText('Removed the rule Reef')).toBeVisible()
+    await expect(rows).toHaveCount(4)
+    await grid.press('ControlOrMeta+z')
+    await expect(rows).toHaveCount(5)
+  })
+
   await test.step('the palette goes to a feed and to a rule', async () => {
     for (const [typed, view] of [
       ['harbor', /RSS/],

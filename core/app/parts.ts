@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { messageOf } from '../../shared/util/errors'
 import { ArticleList } from '../articles/article-list'
 import { ArticleStore } from '../articles/article-store'
 import { FeedStore } from '../articles/feed-store'
@@ -71,6 +72,8 @@ import { Taker } from '../takes/taker'
 import { TorrentSources } from '../takes/torrent-sources'
 import { Snapshots } from './backup/snapshots'
 import { Tickets } from './tickets'
+import { Undo } from './undo/undo'
+import { UndoStore } from './undo/undo-store'
 
 export interface Opening {
   configDir: string
@@ -250,6 +253,8 @@ export interface Services extends WithRules {
   flush(): Promise<void>
   scheduler: Scheduler
   tickets: Tickets
+  undoStore: UndoStore
+  undo: Undo
 }
 
 /** One that fails does not keep the others from being saved. */
@@ -285,6 +290,8 @@ function addOutputsAndRefresh(below: WithRules): Services {
   const [showViews, targets] = [new ShowViews(below, seeker), new TargetStore(below)]
   const flush = (): Promise<void> => flushStores(below)
   const snapshots = new Snapshots({ ...below, flush })
+  const undoStore = new UndoStore(below)
+  const sweepUndo = (): Promise<void> => undoStore.sweep().catch((error) => below.log.error(messageOf(error)))
   const scheduler = new Scheduler(
     (now) => [
       ...feeds.all
@@ -296,6 +303,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
       { dueAt: now, start: () => runner.reviewIfDue() },
       { dueAt: now, start: () => showUpkeep.tick() },
       { dueAt: now, start: () => library.catchUp() },
+      ...(undoStore.hasExpired ? [{ dueAt: now, start: sweepUndo }] : []),
       { dueAt: snapshots.dueAt, start: () => snapshots.takeDaily() },
     ],
     closing,
@@ -320,6 +328,8 @@ function addOutputsAndRefresh(below: WithRules): Services {
     flush,
     scheduler,
     tickets: new Tickets(),
+    undoStore,
+    undo: new Undo({ ...below, refresher, subscriptions, undoStore }),
   }
 }
 

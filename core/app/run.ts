@@ -16,6 +16,7 @@ import { pipeHandlers } from './api/pipes'
 import { ruleHandlers } from './api/rules'
 import { showHandlers } from './api/shows'
 import { transferHandlers } from './api/transfers'
+import { undoHandlers } from './api/undo'
 import { finishRestore } from './backup/swap'
 import { createServices, type Opening, type Services } from './parts'
 
@@ -54,6 +55,7 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
     await Promise.all([
       services.taker.recover(),
       services.sync.exchange(),
+      services.undoStore.sweep().catch((error) => services.log.error(messageOf(error))),
       services.subscriptions.dropLostSources().catch((error) => services.log.error(messageOf(error))),
     ])
   return {
@@ -71,6 +73,7 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
       ...clientHandlers(services),
       ...noticeHandlers(services),
       ...importHandlers(services),
+      ...undoHandlers(services),
       ...generalHandlers(services),
       ...backupHandlers(services, restore),
     }),

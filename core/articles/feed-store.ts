@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { type Feed, type FeedChanges, type FeedDraft, feedSchema } from '../../shared/model/feed'
+import { type Placed, putBack } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
@@ -79,6 +80,14 @@ export class FeedStore {
   remove(ids: string[]): Promise<void> {
     const gone = new Set(ids)
     return this.#change((feeds) => feeds.filter(({ id }) => !gone.has(id)))
+  }
+
+  /** Puts removed feeds back in their places. */
+  restore(removed: Placed<Feed>[]): Promise<void> {
+    return this.#change((feeds) => {
+      for (const { entry } of removed) this.refuseDuplicate(entry.url)
+      return putBack(feeds, removed)
+    })
   }
 
   /** Records how a fetch went. The save is deferred, since losing it in a crash costs only one more fetch. */

@@ -14,7 +14,7 @@ import { isSameEntry, withNewTokens } from './same-entry'
 
 const itemSchema = headSchema.extend({ body: bodySchema })
 
-const recordSchema = z.object({
+export const recordSchema = z.object({
   /** As its source gave it. */
   item: itemSchema,
   /** What the filters with this signature made of the item. Null changes mean that they dropped it. */

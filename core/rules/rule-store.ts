@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { hasNoFeeds, type Rule, type RuleDraft, ruleSchema } from '../../shared/model/rule'
 import { type CompiledRule, problemOf, readConditions } from '../../shared/rules/compile'
 import { problemAfterEdit } from '../../shared/rules/rule-state'
-import { movedTo, remember } from '../../shared/util/collections'
+import { movedTo, type Placed, putBack, remember } from '../../shared/util/collections'
 import { InputError, WeirError } from '../../shared/util/errors'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
@@ -100,6 +100,29 @@ export class RuleStore {
     return this.#change((rules) => rules.filter(({ id }) => !removed.has(id)))
   }
 
+  /** Puts removed rules back in their places, without the feeds that have gone since. A name that is taken gets a number. */
+  restore(removed: Placed<Rule>[], isFeed: (id: string) => boolean): Promise<void> {
+    return this.#change((rules) => {
+      const [ids, names] = [new Set(rules.map(({ id }) => id)), new Set(rules.map(({ name }) => name))]
+      const fitted = (before: Rule): Rule => {
+        const rule = { ...before, feeds: before.feeds === 'all' ? before.feeds : before.feeds.filter(isFeed) }
+        for (let number = 2; names.has(rule.name); number++) rule.name = `${before.name} ${number}`
+        names.add(rule.name)
+        return hasNoFeeds(rule) && !hasNoFeeds(before) ? { ...rule, enabled: false, problem: NO_FEEDS_LEFT } : rule
+      }
+      const absent = removed.filter(({ entry }) => !ids.has(entry.id))
+      return putBack(
+        rules,
+        absent.map(({ index, entry }) => ({ index, entry: fitted(entry) })),
+      )
+    })
+  }
+
+  /** For changes that Weir works out itself, which need no checking. */
+  rewrite(changed: (rule: Rule) => Rule): Promise<void> {
+    return this.#change((rules) => rules.map(changed))
+  }
+
   move(ids: string[], to: number): Promise<void> {
     return this.#change((rules) => {
       const moved = new Set(this.getMany(ids))
@@ -144,7 +167,7 @@ export class RuleStore {
   }
 
   renameClient(from: string, client: string): Promise<void> {
-    return this.#change((rules) => rules.map((rule) => (rule.client === from ? { ...rule, client } : rule)))
+    return this.rewrite((rule) => (rule.client === from ? { ...rule, client } : rule))
   }
 
   async #change(rewrite: (rules: readonly Rule[]) => Rule[]): Promise<void> {

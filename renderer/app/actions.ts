@@ -13,6 +13,7 @@ import { call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
 import { focusInView, showView } from './navigation'
 import { attempt, showToast } from './toasts'
+import { undoAction } from './undo'
 
 export function openSources(sources: string[]): void {
   // Dialogs stack, so the first is opened last.
@@ -35,6 +36,7 @@ const actions: Record<CommandId, Action> = {
   newRule: { run: () => openDialog({ kind: 'rule' }) },
   showRules: { run: () => showView('rules') },
   runRules: { run: async () => showToast(summariseRun(await call('rules.run', {}))) },
+  undo: undoAction,
   showSettings: { run: () => showView('settings') },
   quit: { run: () => call('desktop.quit', {}) },
   showTransfers: { run: () => showView('transfers') },

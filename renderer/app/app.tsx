@@ -7,12 +7,12 @@ import { RulesView } from '../rules/rule-list'
 import { SettingsView } from '../settings/settings-view'
 import { ShowsView } from '../shows/shows-view'
 import { TransfersView } from '../transfers/transfers-view'
-import { IconButton } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { ContextMenu } from './context-menu'
 import { DialogStack } from './dialog-stack'
 import { useNavigation } from './navigation'
 import { StatusBar } from './status-bar'
-import { dismiss, useToasts } from './toasts'
+import { attempt, dismiss, useToasts } from './toasts'
 import { TopBar } from './top-bar'
 
 const VIEWS = {
@@ -30,6 +30,11 @@ function Toasts(): ReactNode {
       {useToasts().map((toast) => (
         <div key={toast.message} className={`toast ${toast.kind}`} role={toast.kind === 'info' ? 'status' : 'alert'}>
           <span>{toast.message}</span>
+          {toast.action && (
+            <Button look="link" onClick={() => attempt(toast.action?.run())}>
+              {toast.action.label}
+            </Button>
+          )}
           <IconButton icon={X} label="Dismiss" quiet onClick={() => dismiss(toast)} />
         </div>
       ))}

@@ -10,6 +10,7 @@ import { useDialogs } from './dialogs'
 import { isTyping } from './keyboard'
 import { useNavigation } from './navigation'
 import { attempt, showToast } from './toasts'
+import { useUndoable } from './undo'
 
 async function collectMail(): Promise<void> {
   const { sources, alerts } = await call('desktop.collect', {})
@@ -42,6 +43,7 @@ function keepMenuCurrent(): void {
     useArticles,
     useFeeds,
     useShows,
+    useUndoable,
     useRuleTable,
     useTransfers,
     useTransferFilter,

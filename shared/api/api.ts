@@ -31,6 +31,7 @@ import type { EpisodeDetails, ShowSearch, ShowView } from '../model/show-view'
 import { type Placement, placementSchema, type TakeView } from '../model/take'
 import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../model/transfer'
 import { QUEUE_MOVES } from '../model/transfer'
+import type { Undoable } from '../model/undo'
 import type { Caught, Preview, RuleVerdict } from '../model/verdict'
 import { type Caller, patch, takes } from './contract'
 
@@ -206,6 +207,11 @@ export const calls = {
   /** What becomes of the `openEpisode` of a removed transfer. */
   'shows.afterRemoval': takes({ takeId: id, choice: z.enum(['another', 'skip']) }).gives<RunSummary>(),
 
+  /** Newest first. */
+  'undo.list': takes({}).gives<Undoable[]>(),
+  /** Without an id, the newest. */
+  'undo.run': takes({ id: id.optional() }).gives<Undoable>(),
+
   'history.page': takes({ filter: z.string().default(''), offset: count.default(0), limit: count.optional() }).gives<{
     total: number
     rows: TakeView[]
@@ -312,6 +318,7 @@ export const TOPICS = [
   'notices',
   'problems',
   'library',
+  'undo',
   'settings',
   'log',
 ] as const

@@ -20,6 +20,7 @@ const table = {
   addFile: { label: 'Add Torrent File…', keys: ['Mod+O'], menu: 'File' },
   newRule: { label: 'New Rule…', keys: ['Mod+Shift+N'], menu: 'File', startsGroup: true },
   runRules: { label: 'Run RSS Rules Now', menu: 'File' },
+  undo: { label: 'Undo Removing or Marking', keys: ['Mod+Z'], menu: 'File', startsGroup: true },
   import: { label: 'Import…', menu: 'File', startsGroup: true },
   exportFeeds: { label: 'Export Feeds (OPML)…', menu: 'File' },
   exportRules: { label: 'Export Rules…', menu: 'File' },

@@ -28,7 +28,7 @@ export function nameKeyPress(
 
 /** A text field needs these keys for itself. */
 export function belongsToTyping(keys: string): boolean {
-  return keys === 'Mod+C' || !/^Mod\+|F\d+$|^Escape$/.test(keys)
+  return keys === 'Mod+C' || keys === 'Mod+Z' || !/^Mod\+|F\d+$|^Escape$/.test(keys)
 }
 
 export function showKeys(keys: string, isMac: boolean): string {

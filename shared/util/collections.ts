@@ -40,3 +40,16 @@ export function movedTo<Item>(items: readonly Item[], isChosen: (item: Item) => 
   const others = items.filter((item) => !isChosen(item))
   return [...others.slice(0, to), ...items.filter(isChosen), ...others.slice(to)]
 }
+
+/** An entry of a list, with the place that it had. */
+export interface Placed<Entry> {
+  index: number
+  entry: Entry
+}
+
+/** The list with entries that were taken out back in their places. They must be given in the list's order. */
+export function putBack<Entry>(list: readonly Entry[], taken: readonly Placed<Entry>[]): Entry[] {
+  const whole = [...list]
+  for (const { index, entry } of taken) whole.splice(index, 0, entry)
+  return whole
+}

@@ -14,6 +14,7 @@ export function articleHandlers({
   manualAdds,
   explainer,
   searcher,
+  undo,
 }: Services): Area<'articles'> {
   function row(article: Article): ArticleRow {
     const take = history.fateOf(article)
@@ -68,16 +69,19 @@ export function articleHandlers({
     },
     'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
     'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
-    'articles.mark': ({ ids, read }) => articles.mark(articles.findAll(ids), read),
-    'articles.toggleRead'({ ids }) {
+    'articles.mark': ({ ids, read }) => undo.mark(articles.findAll(ids), read),
+    async 'articles.toggleRead'({ ids }) {
       const chosen = articles.findAll(ids)
       const read = chosen.some((article) => !article.read)
-      articles.mark(chosen, read)
+      await undo.mark(chosen, read)
       return { read }
     },
     'articles.markFeed'({ feedId, among }) {
-      for (const { id } of (feedId === null ? among : [feedId])?.map((id) => feeds.get(id)) ?? feeds.all)
-        articles.mark(articles.of(id).articles, true)
+      const chosen = (feedId === null ? among : [feedId])?.map((id) => feeds.get(id)) ?? feeds.all
+      return undo.mark(
+        chosen.flatMap(({ id }) => articles.of(id).articles),
+        true,
+      )
     },
     async 'articles.download'({ ids }) {
       await searcher.keep(ids)

@@ -122,8 +122,8 @@ export function feedHandlers(services: Services): Area<'feeds' | 'search'> {
       const switchedOff = `${plural(orphans.length, 'rule')} reading only ${object} will be switched off.`
       return orphans.length > 0 ? [...followers, switchedOff] : followers
     },
-    'feeds.remove': ({ id }) => subscriptions.remove([id]),
-    'feeds.removeMany': ({ ids }) => subscriptions.remove(ids),
+    'feeds.remove': ({ id }) => services.undo.removeFeeds([id]),
+    'feeds.removeMany': ({ ids }) => services.undo.removeFeeds(ids),
 
     'feeds.propose': ({ url, access, ticket }) =>
       tickets.run(ticket, (signal) => pageFeeds.propose({ url: readAddress(url), access, signal })),

@@ -25,6 +25,7 @@ export function ruleHandlers({
   clientStore,
   showUpkeep,
   searcher,
+  undo,
 }: Services): Area<'rules'> {
   function view(rule: Rule): RuleView {
     const takes = history.takesBy(rule.id)
@@ -63,10 +64,7 @@ export function ruleHandlers({
     'rules.editMany': ({ ids, changes }) => edit(ids, changes),
     'rules.countCaught': ({ ids, changes }) =>
       previewer.countCaught(rules.getMany(ids).map((rule) => ({ ...rule, ...checkChanges(rule, changes) }))),
-    async 'rules.remove'({ ids }) {
-      await rules.remove(...rules.getMany(ids).map(({ id }) => id))
-      runner.review()
-    },
+    'rules.remove': ({ ids }) => undo.removeRules(ids),
     async 'rules.duplicate'({ id }) {
       const original = rules.get(id)
       let name = `${original.name} copy`
