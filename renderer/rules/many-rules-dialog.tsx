@@ -32,7 +32,7 @@ export function ManyRulesDialog({ ids }: { ids: string[] }): ReactNode {
   })
 
   const tidied = { ...draft, preferences: draft.preferences.filter((line) => line.trim()) }
-  const changes: Partial<RuleDraft> = { [key]: tidied[key] }
+  const changes: Partial<RuleDraft> = { [key]: tidied[key], ...(key === 'feeds' && { folders: draft.folders }) }
   const unreadable = numberProblemOf({ ...ruleDraftSchema.parse({}), ...changes })
   const caught = useLive(
     ['articles', 'rules'],

@@ -3,6 +3,7 @@ import type { RuleDraft } from '../../shared/model/rule'
 import { CategoryField } from '../adding/placement-fields'
 import { SendToField } from '../clients/send-to-field'
 import { Check, FolderField, LinesField, NumberField, SelectField, TextField } from '../ui/fields'
+import { FeedTicks } from './feed-ticks'
 import { type Bind, limit } from './form-props'
 
 interface Settable {
@@ -46,6 +47,18 @@ export const SETTABLE = {
           ['paused', 'Paused'],
         ]}
         {...bind('start')}
+      />
+    ),
+  },
+  feeds: {
+    label: 'Feeds and folders',
+    control: (_, bind) => (
+      <FeedTicks
+        value={{ feeds: bind('feeds').value, folders: bind('folders').value }}
+        onChange={({ feeds, folders }) => {
+          bind('feeds').onChange(feeds)
+          bind('folders').onChange(folders)
+        }}
       />
     ),
   },

@@ -3,6 +3,7 @@ import { cp, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { flushFile, flushFolder } from '../../downloads/engine/files/disk'
 import { backupPath } from '../../platform/storage/damage'
+import { undoFolderIn } from '../undo/undo-store'
 import { STATE, stateFilesIn, USER_FOLDERS } from './contents'
 
 // A restore is decided by one rename, of the unpacked folder to `restored`. Whoever opens the config folder next finishes
@@ -27,6 +28,8 @@ export async function finishRestore(configDir: string): Promise<void> {
   if (existsSync(join(decided, CLEARING))) {
     for (const path of STATE.map((name) => join(configDir, name)))
       for (const copy of [path, backupPath(path)]) await rm(copy, { recursive: true, force: true })
+    // What could be undone belongs to the state that is being replaced.
+    await rm(undoFolderIn(configDir), { recursive: true, force: true })
     await rm(join(decided, CLEARING))
     await flushFolder(decided)
   }

@@ -17,6 +17,8 @@ const MOST_KEPT = 50
 const INDEX = 'index'
 const fileSchema = z.object({ loss: lossSchema })
 
+export const undoFolderIn = (configDir: string): string => join(configDir, 'undo')
+
 /** The changes that can be undone. Each one's loss has a file of its own, since a feed's articles may be large. */
 export class UndoStore {
   readonly #storage: Storage
@@ -28,7 +30,7 @@ export class UndoStore {
   constructor({ storage, events }: { storage: Storage; events: Events }) {
     this.#storage = storage
     this.#events = events
-    this.#dir = join(storage.configDir, 'undo')
+    this.#dir = undoFolderIn(storage.configDir)
     this.#index = new ListFile(storage, join(this.#dir, `${INDEX}.json`), undoableSchema)
   }
 
