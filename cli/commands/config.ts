@@ -2,8 +2,7 @@ import type { Command } from 'commander'
 import { parseJson } from '../../core/platform/storage/json'
 import { machineSchema, portableSchema, type Settings, scaleOf } from '../../shared/model/settings'
 import { InputError, WeirError } from '../../shared/util/errors'
-import { readNumber, readSize } from '../../shared/util/numbers'
-import { formatSize } from '../../shared/util/units'
+import { readNumber, readSize, writeSize } from '../../shared/util/numbers'
 import { table } from '../output'
 import { action, type Session } from '../session'
 import { asPath, orOffWord } from '../values'
@@ -70,7 +69,7 @@ async function set({ call, out }: Session, typed: string, text: string): Promise
   const settings = await call('settings.set', { changes: { [key]: readValue(key, text) } })
   out.print(
     settings[key],
-    (value) => `${key} is ${key === 'minFreeSpace' ? formatSize(Number(value)) : readable(value)}`,
+    (value) => `${key} is ${key === 'minFreeSpace' ? writeSize(Number(value)) : readable(value)}`,
   )
 }
 

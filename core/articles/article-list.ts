@@ -1,7 +1,7 @@
 import { type Article, type ArticleQuery, feedIdOf, type SortKey } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import { isWithin } from '../../shared/model/feed-folder'
-import { parseWanted } from '../../shared/rules/words'
+import { parseFilter } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
 import type { ArticleStore } from './article-store'
 import type { FeedStore } from './feed-store'
@@ -54,7 +54,7 @@ export class ArticleList {
       sort === 'feed' && this.#feeds.all.map(({ name }) => name),
     ])
     if (this.#last.question !== question) this.#last = { question, sortedFeeds: new WeakMap() }
-    const [wanted, kept] = [parseWanted(filter), new Set(keep)]
+    const [wanted, kept] = [parseFilter(filter), new Set(keep)]
     const feeds = this.#feeds.all.filter(
       (feed) => (feedId === null || feed.id === feedId) && (!folder || isWithin(feed.folder, folder)),
     )
@@ -64,7 +64,7 @@ export class ArticleList {
       const stored = feedId === null && !folder ? copies.withoutCopies(feed.id) : feedContent
       const listed = search === null ? stored : (this.#searchResults.of(search)?.get(feed.id) ?? NO_RESULTS)
       const run = remember(this.#last.sortedFeeds, listed, () => {
-        const found = wanted ? rowsOf(listed, Titles.of(listed.articles).having(wanted)) : listed
+        const found = wanted ? rowsOf(listed, Titles.forFilter(listed.articles).having(wanted)) : listed
         return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
       })
       return unreadOnly && (search !== null || feedContent.unread < feedContent.size) ? unreadOf(run, kept) : run

@@ -1,9 +1,10 @@
 import type { Article } from '../../shared/model/article'
 import type { Wanted } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
-import { fold } from '../../shared/util/fold'
+import { fold, foldForFilter } from '../../shared/util/fold'
 
 const cache = new WeakMap<readonly Article[], Titles>()
+const filterCache = new WeakMap<readonly Article[], Titles>()
 
 /** The titles of a list of articles, laid out for searching many thousands between two key presses. */
 export class Titles {
@@ -14,11 +15,15 @@ export class Titles {
 
   /** A feed's list is replaced whenever it changes, so the list itself is the key. */
   static of(articles: readonly Article[]): Titles {
-    return remember(cache, articles, () => new Titles(articles))
+    return remember(cache, articles, () => new Titles(articles, fold))
   }
 
-  private constructor(articles: readonly Article[]) {
-    this.#folded = fold(articles.map(({ title }) => title).join('\0'))
+  static forFilter(articles: readonly Article[]): Titles {
+    return remember(filterCache, articles, () => new Titles(articles, foldForFilter))
+  }
+
+  private constructor(articles: readonly Article[], folding: typeof fold) {
+    this.#folded = folding(articles.map(({ title }) => title).join('\0'))
     this.#starts = new Uint32Array(articles.length + 1)
     for (let index = 1; index <= articles.length; index++) {
       this.#starts[index] = this.#folded.indexOf('\0', this.#starts[index - 1]) + 1 || this.#folded.length + 1

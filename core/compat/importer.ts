@@ -6,7 +6,7 @@ import { ruleSetSchema } from '../../shared/model/filtered-feed'
 import type { ImportKind, ImportReport } from '../../shared/model/imports'
 import { type PipeFilter, writeFilter } from '../../shared/model/pipe-filter'
 import { hasNoFeeds, type Rule, ruleSchema } from '../../shared/model/rule'
-import { ENGINE_CHOICES, type Settings } from '../../shared/model/settings'
+import { BUILT_IN, ENGINE_CHOICES, type Settings } from '../../shared/model/settings'
 import { problemOf, readConditions } from '../../shared/rules/compile'
 import { groupBy } from '../../shared/util/collections'
 import { messageOf, WeirError } from '../../shared/util/errors'
@@ -17,6 +17,7 @@ import { addressKey, nameFromAddress, readAddress } from '../articles/address'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import { merge } from '../articles/merge'
+import type { ClientStore } from '../downloads/clients/client-store'
 import type { EventLog } from '../platform/event-log'
 import { newId } from '../platform/ids'
 import type { SettingsStore } from '../platform/settings/settings-store'
@@ -54,6 +55,7 @@ interface Needs extends Destination {
   articles: ArticleStore
   rules: RuleStore
   settings: SettingsStore
+  clientStore: ClientStore
   log: EventLog
 }
 interface Remarks extends Pick<ImportReport, 'alreadyHere' | 'notes'> {
@@ -146,6 +148,18 @@ function newRules(
   })
 }
 
+/** A rule whose client is missing could only fail, so it comes in switched off. */
+function checkPlacement({ clientStore }: Needs, rule: Rule, { categories }: Settings, notes: string[]): Rule {
+  const { name, category, client, saveTo } = rule
+  if (category && !saveTo && !categories.some((known) => known.name === category))
+    notes.push(`Rule ${name}: there is no category “${category}”, so it saves to the download folder until you add one`)
+  if (client === null || client === BUILT_IN || clientStore.all.some((known) => known.name === client)) return rule
+  notes.push(
+    `Rule ${name}: there is no client named “${client}”, so it is switched off. Add the client, or choose another`,
+  )
+  return { ...rule, enabled: false }
+}
+
 function changedSettings(current: Settings, { categories = [], ...imported }: Partial<Settings>): Partial<Settings> {
   const unknown = categories.filter(({ name }) => !current.categories.some((category) => category.name === name))
   const all = Object.entries({ ...imported, categories: [...current.categories, ...unknown] })
@@ -191,11 +205,14 @@ export async function runImport(needs: Needs, kind: ImportKind, path: string, dr
   const earlier = new EarlierImports(needs.storage, bundle.origin)
   const remarks: Remarks = { earlier, counterparts: [], alreadyHere: [], notes: [...(bundle.notes ?? [])] }
   const feeds = newFeeds(needs, bundle.feeds ?? [], remarks)
-  const rules = newRules(needs, bundle.rules ?? [], [...needs.feeds.all, ...feeds.map(([feed]) => feed)], remarks)
+  const read = newRules(needs, bundle.rules ?? [], [...needs.feeds.all, ...feeds.map(([feed]) => feed)], remarks)
   // A second import must not undo what the user has changed since the first.
-  const isRepeat = !bundle.origin && remarks.alreadyHere.length > 0 && feeds.length + rules.length === 0
+  const isRepeat = !bundle.origin && remarks.alreadyHere.length > 0 && feeds.length + read.length === 0
   const wanted = earlier.unseenSettings({ ...bundle.settings, ...(bundle.boundTo && { engineEnabled: false }) })
   const settings = changedSettings(needs.settings.current, isRepeat ? {} : wanted)
+  const rules = read.map((rule) =>
+    checkPlacement(needs, rule, { ...needs.settings.current, ...settings }, remarks.notes),
+  )
   const findHandled = (): Handled[] =>
     bundle.origin ? remarks.counterparts.flatMap(([feed, { articles }]) => newlyHandled(needs, feed, articles)) : []
   const handled = findHandled().length

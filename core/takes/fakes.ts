@@ -15,8 +15,19 @@ function isVideo(head: Head): boolean {
   return saysVideo || seasonPack || isAnime || episodes.length > 0
 }
 
-/** Why an episode or film with these files is a fake, if it is one. */
-export function whyFake(head: Head, files: TorrentFile[]): Reason | null {
+/** Why an episode or film with these files is a fake, if it is one. A program that the user has unticked does no harm. */
+export function whyFake(head: Head, files: TorrentFile[], unticked: number[] = []): Reason | null {
+  const skipped = new Set(unticked)
+  return (
+    findProgram(head, files) &&
+    findProgram(
+      head,
+      files.filter((_, index) => !skipped.has(index)),
+    )
+  )
+}
+
+function findProgram(head: Head, files: TorrentFile[]): Reason | null {
   const bySize = files.toSorted((a, b) => b.size - a.size)
   const hasMedia = files.some(({ path }) => MEDIA.test(path))
   const program = (hasMedia ? bySize.slice(0, 1) : bySize).find(({ path }) => PROGRAM.test(path))

@@ -87,7 +87,7 @@ export class ManualAdds {
     return this.get(id)
   }
 
-  get(id: string): Offer {
+  get(id: string, skipFiles: number[] = []): Offer {
     const { article, articleId, source, stopLooking } = this.#find(id)
     const { infoHash, name, meta } = source
     return {
@@ -96,7 +96,7 @@ export class ManualAdds {
       infoHash,
       fromRss: articleId !== null,
       files: meta?.files ?? null,
-      warning: this.#warningFor(article, source),
+      warning: this.#warningFor(article, source, skipFiles),
       isLooking: stopLooking !== null,
     }
   }
@@ -194,8 +194,8 @@ export class ManualAdds {
     return take
   }
 
-  #warningFor(article: Take['article'], { infoHash, meta }: TorrentSource): string | null {
-    const fake = meta && whyFake(article, meta.files)
+  #warningFor(article: Take['article'], { infoHash, meta }: TorrentSource, skipFiles: number[]): string | null {
+    const fake = meta && whyFake(article, meta.files, skipFiles)
     if (fake) return `This looks like a fake, and will be refused: ${fake}.`
     const existing = this.#with.transferStore.find(infoHash)
     if (existing?.size === null && meta)

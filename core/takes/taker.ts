@@ -305,7 +305,7 @@ export class Taker implements TransferWatcher {
     const cause = rule && whyNotSize(rule, size)
     const isUseless = take.ticksFrom && this.#with.packs.choose(take, files)?.skipFiles.length === files.length
     return (
-      whyFake(take.article, files) ??
+      whyFake(take.article, files, take.ruleId === null && !take.ticksFrom ? take.placement.skipFiles : []) ??
       (cause ? because('wrong-size', { cause }) : isUseless ? because('pack-lacks') : null)
     )
   }

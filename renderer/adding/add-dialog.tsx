@@ -19,7 +19,7 @@ import { CategoryField } from './placement-fields'
 type From = Extract<OpenDialog, { kind: 'add' }>['from']
 
 /** Opens the torrent as an offer, which core keeps for as long as the dialog is open. */
-function useOffer(from: From): { offer?: Offer; error?: string } {
+function useOffer(from: From, skipFiles: number[]): { offer?: Offer; error?: string } {
   const [opened, setOpened] = useState<{ offer?: Offer; error?: string }>({})
   useEffect(() => {
     const opening = call('offers.open', { from })
@@ -36,18 +36,18 @@ function useOffer(from: From): { offer?: Offer; error?: string } {
       )
   }, [from])
   const id = opened.offer?.id
-  const latest = useLive(['offers'], id, id ? () => call('offers.get', { id }) : null)
+  const latest = useLive(['offers'], [id, skipFiles], id ? () => call('offers.get', { id, skipFiles }) : null)
   return { ...opened, offer: latest.value ?? opened.offer }
 }
 
 export function AddDialog({ from }: { from: From }): ReactNode {
-  const { offer, error: unopened } = useOffer(from)
   const [choices, setChoices] = useState<Partial<Placement>>({})
   const { error, submit } = useSubmission()
   const choose = (changes: Partial<Placement>): void => setChoices({ ...choices, ...changes })
   const { category, client } = choices
   const defaults = useLive([], [category, client], () => call('offers.place', { choices: { category, client } })).value
   const skipFiles = choices.skipFiles ?? []
+  const { offer, error: unopened } = useOffer(from, skipFiles)
 
   async function add(): Promise<void> {
     if (!offer) throw new WeirError('The torrent has not been read yet')
@@ -92,19 +92,13 @@ export function AddDialog({ from }: { from: From }): ReactNode {
             <FolderField
               label="Folder"
               data-first
-              placeholder="The client’s own folder"
+              placeholder={defaults && (withTilde(defaults.savePath ?? '') || 'The client’s own folder')}
               value={choices.savePath ?? withTilde(defaults?.savePath ?? '')}
               onChange={(savePath) => choose({ savePath })}
             />
             <div className="pair">
-              <CategoryField
-                value={category ?? ''}
-                onChange={(category) => choose({ category, savePath: undefined })}
-              />
-              <SendToField
-                value={client ?? null}
-                onChange={(client) => choose({ client: client ?? undefined, savePath: undefined })}
-              />
+              <CategoryField value={category ?? ''} onChange={(category) => choose({ category })} />
+              <SendToField value={client ?? null} onChange={(client) => choose({ client: client ?? undefined })} />
             </div>
             <Check
               label="Start paused"

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react'
 import { create, type StoreApi, type UseBoundStore } from 'zustand'
 import type { Topic } from '../../shared/api/api'
-import { messageOf } from '../../shared/util/errors'
 import { SECOND } from '../../shared/util/units'
+import { wordsOf } from '../ui/field-names'
 import { onChange } from './bridge'
 import { showError } from './toasts'
 
@@ -66,7 +66,7 @@ export function useLive<Value>(
       const asked = latest.current
       const result = await asked.fetch?.().then(
         (value) => ({ value }),
-        (error) => ({ error: messageOf(error) }),
+        (error) => ({ error: wordsOf(error) }),
       )
       setAnswer({ ...result, key: asked.key })
     }),

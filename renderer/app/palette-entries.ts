@@ -1,4 +1,5 @@
 import { type CommandId, commandIds, commands } from '../../shared/api/commands'
+import { foldForFilter } from '../../shared/util/fold'
 import { showArticles } from '../articles/articles-store'
 import { useFeeds } from '../feeds/feeds-store'
 import { revealRule } from '../rules/rule-table-store'
@@ -41,10 +42,10 @@ function openRule(id: string): void {
 
 /** The commands that have the words, and then the things: of each kind, those whose name begins so come first. */
 export function findEntries(typed: string, shows: Named[]): Entry[] {
-  const start = typed.trim().toLowerCase()
+  const start = foldForFilter(typed.trim())
   const words = start.split(/\s+/)
   const hasWords = (label: string, kind: string): boolean => {
-    const text = `${label} ${kind}`.toLowerCase()
+    const text = foldForFilter(`${label} ${kind}`)
     return words.every((word) => text.includes(word))
   }
   const found = commandIds
@@ -59,7 +60,7 @@ export function findEntries(typed: string, shows: Named[]): Entry[] {
   if (!start) return found
 
   const rank = ({ name }: Named): number =>
-    name.toLowerCase().startsWith(start) ? name.length : Number.MAX_SAFE_INTEGER
+    foldForFilter(name).startsWith(start) ? name.length : Number.MAX_SAFE_INTEGER
   const things = (kind: string, all: Named[], open: (id: string) => unknown): Entry[] =>
     all
       .filter(({ name }) => hasWords(name, kind))

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { messageOf } from '../../shared/util/errors'
+import { wordsOf } from '../ui/field-names'
 
 const MAX_TOASTS = 4
 const LIFETIME_MS = { info: 5000, error: 12_000, withAction: 10_000 }
@@ -26,7 +26,7 @@ export function showToast(message: string, kind: Toast['kind'] = 'info', action?
 }
 
 export function showError(error: unknown): void {
-  showToast(messageOf(error), 'error')
+  showToast(wordsOf(error), 'error')
 }
 
 /** Sets work going, and shows its failure if it fails. */

@@ -10,7 +10,8 @@ import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { fetchFullText } from '../full-text/article-text'
 import { draftFollow } from '../shows/follow-dialog'
-import { articleAt, showArticles, toggleRead, useArticles } from './articles-store'
+import { subjectOf } from '../ui/selection'
+import { showArticles, toggleRead, useArticles } from './articles-store'
 
 /** Downloading more than this at once needs confirming, since it is probably a slip of Ctrl+A. */
 const MANY_DOWNLOADS = 10
@@ -20,7 +21,7 @@ const isReading = (): boolean => useNavigation.getState().view === 'rss'
 const hasChoice = (): boolean => isReading() && useArticles.getState().chosen.ids.size > 0
 
 function onArticle(run: (article: ArticleView) => unknown): Action {
-  const id = (): string => useArticles.getState().chosen.cursorId ?? ''
+  const id = (): string => subjectOf(useArticles.getState().chosen) ?? ''
   return { run: async () => run(await call('articles.get', { id: id() })), isEnabled: hasChoice }
 }
 
@@ -30,15 +31,21 @@ export async function downloadArticles(ids: string[]): Promise<void> {
     !(await confirm(`Download ${ids.length} articles?`, 'Each is added at once, with the defaults.', 'Download'))
   )
     return
-  const takes = await call('articles.download', { ids })
+  const takes = await call('articles.download', { ids, torrentsOnly: true })
+  const without = ids.length - takes.length
+  if (without > 0)
+    showToast(
+      ids.length === 1
+        ? 'This article has no torrent.'
+        : `${plural(without, 'article has', 'articles have')} no torrent.`,
+    )
   const failed = takes.find(({ status }) => status === 'failed' || status === 'refused')
   if (failed) showToast(`${failed.title}: ${describeTake(failed)}`, 'error')
   else if (takes.length > 1) showToast(`${plural(takes.length, 'torrent')} in the transfers`)
 }
 
-function open({ id, torrent, link }: ArticleView): void {
-  if (torrent || articleAt(useArticles.getState().cursor)?.linkMayBeTorrent)
-    openDialog({ kind: 'add', from: { articleId: id } })
+function open({ id, torrent, link, linkMayBeTorrent }: ArticleView): void {
+  if (torrent || linkMayBeTorrent) openDialog({ kind: 'add', from: { articleId: id } })
   else showToast(`This article has no torrent.${link ? ' O opens its page.' : ''}`)
 }
 

@@ -69,8 +69,8 @@ function Article({ article }: { article: ArticleView }): ReactNode {
 }
 
 export function ArticleReader(): ReactNode {
-  const { ids, cursorId } = useArticles((state) => state.chosen)
-  const id = ids.size === 1 && cursorId && ids.has(cursorId) ? cursorId : null
+  const { ids } = useArticles((state) => state.chosen)
+  const id = ids.size === 1 ? ([...ids][0] ?? null) : null
   const { value, error } = useLive(['articles'], id, id ? () => call('articles.get', { id }) : null)
   if (id && value) return <Article key={value.id} article={value} />
   if (ids.size < 2) return <p className="placeholder">{(id && error) || 'Choose an article to read it here.'}</p>

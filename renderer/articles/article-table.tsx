@@ -55,7 +55,7 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     id: 'date',
     label: 'Date',
     width: 104,
-    minWidth: 76,
+    minWidth: 96,
     cell: ({ published }) => published !== null && formatShortDate(published),
   },
   {
@@ -123,10 +123,11 @@ export function ArticleTable(): ReactNode {
       selection={{
         cursor,
         has: ({ id }) => chosen.ids.has(id),
-        choose: (index, how) => attempt(chooseArticle(index, how)),
+        choose: (index, how, isForMenu) => attempt(chooseArticle(index, how, isForMenu)),
       }}
       sort={{ id: sort, descending, onSort }}
       scroll={scroll}
+      reveal={scroll?.by === 'top' ? scroll : undefined}
       onRange={onScrolled}
       onOpen={() => runCommand('openArticle')}
       onMenu={(point) => openContextMenu('Article', point)}

@@ -8,7 +8,7 @@ import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
 import type { Choice } from '../ui/selection'
-import { type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
+import { type Chosen, choose, NOTHING_CHOSEN, rangeOf, successorOf } from '../ui/selection'
 
 /** Rows fetched beyond each end of the view. */
 const MARGIN = 60
@@ -125,8 +125,8 @@ export async function markListedRead(): Promise<void> {
   if (to >= 0) await markRead(await call('articles.ids', { query: currentQuery(), from: 0, to }))
 }
 
-/** Choosing one article marks it read. Choosing several does not, so that M and Download can act on them. */
-export async function chooseArticle(index: number, how: Choice): Promise<void> {
+/** Choosing one article marks it read. Choosing several, or one for its menu, does not, so that M can act on them. */
+export async function chooseArticle(index: number, how: Choice, isForMenu = false): Promise<void> {
   const { chosen, cursor, page } = useArticles.getState()
   const [from, to] = rangeOf(chosen, cursor, index, how, page?.total ?? 0)
   const choice = ++choices
@@ -136,7 +136,7 @@ export async function chooseArticle(index: number, how: Choice): Promise<void> {
     : await call('articles.ids', { query: currentQuery(), from, to })
   if (choice !== choices) return
   useArticles.setState({ chosen: choose(chosen, index, how, from, ids), cursor: index })
-  if (how === 'only') await markRead(ids)
+  if (how === 'only' && !isForMenu) await markRead(ids)
 }
 
 /** Moves the focus from the feeds or the filter box into the list of articles. */
@@ -152,7 +152,9 @@ export function enterArticles(): void {
 
 onChange(['articles'], paced(reload))
 useSettings.subscribe(() => listOf(currentQuery()) !== listed && reload())
-useFeeds.subscribe(() => {
+useFeeds.subscribe((_, before) => {
   const { feedId } = useArticles.getState()
-  if (feedId !== null && !findFeed(feedId)) showArticles({ feedId: null })
+  if (feedId === null || findFeed(feedId)) return
+  const ids = before?.map(({ id }) => id) ?? []
+  showArticles({ feedId: successorOf(feedId, ids, (id) => findFeed(id) !== undefined) })
 })

@@ -33,6 +33,7 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
 
   return (
     <Dialog
+      isEdited="if-typed"
       title={saved ? 'Edit client' : 'Add client'}
       problem={error}
       onSubmit={() => submit(save)}

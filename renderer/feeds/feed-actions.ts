@@ -13,7 +13,7 @@ import { showArticles, useArticles } from '../articles/articles-store'
 import { BLANK_SET } from '../filtered/condition-rows'
 import { changeSettings } from '../settings/settings-store'
 import { chosenFeeds, chosenFolder, knownFolders, useFeedList } from './feed-choice'
-import { useFeeds } from './feeds-store'
+import { findFeed, useFeeds } from './feeds-store'
 import { changeFeeds, removeFolder } from './many-feeds'
 
 const hasFeeds = (): boolean => Boolean(useFeeds.getState()?.length)
@@ -52,6 +52,8 @@ function editFeeds(feeds: FeedView[]): void {
 }
 
 async function refresh(id: string | null, ids?: string[]): Promise<void> {
+  const feed = ids ? undefined : findFeed(id)
+  if (feed && !feed.enabled) return showToast(`${feed.name} is switched off. Edit the feed to switch it on.`)
   const failed = (await call('feeds.refresh', ids ? { ids } : { id: id ?? undefined })).filter(({ error }) => error)
   const [first] = failed
   // The chosen feed's own failure is already in the banner above its articles.

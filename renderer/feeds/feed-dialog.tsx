@@ -57,6 +57,7 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
 
   return (
     <Dialog
+      isEdited={id ? 'if-typed' : false}
       title={id ? 'Edit feed' : 'Add feed'}
       problem={error}
       onSubmit={() => canSave && submit(save)}

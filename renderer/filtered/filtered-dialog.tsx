@@ -89,6 +89,7 @@ export function FilteredFeedForm({
 
   return (
     <Dialog
+      isEdited="if-typed"
       title={id ? 'Edit filtered feed' : 'New filtered feed'}
       size="full"
       problem={problem ?? error}

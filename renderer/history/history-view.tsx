@@ -40,7 +40,7 @@ const COLUMNS: Column<TakeView>[] = [
   },
   { id: 'rule', label: 'Rule', width: 140, cell: ({ rule }) => <span className="clipped">{rule ?? 'You'}</span> },
   { id: 'feed', label: 'Feed', width: 132, cell: ({ feed }) => <span className="clipped">{feed}</span> },
-  { id: 'time', label: 'When', width: 104, cell: ({ time }) => formatShortDate(Date.parse(time)) },
+  { id: 'time', label: 'When', width: 104, minWidth: 96, cell: ({ time }) => formatShortDate(Date.parse(time)) },
 ]
 
 export function HistoryView(): ReactNode {

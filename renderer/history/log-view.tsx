@@ -2,6 +2,7 @@ import { CircleAlert, Info, ScrollText, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { LogEntry } from '../../shared/api/api'
 import { formatMoment } from '../../shared/util/dates'
+import { foldForFilter } from '../../shared/util/fold'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { focusInView } from '../app/navigation'
@@ -33,9 +34,9 @@ export function LogView(): ReactNode {
   const [problemsOnly, setProblemsOnly] = useState(false)
   const [chosenKey, setChosenKey] = useState('')
   const { value: all } = useLive(['log'], null, () => call('log.list', {}))
-  const words = filter.toLowerCase().split(/\s+/)
+  const words = foldForFilter(filter).split(/\s+/)
   const isShown = ({ level, message }: LogEntry): boolean =>
-    (!problemsOnly || level !== 'info') && words.every((word) => message.toLowerCase().includes(word))
+    (!problemsOnly || level !== 'info') && words.every((word) => foldForFilter(message).includes(word))
   const entries = (all ?? []).filter(isShown).reverse()
   const cursor = entries.findIndex((entry) => keyOf(entry) === chosenKey)
 

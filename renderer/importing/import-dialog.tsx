@@ -7,6 +7,7 @@ import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
 import { Dialog, useSubmission } from '../ui/dialog'
+import { describeSetting } from '../ui/field-names'
 import { SelectField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
@@ -92,7 +93,7 @@ export function ImportDialog({ profile }: { profile?: string }): ReactNode {
         {trial.error && <Problem>{trial.error}</Problem>}
         {report && !changesSomething && <p className="muted">There is nothing new in it.</p>}
         {report &&
-          reportSections(report).map(([heading, lines]) => (
+          reportSections({ ...report, settings: report.settings.map(describeSetting) }).map(([heading, lines]) => (
             <section key={heading} className="card selectable" aria-label={heading}>
               <h3>{heading}</h3>
               <ul>

@@ -116,6 +116,7 @@ export function TargetDialog({ saved, type = 'ntfy' }: { saved?: TargetView; typ
 
   return (
     <Dialog
+      isEdited="if-typed"
       title={`${saved ? 'Edit' : 'Add'} ${isProgram ? 'program' : 'target'}`}
       problem={error}
       onSubmit={() => submit(save)}

@@ -64,6 +64,7 @@ export function PageFeedForm({ id, start, startSource }: Props): ReactNode {
 
   return (
     <Dialog
+      isEdited="if-typed"
       title={id ? 'Edit page feed' : 'New page feed'}
       size="full"
       problem={error ?? preview.error}

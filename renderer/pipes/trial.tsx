@@ -11,7 +11,11 @@ const MAX_SHOWN = 20_000
 const ATOM_CHILD =
   /(?=<(?:id|link|title|summary|content|updated|published|category|author|source|torrent:\w+|planet:excerpt)[\s>]|<\/entry>)/
 
-const linesOf = (entry: string): string[] => entry.slice(0, MAX_SHOWN).trim().split(ATOM_CHILD)
+/** The namespaces of the opening tag would fill the box, and are the same for every entry. */
+const withoutNamespaces = (entry: string): string =>
+  entry.replace(/<entry\s[^>]*>/, (tag) => tag.replace(/\sxmlns(?::[\w-]+)?=(?:"[^"]*"|'[^']*')/g, ''))
+
+const linesOf = (entry: string): string[] => withoutNamespaces(entry.slice(0, MAX_SHOWN)).trim().split(ATOM_CHILD)
 
 function Entry({ label, xml, other }: { label: string; xml: string; other: string | null }): ReactNode {
   const others = new Set(linesOf(other ?? xml))

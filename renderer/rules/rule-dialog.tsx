@@ -63,6 +63,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
   const isFollowing = Boolean(start?.follow)
   const saved = useRules((rules) => rules?.find((rule) => rule.id === id))
   const [draft, setDraft] = useState(() => ruleDraftSchema.parse({ ...saved, ...start }))
+  const [opened] = useState(draft)
   const [limit, setLimit] = useState(ROWS_AT_A_TIME)
   const { isBusy, error, submit, clearError } = useSubmission()
   const conditions = useMemo(() => readConditions(draft), [draft])
@@ -110,6 +111,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
     <Dialog
       title={isFollowing ? `${id ? 'You already follow' : 'Follow'} ${start?.show}` : id ? 'Edit rule' : 'New rule'}
       size="full"
+      isEdited={JSON.stringify(draft) !== JSON.stringify(opened)}
       badge={<Check label="Enabled" {...bind('enabled')} />}
       problem={problem ?? error ?? (saved && problemAfterEdit(saved, draft))}
       onSubmit={() => !problem && submit(() => save(false))}

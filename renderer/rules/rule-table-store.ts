@@ -3,6 +3,7 @@ import type { RuleView } from '../../shared/model/rule'
 import { isQuietRule } from '../../shared/rules/rule-state'
 import { summariseRule } from '../../shared/rules/summary'
 import { movedTo, remember } from '../../shared/util/collections'
+import { foldForFilter } from '../../shared/util/fold'
 import { call } from '../app/bridge'
 import { type Choice, type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 import { useRules } from './rules-store'
@@ -74,11 +75,11 @@ export function cursorOf({ listed, chosen }: Pick<Table, 'listed' | 'chosen'>): 
 export function listRules(changes: Partial<Question & Pick<Table, 'all' | 'chosen'>>): void {
   const before = useRuleTable.getState()
   const { all, search, scope, sort, chosen } = { ...before, ...changes }
-  const words = search.toLowerCase().split(/\s+/)
+  const words = foldForFilter(search).split(/\s+/)
   const listed = all
     .map((rule, index) => ({ rule, place: index + 1, summary: remember(summaries, rule, () => summariseRule(rule)) }))
     .filter(({ rule, summary }) => {
-      const text = `${rule.name} ${summary} ${rule.problem ?? ''}`.toLowerCase()
+      const text = foldForFilter(`${rule.name} ${summary} ${rule.problem ?? ''}`)
       return SCOPES[scope](rule) && words.every((word) => text.includes(word))
     })
     .sort((a, b) => (ORDERS[sort.id]?.(a, b) ?? 0) * (sort.descending ? -1 : 1))

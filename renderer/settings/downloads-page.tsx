@@ -1,6 +1,9 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Settings } from '../../shared/model/settings'
+import { plural } from '../../shared/util/units'
+import { call } from '../app/bridge'
+import { confirm } from '../app/dialogs'
 import { attempt } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
 import { FolderField, TextField } from '../ui/fields'
@@ -8,7 +11,16 @@ import { withTilde } from '../ui/home'
 import { Section, SettingFolder, SettingNumber, SettingSwitch } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 
+const MAX_NAMED = 8
 const BLANK = { name: '', folder: '' }
+
+async function removeCategory(name: string): Promise<void> {
+  const users = (await call('rules.list', {})).filter(({ category }) => category === name)
+  const names = users.slice(0, MAX_NAMED).map((rule) => `“${rule.name}”`)
+  const text = `${plural(users.length, 'rule uses', 'rules use')} it: ${names.join(', ')}${users.length > MAX_NAMED ? ' and others' : ''}. Without it, a rule that has no folder of its own saves to the download folder.`
+  if (users.length > 0 && !(await confirm(`Remove the category ${name}?`, text, 'Remove'))) return
+  await changeSettings({ categories: useSettings.getState().categories.filter((other) => other.name !== name) })
+}
 
 function Categories(): ReactNode {
   const categories = useSettings((settings) => settings.categories)
@@ -31,7 +43,7 @@ function Categories(): ReactNode {
                 quiet
                 icon={Trash2}
                 label={`Remove ${category.name}`}
-                onClick={() => save(categories.filter((other) => other !== category))}
+                onClick={() => attempt(removeCategory(category.name))}
               />
             </li>
           ))}

@@ -65,7 +65,11 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
           {name}
         </span>
         {inOrder && progress < 1 && <ListOrdered role="img" aria-label="Downloads in order" />}
-        {client && <span className="chip">{client}</span>}
+        {client && (
+          <span className="chip clipped" title={client}>
+            {client}
+          </span>
+        )}
       </>
     ),
   },
@@ -100,6 +104,8 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
     order: (a, b) =>
       byNumber(({ stalledSince }) => (stalledSince === null ? null : Date.parse(stalledSince)))(a, b) ||
       collator.compare(STATE_LABELS[a.state], STATE_LABELS[b.state]),
+    // An error needs the room of the speeds and the time left, which it does not have.
+    span: ({ state }) => (state === 'error' ? 4 : 1),
     cell: statusOf,
   },
   {

@@ -11,7 +11,7 @@ import {
   SearchX,
   Trash2,
 } from 'lucide-react'
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import type { CommandId } from '../../shared/api/commands'
 import type { TransferView } from '../../shared/model/transfer'
 import { filterTransfers } from '../../shared/rules/transfer-filter'
@@ -23,7 +23,7 @@ import { Button } from '../ui/button'
 import { Grid } from '../ui/grid'
 import { Empty } from '../ui/notes'
 import type { Choice } from '../ui/selection'
-import { choose, rangeOf } from '../ui/selection'
+import { choose, rangeOf, subjectOf, successorOf } from '../ui/selection'
 import { useNow } from '../ui/use-now'
 import { FilterBar } from './filter-bar'
 import { COLUMNS } from './transfer-columns'
@@ -60,7 +60,25 @@ export function TransfersView(): ReactNode {
   const transfers = filterTransfers(found, filter, now)
   const chosen = useTransferSelection()
   const cursor = transfers.findIndex(({ infoHash }) => infoHash === chosen.cursorId)
-  const current = transfers[cursor]
+  const subject = subjectOf(chosen)
+  const current = transfers.find(({ infoHash }) => infoHash === subject)
+
+  const listedBefore = useRef(transfers)
+  useLayoutEffect(() => {
+    const before = listedBefore.current
+    listedBefore.current = transfers
+    const { cursorId } = chosen
+    if (cursorId === null || cursor >= 0 || all.some(({ infoHash }) => infoHash === cursorId)) return
+    const remaining = new Set(transfers.map(({ infoHash }) => infoHash))
+    const next = successorOf(
+      cursorId,
+      before.map(({ infoHash }) => infoHash),
+      (id) => remaining.has(id),
+    )
+    // While others of the choice are left, only the cursor moves, so that no command meets a row that was not chosen.
+    const ids = [...chosen.ids].some((id) => remaining.has(id)) ? chosen.ids : new Set([next ?? []].flat())
+    if (next) useTransferSelection.setState({ ids, cursorId: next, reach: 0 })
+  })
 
   function chooseTransfer(index: number, how: Choice): void {
     const [from, to] = rangeOf(chosen, cursor, index, how, transfers.length)
@@ -126,7 +144,7 @@ export function TransfersView(): ReactNode {
           rowAt={(index) => transfers[index]}
           selection={{ cursor, has: ({ infoHash }) => chosen.ids.has(infoHash), choose: chooseTransfer }}
           sort={{ id: '', descending: false, ...sort, onSort: (id) => setSort(nextSort(sort, id)) }}
-          reveal={chosen.cursorId}
+          reveal={chosen.cursorId && JSON.stringify([chosen.cursorId, sort])}
           onOpen={() => runCommand('showInFolder')}
           onMenu={(point) => openContextMenu('Transfer', point)}
         />

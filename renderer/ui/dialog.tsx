@@ -1,6 +1,16 @@
-import { type ComponentProps, createContext, type ReactNode, use, useLayoutEffect, useRef, useState } from 'react'
-import { messageOf } from '../../shared/util/errors'
+import {
+  type ComponentProps,
+  createContext,
+  type ReactNode,
+  type SyntheticEvent,
+  use,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react'
+import { confirm } from '../app/dialogs'
 import { Button } from './button'
+import { wordsOf } from './field-names'
 import { Problem } from './notes'
 import { useSignal } from './use-signal'
 
@@ -44,7 +54,7 @@ export function useSubmission(): Submission {
     work(closed())
       .then(
         (result) => result !== false && close(),
-        (cause) => setError(messageOf(cause)),
+        (cause) => setError(wordsOf(cause)),
       )
       .finally(() => setBusy(false))
   }
@@ -61,6 +71,8 @@ interface Props {
   problem?: string | null
   /** It has no fields, so its text takes focus and can be scrolled by keyboard. */
   isReadOnly?: boolean
+  /** Esc asks before it discards: when this is true, or with `if-typed` once any field has been changed. */
+  isEdited?: boolean | 'if-typed'
   onSubmit?(): void
   children: ReactNode
 }
@@ -73,14 +85,31 @@ export function Dialog({
   closeLabel = 'Cancel',
   problem,
   isReadOnly,
+  isEdited,
   onSubmit,
   children,
 }: Props): ReactNode {
   const close = useCloseDialog()
+  const wasTypedIn = useRef(false)
+  function onEscape(event: SyntheticEvent): void {
+    if (event.defaultPrevented) return
+    event.preventDefault()
+    if (!(isEdited === 'if-typed' ? wasTypedIn.current : isEdited)) close()
+    else void confirm('Discard your changes?', 'They have not been saved.', 'Discard').then((yes) => yes && close())
+  }
   return (
-    <Modal label={title} className={size}>
+    <Modal
+      label={title}
+      className={size}
+      onCancel={onEscape}
+      // The browser lets a page refuse `cancel` only once in a row, so the key itself is taken.
+      onKeyDown={(event) => isEdited && event.key === 'Escape' && !event.nativeEvent.isComposing && onEscape(event)}
+    >
       <form
         noValidate
+        onChange={() => {
+          wasTypedIn.current = true
+        }}
         onSubmit={(event) => {
           event.preventDefault()
           onSubmit?.()

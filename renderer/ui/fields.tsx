@@ -1,8 +1,7 @@
 import { FolderOpen, Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useId, useState } from 'react'
 import { messageOf } from '../../shared/util/errors'
-import { readNumber, readSize, type Scale, writeNumber } from '../../shared/util/numbers'
-import { formatSize } from '../../shared/util/units'
+import { readNumber, readSize, type Scale, writeNumber, writeSize } from '../../shared/util/numbers'
 import { call } from '../app/bridge'
 import { attempt } from '../app/toasts'
 import { IconButton } from './button'
@@ -97,7 +96,7 @@ type NumberProps = Valued<number | null> &
 /** Gives null for blank, and NaN for text that does not read. */
 export function NumberField({ value, onChange, unit, quantity = 'large', problem, ...rest }: NumberProps): ReactNode {
   const [typed, setTyped] = useState<TypedNumber | null>(null)
-  const write = quantity === 'size' ? formatSize : writeNumber
+  const write = quantity === 'size' ? writeSize : writeNumber
   const current = typed && Object.is(typed.meaning ?? 0, value ?? 0) ? typed : null
   const shown = current ?? readTyped(value === null ? '' : write(value), quantity)
   return (

@@ -29,13 +29,16 @@ export interface Column<Row> {
   isFigure?: true
   /** Its cells start with a glyph, which the heading leaves room for. */
   hasGlyph?: true
+  /** How many columns its cell covers in a row that has nothing to show in the next ones. */
+  span?(row: Row): number
   cell(row: Row): ReactNode
 }
 
 export interface Selection<Row> {
   cursor: number
   has(row: Row): boolean
-  choose(index: number, how: Choice): void
+  /** `isForMenu` is a right-click, which only points at the row. */
+  choose(index: number, how: Choice, isForMenu?: boolean): void
 }
 
 interface Props<Row> {
@@ -61,6 +64,22 @@ interface Props<Row> {
 
 function choiceOf({ shiftKey, ctrlKey, metaKey }: MouseEvent | KeyboardEvent): Choice {
   return shiftKey ? 'extend' : ctrlKey || metaKey ? 'toggle' : 'only'
+}
+
+function cellsOf<Row>(columns: Column<Row>[], row: Row): ReactNode[] {
+  const cells: ReactNode[] = []
+  for (let index = 0; index < columns.length; ) {
+    const { id, isFigure, span, cell } = columns[index] as Column<Row>
+    const count = span?.(row) ?? 1
+    const spanning = count > 1 && { 'aria-colspan': count, style: { gridColumn: `span ${count}` } }
+    cells.push(
+      <div key={id} role="gridcell" className={isFigure && 'figure'} {...spanning}>
+        {cell(row)}
+      </div>,
+    )
+    index += count
+  }
+  return cells
 }
 
 /**
@@ -96,15 +115,19 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     )
   }
 
-  useEffect(() => onRange?.(first, last), [first, last, onRange])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a list in a new order may be revealed at the same rows.
+  useEffect(() => onRange?.(first, last), [first, last, onRange, reveal])
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new request may move the view.
-  useLayoutEffect(() => bringIntoView(reveal ? selection.cursor : -1), [reveal])
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the same.
   useLayoutEffect(() => {
     if (!scroll || !element.current) return
     element.current.scrollTop = scroll.by === 'top' ? 0 : element.current.scrollTop + scroll.by * ROW_HEIGHT
     measure()
   }, [scroll])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the same.
+  useLayoutEffect(() => {
+    bringIntoView(reveal ? selection.cursor : -1)
+    measure()
+  }, [reveal])
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.target !== event.currentTarget) return
@@ -170,15 +193,13 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
         aria-selected={isChosen}
         className={`${rowClass?.(row) ?? ''} ${index === selection.cursor ? 'cursor' : ''}`}
         style={{ top: index * ROW_HEIGHT, gridTemplateColumns }}
-        onMouseDown={(event) => (event.button === 0 || !isChosen) && selection.choose(index, choiceOf(event))}
+        onMouseDown={(event) =>
+          (event.button === 0 || !isChosen) && selection.choose(index, choiceOf(event), event.button !== 0)
+        }
         onDoubleClick={onOpen}
         onContextMenu={(event) => onMenu?.(pointOf(event))}
       >
-        {columns.map(({ id, isFigure, cell }) => (
-          <div key={id} role="gridcell" className={isFigure && 'figure'}>
-            {cell(row)}
-          </div>
-        ))}
+        {cellsOf(columns, row)}
       </div>
     )
   }

@@ -33,3 +33,14 @@ export function choose(before: Chosen, index: number, how: Choice, from: number,
   if (!toggled.delete(cursorId)) toggled.add(cursorId)
   return { ids: toggled, cursorId, reach }
 }
+
+/** The row that a command for one row acts on: the cursor's, unless Ctrl-click has taken that out of the choice. */
+export function subjectOf({ ids, cursorId }: Chosen): string | null {
+  return cursorId !== null && ids.has(cursorId) ? cursorId : ([...ids].at(-1) ?? null)
+}
+
+/** What takes the place of a removed row: the next of those listed before that is still there, or else the previous. */
+export function successorOf(id: string, before: string[], remains: (id: string) => boolean): string | null {
+  const index = before.indexOf(id)
+  return index < 0 ? null : (before.slice(index).find(remains) ?? before.slice(0, index).findLast(remains) ?? null)
+}

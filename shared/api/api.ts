@@ -118,7 +118,7 @@ export const calls = {
   'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
   /** With a null feed, marks the feeds of `among`, or else every feed. */
   'articles.markFeed': takes({ feedId: id.nullable(), among: ids.optional() }).gives<void>(),
-  'articles.download': takes({ ids }).gives<TakeView[]>(),
+  'articles.download': takes({ ids, torrentsOnly: z.boolean().default(false) }).gives<TakeView[]>(),
   'articles.why': takes({ id }).gives<RuleVerdict[]>(),
 
   /** Asks every feed that can be searched. The results are listed with `query.search`, also while more are coming. */
@@ -223,7 +223,7 @@ export const calls = {
   'offers.open': takes({
     from: z.union([z.object({ articleId: id }), z.object({ source: z.string() })]),
   }).gives<Offer>(),
-  'offers.get': takes({ id }).gives<Offer>(),
+  'offers.get': takes({ id, skipFiles: z.array(count).default([]) }).gives<Offer>(),
   'offers.place': takes({ choices: patch<Placement>() }).gives<Placement>(),
   'offers.accept': takes({ id, placement: placementSchema }).gives<TakeView>(),
   'offers.close': takes({ id }).gives<void>(),

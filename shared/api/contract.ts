@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { InputError } from '../util/errors'
+import { describeIssue } from './refusals'
 
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input
@@ -33,7 +34,7 @@ export type Caller<C extends Contract> = <Name extends keyof C & string>(
 
 /** Reads a value, or throws a sentence that names the field. */
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value)
+  const result = schema.safeParse(value, { error: describeIssue })
   if (result.success) return result.data
   const [issue] = result.error.issues
   throw new InputError([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '))

@@ -1,8 +1,6 @@
 import { remember } from '../util/collections'
-import { fold } from '../util/fold'
+import { fold, withoutAccents } from '../util/fold'
 
-// Only the accents of Latin and Greek letters: in other scripts a mark makes a different letter.
-const ACCENTS = /(?<=[a-zα-ω])\p{M}+/gu
 const SPELT_OUT: Record<string, string> = {
   ß: 'ss',
   æ: 'ae',
@@ -26,12 +24,7 @@ export function showKey(show: string): string {
 }
 
 function keyOf(show: string): string {
-  const plain = fold(show)
-    .replace(/[ßæœøłđıё&]/g, (letter) => SPELT_OUT[letter] ?? letter)
-    .normalize('NFD')
-    .replace(ACCENTS, '')
-    .normalize('NFC')
-    .trim()
+  const plain = withoutAccents(fold(show).replace(/[ßæœøłđıё&]/g, (letter) => SPELT_OUT[letter] ?? letter)).trim()
   const key = plain.replace(/^the[ ._-]+(?=.)|, the$/, '').replace(/[^\p{L}\p{N}\p{M}]/gu, '')
   // A name of signs alone must still differ from others.
   return key || plain

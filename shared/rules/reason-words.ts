@@ -2,6 +2,7 @@ import type { EpisodeBound, ParamsOf, Reason, ReasonCode } from '../model/reason
 import type { Episode } from '../model/rule'
 import type { Delivery, Placement } from '../model/take'
 import { formatMoment } from '../util/dates'
+import { formatSizeBeside, writeSize } from '../util/numbers'
 import { formatSize, plural } from '../util/units'
 import { nameEpisode } from './episode'
 import { namePlace, namePlaces } from './shows/place'
@@ -27,8 +28,10 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
   'no-episode': () => 'Names no episode',
   'other-episode': describeOtherEpisode,
   'too-old': ({ days }) => `Older than ${plural(days, 'day')}`,
-  'too-small': ({ size, limit }) => `At ${formatSize(size)} it is below the minimum of ${formatSize(limit)}`,
-  'too-large': ({ size, limit }) => `At ${formatSize(size)} it is above the maximum of ${formatSize(limit)}`,
+  'too-small': ({ size, limit }) =>
+    `At ${formatSizeBeside(size, limit)} it is below the minimum of ${writeSize(limit)}`,
+  'too-large': ({ size, limit }) =>
+    `At ${formatSizeBeside(size, limit)} it is above the maximum of ${writeSize(limit)}`,
   'other-category': ({ categories }) => `Not in the feed category “${categories}”`,
   'other-description': ({ cause }) => `Description: ${describeReason(cause)}`,
   'cinema-recording': () => 'A cinema recording, which the rule’s words do not ask for',
@@ -74,9 +77,9 @@ const WORDS: { [Code in ReasonCode]: (params: ParamsOf<Code>) => string } = {
     `Waiting for freeleech: ${isStated ? 'it is not free now' : 'the feed does not say that it is free'}`,
   'daily-limit': ({ limit }) => `Waiting for its turn under the rule’s limit of ${limit} a day`,
   'weekly-budget': ({ feed, budget, size }) =>
-    `Waiting for ${size === null ? 'room' : `${formatSize(size)} of room`} in the weekly budget of ${feed} (${formatSize(budget)})`,
+    `Waiting for ${size === null ? 'room' : `${formatSize(size)} of room`} in the weekly budget of ${feed} (${writeSize(budget)})`,
   'over-whole-budget': ({ feed, budget, size }) =>
-    `At ${formatSize(size)} it is larger than the whole weekly budget of ${feed} (${formatSize(budget)})`,
+    `At ${formatSizeBeside(size, budget)} it is larger than the whole weekly budget of ${feed} (${writeSize(budget)})`,
   'awaiting-size': ({ feed }) => `Waiting to see how much of the weekly budget of ${feed} the release before it takes`,
   'other-preferred': ({ title }) => `Skipped: “${title}” is preferred`,
   'awaiting-better': ({ preference }) => `Waiting for a better release (“${preference}”)`,

@@ -1,6 +1,7 @@
 import type { RuleDraft, RunSummary } from '../model/rule'
 import type { Caught } from '../model/verdict'
-import { formatSize, plural } from '../util/units'
+import { writeSize } from '../util/numbers'
+import { plural } from '../util/units'
 import { describeFollow } from './shows/follow-conditions'
 
 /** A rule in one line, for lists. */
@@ -15,8 +16,8 @@ export function summariseRule(rule: RuleDraft): string {
     mustNotContain.trim() && `not ${quote(mustNotContain)}`,
     episodeFilter.trim(),
     rule.smartFilter && !rule.follow && 'each episode once',
-    rule.minSize > 0 && `at least ${formatSize(rule.minSize)}`,
-    rule.maxSize > 0 && `at most ${formatSize(rule.maxSize)}`,
+    rule.minSize > 0 && `at least ${writeSize(rule.minSize)}`,
+    rule.maxSize > 0 && `at most ${writeSize(rule.maxSize)}`,
     rule.minSeeders > 0 && plural(rule.minSeeders, 'seeder'),
     rule.maxAgeDays > 0 && `up to ${plural(rule.maxAgeDays, 'day')} old`,
     rule.feedCategories.trim() && `category ${rule.feedCategories.trim()}`,

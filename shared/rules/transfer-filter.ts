@@ -1,6 +1,6 @@
 import { stuckFor, type TransferState, type TransferView } from '../model/transfer'
-import { fold } from '../util/fold'
-import { parseWanted } from './words'
+import { foldForFilter } from '../util/fold'
+import { parseFilter } from './words'
 
 type Test = (transfer: TransferView, now: number) => boolean
 
@@ -35,11 +35,11 @@ const HASH_START = /^[a-f\d]{6,40}$/
 
 export function filterTransfers(transfers: TransferView[], filter: TransferFilter, now: number): TransferView[] {
   const { words = '', state, category, rule } = filter
-  const wanted = parseWanted(words)
+  const wanted = parseFilter(words)
   const hashStart = HASH_START.exec(words.trim().toLowerCase())?.[0]
   const hasWords = ({ name, category, rule, client, infoHash }: TransferView): boolean =>
     !wanted ||
-    wanted.test(fold([name, category, rule, client].join(' '))) ||
+    wanted.test(foldForFilter([name, category, rule, client].join(' '))) ||
     (hashStart !== undefined && infoHash.startsWith(hashStart))
   return transfers.filter(
     (transfer) =>

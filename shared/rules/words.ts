@@ -1,5 +1,5 @@
 import { because, type Reason } from '../model/reason'
-import { foldWithOrigins, type Span } from '../util/fold'
+import { foldForFilter, foldWithOrigins, type Span } from '../util/fold'
 import { allOf, anyOf, type Condition, conditionOf, labelsOf, listOf } from './words-condition'
 import { parseWords, type Term } from './words-syntax'
 
@@ -51,6 +51,11 @@ export function parseWanted(text: string): Wanted | null {
       return merge(spans.map(([start, end]) => [(origins[start] as Span)[0], (origins[end - 1] as Span)[1]]))
     },
   }
+}
+
+/** What is typed in a filter box. It is tried on text that went through `foldForFilter`. */
+export function parseFilter(text: string): Wanted | null {
+  return parseWanted(foldForFilter(text))
 }
 
 export function parseUnwanted(text: string): Unwanted | null {

@@ -1,5 +1,6 @@
 const NOT_ASCII = /[\u0080-\uffff]/
 const APOSTROPHES = /[‘’‚‛ʼ]/g
+const ACCENTS = /(?<=[a-zα-ω])\p{M}+/giu
 const QUOTES = /[“”„‟]/g
 // A character with whatever may compose with it: accents, Hangul vowels and finals, half-width voicing marks.
 const CLUSTER = /.(?:\p{M}|[\u1160-\u11ff\uff9e\uff9f])*/gsu
@@ -15,6 +16,16 @@ export function fold(text: string): string {
     .replace(APOSTROPHES, "'")
     .replace(QUOTES, '"')
     .normalize('NFC')
+}
+
+/** Drops the accents of Latin and Greek letters only: in other scripts a mark makes a different letter. */
+export function withoutAccents(text: string): string {
+  return NOT_ASCII.test(text) ? text.normalize('NFD').replace(ACCENTS, '').normalize('NFC') : text
+}
+
+/** For a filter box, where "episode" finds "Épisode". Rules keep accents apart. */
+export function foldForFilter(text: string): string {
+  return withoutAccents(fold(text))
 }
 
 export type Span = [start: number, end: number]

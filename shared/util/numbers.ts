@@ -1,4 +1,5 @@
 import { InputError } from './errors'
+import { formatSize, plural, UNITS } from './units'
 
 /**
  * The values that a quantity usually has, which settles what `1,500` and `1.500` mean. `large` ones, such as minutes,
@@ -65,4 +66,22 @@ export function readSize(typed: string): number {
   if (!hasUnit && amount > 0 && amount < MIN_BARE_BYTES)
     throw new InputError(`Add a unit, such as ${digits} MB or ${digits} GB`)
   return Math.round(amount * 1024 ** power)
+}
+
+/** Writes a size that the user chose, so that `readSize` gives the same bytes back: 10.5 GB is not rounded to 11. */
+export function writeSize(bytes: number): string {
+  if (!Number.isFinite(bytes) || parseSize(formatSize(bytes)) === bytes) return formatSize(bytes)
+  for (let power = UNITS.length - 1; power > 0; power--) {
+    const amount = Number((bytes / 1024 ** power).toFixed(3))
+    if (amount >= 1 && Math.round(amount * 1024 ** power) === bytes) return `${writeNumber(amount)} ${UNITS[power]}`
+  }
+  return `${Math.round(bytes)} B`
+}
+
+/** Writes a size with as many decimals as it takes to see on which side of the limit it lies. */
+export function formatSizeBeside(bytes: number, limit: number): string {
+  const isOnItsSide = (text: string): boolean =>
+    Math.sign((parseSize(text) ?? bytes) - limit) === Math.sign(bytes - limit)
+  const rounded = [undefined, 1, 2].map((decimals) => formatSize(bytes, decimals))
+  return rounded.find(isOnItsSide) ?? plural(bytes, 'byte')
 }

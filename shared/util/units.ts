@@ -5,12 +5,12 @@ export const DAY = 24 * HOUR
 export const MIB = 2 ** 20
 export const GIB = 2 ** 30
 
-const UNITS = ['B', 'KB', 'MB', 'GB', 'TB']
+export const UNITS = ['B', 'KB', 'MB', 'GB', 'TB']
 
-export function formatSize(bytes: number): string {
+export function formatSize(bytes: number, decimals?: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), UNITS.length - 1)
   const amount = bytes / 1024 ** power
-  return `${amount.toFixed(amount < 10 && power > 0 ? 1 : 0)} ${UNITS[power]}`
+  return `${amount.toFixed(decimals ?? (amount < 10 && power > 0 ? 1 : 0))} ${UNITS[power]}`
 }
 
 export function formatSpeed(bytesPerSecond: number): string {

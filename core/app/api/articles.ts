@@ -1,4 +1,4 @@
-import { type Article, type ArticleQuery, feedIdOf } from '../../../shared/model/article'
+import { type Article, type ArticleQuery, feedIdOf, torrentLinkOf } from '../../../shared/model/article'
 import type { ArticleRow, ArticleView } from '../../../shared/model/article-view'
 import { isDownloaded } from '../../../shared/model/take'
 import { itemView } from '../../articles/views'
@@ -83,9 +83,10 @@ export function articleHandlers({
         true,
       )
     },
-    async 'articles.download'({ ids }) {
+    async 'articles.download'({ ids, torrentsOnly }) {
       await searcher.keep(ids)
-      const takes = await Promise.all(articles.findAll(ids).map((article) => manualAdds.download(article)))
+      const chosen = articles.findAll(ids).filter((article) => !torrentsOnly || torrentLinkOf(article) !== null)
+      const takes = await Promise.all(chosen.map((article) => manualAdds.download(article)))
       return takes.map((take) => history.view(take))
     },
     'articles.why': ({ id }) => explainer.why(articles.get(id)),

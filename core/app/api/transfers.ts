@@ -1,8 +1,8 @@
 import type { Take } from '../../../shared/model/take'
 import { DELIVERY_LABELS } from '../../../shared/model/take-words'
 import { nameEpisode } from '../../../shared/rules/episode'
-import { parseWanted } from '../../../shared/rules/words'
-import { fold } from '../../../shared/util/fold'
+import { parseFilter } from '../../../shared/rules/words'
+import { foldForFilter } from '../../../shared/util/fold'
 import { byTime, isWorthShowing } from '../../takes/history'
 import { place, placeByRule } from '../../takes/placement'
 import type { Services } from '../parts'
@@ -51,7 +51,7 @@ export function transferHandlers({
     },
 
     'offers.open': ({ from }) => manualAdds.open(from),
-    'offers.get': ({ id }) => manualAdds.get(id),
+    'offers.get': ({ id, skipFiles }) => manualAdds.get(id, skipFiles),
     'offers.place': ({ choices }) => place(settings.current, choices),
     async 'offers.accept'({ id, placement }) {
       clientStore.checkChoice(placement.client)
@@ -61,7 +61,7 @@ export function transferHandlers({
     'offers.close': ({ id }) => manualAdds.close(id),
 
     'history.page'({ filter, offset, limit }) {
-      const wanted = parseWanted(filter)
+      const wanted = parseFilter(filter)
       const matches = (take: Take): boolean => {
         const delivery = history.deliveryOf(take)
         const words = [
@@ -71,7 +71,7 @@ export function transferHandlers({
           take.status,
           delivery && DELIVERY_LABELS[delivery],
         ]
-        return wanted?.test(fold(words.join(' '))) ?? true
+        return wanted?.test(foldForFilter(words.join(' '))) ?? true
       }
       const takes = history
         .all()

@@ -1,4 +1,5 @@
-import { isAbsolute, join } from 'node:path'
+import { stat } from 'node:fs/promises'
+import { isAbsolute, join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { check } from '../../../shared/api/contract'
@@ -29,6 +30,15 @@ function readableSettings<Schema extends z.ZodObject>(schema: Schema, stored: St
 
 export function checkFolder(key: string, folder: string): void {
   if (folder && !isAbsolute(expandHome(folder))) throw new InputError(`${key}: must be a full path`)
+}
+
+/** A folder need not exist yet, and its drive may be away. But no file may stand where it would be. */
+async function checkNotFile(key: string, folder: string): Promise<void> {
+  const isFile = await stat(folder).then(
+    (found) => !found.isDirectory(),
+    ({ code }) => code === 'ENOTDIR',
+  )
+  if (isFile) throw new InputError(`${key}: must be a folder, but a file is in the way of ${folder}`)
 }
 
 /** Checked apart from the schema, so that an invalid stored proxy stops the engine instead of being reset to none. */
@@ -89,10 +99,7 @@ export class SettingsStore {
       const stamps = { ...this.#portable.chosenAt, ...(chosenAt ?? this.#stamp(changes)) }
       const portable = check(stampedSchema, { ...this.#portable, ...changes, chosenAt: stamps })
       const machine = check(machineSchema, { ...this.#machine, ...changes })
-      checkFolder('downloadDir', machine.downloadDir)
-      checkFolder('libraryDir', machine.libraryDir)
-      checkFolder('filmLibraryDir', machine.filmLibraryDir)
-      checkFolder('syncFolder', machine.syncFolder)
+      await this.#checkFolders(machine)
       if (changes.torrentProxy !== undefined) checkProxy(machine.torrentProxy)
       parseUnwanted(machine.exclusions)
 
@@ -110,6 +117,18 @@ export class SettingsStore {
 
   idle(): Promise<void> {
     return this.#changes.idle()
+  }
+
+  /** Only a folder that changes is looked at on disk, so that a broken one does not block every other setting. */
+  async #checkFolders(machine: MachineSettings): Promise<void> {
+    for (const key of ['downloadDir', 'libraryDir', 'filmLibraryDir', 'syncFolder'] as const) {
+      checkFolder(key, machine[key])
+      if (machine[key] && machine[key] !== this.#machine[key]) await checkNotFile(key, expandHome(machine[key]))
+    }
+    const known = new Set(this.#machine.categories.map(({ folder }) => folder))
+    const base = expandHome(machine.downloadDir) || this.#host.downloadsDir
+    for (const { folder } of machine.categories)
+      if (folder && !known.has(folder)) await checkNotFile('categoryFolder', resolve(base, expandHome(folder)))
   }
 
   /** A choice outranks the one it replaces, even if that came from a machine whose clock is ahead. */
