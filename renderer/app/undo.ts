@@ -9,12 +9,13 @@ export const useUndoable = liveStore<Undoable[] | null>(['undo'], () => call('un
 
 async function undo(id?: string): Promise<void> {
   const { label } = await call('undo.run', { id })
-  for (const toast of useToasts.getState()) if (toast.message === label) dismiss(toast)
   showToast(`Undone: ${label}`)
 }
 
 // Whatever made the change, also the `weir` command, the window offers to undo it.
 useUndoable.subscribe((all, before) => {
+  for (const toast of useToasts.getState())
+    if (toast.action?.label === 'Undo' && !all?.some(({ label }) => label === toast.message)) dismiss(toast)
   const newest = all?.[0]
   if (newest && before && !before.some(({ id }) => id === newest.id))
     showToast(newest.label, 'info', { label: 'Undo', run: () => undo(newest.id) })

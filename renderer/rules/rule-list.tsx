@@ -89,7 +89,7 @@ export function RuleList(): ReactNode {
 
 export function RulesView(): ReactNode {
   return (
-    <div className="column">
+    <div className="column rules-view">
       <AutoDownloadOff />
       <RuleList />
     </div>

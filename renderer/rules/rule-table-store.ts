@@ -5,6 +5,7 @@ import { summariseRule } from '../../shared/rules/summary'
 import { movedTo, remember } from '../../shared/util/collections'
 import { foldForFilter } from '../../shared/util/fold'
 import { call } from '../app/bridge'
+import { coalesce } from '../app/live'
 import { type Choice, type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 import { useRules } from './rules-store'
 
@@ -111,20 +112,28 @@ export function revealRule(id: string): void {
   listRules({ chosen: only(id), ...(!isListed && { search: '', scope: 'All' }) })
 }
 
-let movesUnderWay = 0
-const followCore = (): void => void (movesUnderWay === 0 && listRules({ all: useRules.getState() ?? [] }))
+/** The moves that are shown but not saved yet, oldest first. */
+const unsaved: { ids: string[]; to: number }[] = []
+const followCore = (): void => void (unsaved.length === 0 && listRules({ all: useRules.getState() ?? [] }))
 useRules.subscribe(followCore)
 
-/** The table shows a move at once, so that the next key press starts from it and not from the last saved order. */
-export async function moveRules(ids: ReadonlySet<string>, to: number): Promise<void> {
-  listRules({ all: movedTo(useRuleTable.getState().all, ({ id }) => ids.has(id), to) })
-  useRuleTable.setState({ reveal: {} })
-  movesUnderWay++
+const saveMoves = coalesce(async () => {
+  const moves = [...unsaved]
+  // A move puts its rules at a fixed place, so of several in a row for the same rules only the last matters.
+  const needed = moves.filter(({ ids }, index) => ids.join() !== moves[index + 1]?.ids.join())
   try {
-    await call('rules.move', { ids: [...ids], to })
+    for (const move of needed) await call('rules.move', move)
   } finally {
     await useRules.reload()
-    movesUnderWay--
+    unsaved.splice(0, moves.length)
     followCore()
   }
+})
+
+/** The table shows a move at once, so that the next key press starts from it and not from the last saved order. */
+export function moveRules(ids: ReadonlySet<string>, to: number): Promise<void> {
+  listRules({ all: movedTo(useRuleTable.getState().all, ({ id }) => ids.has(id), to) })
+  useRuleTable.setState({ reveal: {} })
+  unsaved.push({ ids: [...ids], to })
+  return saveMoves()
 }
