@@ -60,6 +60,6 @@ test('a filtered feed is made with a live preview, sits in the list, and has an 
   await expect(page.getByRole('img', { name: 'switched off' })).toBeVisible()
 
   await page.getByRole('option', { name: /Wildlife/ }).click({ button: 'right' })
-  await page.getByRole('menuitem', { name: /^Remove/ }).click()
+  await page.getByRole('menuitem', { name: /^Remove Feed/ }).click()
   await expect(page.getByText(/dropped from the filtered feed “Reds”, which has no other source/)).toBeVisible()
 })
