@@ -48,9 +48,10 @@ async function close(parts: Services): Promise<void> {
 }
 
 export async function openRun(opening: Opening, restore: Handlers<Calls>['backups.restore']): Promise<Run> {
-  if (!opening.readOnly) await finishRestore(opening.configDir)
+  const unrestored = opening.readOnly ? [] : await finishRestore(opening.configDir)
   const closing = newClosing()
   const services = createServices(opening, closing.signal)
+  for (const message of unrestored) services.log.alert(message)
   if (!opening.readOnly)
     await Promise.all([
       services.taker.recover(),

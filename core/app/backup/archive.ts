@@ -1,4 +1,4 @@
-import { copyFileSync, createReadStream, createWriteStream, linkSync, mkdirSync } from 'node:fs'
+import { copyFileSync, createReadStream, createWriteStream, linkSync, mkdirSync, realpathSync } from 'node:fs'
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
@@ -30,7 +30,8 @@ function freeze(configDir: string, into: string): string[] {
     // Some file systems have no links.
     for (const take of state.has(path) && path.endsWith('.json') ? [linkSync, copyFileSync] : [copyFileSync]) {
       try {
-        take(from, to)
+        // A link to a symbolic link would be packed as one, without its contents.
+        take(realpathSync(from), to)
         return true
       } catch (error) {
         if (codeOf(error) === 'ENOENT') return false
@@ -43,10 +44,11 @@ function freeze(configDir: string, into: string): string[] {
 
 /** A backup is a gzipped tar file. It appears whole or not at all, and only its user can read it. */
 export async function writeBackup(configDir: string, path: string): Promise<void> {
-  const id = newId()
-  const [frozen, draft] = [join(configDir, 'cache', `backup-${id}`), `${path}.${id}.part`]
+  const [frozen, draft] = [join(configDir, 'cache', 'backup'), `${path}.${newId()}.part`]
   try {
     const { Pack } = await import('tar')
+    // A backup that was killed leaves its files here.
+    await rm(frozen, { recursive: true, force: true })
     await mkdir(frozen, { recursive: true })
     const files = freeze(configDir, frozen)
     await writeFile(

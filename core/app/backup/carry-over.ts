@@ -1,9 +1,19 @@
 import { existsSync } from 'node:fs'
 import { copyFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Settings } from '../../../shared/model/settings'
+import { CollectedLinks } from '../../outputs/collect/collected-links'
+import { Events } from '../../platform/events'
+import { SettingsStore } from '../../platform/settings/settings-store'
 import { backupPath, PRIVATE } from '../../platform/storage/damage'
 import type { Services } from '../parts'
 import { stateFilesIn } from './contents'
+import { joinArticles } from './join-articles'
+
+/** Files that stay as they are now. A queue forgets its finished jobs, so joining would send or place them again. */
+const KEPT =
+  /^(transfers\/|collect\/outbox\/|jobs\/(notices|library|rescans)\.jsonl$|(folders|notices\/problems|rss\/hosts)\.json$)/
 
 async function linesOf(path: string): Promise<string[]> {
   return existsSync(path) ? (await readFile(path, 'utf8')).split('\n').filter(Boolean) : []
@@ -28,14 +38,18 @@ export function mergeJournals(backed: string[], present: string[]): string[] {
  */
 export async function carryOver(present: Services, backed: Services): Promise<void> {
   const [from, into] = [present.storage.configDir, backed.storage.configDir]
-  for (const { infoHash, takeId } of backed.transferStore.all()) {
-    const wasRemoved = present.history.find(takeId)?.ending === 'removed'
-    for (const ending of wasRemoved ? ['json', 'json.bak', 'torrent'] : [])
+  for (const { id } of backed.feeds.all)
+    if (present.feeds.find(id)) await joinArticles(id, present.articles, backed.articles)
+  await backed.flush()
+
+  for (const { infoHash, takeId } of backed.transferStore.all())
+    for (const ending of present.history.find(takeId)?.ending ? ['json', 'json.bak', 'torrent', 'parts'] : [])
       await rm(join(into, 'transfers', `${infoHash}.${ending}`), { force: true })
-  }
+  // The ledger is opened only when needed, and two journals can be joined only once both are in today's format.
+  for (const { storage } of [present, backed]) new CollectedLinks(storage)
   for (const path of stateFilesIn(from)) {
     const [own, target] = [join(from, path), join(into, path)]
-    const isKept = /^(transfers\/|collect\/outbox\/|folders\.json$|notices\/problems\.json$)/.test(path)
+    const isKept = KEPT.test(path)
     if (!isKept && !path.endsWith('.jsonl')) continue
     await mkdir(dirname(target), { recursive: true })
     await rm(backupPath(target), { force: true })
@@ -43,11 +57,26 @@ export async function carryOver(present: Services, backed: Services): Promise<vo
     else await writeFile(target, `${mergeJournals(await linesOf(target), await linesOf(own)).join('\n')}\n`, PRIVATE)
   }
 
-  // The transfers that stay need their clients, and must not start outside a VPN that the backup did not know of.
+  // The transfers that stay need their clients.
   for (const { client } of present.transferStore.all()) {
     const own = present.clientStore.find(client ?? '')
     if (own && !backed.clientStore.find(own.name)) await backed.clientStore.add(own)
   }
-  const { networkInterface, torrentProxy } = present.settings.current
-  if (networkInterface || torrentProxy) await backed.settings.set({ networkInterface, torrentProxy })
+  await carrySettings(present, backed)
+}
+
+async function carrySettings({ settings: present }: Services, { storage, host }: Services): Promise<void> {
+  // The backup's own store has listeners, which would sync it and carry out the takes that were open when it was made.
+  const backed = new SettingsStore({ storage, host, events: new Events() })
+  const { networkInterface, torrentProxy, syncFolder } = present.current
+  // The transfers that stay must not start outside a VPN that the backup did not know of.
+  if (networkInterface || torrentProxy) await backed.set({ networkInterface, torrentProxy })
+  if (!syncFolder) return
+  // Of synced settings the later choice wins, so the restore has to count as one.
+  const chosenAt = Object.entries(present.stamped.chosenAt)
+    .filter(
+      ([key]) => !isDeepStrictEqual(present.current[key as keyof Settings], backed.current[key as keyof Settings]),
+    )
+    .map(([key, at]) => [key, Math.max(Date.now(), at + 1)])
+  await backed.set({}, Object.fromEntries(chosenAt))
 }

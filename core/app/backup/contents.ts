@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { codeOf } from '../../platform/storage/disk-errors'
 
 /** What Weir stores at the top of a config folder, besides caches, the log and the lock. A restore replaces these. */
 export const STATE = [
@@ -21,8 +22,17 @@ export const USER_FOLDERS = ['filters', 'config', 'output']
 
 const MAX_DEPTH = 12
 
+/** A symbolic link that leads nowhere, or round in a circle, holds nothing. */
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch (error) {
+    if (codeOf(error) !== 'ELOOP') throw error
+  }
+}
+
 function filesAt(root: string, path: string, depth: number): string[] {
-  const stats = statSync(join(root, path), { throwIfNoEntry: false })
+  const stats = statsOf(join(root, path))
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : []
   const names = depth < MAX_DEPTH ? readdirSync(join(root, path)) : []
   return names.flatMap((name) => filesAt(root, `${path}/${name}`, depth + 1))

@@ -32,7 +32,6 @@ export async function restore(
     if (dryRun) return report
     await reopen(async () => {
       report.savedTo = await present.snapshots.takeBeforeRestore()
-      await backed.flush()
       await carryOver(present, backed)
       await decideRestore(configDir)
     })

@@ -1,8 +1,11 @@
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { BackupFile } from '../../../shared/model/backup'
 import { messageOf } from '../../../shared/util/errors'
 import { DAY, HOUR, MINUTE } from '../../../shared/util/units'
+import type { ArticleStore } from '../../articles/article-store'
+import type { FeedStore } from '../../articles/feed-store'
 import type { EventLog } from '../../platform/event-log'
 import { Serial } from '../../platform/serial'
 import type { Storage } from '../../platform/storage/json-file'
@@ -17,6 +20,8 @@ const NAME = /^(?:daily|before-restore)-([\d-]{10}T\d\d)-(\d\d)-(\d\d)-(\d{3})Z\
 interface Needs {
   storage: Storage
   log: EventLog
+  feeds: FeedStore
+  articles: ArticleStore
   /** Saves what is still only in memory. */
   flush(): Promise<unknown>
 }
@@ -89,6 +94,8 @@ export class Snapshots {
   }
 
   async #save(path: string): Promise<BackupFile> {
+    // Reading a damaged file repairs it. Packed as it is, it would have the whole backup refused.
+    for (const { id } of this.#with.feeds.all) await nextTurn(this.#with.articles.of(id))
     await this.#with.flush()
     await writeBackup(this.#with.storage.configDir, path)
     return describe(path)

@@ -1,15 +1,17 @@
-import { existsSync } from 'node:fs'
-import { cp, readdir, rename, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { existsSync, lstatSync, statSync } from 'node:fs'
+import { copyFile, cp, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { flushFile, flushFolder } from '../../downloads/engine/files/disk'
 import { backupPath } from '../../platform/storage/damage'
+import { diskCause } from '../../platform/storage/disk-errors'
 import { undoFolderIn } from '../undo/undo-store'
-import { STATE, stateFilesIn, USER_FOLDERS } from './contents'
+import { STATE, stateFilesIn, userFilesIn } from './contents'
 
 // A restore is decided by one rename, of the unpacked folder to `restored`. Whoever opens the config folder next finishes
 // it, so a crash leaves the old state or the new and never a mixture.
 
 const CLEARING = '.clearing'
+const RUNS = 0o100
 
 export const unpackedIn = (configDir: string): string => join(configDir, 'restoring')
 const decidedIn = (configDir: string): string => join(configDir, 'restored')
@@ -22,22 +24,55 @@ export async function decideRestore(configDir: string): Promise<void> {
   await flushFolder(configDir)
 }
 
-export async function finishRestore(configDir: string): Promise<void> {
+/** Gives what the user must be told. */
+export async function finishRestore(configDir: string): Promise<string[]> {
   const decided = decidedIn(configDir)
-  if (!existsSync(decided)) return
+  if (!existsSync(decided)) return []
   if (existsSync(join(decided, CLEARING))) {
-    for (const path of STATE.map((name) => join(configDir, name)))
-      for (const copy of [path, backupPath(path)]) await rm(copy, { recursive: true, force: true })
     // What could be undone belongs to the state that is being replaced.
     await rm(undoFolderIn(configDir), { recursive: true, force: true })
+    for (const name of STATE) await clear(join(configDir, name), existsSync(join(decided, name)))
     await rm(join(decided, CLEARING))
     await flushFolder(decided)
   }
-  for (const name of await readdir(decided)) {
+  for (const name of STATE.filter((one) => existsSync(join(decided, one)))) {
     const [from, to] = [join(decided, name), join(configDir, name)]
-    if (USER_FOLDERS.includes(name)) await cp(from, to, { recursive: true, dereference: true })
-    else if (STATE.includes(name)) await rename(from, to)
+    if (!isLink(to)) await rename(from, to)
+    else {
+      await cp(from, await realpath(to), { recursive: true })
+      for (const path of stateFilesIn(decided).filter((one) => one.split('/')[0] === name))
+        await flushFile(join(configDir, path))
+    }
   }
+  // One of the user's files that cannot be written must not keep Weir from opening.
+  const failures: string[] = []
+  for (const path of userFilesIn(decided))
+    await putBack(join(decided, path), join(configDir, path)).catch((error) =>
+      failures.push(`${join(configDir, path)} was not restored: ${diskCause(error)}`),
+    )
   await flushFolder(configDir)
   await rm(decided, { recursive: true })
+  return failures
+}
+
+function isLink(path: string): boolean {
+  return existsSync(path) && lstatSync(path).isSymbolicLink()
+}
+
+/** A symbolic link stays, since the user keeps that part somewhere else on purpose. */
+async function clear(path: string, isReplaced: boolean): Promise<void> {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+  const inside = isLink(path) && isFolder ? (await readdir(path)).map((name) => join(path, name)) : null
+  for (const old of [...(inside ?? (isLink(path) && isReplaced ? [] : [path])), backupPath(path)])
+    await rm(old, { recursive: true, force: true })
+}
+
+/** A file that has not changed is left alone, so one that is a link, such as a virtual environment's Python, stays one. */
+async function putBack(from: string, to: string): Promise<void> {
+  const [backed, own] = [await stat(from), await stat(to).catch(() => null)]
+  const isAlike = own?.isFile() && own.size === backed.size && (own.mode & RUNS) === (backed.mode & RUNS)
+  if (isAlike && (await readFile(from)).equals(await readFile(to))) return
+  await mkdir(dirname(to), { recursive: true })
+  if (!own?.isDirectory()) await rm(to, { force: true })
+  await copyFile(from, to)
 }
