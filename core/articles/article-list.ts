@@ -3,12 +3,23 @@ import type { Feed } from '../../shared/model/feed'
 import { isWithin } from '../../shared/model/feed-folder'
 import { parseFilter } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
+import type { Events } from '../platform/events'
 import type { ArticleStore } from './article-store'
+import { EpisodeGroups, type Lines, plainLines } from './episode-groups'
+import { EpisodeKeys } from './episode-keys'
 import type { FeedStore } from './feed-store'
 import { Interleaved } from './interleaved'
 import { feedResults, type SearchResults } from './search-results'
 import { type Key, rowsOf, type SortedFeed, sortedBy } from './sorted-feed'
 import { Titles } from './titles'
+
+interface Needs {
+  feeds: FeedStore
+  articles: ArticleStore
+  searchResults: SearchResults
+  events: Events
+  closing: AbortSignal
+}
 
 const NO_RESULTS = feedResults([])
 
@@ -35,15 +46,24 @@ export class ArticleList {
   readonly #searchResults: SearchResults
   /** Keyed by each feed's articles, which become a new object whenever they change. */
   #last = { question: '', sortedFeeds: new WeakMap<SortedFeed, SortedFeed>() }
+  readonly #episodeKeys: EpisodeKeys
+  #grouped: { groups: EpisodeGroups; version: number } | null = null
 
-  constructor({
-    feeds,
-    articles,
-    searchResults,
-  }: { feeds: FeedStore; articles: ArticleStore; searchResults: SearchResults }) {
+  constructor({ feeds, articles, searchResults, events, closing }: Needs) {
+    this.#episodeKeys = new EpisodeKeys(closing, () => events.changed('articles'))
     this.#searchResults = searchResults
     this.#feeds = feeds
     this.#articles = articles
+  }
+
+  /** The rows of the window's list. */
+  lines(query: ArticleQuery): Lines {
+    const list = this.query(query)
+    if (!query.grouped) return plainLines(list)
+    const { version } = this.#episodeKeys
+    if (this.#grouped?.version !== version || !this.#grouped.groups.isOf(list))
+      this.#grouped = { groups: new EpisodeGroups(list, this.#episodeKeys), version }
+    return this.#grouped.groups.lines(query.opened)
   }
 
   query({ feedId, folder, search, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {

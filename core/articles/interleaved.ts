@@ -1,6 +1,6 @@
 import type { Article } from '../../shared/model/article'
 import { bisect } from '../../shared/util/collections'
-import { compareRows, type SortedFeed } from './sorted-feed'
+import { compareRows, rowsOf, type SortedFeed } from './sorted-feed'
 
 /** A range of one feed's sorted articles. */
 interface Span {
@@ -63,6 +63,46 @@ export class Interleaved {
     if (index < 0) return -1
     const rank = sum(placesOf(this.#wholeSpans(), own, index))
     return this.#isReversed ? this.length - 1 - rank : rank
+  }
+
+  /** Every article, feed after feed. An index into this is a place. */
+  unordered(): Article[] {
+    const all: Article[] = []
+    for (const { articles } of this.#sortedFeeds) for (const article of articles) all.push(article)
+    return all
+  }
+
+  /** Compares two places as the list orders them. */
+  orderOfPlaces(): (a: number, b: number) => number {
+    const [feedAt, indexAt] = [new Uint32Array(this.length), new Uint32Array(this.length)]
+    let place = 0
+    for (const [at, { dates }] of this.#sortedFeeds.entries()) {
+      feedAt.fill(at, place, place + dates.length)
+      for (let index = 0; index < dates.length; index++) indexAt[place++] = index
+    }
+    const feedOf = (place: number): SortedFeed => this.#sortedFeeds[feedAt[place] as number] as SortedFeed
+    const sign = this.#isReversed ? -1 : 1
+    return (a, b) => sign * (compareRows(feedOf(a), indexAt[a] as number, feedOf(b), indexAt[b] as number) || a - b)
+  }
+
+  /** The list with only some of its places. */
+  only(isKept: (place: number) => boolean): Interleaved {
+    let place = 0
+    const kept = this.#sortedFeeds.map((feed) =>
+      rowsOf(
+        feed,
+        [...feed.dates.keys()].filter(() => isKept(place++)),
+      ),
+    )
+    return new Interleaved(kept, this.#isReversed, this.#feedIndexOf)
+  }
+
+  isSameAs(other: Interleaved): boolean {
+    return (
+      this.#isReversed === other.#isReversed &&
+      this.#sortedFeeds.length === other.#sortedFeeds.length &&
+      this.#sortedFeeds.every((feed, at) => feed === other.#sortedFeeds[at])
+    )
   }
 
   #wholeSpans(): Span[] {

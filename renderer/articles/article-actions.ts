@@ -9,9 +9,10 @@ import { confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { fetchFullText } from '../full-text/article-text'
+import { changeLayout, useSettings } from '../settings/settings-store'
 import { draftFollow } from '../shows/follow-dialog'
 import { subjectOf } from '../ui/selection'
-import { showArticles, toggleRead, useArticles } from './articles-store'
+import { setOpen, showArticles, toggleRead, useArticles } from './articles-store'
 
 /** Downloading more than this at once needs confirming, since it is probably a slip of Ctrl+A. */
 const MANY_DOWNLOADS = 10
@@ -79,9 +80,24 @@ async function copyLinks(): Promise<void> {
   showToast(links.length > 0 ? `Copied ${plural(links.length, 'link')}` : 'This article has no link')
 }
 
+/** Opens the chosen row if it is a closed group, since the user has yet to say which release is meant. */
+function openChosenGroup(): boolean {
+  const { chosen, page } = useArticles.getState()
+  const id = chosen.ids.size === 1 ? subjectOf(chosen) : null
+  const group = page?.rows.find((row) => id !== null && row.group?.ids.includes(id))?.group
+  if (group?.isOpen === false) setOpen(group, true)
+  return group?.isOpen === false
+}
+
+const isGrouped = (): boolean => useSettings.getState().layout.groupEpisodes
+
 export const articleActions = {
-  openArticle: { ...onArticle(open), keysWithin: '[role=grid]' },
-  download: { run: () => downloadArticles(chosenIds()), isEnabled: hasChoice },
+  openArticle: {
+    run: () => openChosenGroup() || onArticle(open).run(),
+    isEnabled: hasChoice,
+    keysWithin: '[role=grid]',
+  },
+  download: { run: () => openChosenGroup() || downloadArticles(chosenIds()), isEnabled: hasChoice },
   follow: onArticle(follow),
   createRule: onArticle(createRule),
   why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),
@@ -91,6 +107,7 @@ export const articleActions = {
   openPage: onArticle(({ link }) =>
     link && isWebLink(link) ? call('desktop.openLink', { url: link }) : showToast('This article has no page'),
   ),
+  toggleGrouping: { run: () => changeLayout({ groupEpisodes: !isGrouped() }), isEnabled: isReading },
   toggleUnreadOnly: {
     run: () => showArticles({ unreadOnly: !useArticles.getState().unreadOnly }),
     isEnabled: isReading,

@@ -12,11 +12,12 @@ import { plural } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
+import { attempt } from '../app/toasts'
 import { findFeed } from '../feeds/feeds-store'
 import { ArticleText } from '../full-text/article-text'
 import { Fate } from '../history/fate'
 import { Button } from '../ui/button'
-import { canFollow } from './article-actions'
+import { canFollow, downloadArticles } from './article-actions'
 import { useArticles } from './articles-store'
 
 function chipsOf(article: ArticleView): string[] {
@@ -41,7 +42,7 @@ function Article({ article }: { article: ArticleView }): ReactNode {
         {canFollow(article) && <Button onClick={() => runCommand('follow')}>Follow…</Button>}
         <Button onClick={() => runCommand('createRule')}>Create Rule from Title…</Button>
         {(torrent || linkMayBeTorrent) && !downloaded && (
-          <Button look="primary" onClick={() => runCommand('download')}>
+          <Button look="primary" onClick={() => attempt(downloadArticles([article.id]))}>
             Download
           </Button>
         )}

@@ -9,15 +9,14 @@ import { openContextMenu } from '../app/context-menu'
 import { focusInView } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
-import { TakeGlyph } from '../history/take-glyph'
 import { VerdictCell } from '../rules/verdict-row'
 import { NoResults } from '../search/search-bar'
 import { changeLayout, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { type Column, Grid } from '../ui/grid'
 import { Empty } from '../ui/notes'
-import { articleAt, chooseArticle, onScrolled, showArticles, useArticles } from './articles-store'
-import { Terms } from './terms'
+import { articleAt, chooseArticle, idsOf, onScrolled, setOpen, showArticles, useArticles } from './articles-store'
+import { TitleCell } from './title-cell'
 
 const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
   {
@@ -25,17 +24,7 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     label: 'Title',
     hasGlyph: true,
     minWidth: 310,
-    cell: ({ title, read, updated, freeleech, isPrivate, takeStatus, delivery, addedHash }) => (
-      <>
-        <TakeGlyph status={takeStatus} delivery={delivery} infoHash={addedHash} />
-        <span className="title clipped" title={title}>
-          {title || 'Untitled'}
-        </span>
-        {updated && <span className="chip">Updated</span>}
-        <Terms freeleech={freeleech} isPrivate={isPrivate} />
-        {!read && <span className="unseen">unread</span>}
-      </>
-    ),
+    cell: (row) => <TitleCell row={row} />,
   },
   {
     id: 'size',
@@ -112,6 +101,7 @@ export function ArticleTable(): ReactNode {
   const { sort, descending } = useSettings((settings) => settings.layout)
   // Subscribes to the feeds, so that the Feed column is redrawn when one is renamed.
   useFeeds()
+  const group = articleAt(cursor)?.group
   if (page?.total === 0) return <NoArticles />
   return (
     <Grid
@@ -122,7 +112,7 @@ export function ArticleTable(): ReactNode {
       rowClass={({ read }) => (read ? '' : 'unread')}
       selection={{
         cursor,
-        has: ({ id }) => chosen.ids.has(id),
+        has: (row) => idsOf(row)?.some((id) => chosen.ids.has(id)) ?? false,
         choose: (index, how, isForMenu) => attempt(chooseArticle(index, how, isForMenu)),
       }}
       sort={{ id: sort, descending, onSort }}
@@ -131,7 +121,8 @@ export function ArticleTable(): ReactNode {
       onRange={onScrolled}
       onOpen={() => runCommand('openArticle')}
       onMenu={(point) => openContextMenu('Article', point)}
-      onLeft={() => focusInView('.feeds')}
+      onLeft={() => (group?.isOpen ? setOpen(group, false) : focusInView('.feeds'))}
+      onRight={() => group && setOpen(group, true)}
     />
   )
 }

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { ArticleQuery } from '../../shared/model/article'
-import type { ArticlePage, ArticleRow } from '../../shared/model/article-view'
+import type { ArticlePage, ArticleRow, RowGroup } from '../../shared/model/article-view'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
 import { focusInView } from '../app/navigation'
@@ -15,7 +15,7 @@ const MARGIN = 60
 
 type Question = Pick<ArticleQuery, 'feedId' | 'folder' | 'search' | 'filter' | 'unreadOnly'>
 
-interface State extends Question, Pick<ArticleQuery, 'keep'> {
+interface State extends Question, Pick<ArticleQuery, 'keep' | 'opened'> {
   page: ArticlePage | null
   chosen: Chosen
   cursor: number
@@ -29,6 +29,7 @@ export const useArticles = create<State>(() => ({
   filter: '',
   unreadOnly: false,
   keep: [],
+  opened: [],
   page: null,
   chosen: NOTHING_CHOSEN,
   cursor: -1,
@@ -40,15 +41,15 @@ let listed = ''
 let choices = 0
 
 function currentQuery(): ArticleQuery {
-  const { feedId, folder, search, filter, unreadOnly, keep } = useArticles.getState()
-  const { sort, descending } = useSettings.getState().layout ?? { sort: 'date', descending: true }
+  const { feedId, folder, search, filter, unreadOnly, keep, opened } = useArticles.getState()
+  const { sort = 'date', descending = true, groupEpisodes: grouped = false } = useSettings.getState().layout ?? {}
+  const arrangement = { keep, sort, descending, grouped, opened }
   // A site may find an article by words that its title lacks, so results are not filtered again.
-  if (search !== null)
-    return { feedId: null, folder: null, search, filter: '', unreadOnly: false, keep, sort, descending }
-  return { feedId, folder, search, filter, unreadOnly, keep, sort, descending }
+  if (search !== null) return { feedId: null, folder: null, search, filter: '', unreadOnly: false, ...arrangement }
+  return { feedId, folder, search, filter, unreadOnly, ...arrangement }
 }
 
-const listOf = (query: ArticleQuery): string => JSON.stringify({ ...query, keep: null })
+const listOf = (query: ArticleQuery): string => JSON.stringify({ ...query, keep: null, opened: null })
 
 export function articleAt(index: number): ArticleRow | undefined {
   const { page } = useArticles.getState()
@@ -91,7 +92,7 @@ export function showArticles(asked: Partial<Question>): void {
   const changes = { search: null, ...('feedId' in asked && { folder: null }), ...asked }
   const before = useArticles.getState()
   if (Object.entries(changes).every(([key, value]) => before[key as keyof Question] === value)) return
-  useArticles.setState({ ...changes, keep: [], chosen: NOTHING_CHOSEN, cursor: -1 })
+  useArticles.setState({ ...changes, keep: [], opened: [], chosen: NOTHING_CHOSEN, cursor: -1 })
   void reload()
 }
 
@@ -108,21 +109,40 @@ function showMarked(ids: string[], read: boolean): void {
   }))
 }
 
-function markRead(ids: string[]): Promise<void> {
+/** The articles that these rows stand for. */
+async function behind(ids: string[]): Promise<string[]> {
+  const query = currentQuery()
+  return query.grouped ? call('articles.behind', { query, ids }) : ids
+}
+
+export function setOpen({ key }: RowGroup, isOpen: boolean): void {
+  useArticles.setState(({ opened }) => ({
+    opened: [...opened.filter((other) => other !== key), ...(isOpen ? [key] : [])],
+  }))
+  void reload()
+}
+
+function markRead(ids: string[], isByChoosing = false): Promise<void> {
   keepListed(ids)
   showMarked(ids, true)
-  return call('articles.mark', { ids, read: true })
+  return call('articles.mark', { ids, read: true, isByChoosing })
 }
 
 /** Core decides between read and unread, since the window holds only the rows near the view. */
-export async function toggleRead(ids: string[]): Promise<void> {
+export async function toggleRead(rowIds: string[]): Promise<void> {
+  const ids = await behind(rowIds)
   keepListed(ids)
   showMarked(ids, (await call('articles.toggleRead', { ids })).read)
 }
 
 export async function markListedRead(): Promise<void> {
   const to = (useArticles.getState().page?.total ?? 0) - 1
-  if (to >= 0) await markRead(await call('articles.ids', { query: currentQuery(), from: 0, to }))
+  if (to >= 0) await markRead(await behind(await call('articles.ids', { query: currentQuery(), from: 0, to })))
+}
+
+/** The articles that a row at hand stands for. */
+export function idsOf(row: ArticleRow | undefined): string[] | undefined {
+  return row && (row.group && !row.group.isOpen ? row.group.ids : [row.id])
 }
 
 /** Choosing one article marks it read. Choosing several, or one for its menu, does not, so that M can act on them. */
@@ -136,7 +156,7 @@ export async function chooseArticle(index: number, how: Choice, isForMenu = fals
     : await call('articles.ids', { query: currentQuery(), from, to })
   if (choice !== choices) return
   useArticles.setState({ chosen: choose(chosen, index, how, from, ids), cursor: index })
-  if (how === 'only' && !isForMenu) await markRead(ids)
+  if (how === 'only' && !isForMenu) await markRead(idsOf(articleAt(index)) ?? (await behind(ids)), true)
 }
 
 /** Moves the focus from the feeds or the filter box into the list of articles. */

@@ -1,4 +1,4 @@
-import { CheckCheck, ListFilter, RefreshCw, Rss, TriangleAlert } from 'lucide-react'
+import { CheckCheck, Layers, ListFilter, RefreshCw, Rss, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../app/actions'
 import { attempt } from '../app/toasts'
@@ -21,6 +21,7 @@ import { enterArticles, markListedRead, showArticles, useArticles } from './arti
 function Toolbar(): ReactNode {
   const filter = useArticles((state) => state.filter)
   const unreadOnly = useArticles((state) => state.unreadOnly)
+  const isGrouped = useSettings(({ layout }) => layout.groupEpisodes)
   const isSearch = useArticles((state) => state.search !== null)
   return (
     <div className="toolbar">
@@ -35,6 +36,14 @@ function Toolbar(): ReactNode {
       {!isSearch && (
         <Check label="Unread only" value={unreadOnly} onChange={(unreadOnly) => showArticles({ unreadOnly })} />
       )}
+      <Button
+        icon={Layers}
+        title="Group the releases of each episode (G)"
+        aria-pressed={isGrouped}
+        onClick={() => runCommand('toggleGrouping')}
+      >
+        <span className="wide-only">Group</span>
+      </Button>
       <span className="grow" />
       <Button
         icon={CheckCheck}

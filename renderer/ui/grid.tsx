@@ -60,6 +60,7 @@ interface Props<Row> {
   onOpen?(): void
   onMenu?(point: Point): void
   onLeft?(): void
+  onRight?(): void
 }
 
 function choiceOf({ shiftKey, ctrlKey, metaKey }: MouseEvent | KeyboardEvent): Choice {
@@ -139,6 +140,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     } else if (event.code === 'KeyA' && choiceOf(event) === 'toggle')
       selection.choose(Math.max(selection.cursor, 0), 'all')
     else if (event.key === 'ArrowLeft' && onLeft) onLeft()
+    else if (event.key === 'ArrowRight' && props.onRight) props.onRight()
     else if (menuPoint && onMenu) onMenu(menuPoint)
     else return
     event.preventDefault()

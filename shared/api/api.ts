@@ -110,10 +110,13 @@ export const calls = {
     cursor: id.optional(),
   }).gives<ArticlePage>(),
   'articles.ids': takes({ query, from: count, to: count }).gives<string[]>(),
+  /** The articles that these rows stand for: with a closed group, all of its releases. */
+  'articles.behind': takes({ query, ids }).gives<string[]>(),
   'articles.list': takes({ query, limit: count.optional() }).gives<ArticleView[]>(),
   'articles.get': takes({ id }).gives<ArticleView>(),
   'articles.links': takes({ ids }).gives<string[]>(),
-  'articles.mark': takes({ ids, read: z.boolean() }).gives<void>(),
+  /** Undo is offered for many, but not for those that were only read by choosing their row. */
+  'articles.mark': takes({ ids, read: z.boolean(), isByChoosing: z.boolean().default(false) }).gives<void>(),
   /** Marks the articles read, or unread if all are read already. Gives the new mark. */
   'articles.toggleRead': takes({ ids }).gives<{ read: boolean }>(),
   /** With a null feed, marks the feeds of `among`, or else every feed. */

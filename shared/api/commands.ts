@@ -37,6 +37,7 @@ const table = {
   showRules: { label: 'Rules', keys: ['Mod+6'], menu: 'View' },
   filter: { label: 'Filter', keys: ['Mod+F'], menu: 'View', startsGroup: true },
   toggleUnreadOnly: { label: 'Toggle Unread Only', keys: ['U'], menu: 'View', view: 'rss' },
+  toggleGrouping: { label: 'Toggle Grouping by Episode', keys: ['G'], menu: 'View', view: 'rss' },
   palette: { label: 'Command Palette…', keys: ['Mod+Shift+P', 'Mod+K'], menu: 'View', startsGroup: true },
 
   addFeed: { label: 'Add Feed…', keys: ['N'], menu: 'Feed', view: 'rss' },

@@ -16,7 +16,21 @@ export interface ArticleView extends ItemView {
   verdict?: RuleVerdict | null
 }
 
+/** The releases of one episode. Closed, they are one row; open, each has a row, and the first holds the handle. */
+export interface RowGroup {
+  key: string
+  show: string
+  /** Such as "1x03", "season 2" or a film's year. */
+  episode: string
+  ids: string[]
+  isOpen: boolean
+}
+
 export interface ArticleRow extends Article {
+  /** Highest first. A closed group has those of all its releases. */
+  resolutions: number[]
+  releaseGroups: string[]
+  group?: RowGroup
   takeStatus: TakeView['status'] | null
   delivery: TakeView['delivery']
   /** The info-hash that its torrent was added under. */

@@ -109,6 +109,9 @@ export const articleQuerySchema = z.object({
   unreadOnly: z.boolean().default(false),
   /** Articles to list although they are read, so that a row does not vanish when it is chosen. */
   keep: z.array(z.string()).default([]),
+  /** The window's list has one row for the releases of an episode, unless its group's key is among `opened`. */
+  grouped: z.boolean().default(false),
+  opened: z.array(z.string()).default([]),
   sort: sortKeySchema.default('date'),
   descending: z.boolean().default(true),
 })

@@ -31,6 +31,7 @@ const layoutSchema = z.object({
   columns: z.record(z.string(), z.number()).default({}),
   sort: sortKeySchema.default('date'),
   descending: z.boolean().default(true),
+  groupEpisodes: z.boolean().default(false),
 })
 export type Layout = z.infer<typeof layoutSchema>
 

@@ -1,10 +1,10 @@
 import { type Article, type ArticleQuery, feedIdOf, torrentLinkOf } from '../../../shared/model/article'
-import type { ArticleRow, ArticleView } from '../../../shared/model/article-view'
+import type { ArticleView } from '../../../shared/model/article-view'
 import { isDownloaded } from '../../../shared/model/take'
 import { itemView } from '../../articles/views'
-import { isWorthShowing } from '../../takes/history'
 import type { Services } from '../parts'
 import type { Area } from './area'
+import { rowOf, subjectOf } from './article-rows'
 
 export function articleHandlers({
   articles,
@@ -16,13 +16,6 @@ export function articleHandlers({
   searcher,
   undo,
 }: Services): Area<'articles'> {
-  function row(article: Article): ArticleRow {
-    const take = history.fateOf(article)
-    const takeStatus = take && isWorthShowing(take) ? take.status : null
-    const delivery = take && history.deliveryOf(take)
-    return { ...article, takeStatus, delivery, addedHash: take && delivery ? take.infoHash : null }
-  }
-
   function views(chosen: readonly Article[]): ArticleView[] {
     return articles.withBodies(chosen, (article, body) => {
       const { id, read, updated = false, linkMayBeTorrent = false } = article
@@ -41,7 +34,7 @@ export function articleHandlers({
 
   return {
     async 'articles.page'({ query, offset: asked, limit, anchor, cursor }) {
-      const list = articleList.query(query)
+      const list = articleList.lines(query)
       const indexOf = (id?: string): number => {
         const article = id && articles.find(id)
         return article ? list.indexOf(article) : -1
@@ -53,23 +46,32 @@ export function articleHandlers({
       return {
         total: list.length,
         offset,
-        rows: await judged(chosen, chosen.map(row), query),
+        rows: await judged(
+          chosen.map((line) => subjectOf(history, line)),
+          chosen.map((line) => rowOf(history, line)),
+          query,
+        ),
         shift,
         cursorIndex: indexOf(cursor),
       }
     },
     'articles.ids': ({ query, from, to }) =>
       articleList
-        .query(query)
+        .lines(query)
         .slice(from, to + 1)
-        .map(({ id }) => id),
+        .map((line) => subjectOf(history, line).id),
+    'articles.behind'({ query, ids }) {
+      const lines = articleList.lines(query)
+      return articles.findAll(ids).flatMap((article) => lines.behind(article).map(({ id }) => id))
+    },
     'articles.list'({ query, limit }) {
       const chosen = articleList.query(query).slice(0, limit)
       return judged(chosen, views(chosen), query)
     },
     'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
     'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
-    'articles.mark': ({ ids, read }) => undo.mark(articles.findAll(ids), read),
+    'articles.mark': ({ ids, read, isByChoosing }) =>
+      (isByChoosing ? articles : undo).mark(articles.findAll(ids), read),
     async 'articles.toggleRead'({ ids }) {
       const chosen = articles.findAll(ids)
       const read = chosen.some((article) => !article.read)
