@@ -37,3 +37,13 @@ test('a feed that is switched off asks for none, and a site without one is not a
   }
   expect(counts).toEqual([0, 2, 2])
 })
+
+test('a request that gets no answer is not remembered as a site without an icon', async () => {
+  const core = await startCore()
+  core.site.serve('/favicon.ico', PNG)
+  const { id } = await core.addFeed([])
+  core.weir.interrupt()
+  expect(await core.call('feeds.icon', { id })).toBeNull()
+  await core.restart()
+  expect(await core.call('feeds.icon', { id })).toBe(PNG.toString('base64'))
+})

@@ -5,6 +5,7 @@ import type { Feed } from '../../shared/model/feed'
 import { isWebLink } from '../../shared/util/magnet'
 import { DAY } from '../../shared/util/units'
 import type { Site } from '../platform/fetch/credentials'
+import { StatusError } from '../platform/fetch/failures'
 import type { Fetcher } from '../platform/fetch/fetcher'
 import { digest } from '../platform/ids'
 import { resolveLink } from '../platform/markup/links'
@@ -39,18 +40,25 @@ export class FeedIcons {
       const [kept, stats] = await Promise.all([readFile(path), stat(path)]).catch(() => [NONE, null] as const)
       const isFresh = stats && Math.abs(Date.now() - stats.mtimeMs) < (kept.length > 0 ? KEPT_MS : LACK_KEPT_MS)
       if (isFresh || !enabled || error || checkedAt === null) return kept
-      const found = (await this.#find({ url, access })) ?? kept
-      await writeFile(path, found, { ...PRIVATE, fsync: false }).catch(() => {})
-      return found
+      try {
+        const found = (await this.#find({ url, access })) ?? kept
+        await writeFile(path, found, { ...PRIVATE, fsync: false }).catch(() => {})
+        return found
+      } catch {
+        return kept
+      }
     })
     return icon.toString('base64') || null
   }
 
+  /** Throws if the site gave no answer, which does not show that it has no icon. */
   async #find(site: Site): Promise<Buffer | null> {
     const { origin } = new URL(site.url)
     const usual = await this.#picture(`${origin}/favicon.ico`, site)
     if (usual) return usual
-    const home = await this.#fetcher.fetch({ url: `${origin}/`, site, accept: ACCEPT }).catch(() => null)
+    const home = await this.#fetcher
+      .fetch({ url: `${origin}/`, site, accept: ACCEPT })
+      .catch((error) => (error instanceof StatusError ? null : Promise.reject(error)))
     const head = Buffer.from(home?.bytes.subarray(0, MAX_HEAD_BYTES) ?? NONE).toString()
     const tag = head
       .match(/<link\s[^<>]*>/gi)

@@ -143,3 +143,9 @@ test('a backup is not saved over or among the stored files, and clears up after 
   await save()
   expect(await readdir(at('cache'))).not.toContain('backup')
 })
+
+test('a restore that was killed before it was decided leaves nothing behind', async () => {
+  const { core, at } = await start()
+  await core.restart(() => mkdir(at('restoring', 'rss'), { recursive: true }))
+  expect(await readdir(at())).not.toContain('restoring')
+})

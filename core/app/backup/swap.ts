@@ -27,6 +27,8 @@ export async function decideRestore(configDir: string): Promise<void> {
 /** Gives what the user must be told. */
 export async function finishRestore(configDir: string): Promise<string[]> {
   const decided = decidedIn(configDir)
+  // A restore that was killed before it was decided leaves a whole unpacked backup.
+  await rm(unpackedIn(configDir), { recursive: true, force: true, maxRetries: 3 })
   if (!existsSync(decided)) return []
   if (existsSync(join(decided, CLEARING))) {
     // What could be undone belongs to the state that is being replaced.
