@@ -74,7 +74,8 @@ test('the app attaches to a running server, and takes over when that stops', asy
   await expect(page.getByRole('option', { name: 'Harbor TV 2' })).toBeVisible()
 
   server.kill('SIGTERM')
-  await expect(page.getByRole('alert')).toContainText('the app now runs your feeds')
+  // A call that was under way when the server stopped shows an error of its own.
+  await expect(page.getByRole('alert').filter({ hasText: 'the app now runs your feeds' })).toBeVisible()
   show.release()
   await page.keyboard.press('F5')
   await expect(page.getByRole('option', { name: 'Harbor TV 5' })).toBeVisible()
