@@ -57,6 +57,14 @@ test('feeds go into folders by key and by drag, and change many at once', async 
     await button(dialog, 'Remove').click()
     await expect(rows).toHaveText(['All feeds 3', 'Harbor 1', 'Moor 1', 'Ridge 1'])
     expect(await call('rules.list', {})).toMatchObject([{ enabled: false, feeds: [], folders: [] }])
+    await button(page, 'Undo').click()
+    await expect(row('Series')).toBeVisible()
+    await expect.poll(() => call('rules.list', {})).toMatchObject([{ enabled: true, folders: ['Series'] }])
+    await row('Series').click()
+    await list.press('Delete')
+    await button(dialog, 'Remove').click()
+    await expect(rows).toHaveText(['All feeds 3', 'Harbor 1', 'Moor 1', 'Ridge 1'])
+    await expect(dialog).toBeHidden()
   })
 
   await test.step('chosen feeds are switched off and removed together', async () => {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { isWithin, tidyPath } from '../../shared/model/feed-folder'
+import { isWithin } from '../../shared/model/feed-folder'
 import { plural } from '../../shared/util/units'
 import { findFolder } from '../lookup'
 import { table } from '../output'
@@ -18,7 +18,7 @@ async function list({ call, out }: Session): Promise<void> {
 async function rename(session: Session, typed: string, to: string): Promise<void> {
   const { path } = await findFolder(session, typed)
   await session.call('folders.rename', { path, to })
-  session.out.print(await findFolder(session, to), () => `Renamed ${path} to ${tidyPath(to)}`)
+  session.out.print(await findFolder(session, to), (folder) => `Renamed ${path} to ${folder.path}`)
 }
 
 async function remove(session: Session, typed: string): Promise<void> {

@@ -16,7 +16,7 @@ async function undo({ call, out }: Session, id: string | undefined, { list }: { 
 export function addUndoCommand(program: Command): void {
   program
     .command('undo [id]')
-    .description('undo the last removal of feeds or rules, or marking of many read, within an hour')
+    .description('undo the last removal of feeds, rules or a folder, or marking of many read, within an hour')
     .option('--list', 'list what can be undone, newest first')
     .action(action(undo))
 }

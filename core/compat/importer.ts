@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util'
 import { check } from '../../shared/api/contract'
 import type { Head } from '../../shared/model/article'
 import { type Feed, feedSchema } from '../../shared/model/feed'
+import { foldersNamedBy, spellAsKnown } from '../../shared/model/feed-folder'
 import { ruleSetSchema } from '../../shared/model/filtered-feed'
 import type { ImportKind, ImportReport } from '../../shared/model/imports'
 import { type PipeFilter, writeFilter } from '../../shared/model/pipe-filter'
 import { hasNoFeeds, type Rule, ruleSchema } from '../../shared/model/rule'
 import { BUILT_IN, ENGINE_CHOICES, type Settings } from '../../shared/model/settings'
 import { problemOf, readConditions } from '../../shared/rules/compile'
-import { groupBy } from '../../shared/util/collections'
+import { groupBy, remember } from '../../shared/util/collections'
 import { messageOf, WeirError } from '../../shared/util/errors'
 import { maskProxy } from '../../shared/util/proxy'
 import { maskSecrets } from '../../shared/util/secrets'
@@ -197,11 +198,23 @@ function warningsOf({ origin, boundTo }: Bundle, { engineEnabled }: Settings): s
 }
 
 /** Brings another tool's files over. It downloads nothing, and doing it twice adds nothing. */
+/** A folder that is here in another letter case is the same folder, as it is when typed. */
+function inKnownFolders({ feeds, rules }: Needs, bundle: Bundle): Bundle {
+  const [known, spellings] = [foldersNamedBy(feeds.all, rules.all), new Map<string, string>()]
+  const spelt = (path: string): string => remember(spellings, path, () => spellAsKnown(path, known))
+  return {
+    ...bundle,
+    feeds: bundle.feeds?.map((feed) => ({ ...feed, folder: spelt(feed.folder ?? '') })),
+    rules: bundle.rules?.map((rule) => ({ ...rule, folders: [...new Set(rule.folders?.map(spelt))] })),
+  }
+}
+
 export async function runImport(needs: Needs, kind: ImportKind, path: string, dryRun: boolean): Promise<ImportReport> {
-  const bundle = await ADAPTERS[kind](path, needs).catch((cause) => {
+  const given = await ADAPTERS[kind](path, needs).catch((cause) => {
     const message = messageOf(cause)
     throw new WeirError(message.includes(path) ? message : `${path}: ${message}`, { cause })
   })
+  const bundle = inKnownFolders(needs, given)
   const earlier = new EarlierImports(needs.storage, bundle.origin)
   const remarks: Remarks = { earlier, counterparts: [], alreadyHere: [], notes: [...(bundle.notes ?? [])] }
   const feeds = newFeeds(needs, bundle.feeds ?? [], remarks)

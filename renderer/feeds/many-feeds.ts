@@ -25,10 +25,10 @@ export async function changeFeeds(feeds: FeedView[], changes: FeedChanges): Prom
   showToast(count > 0 ? `${done} ${describeCaught(count)}` : done)
 }
 
-export async function renameFolder(path: string, to: string): Promise<void> {
+export async function renameFolder(path: string, typed: string): Promise<void> {
   const { folder } = useArticles.getState()
   const { collapsedFolders } = useSettings.getState().layout
-  await call('folders.rename', { path, to })
+  const { path: to } = await call('folders.rename', { path, to: typed })
   await Promise.all([useFeeds.reload(), useRules.reload()])
   changeLayout({ collapsedFolders: collapsedFolders.map((closed) => renamed(closed, path, to)) })
   if (folder !== null) showArticles({ feedId: null, folder: renamed(folder, path, to) })

@@ -89,7 +89,7 @@ export const calls = {
 
   'folders.list': takes({}).gives<FolderView[]>(),
   /** Renames or moves a folder of feeds. The rules that read it follow. */
-  'folders.rename': takes({ path: namedFolderSchema, to: namedFolderSchema }).gives<void>(),
+  'folders.rename': takes({ path: namedFolderSchema, to: namedFolderSchema }).gives<{ path: string }>(),
   /** The folders inside it go too, and their feeds move to its parent. Rules stop reading them. */
   'folders.remove': takes({ path: namedFolderSchema }).gives<void>(),
 

@@ -59,6 +59,14 @@ export function foldersOf(paths: Iterable<string>): string[] {
   return all.map(({ path }) => path)
 }
 
+/** The folders that there are: those that a feed is in or a rule reads. */
+export function foldersNamedBy(
+  feeds: readonly { folder: string }[],
+  rules: readonly { folders: string[] }[],
+): string[] {
+  return foldersOf([...feeds.map(({ folder }) => folder), ...rules.flatMap(({ folders }) => folders)])
+}
+
 /** The typed path, spelt as the known folders are where it differs from them only in case. */
 export function spellAsKnown(typed: string, known: string[]): string {
   const path = tidyPath(typed)

@@ -116,3 +116,37 @@ test('any folders survive being tidied, listed and written as OPML', () => {
     { seed: 18, numRuns: 300 },
   )
 })
+
+test('a rename or an import makes no twin of a folder in another letter case', async () => {
+  const core = await startCore()
+  await core.addFeed(['One'], '/a.xml', { folder: 'TV' })
+  await core.addFeed(['Two'], '/b.xml', { folder: 'anime' })
+  await expect(core.call('folders.rename', { path: 'anime', to: 'tv' })).rejects.toThrow('already a folder “TV”')
+  await core.call('folders.rename', { path: 'anime', to: 'Anime' })
+  await core.call('folders.rename', { path: 'Anime', to: 'tv/Anime' })
+  const path = join(core.profile.dir, 'import')
+  await writeFile(path, writeOpml([{ name: 'C', url: core.site.url('/c.xml'), folder: 'tv/New' }]))
+  await core.call('imports.run', { kind: 'opml', path, dryRun: false })
+  expect(await foldersOfFeeds(core)).toEqual(['TV', 'TV/Anime', 'TV/New'])
+  await writeFile(path, JSON.stringify({ weirRules: [{ name: 'Moss', mustContain: 'Moss', folders: ['tv'] }] }))
+  await core.call('imports.run', { kind: 'rules', path, dryRun: false })
+  expect(await core.call('rules.list', {})).toMatchObject([{ feeds: [], folders: ['TV'] }])
+})
+
+test('an import names the empty folders that it leaves out', async () => {
+  const core = await startCore()
+  const [dir, url] = [join(core.profile.dir, 'qBittorrent'), core.site.url('/a.xml')]
+  await mkdir(join(dir, 'rss'), { recursive: true })
+  await writeFile(join(dir, 'qBittorrent.conf'), '')
+  await writeFile(join(dir, 'rss/feeds.json'), JSON.stringify({ TV: { A: { url }, Old: {} }, Films: {} }))
+  const opml = join(dir, 'feeds.opml')
+  const outlines = `<outline text="TV"><outline xmlUrl="${url}"/><outline text="Old"/></outline><outline text="Films"></outline>`
+  await writeFile(opml, `<opml><body>${outlines}</body></opml>`)
+  for (const source of [
+    { kind: 'qbittorrent', path: dir },
+    { kind: 'opml', path: opml },
+  ] as const) {
+    const { notes } = await core.call('imports.run', { ...source, dryRun: true })
+    expect(notes).toContainEqual(expect.stringContaining('2 empty folders (TV/Old, Films)'))
+  }
+})

@@ -26,9 +26,19 @@ const lostFeedsSchema = z.object({
 })
 export type LostFeeds = z.infer<typeof lostFeedsSchema>
 
+const lostFolderSchema = z.object({
+  kind: z.literal('folder'),
+  path: z.string(),
+  feeds: z.array(z.object({ id: z.string(), folder: z.string() })),
+  /** The rules that named it or a folder inside it, as they were. */
+  readers: z.array(ruleSchema.pick({ id: true, folders: true, enabled: true, problem: true })),
+})
+export type LostFolder = z.infer<typeof lostFolderSchema>
+
 /** What a change took away: all that is needed to undo it. */
 export const lossSchema = z.discriminatedUnion('kind', [
   lostFeedsSchema,
+  lostFolderSchema,
   z.object({ kind: z.literal('rules'), rules: z.array(z.object({ index, entry: ruleSchema })) }),
   z.object({ kind: z.literal('unread'), articleIds: z.array(z.string()) }),
 ])

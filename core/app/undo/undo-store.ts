@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { type Undoable, undoableSchema } from '../../../shared/model/undo'
 import { WeirError } from '../../../shared/util/errors'
@@ -56,6 +57,18 @@ export class UndoStore {
     const loss = this.#fileOf(id).load()?.loss
     if (!loss) throw new WeirError('What was kept to undo that can no longer be read')
     return loss
+  }
+
+  /** Brings every loss up to date with a change that was made after it. */
+  revise(revised: (loss: Loss) => Loss): Promise<void> {
+    return this.#changes.run(async () => {
+      for (const { id } of this.all) {
+        const file = this.#fileOf(id)
+        const before = file.load()?.loss
+        const loss = before && revised(before)
+        if (loss && !isDeepStrictEqual(loss, before)) await file.save({ loss })
+      }
+    })
   }
 
   /** Forgets one change, if given, and those that are too old. */

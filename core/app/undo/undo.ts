@@ -8,6 +8,7 @@ import { Serial } from '../../platform/serial'
 import type { Runner } from '../../rules/runner'
 import type { Loss } from './losses'
 import { type FeedNeeds, lossOfFeeds, restoreFeeds } from './lost-feeds'
+import { afterRename, lossOfFolder, restoreFolder } from './lost-folders'
 import type { UndoStore } from './undo-store'
 
 interface Needs extends FeedNeeds {
@@ -49,6 +50,21 @@ export class Undo {
     })
   }
 
+  removeFolder(path: string, remove: () => Promise<void>): Promise<void> {
+    return this.#changes.run(async () => {
+      await this.#with.undoStore.add(`Removed the folder ${path}`, lossOfFolder(this.#with, path))
+      await remove()
+    })
+  }
+
+  /** A rename is not undone, but the removed feeds and rules follow it as the others do. */
+  renameFolder(from: string, to: string, rename: () => Promise<void>): Promise<void> {
+    return this.#changes.run(async () => {
+      await rename()
+      await this.#with.undoStore.revise((loss) => afterRename(loss, from, to))
+    })
+  }
+
   /** Marking one article needs no undo. The marks stand even if what would undo them cannot be saved. */
   async mark(chosen: readonly Article[], read: boolean): Promise<void> {
     const { articles, undoStore, log } = this.#with
@@ -75,6 +91,7 @@ export class Undo {
   async #restore(loss: Loss): Promise<void> {
     const { rules, feeds, articles } = this.#with
     if (loss.kind === 'feeds') return restoreFeeds(this.#with, loss)
+    if (loss.kind === 'folder') return restoreFolder(this.#with, loss)
     if (loss.kind === 'rules') return rules.restore(loss.rules, (id) => feeds.find(id) !== undefined)
     articles.mark(articles.findAll(loss.articleIds), false)
     await articles.flush()

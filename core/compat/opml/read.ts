@@ -11,13 +11,15 @@ export interface Subscription {
   folder: string
 }
 
-/** Every feed in an OPML document, with the folder that it is in. */
-export function parseOpml(document: string): Subscription[] {
+/** Every feed in an OPML document, with the folder that it is in. Folders with nothing in them are added to `empty`. */
+export function parseOpml(document: string, empty: string[] = []): Subscription[] {
   if (!/<opml[\s>]/i.test(document)) throw new WeirError('this is not an OPML file')
   if (!/<\/opml\s*>/i.test(document)) throw new WeirError('the OPML file is cut off before its end')
   const subscriptions: Subscription[] = []
   /** The name of each open element that is a folder, and blank for any other. */
   const open: string[] = []
+  const openFolder = (): string => pathOf(open.filter(Boolean).slice(0, MAX_FOLDER_DEPTH))
+  let isEmptyFolder = false
   const parser = new Parser(
     {
       onopentag(name, { xmlurl, url, type, text, title }) {
@@ -28,11 +30,16 @@ export function parseOpml(document: string): Subscription[] {
           subscriptions.push({
             name: label,
             url: address,
-            folder: pathOf(open.filter(Boolean).slice(0, MAX_FOLDER_DEPTH)),
+            folder: openFolder(),
           })
         open.push(address ? '' : label)
+        isEmptyFolder = !address && label !== ''
       },
-      onclosetag: () => open.pop(),
+      onclosetag() {
+        if (isEmptyFolder) empty.push(openFolder())
+        isEmptyFolder = false
+        open.pop()
+      },
     },
     // Read as HTML, which forgives bare ampersands and any letter case.
     { recognizeSelfClosing: true },

@@ -7,6 +7,7 @@ import { messageOf, WeirError } from '../../../shared/util/errors'
 import { plural } from '../../../shared/util/units'
 import { readJsonFile } from '../../platform/storage/read-input'
 import type { ImportedFeed } from '../bundle'
+import { noteEmptyFolders } from '../report-words'
 import { convertArticles } from './articles'
 import type { QtSettings } from './ini'
 import { cookieJarOf, feedProxyOf } from './network'
@@ -21,10 +22,18 @@ export interface Listed {
 }
 
 /** The feeds of feeds.json, each with the folders that it is in. */
-export function listFeeds(folder: unknown, notes: string[], folders: string[] = []): Listed[] {
+export function listFeeds(content: unknown, notes: string[]): Listed[] {
+  const empty: string[] = []
+  const listed = listFolder(content, [], notes, empty)
+  notes.push(...noteEmptyFolders(empty))
+  return listed
+}
+
+function listFolder(folder: unknown, folders: string[], notes: string[], empty: string[]): Listed[] {
   if (!isRecord(folder)) throw new WeirError('feeds.json does not hold qBittorrent’s feeds')
   if (folders.length > MAX_FOLDER_DEPTH)
     throw new WeirError(`feeds.json has folders more than ${MAX_FOLDER_DEPTH} deep`)
+  if (folders.length > 0 && Object.keys(folder).length === 0) empty.push(pathOf(folders))
   return Object.entries(folder).flatMap(([name, value]): Listed[] => {
     if (typeof value === 'string') return [{ url: value || name, name, folders }]
     if (!isRecord(value)) {
@@ -32,7 +41,7 @@ export function listFeeds(folder: unknown, notes: string[], folders: string[] = 
       return []
     }
     const { url, uid, refreshInterval } = value
-    if (typeof url !== 'string') return listFeeds(value, notes, [...folders, name])
+    if (typeof url !== 'string') return listFolder(value, [...folders, name], notes, empty)
     return [{ url, name, folders, uid: typeof uid === 'string' ? uid : undefined, seconds: Number(refreshInterval) }]
   })
 }
