@@ -53,9 +53,13 @@ try {
       .waitFor()
     await shoot(page, 'shows-tab')
 
+    await page.keyboard.press('ControlOrMeta+,')
+    await page.getByLabel('Refresh every').waitFor()
+    await shoot(page, 'settings')
+
     await page.getByRole('button', { name: 'Rules', exact: true }).click()
     await page.getByRole('grid', { name: 'Rules' }).waitFor()
-    await shoot(page, 'settings')
+    await shoot(page, 'rules-tab')
     await page.getByRole('row', { name: /^\d+ Amber Harbor/ }).dblclick()
     await page.getByLabel('Must not contain').fill('german dubbed')
     await page.getByLabel('Episode filter', { exact: true }).fill('2x3-')
