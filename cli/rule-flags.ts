@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
-import { isWithin } from '../shared/model/feed-folder'
+import { isWithin, tidyPath } from '../shared/model/feed-folder'
 import type { RuleDraft } from '../shared/model/rule'
 import { BUILT_IN } from '../shared/model/settings'
+import { InputError } from '../shared/util/errors'
 import { findFeeds, folderPath } from './lookup'
 import { warn } from './output'
 import type { Session } from './session'
@@ -89,12 +90,14 @@ function orDefault<Value>(value: Value): Value | null {
 /** `--feed` and `--folder` together say all that the rule reads. */
 async function readingFrom(session: Pick<Session, 'call'>, flags: RuleFlags): Promise<Partial<RuleDraft>> {
   const { feed, folder, allFeeds } = flags
+  if (allFeeds && folder) throw new InputError('Give either --all-feeds or --folder')
+  if (folder?.some((typed) => !tidyPath(typed))) throw new InputError('--folder needs the name of a folder')
   if (allFeeds) return { feeds: 'all', folders: [] }
   if (!feed && !folder) return {}
   const folders = [...new Set(await Promise.all((folder ?? []).map((typed) => folderPath(session, typed))))]
   const feeds = await session.call('feeds.list', {})
   for (const path of folders)
-    if (path && !feeds.some((one) => isWithin(one.folder, path))) warn(`The folder “${path}” has no feeds yet`)
+    if (!feeds.some((one) => isWithin(one.folder, path))) warn(`The folder “${path}” has no feeds yet`)
   return { feeds: (await findFeeds(session, feed ?? [])).map(({ id }) => id), folders }
 }
 

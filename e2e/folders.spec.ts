@@ -80,3 +80,30 @@ test('feeds go into folders by key and by drag, and change many at once', async 
     await expect(rows).toHaveText(['All feeds 1', 'Moor 1'])
   })
 })
+
+test('a folder that is renamed under an open rule stays its folder, and the palette finds it', async ({
+  site,
+  launch,
+}) => {
+  const { page } = await launch()
+  const call = callerOf(page)
+  const dialog = page.getByRole('dialog')
+  const feed = await subscribe(page, site, 'Harbor', articles(['Moss Harbor']))
+  await call('feeds.editMany', { ids: [feed.id], changes: { folder: 'TV' } })
+  await call('rules.add', { rule: { name: 'Moss', mustContain: 'Moss', folders: ['TV'] } })
+  await page.getByText('Rules', { exact: true }).first().click()
+  await page.getByRole('row').filter({ hasText: 'Moss' }).click()
+  await page.keyboard.press('F2')
+  await expect(dialog).toContainText('Feeds: all in TV')
+  await call('folders.rename', { path: 'TV', to: 'Series' })
+  await expect(dialog).toContainText('Feeds: all in Series')
+  await button(dialog, 'Save').click()
+  await expect(dialog).toBeHidden()
+  expect(await call('rules.list', {})).toMatchObject([{ folders: ['Series'] }])
+
+  await page.keyboard.press('Control+Shift+P')
+  await page.keyboard.type('series')
+  await dialog.getByRole('option').filter({ hasText: 'Folder' }).click()
+  const list = page.getByRole('listbox', { name: 'Feeds', exact: true })
+  await expect(list.getByRole('option', { selected: true })).toContainText('Series')
+})

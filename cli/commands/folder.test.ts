@@ -15,7 +15,11 @@ test('the command puts several feeds in a folder that a rule reads, and removes 
     feeds: [],
     folders: ['TV'],
   })
-  expect(await weir('rule', 'edit', 'Moss', '--folder', '')).toMatchObject({ code: 2 })
+  expect(await weir('rule', 'edit', 'Moss', '--folder', '')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--folder needs'),
+  })
+  expect(await weir('rule', 'edit', 'Moss', '--folder', 'TV', '--all-feeds')).toMatchObject({ code: 2 })
 
   const moved = { folder: 'TV/Drama' }
   expect(await json('feed', 'edit', 'Harbor', 'Moor', '--folder', 'tv/Drama')).toMatchObject({

@@ -1,6 +1,7 @@
 import { type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { foldForFilter } from '../../shared/util/fold'
 import { showArticles } from '../articles/articles-store'
+import { knownFolders, reveal } from '../feeds/feed-choice'
 import { useFeeds } from '../feeds/feeds-store'
 import { revealRule } from '../rules/rule-table-store'
 import { useRules } from '../rules/rules-store'
@@ -27,6 +28,12 @@ interface Named {
 
 function openFeed(feedId: string): void {
   showArticles({ feedId })
+  showView('rss')
+}
+
+function openFolder(folder: string): void {
+  reveal(folder)
+  showArticles({ feedId: null, folder })
   showView('rss')
 }
 
@@ -67,10 +74,12 @@ export function findEntries(typed: string, shows: Named[]): Entry[] {
       .sort((a, b) => rank(a) - rank(b))
       .slice(0, MOST_OF_A_KIND)
       .map(({ id, name }) => ({ key: `${kind}-${id}`, label: name, kind, open: () => open(id) }))
+  const folders = knownFolders().map((path) => ({ id: path, name: path }))
   const transfers = useTransfers.getState().map(({ infoHash, name }) => ({ id: infoHash, name }))
   return [
     ...found,
     ...things('Feed', useFeeds.getState() ?? [], openFeed),
+    ...things('Folder', folders, openFolder),
     ...things('Show', shows, openShow),
     ...things('Rule', useRules.getState() ?? [], openRule),
     ...things('Transfer', transfers, showTransfer),

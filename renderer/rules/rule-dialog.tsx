@@ -62,8 +62,15 @@ interface Props {
 export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
   const isFollowing = Boolean(start?.follow)
   const saved = useRules((rules) => rules?.find((rule) => rule.id === id))
-  const [draft, setDraft] = useState(() => ruleDraftSchema.parse({ ...saved, ...start }))
-  const [opened] = useState(draft)
+  const [typed, setDraft] = useState(() => ruleDraftSchema.parse({ ...saved, ...start }))
+  const [opened] = useState(typed)
+  // Until a tick is changed, the feeds are the saved rule's, so that Save does not bring back a folder's old name.
+  const isReadingSaved = !start && typed.feeds === opened.feeds && typed.folders === opened.folders
+  const reading = isReadingSaved ? saved : undefined
+  const draft = useMemo(
+    () => (reading ? { ...typed, feeds: reading.feeds, folders: reading.folders } : typed),
+    [typed, reading],
+  )
   const [limit, setLimit] = useState(ROWS_AT_A_TIME)
   const { isBusy, error, submit, clearError } = useSubmission()
   const conditions = useMemo(() => readConditions(draft), [draft])
@@ -111,7 +118,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
     <Dialog
       title={isFollowing ? `${id ? 'You already follow' : 'Follow'} ${start?.show}` : id ? 'Edit rule' : 'New rule'}
       size="full"
-      isEdited={JSON.stringify(draft) !== JSON.stringify(opened)}
+      isEdited={JSON.stringify(typed) !== JSON.stringify(opened)}
       badge={<Check label="Enabled" {...bind('enabled')} />}
       problem={problem ?? error ?? (saved && problemAfterEdit(saved, draft))}
       onSubmit={() => !problem && submit(() => save(false))}
