@@ -57,3 +57,54 @@ test('the releases of an episode are one row, which opens by keys and by mouse',
     await expect(rows).toHaveCount(5)
   })
 })
+
+test('a release that a closed row hides is not downloaded without a question', async ({ site, launch }) => {
+  const { page } = await launch()
+  const call = callerOf(page)
+  const releases = ['480p.WEB.x264-GULL', '720p.WEB.x264-KELP', '1080p.WEB.x264-MOSS']
+  const others = Array.from({ length: 300 }, (_, index) => `Tide tables, sheet ${index}`)
+  await subscribe(page, site, 'Shows', articles([...releases.map((end) => `Amber.Harbor.S01E03.${end}`), ...others]))
+  const rows = rowsOf(page, 'Articles')
+  const chosen = page.getByRole('row', { selected: true })
+  const dialog = page.getByRole('dialog')
+  const press = (key: string) => page.keyboard.press(key)
+  await button(page, 'Group').click()
+  await expect(rows.first()).toContainText('1x03')
+
+  await test.step('three releases are chosen, and their row is closed', async () => {
+    await rows.first().click()
+    await press('ArrowRight')
+    await expect(rows.nth(2)).toContainText('MOSS')
+    await rows.nth(2).click({ modifiers: ['Shift'] })
+    await press('ArrowLeft')
+    await expect(chosen).toHaveCount(1)
+    await press('d')
+    await expect(dialog).toContainText('Download 3 articles?')
+    await button(dialog, 'Cancel').click()
+  })
+
+  await test.step('Ctrl-click takes the whole row out of the choice', async () => {
+    await rows.first().click({ modifiers: ['ControlOrMeta'] })
+    await expect(chosen).toHaveCount(0)
+  })
+
+  await test.step('the chosen row is far out of view', async () => {
+    await rows.first().click()
+    await page.getByRole('grid', { name: 'Articles' }).evaluate((grid) => grid.scrollTo(0, grid.scrollHeight))
+    await expect(rows.last()).toContainText('sheet 299')
+    await press('d')
+    await expect(dialog).toContainText('480p.WEB.x264-GULL')
+    await button(dialog, 'Cancel').click()
+    expect(await call('history.page', {})).toMatchObject({ total: 0 })
+  })
+
+  await test.step('a closed row is one of several', async () => {
+    await press('Home')
+    await expect(chosen).toContainText('1x03')
+    await press('Shift+ArrowDown')
+    await press('d')
+    await expect(dialog).toContainText('480p.WEB.x264-GULL')
+    await button(dialog, 'Download').click()
+    await expect.poll(() => call('history.page', {})).toMatchObject({ total: 2 })
+  })
+})

@@ -12,10 +12,11 @@ import { fetchFullText } from '../full-text/article-text'
 import { changeLayout, useSettings } from '../settings/settings-store'
 import { draftFollow } from '../shows/follow-dialog'
 import { subjectOf } from '../ui/selection'
-import { setOpen, showArticles, toggleRead, useArticles } from './articles-store'
+import { behind, setOpen, showArticles, toggleRead, useArticles } from './articles-store'
 
 /** Downloading more than this at once needs confirming, since it is probably a slip of Ctrl+A. */
 const MANY_DOWNLOADS = 10
+const MAX_NAMED = 6
 
 const chosenIds = (): string[] => [...useArticles.getState().chosen.ids]
 const isReading = (): boolean => useNavigation.getState().view === 'rss'
@@ -27,11 +28,6 @@ function onArticle(run: (article: ArticleView) => unknown): Action {
 }
 
 export async function downloadArticles(ids: string[]): Promise<void> {
-  if (
-    ids.length > MANY_DOWNLOADS &&
-    !(await confirm(`Download ${ids.length} articles?`, 'Each is added at once, with the defaults.', 'Download'))
-  )
-    return
   const takes = await call('articles.download', { ids, torrentsOnly: true })
   const without = ids.length - takes.length
   if (without > 0)
@@ -43,6 +39,24 @@ export async function downloadArticles(ids: string[]): Promise<void> {
   const failed = takes.find(({ status }) => status === 'failed' || status === 'refused')
   if (failed) showToast(`${failed.title}: ${describeTake(failed)}`, 'error')
   else if (takes.length > 1) showToast(`${plural(takes.length, 'torrent')} in the transfers`)
+}
+
+/** Asks first about many, and about releases in closed groups, whose rows do not show which would be taken. */
+async function downloadChosen(): Promise<void> {
+  const ids = chosenIds()
+  const hasHidden = (await behind(ids)).length > ids.length
+  if (hasHidden || ids.length > MANY_DOWNLOADS) {
+    const named = await Promise.all(ids.slice(0, MAX_NAMED).map((id) => call('articles.get', { id })))
+    const lines = [
+      hasHidden
+        ? 'A closed row stands for several releases. Open it to choose another. These are chosen:'
+        : 'Each is added at once, with the defaults:',
+      ...named.map(({ title }) => title),
+      ...(ids.length > named.length ? [`and ${ids.length - named.length} more`] : []),
+    ]
+    if (!(await confirm(`Download ${plural(ids.length, 'article')}?`, lines.join('\n'), 'Download'))) return
+  }
+  await downloadArticles(ids)
 }
 
 function open({ id, torrent, link, linkMayBeTorrent }: ArticleView): void {
@@ -97,7 +111,7 @@ export const articleActions = {
     isEnabled: hasChoice,
     keysWithin: '[role=grid]',
   },
-  download: { run: () => openChosenGroup() || downloadArticles(chosenIds()), isEnabled: hasChoice },
+  download: { run: () => openChosenGroup() || downloadChosen(), isEnabled: hasChoice },
   follow: onArticle(follow),
   createRule: onArticle(createRule),
   why: onArticle(({ id, title }) => openDialog({ kind: 'why', articleId: id, title })),

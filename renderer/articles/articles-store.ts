@@ -110,7 +110,7 @@ function showMarked(ids: string[], read: boolean): void {
 }
 
 /** The articles that these rows stand for. */
-async function behind(ids: string[]): Promise<string[]> {
+export async function behind(ids: string[]): Promise<string[]> {
   const query = currentQuery()
   return query.grouped ? call('articles.behind', { query, ids }) : ids
 }
@@ -155,7 +155,11 @@ export async function chooseArticle(index: number, how: Choice, isForMenu = fals
     ? page.rows.slice(from - page.offset, to - page.offset + 1).map(({ id }) => id)
     : await call('articles.ids', { query: currentQuery(), from, to })
   if (choice !== choices) return
-  useArticles.setState({ chosen: choose(chosen, index, how, from, ids), cursor: index })
+  // A closed group looks chosen through any of its releases, so Ctrl-click takes all of them out.
+  const within = how === 'toggle' ? (idsOf(articleAt(index)) ?? []).filter((id) => chosen.ids.has(id)) : []
+  const next = choose(chosen, index, how, from, ids)
+  const left = within.length > 0 ? new Set([...chosen.ids].filter((id) => !within.includes(id))) : next.ids
+  useArticles.setState({ chosen: { ...next, ids: left }, cursor: index })
   if (how === 'only' && !isForMenu) await markRead(idsOf(articleAt(index)) ?? (await behind(ids)), true)
 }
 
