@@ -28,11 +28,17 @@ test('a feed’s filters are tried on an entry, saved, and joined by one for all
 
   await writeFile(
     script,
-    `console.log(require('fs').readFileSync(0, 'utf8').replace('<title>Red', '<title>' + process.argv[3]))`,
+    `console.error('Recolouring'); console.log(require('fs').readFileSync(0, 'utf8').replace('<title>Red', '<title>' + process.argv[3]))`,
   )
   await page.getByRole('button', { name: 'Try on an entry' }).click()
   await expect(page.getByRole('region', { name: 'Before' })).toContainText('<title>Red kite')
   await expect(page.getByRole('region', { name: 'After' })).toContainText('<title>Black kite')
+  await expect(page.getByRole('region', { name: 'Error output' })).toContainText('Recolouring')
+  await expect(page.getByRole('region', { name: /Before|After/ }).filter({ hasText: '<entry><id>' })).toHaveCount(2)
+  const tops = await page
+    .getByRole('region', { name: /Before|After/ })
+    .evaluateAll((boxes) => boxes.map((box) => box.getBoundingClientRect().top))
+  expect(tops).toEqual([tops[0], tops[0]])
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
   await page.getByRole('button', { name: 'Save' }).click()

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { resize } from './support/app'
 import { expect, test } from './support/fixtures'
 import { articles, button, callerOf, rowsOf, subscribe } from './support/window'
 
@@ -125,4 +126,20 @@ test('the next transfer takes the place of a removed one', async ({ site, launch
   const removed = (await call('transfers.list', {})).find(({ name }) => name === 'Reef 2')
   await call('transfers.remove', { infoHash: removed?.infoHash ?? '', deleteFiles: false })
   await expect(page.getByRole('row', { selected: true })).toContainText('Reef 1')
+})
+
+test('a message lies under the Add dialog, however long it is', async ({ site, launch }) => {
+  const weir = await launch()
+  const { page } = weir
+  await resize(weir, { width: 900, height: 600 })
+  await subscribe(page, site, 'Shows', articles(['Reef 1']))
+  await rowsOf(page, 'Articles').dblclick()
+  const add = button(page.getByRole('dialog'), 'Add')
+  await expect(add).toBeVisible()
+  // Stands in for a pile of long messages, which would leave by themselves at a time that the test cannot know.
+  await page.locator('.toasts').evaluate((toasts) => {
+    toasts.style.inset = '0'
+  })
+  await add.click()
+  await expect.poll(() => callerOf(page)('history.page', {})).toMatchObject({ total: 1 })
 })

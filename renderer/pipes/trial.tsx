@@ -73,8 +73,12 @@ export function Trial({ id, feed }: { id?: string; feed(): FeedDraft }): ReactNo
       {trial && (
         <>
           {trial.outcome === 'waits' ? <Problem>{trial.reason}</Problem> : <p role="status">{trial.reason}</p>}
+          {trial.stderr.length > 0 && (
+            <div className="trial">
+              <Entry label="Error output" xml={trial.stderr.join('\n')} other={null} />
+            </div>
+          )}
           <div className="trial">
-            {trial.stderr.length > 0 && <Entry label="Error output" xml={trial.stderr.join('\n')} other={null} />}
             <Entry label="Before" xml={trial.before} other={trial.after} />
             {trial.after && <Entry label="After" xml={trial.after} other={trial.before} />}
           </div>
