@@ -47,7 +47,7 @@ test('a question is told once, and ends with its show', async () => {
   expect(await toldAfter(0)).toEqual(['show-question'])
   await core.restart()
   expect(await toldAfter(HOUR)).toEqual(['show-question'])
-  await core.call('rules.remove', { id: ruleId })
+  await core.call('rules.remove', { ids: [ruleId] })
   expect(await codes()).toEqual([])
 })
 
@@ -94,8 +94,8 @@ test('a refused password is told once', async () => {
 test('a transfer that cannot write is told once', async () => {
   const [{ core, codes, toldAfter, linkTo }, swarm] = await Promise.all([start(), startSwarm()])
   onTestFinished(swarm.close)
-  await writeFile(join(core.profile.dir, 'file'), '')
   await core.call('settings.set', { changes: { downloadDir: join(core.profile.dir, 'file', 'in') } })
+  await writeFile(join(core.profile.dir, 'file'), '')
   await core.addRule({})
   await core.addFeed([linkTo(await swarm.seed('Kelp.mkv', bytes(50_000)))])
   core.weir.start()
