@@ -45,6 +45,7 @@ async function typeRules(page: Page, { rules }: Course): Promise<number> {
     await page.getByLabel('Must contain').focus()
     for (const key of mustContain) times.push(await press(page, key))
     await page.keyboard.press('Escape')
+    await page.getByRole('button', { name: 'Discard', exact: true }).click()
   }
   return percentile(times, 0.95)
 }
