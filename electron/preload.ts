@@ -3,6 +3,7 @@ import { CALL_CHANNEL, EVENT_CHANNEL } from '../shared/api/channels'
 import type { Bridge } from '../shared/api/desktop'
 
 const bridge: Bridge = {
+  isBrowser: false,
   isMac: process.platform === 'darwin',
   home: process.platform === 'win32' ? '' : (process.env.HOME ?? ''),
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),

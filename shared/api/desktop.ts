@@ -22,8 +22,9 @@ export const desktopCalls = {
 export type WindowCalls = Calls & typeof desktopCalls
 export type WindowEvent = WeirEvent | { type: 'command'; id: CommandId } | { type: 'mail' }
 
-/** All that the preload script gives the page. */
+/** How the page reaches Weir: through the preload script in the app, and over HTTP in a browser. */
 export interface Bridge {
+  isBrowser: boolean
   isMac: boolean
   /** Blank on Windows, where nobody writes it as `~`. */
   home: string

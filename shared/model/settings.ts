@@ -72,6 +72,17 @@ export const machineSchema = z.object({
   publishHost: z.string().trim().default('127.0.0.1'),
   publishPort: port.default(8377),
   publishToken: z.string().trim().default(''),
+  /** Serves the window to browsers, once there is a password. */
+  web: z.boolean().default(false),
+  webHost: z.string().trim().default('127.0.0.1'),
+  webPort: port.default(8378),
+  /** What people type to reach it by a name or through a reverse proxy, as in https://nas.example/weir/. */
+  webAddress: z.string().trim().default(''),
+  /** PEM files. With both, it speaks HTTPS. */
+  webCertificate: z.string().trim().default(''),
+  webKey: z.string().trim().default(''),
+  /** Where a browser may save, besides the folders that the other settings name. */
+  webFolders: z.array(z.string().trim().min(1)).default([]),
   syncFolder: z.string().trim().default(''),
   keepRunning: z.boolean().default(false),
   startAtLogin: z.boolean().default(false),
