@@ -13,6 +13,7 @@ import { libraryHandlers } from './api/library'
 import { noticeHandlers } from './api/notices'
 import { pageHandlers } from './api/pages'
 import { pipeHandlers } from './api/pipes'
+import { placeHandlers } from './api/places'
 import { ruleHandlers } from './api/rules'
 import { showHandlers } from './api/shows'
 import { transferHandlers } from './api/transfers'
@@ -64,6 +65,7 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
     call: implement(calls, {
       ...feedHandlers(services),
       ...folderHandlers(services),
+      ...placeHandlers(services),
       ...pipeHandlers(services),
       ...pageHandlers(services),
       ...articleHandlers(services),

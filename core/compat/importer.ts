@@ -209,12 +209,25 @@ function inKnownFolders({ feeds, rules }: Needs, bundle: Bundle): Bundle {
   }
 }
 
-export async function runImport(needs: Needs, kind: ImportKind, path: string, dryRun: boolean): Promise<ImportReport> {
+/** A file that someone other than the machine's owner has sent. */
+interface Upload {
+  name: string
+  /** Takes out what its sender may not set. */
+  restrict(bundle: Bundle): Promise<Bundle>
+}
+
+export async function runImport(
+  needs: Needs,
+  kind: ImportKind,
+  path: string,
+  dryRun: boolean,
+  upload?: Upload,
+): Promise<ImportReport> {
   const given = await ADAPTERS[kind](path, needs).catch((cause) => {
     const message = messageOf(cause)
     throw new WeirError(message.includes(path) ? message : `${path}: ${message}`, { cause })
   })
-  const bundle = inKnownFolders(needs, given)
+  const bundle = inKnownFolders(needs, (await upload?.restrict(given)) ?? given)
   const earlier = new EarlierImports(needs.storage, bundle.origin)
   const remarks: Remarks = { earlier, counterparts: [], alreadyHere: [], notes: [...(bundle.notes ?? [])] }
   const feeds = newFeeds(needs, bundle.feeds ?? [], remarks)
@@ -238,7 +251,9 @@ export async function runImport(needs: Needs, kind: ImportKind, path: string, dr
     await needs.feeds.add(feeds.map(([feed]) => feed))
     await needs.rules.add(rules)
     await earlier.save()
-    needs.log.info(`Imported ${plural(feeds.length, 'feed')} and ${plural(rules.length, 'rule')} from ${path}`)
+    needs.log.info(
+      `Imported ${plural(feeds.length, 'feed')} and ${plural(rules.length, 'rule')} from ${upload?.name ?? path}`,
+    )
   }
   return {
     saved: !dryRun,

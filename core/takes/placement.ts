@@ -27,12 +27,14 @@ export function place(settings: Settings, choices: Partial<Placement>): Placemen
 }
 
 function fillIn(template: string, rule: Rule, head: Head, feedName: string, ownSeason?: number | null): string {
-  return template.replace(/\{(show|season|feed|rule)\}/g, (_, name: string) => {
+  const filled = template.replace(/\{(show|season|feed|rule)\}/g, (_, name: string) => {
     if (name === 'feed' || name === 'rule') return portableName(name === 'feed' ? feedName : rule.name)
     const { show, season, seasons, date } = releaseOf(head)
     if (name === 'show') return portableName((rule.follow && rule.show) || show || rule.name)
     return String(ownSeason ?? season ?? seasons[0] ?? date?.slice(0, 4) ?? 1).padStart(2, '0')
   })
+  // A feed or a show that is named “~” must not lead to the home folder.
+  return template.startsWith('{') ? filled.replace(/^~(?=[\\/]|$)/, '_') : filled
 }
 
 /** `season` is the episode's in the show's own count, which its title may not use. */

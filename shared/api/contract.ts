@@ -6,14 +6,21 @@ export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input
   /** Never set: it only carries the output's type. */
   output?: Output
+  /** A call is for the machine's owner alone unless its declaration opens it. */
+  isForBrowsers?: true
+}
+interface ClosedCall<Input extends z.ZodType, Output> extends Call<Input, Output> {
+  /** Opens it to a signed-in browser. If it takes a path, an address or a record, it needs a guard in core/app/access. */
+  forBrowsers(): Call<Input, Output>
 }
 type Contract = Record<string, Call>
 
 /** Declares a call: `takes({ id: z.string() }).gives<Feed>()`. */
 export function takes<Shape extends z.ZodRawShape>(
   shape: Shape,
-): { gives<Output>(): Call<z.ZodObject<Shape>, Output> } {
-  return { gives: () => ({ input: z.object(shape) }) }
+): { gives<Output>(): ClosedCall<z.ZodObject<Shape>, Output> } {
+  const input = z.object(shape)
+  return { gives: () => ({ input, forBrowsers: () => ({ input, isForBrowsers: true }) }) }
 }
 
 /** Some of a record's fields. They are checked once merged into the record. */

@@ -46,3 +46,8 @@ export function maskSecrets(text: string): string {
 export function holdsSecret(url: string): boolean {
   return maskUrl(url) !== url
 }
+
+/** Whether the address has a login, or a parameter with a secret's name. What only looks like a key does not count. */
+export function namesSecret(url: string): boolean {
+  return maskParts(url, (rest) => rest.replace(PLACED_KEY, MASK)) !== url
+}

@@ -1,6 +1,7 @@
 import { type Article, type ArticleQuery, feedIdOf, torrentLinkOf } from '../../../shared/model/article'
 import type { ArticleView } from '../../../shared/model/article-view'
 import { isDownloaded } from '../../../shared/model/take'
+import { isWebLink } from '../../../shared/util/magnet'
 import { itemView } from '../../articles/views'
 import type { Services } from '../parts'
 import type { Area } from './area'
@@ -70,6 +71,10 @@ export function articleHandlers({
     },
     'articles.get': ({ id }) => views([articles.get(id)])[0] as ArticleView,
     'articles.links': ({ ids }) => articles.findAll(ids).flatMap(({ torrent, link }) => torrent?.url ?? link ?? []),
+    'articles.pageLink'({ id }) {
+      const { link } = articles.get(id)
+      return link && isWebLink(link) ? link : null
+    },
     'articles.mark': ({ ids, read, isByChoosing }) =>
       (isByChoosing ? articles : undo).mark(articles.findAll(ids), read),
     async 'articles.toggleRead'({ ids }) {
