@@ -25,6 +25,7 @@ import { addShowCommands } from './commands/show'
 import { addStatusCommand } from './commands/status'
 import { addTransferCommands } from './commands/transfer'
 import { addUndoCommand } from './commands/undo'
+import { addWebCommands } from './commands/web'
 import { EXIT, warn } from './output'
 
 const program = new Command('weir')
@@ -57,6 +58,7 @@ addPipeCommands(program)
 addScrapeCommand(program)
 addCollectCommand(program)
 addServeCommand(program)
+addWebCommands(program)
 
 // A reader that has seen enough, like `head`, closes the pipe.
 process.stdout.on('error', () => {})

@@ -1,16 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, protocol, session } from 'electron'
+import { PAGE_FILES, PAGE_POLICY } from '../shared/api/page'
 import { bundleDir } from './paths'
 
 export const PAGE_URL = 'weir://app/index.html'
-
-const FILES = new Map([
-  ['/index.html', 'text/html'],
-  ['/main.js', 'text/javascript'],
-  ['/main.css', 'text/css'],
-])
-const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'"
 
 /** Must run before the app is ready. */
 export function registerPageScheme(): void {
@@ -21,14 +15,14 @@ export function registerPageScheme(): void {
   })
 }
 
-/** The window can load its own three files and nothing else. */
+/** The window can load its own files and nothing else. */
 export function servePage(): void {
   protocol.handle('weir', async ({ url }) => {
     const { pathname } = new URL(url)
-    const type = FILES.get(pathname)
+    const type = PAGE_FILES.get(pathname)
     if (!type) return new Response(null, { status: 404 })
-    const headers = { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY }
-    return new Response(await readFile(join(bundleDir, 'renderer', pathname), 'utf8'), { headers })
+    const headers = { 'content-type': type, 'content-security-policy': PAGE_POLICY }
+    return new Response(await readFile(join(bundleDir, 'renderer', pathname)), { headers })
   })
   const { defaultSession } = session
   defaultSession.webRequest.onBeforeRequest(({ url }, respond) => respond({ cancel: !/^(weir|devtools):/.test(url) }))

@@ -8,7 +8,7 @@ const bridge: Bridge = {
   home: process.platform === 'win32' ? '' : (process.env.HOME ?? ''),
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
   subscribe: (listener) => void ipcRenderer.on(EVENT_CHANNEL, (_, event) => listener(event)),
-  pathOf: (file) => webUtils.getPathForFile(file),
+  pathOf: async (file) => webUtils.getPathForFile(file),
 }
 
 contextBridge.exposeInMainWorld('weir', bridge)

@@ -3,10 +3,11 @@ import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { messageOf } from '../shared/util/errors'
 import { App } from './app/app'
-import { call } from './app/bridge'
+import { bridge, call } from './app/bridge'
 import { listenToDesktop } from './app/desktop-events'
 import { listenToKeys } from './app/keyboard'
 import { focusView } from './app/navigation'
+import { SignIn } from './browser/sign-in'
 import { useFeeds } from './feeds/feeds-store'
 import { useSettings } from './settings/settings-store'
 import './styles/index.css'
@@ -25,6 +26,14 @@ async function loadSettings(): Promise<void> {
     )
     await new Promise((resolve) => useSettings.subscribe(resolve))
   }
+}
+
+if (bridge.isBrowser) {
+  root.render(<SignIn />)
+  // In the app, the main process sets the theme.
+  useSettings.subscribe(({ theme }) => {
+    document.documentElement.style.colorScheme = theme === 'system' ? '' : theme
+  })
 }
 
 // The settings hold the layout and the feeds decide the first screen, so the app is not drawn until both are here.

@@ -91,11 +91,11 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ['renderer/main.tsx', 'renderer/index.html'],
+    entryPoints: ['renderer/main.tsx', 'renderer/index.html', 'renderer/icon.png', 'renderer/weir.webmanifest'],
     outdir: 'dist/renderer',
-    target: 'chrome140',
+    target: ['chrome123', 'firefox128', 'safari17.5'],
     minify: true,
-    loader: { '.html': 'copy' },
+    loader: { '.html': 'copy', '.png': 'copy', '.webmanifest': 'copy' },
     define: { 'process.env.NODE_ENV': '"production"' },
   }),
 ])

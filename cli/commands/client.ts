@@ -1,10 +1,9 @@
-import { createInterface } from 'node:readline/promises'
-import { Writable } from 'node:stream'
 import { type Command, Option } from 'commander'
 import { CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/model/client'
 import { BUILT_IN } from '../../shared/model/settings'
 import { InputError, WeirError } from '../../shared/util/errors'
 import { maskUrl } from '../../shared/util/secrets'
+import { askUnseen } from '../hidden-input'
 import { pickOne } from '../lookup'
 import { table } from '../output'
 import { action, inSession, outputOf, type Session } from '../session'
@@ -40,17 +39,7 @@ async function findClient({ call }: Session, typed: string): Promise<ClientView>
 async function readPassword(command: Command, isWanted: boolean, isForProxy = false): Promise<string | undefined> {
   const preset = process.env[isForProxy ? 'WEIR_CLIENT_PROXY_PASSWORD' : 'WEIR_CLIENT_PASSWORD']
   if (preset !== undefined || !isWanted || !outputOf(command).isInteractive) return preset
-  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() })
-  const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true })
-  process.stderr.write(isForProxy ? 'Proxy’s password: ' : 'Password: ')
-  try {
-    return await new Promise<string>((resolve, reject) => {
-      prompt.once('line', resolve).once('close', () => reject(new WeirError('Nothing was changed')))
-    })
-  } finally {
-    prompt.close()
-    process.stderr.write('\n')
-  }
+  return askUnseen(isForProxy ? 'Proxy’s password' : 'Password')
 }
 
 function addressOf(type: Flags['type'], url: string): string {

@@ -11,7 +11,7 @@ type Key = keyof Settings
 type Category = Settings['categories'][number]
 
 const SCHEMAS = { ...portableSchema.shape, ...machineSchema.shape }
-const FOLDER_KEYS: Key[] = ['downloadDir', 'syncFolder', 'libraryDir', 'filmLibraryDir']
+const PATH_KEYS: Key[] = ['downloadDir', 'syncFolder', 'libraryDir', 'filmLibraryDir', 'webCertificate', 'webKey']
 const WORDS: Record<string, boolean | null> = {
   true: true,
   on: true,
@@ -38,7 +38,7 @@ function isNumeric(key: Key): boolean {
 
 /** Reads the text as a value that the setting accepts. If none is, gives the one with the clearest refusal. */
 function readValue(key: Key, text: string): unknown {
-  if (FOLDER_KEYS.includes(key)) return asPath(text)
+  if (PATH_KEYS.includes(key)) return asPath(text)
   if (key === 'minFreeSpace') return orOffWord(readSize)(text)
   if (isNumeric(key) && WORDS[text.toLowerCase()] !== null) return readNumber(text, scaleOf(key))
   const json = parseJson(text)

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
 import { openOrConnect, type Weir } from '../../core/app/weir'
-import type { Binding } from '../../core/outputs/publish/feed-server'
 import { ENGINE_OFF } from '../../shared/model/settings'
 import type { TransferView } from '../../shared/model/transfer'
 import { messageOf, WeirError } from '../../shared/util/errors'
 import { formatPercent, formatSpeed, plural } from '../../shared/util/units'
 import { EXIT, type Output, printable, warn } from '../output'
+import { type ServerFlags, startServers, withServerFlags } from '../server-flags'
 import { openingOf, outputOf } from '../session'
-import { asCount, given } from '../values'
 
 const POLL_MS = 100
 
@@ -57,7 +56,7 @@ function narrate(weir: Weir, out: Output): void {
   })
 }
 
-async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true }): Promise<void> {
+async function serve(this: Command, flags: ServerFlags & { untilDone?: true }): Promise<void> {
   const [opening, out, stop] = [openingOf(this), outputOf(this), stopSignal()]
   const weir = await openOrConnect(opening, 'serve')
   if ('owner' in weir) {
@@ -68,12 +67,10 @@ async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true
   try {
     const failedBefore = (await weir.call('transfers.list', {})).filter(({ state }) => state === 'error').length
     narrate(weir, out)
-    const { host, port, token = process.env.WEIR_TOKEN } = flags
-    const publish = async (): Promise<void> => {
-      if (port !== undefined || host) await weir.services.publisher.force(given({ host, port, token }))
-    }
-    await publish()
-    weir.subscribe(({ type }) => type === 'reopened' && publish().catch((error) => warn(messageOf(error))))
+    await startServers(weir, flags)
+    weir.subscribe(
+      ({ type }) => type === 'reopened' && startServers(weir, flags).catch((error) => warn(messageOf(error))),
+    )
     if (!out.json) process.stdout.write(`Weir is running on ${opening.configDir}. Ctrl+C stops it.\n`)
     const { engineEnabled, defaultClient } = weir.services.settings.current
     if (!engineEnabled && defaultClient === null) warn(ENGINE_OFF)
@@ -92,12 +89,8 @@ async function serve(this: Command, flags: Partial<Binding> & { untilDone?: true
 }
 
 export function addServeCommand(program: Command): void {
-  program
-    .command('serve')
+  withServerFlags(program.command('serve'))
     .description('run without a window: the schedule, the rules and the transfers')
-    .option('--port <number>', 'publish filtered feeds, and config/NAME.xml at /?config=NAME', asCount)
-    .option('--host <address>', 'publish on this address instead of loopback, which needs a token')
-    .option('--token <token>', 'what readers must send as ?token= (or set WEIR_TOKEN)')
     .option('--until-done', 'refresh, then exit once nothing is left to download')
     .action(serve)
 }

@@ -74,6 +74,7 @@ import { Snapshots } from './backup/snapshots'
 import { Tickets } from './tickets'
 import { Undo } from './undo/undo'
 import { UndoStore } from './undo/undo-store'
+import { SignIns } from './web/sign-ins'
 
 export interface Opening {
   configDir: string
@@ -255,6 +256,7 @@ export interface Services extends WithRules {
   tickets: Tickets
   undoStore: UndoStore
   undo: Undo
+  signIns: SignIns
 }
 
 /** One that fails does not keep the others from being saved. */
@@ -330,6 +332,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
     tickets: new Tickets(),
     undoStore,
     undo: new Undo({ ...below, refresher, subscriptions, undoStore }),
+    signIns: new SignIns(below),
   }
 }
 

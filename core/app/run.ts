@@ -18,12 +18,15 @@ import { ruleHandlers } from './api/rules'
 import { showHandlers } from './api/shows'
 import { transferHandlers } from './api/transfers'
 import { undoHandlers } from './api/undo'
+import { webHandlers } from './api/web'
 import { finishRestore } from './backup/swap'
 import { createServices, type Opening, type Services } from './parts'
+import { WebInterface } from './web/web-interface'
 
 /** The application without a window, from one opening of its config folder to the closing. */
 export interface Run extends Api {
   services: Services
+  web: WebInterface
   /** Starts the schedule, the transfers and the sync. A one-off command never does. */
   start(): void
   /** Cuts the work under way short. `close` must still follow. */
@@ -33,9 +36,9 @@ export interface Run extends Api {
 }
 
 /** The closing signal has stopped what makes work. Then comes the work under way, then what it leaves unsaved. */
-async function close(parts: Services): Promise<void> {
+async function close(parts: Services, web: WebInterface): Promise<void> {
   await Promise.all(
-    [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher].map((part) => part.close()),
+    [parts.fetcher, parts.engine, parts.clients, parts.sync, parts.publisher, web].map((part) => part.close()),
   )
   parts.workers.close()
 
@@ -45,6 +48,7 @@ async function close(parts: Services): Promise<void> {
   await parts.notices.idle()
   await Promise.all([parts.fullTexts.idle(), parts.collector.idle(), parts.library.idle()])
   await parts.snapshots.idle()
+  await parts.signIns.idle()
   await parts.flush()
 }
 
@@ -52,6 +56,9 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
   const unrestored = opening.readOnly ? [] : await finishRestore(opening.configDir)
   const closing = newClosing()
   const services = createServices(opening, closing.signal)
+  const web: WebInterface = new WebInterface(services, async (binding) =>
+    (await import('./web/web-server')).serveWeb(binding, run, services),
+  )
   for (const message of unrestored) services.log.alert(message)
   if (!opening.readOnly)
     await Promise.all([
@@ -60,8 +67,9 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
       services.undoStore.sweep().catch((error) => services.log.error(messageOf(error))),
       services.subscriptions.dropLostSources().catch((error) => services.log.error(messageOf(error))),
     ])
-  return {
+  const run: Run = {
     services,
+    web,
     call: implement(calls, {
       ...feedHandlers(services),
       ...folderHandlers(services),
@@ -77,7 +85,8 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
       ...noticeHandlers(services),
       ...importHandlers(services),
       ...undoHandlers(services),
-      ...generalHandlers(services),
+      ...webHandlers(services, web),
+      ...generalHandlers(services, web),
       ...backupHandlers(services, restore),
     }),
     subscribe: (listener) => services.events.subscribe(listener),
@@ -86,6 +95,7 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
       services.engine.start()
       services.clients.start()
       services.publisher.start()
+      web.start()
       services.library.start()
       services.scheduler.start()
       services.notices.start()
@@ -93,7 +103,8 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
     interrupt: closing.close,
     close() {
       closing.close()
-      return close(services)
+      return close(services, web)
     },
   }
+  return run
 }

@@ -49,6 +49,9 @@ export async function openWeir(opening: Opening): Promise<Weir> {
     get services() {
       return run.services
     },
+    get web() {
+      return run.web
+    },
     call: (name, input) => (reopening ? reopening.then(() => run.call(name, input)) : run.call(name, input)),
     subscribe(listener) {
       listeners.add(listener)

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { RssView } from '../articles/rss-view'
+import { LostConnection } from '../browser/lost-connection'
 import { HistoryView } from '../history/history-view'
 import { LogView } from '../history/log-view'
 import { RulesView } from '../rules/rule-list'
@@ -63,6 +64,7 @@ export function App(): ReactNode {
       <StatusBar />
       <Toasts />
       <DialogStack />
+      <LostConnection />
     </>
   )
 }

@@ -2,8 +2,11 @@ import type { Topic } from '../../shared/api/api'
 import type { Caller } from '../../shared/api/contract'
 import type { Bridge, WindowCalls, WindowEvent } from '../../shared/api/desktop'
 import { fromReply } from '../../shared/api/reply'
+import { browserBridge } from '../browser/browser-bridge'
 
-export const bridge = (window as unknown as { weir: Bridge }).weir
+const page = window as { weir?: Bridge }
+page.weir ??= browserBridge
+export const bridge = page.weir
 
 export const call: Caller<WindowCalls> = async (name, input) => fromReply<never>(await bridge.call(name, input))
 
@@ -11,7 +14,7 @@ export const call: Caller<WindowCalls> = async (name, input) => fromReply<never>
 export function until(signal: AbortSignal): Caller<WindowCalls> {
   return (name, input) => {
     signal.throwIfAborted()
-    const ticket = crypto.randomUUID()
+    const ticket = crypto.getRandomValues(new Uint32Array(4)).join('-')
     const abandon = (): void => void call('calls.abandon', { ticket }).catch(() => {})
     signal.addEventListener('abort', abandon)
     return call(name, { ...input, ticket }).finally(() => signal.removeEventListener('abort', abandon))
@@ -30,6 +33,9 @@ export function onEvent(listener: (event: WindowEvent) => void): () => void {
 
 export function onChange(topics: readonly Topic[], listener: () => void): () => void {
   return onEvent(
-    (event) => event.type === 'changed' && topics.some((topic) => event.topics.includes(topic)) && listener(),
+    (event) =>
+      (event.type === 'reopened' ||
+        (event.type === 'changed' && topics.some((topic) => event.topics.includes(topic)))) &&
+      listener(),
   )
 }

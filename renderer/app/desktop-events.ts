@@ -18,11 +18,11 @@ async function collectMail(): Promise<void> {
   openSources(sources)
 }
 
-function openDropped(data: DataTransfer | null): void {
-  const files = [...(data?.files ?? [])].map((file) => bridge.pathOf(file)).filter(Boolean)
+async function openDropped(data: DataTransfer | null): Promise<void> {
   const links = (data?.getData('text/plain') || data?.getData('text/uri-list') || '')
     .split(/\s*[\r\n]\s*/)
     .map((line) => line.trim())
+  const files = (await Promise.all([...(data?.files ?? [])].map((file) => bridge.pathOf(file)))).filter(Boolean)
   const sources = files.length > 0 ? files : links.filter((link) => isMagnet(link) || isWebLink(link))
   if (sources.length > 0) openSources(sources)
   else showToast('That is not a magnet link or a .torrent file')
@@ -57,17 +57,18 @@ function keepMenuCurrent(): void {
 export function listenToDesktop(): void {
   onEvent((event) => {
     if (event.type === 'mail') attempt(collectMail())
+    if (event.type === 'alert' && bridge.isBrowser) showToast(event.message, 'alert')
     if (event.type === 'command') runCommand(event.id)
     if (event.type === 'notice' && event.notice.kind === 'failed')
       showToast('A download failed. The Event Log says why.', 'error')
   })
   const isFree = ({ target }: Event): boolean => !isTyping(target) && useDialogs.getState().length === 0
-  window.addEventListener('paste', (event) => isFree(event) && openDropped(event.clipboardData))
+  window.addEventListener('paste', (event) => isFree(event) && attempt(openDropped(event.clipboardData)))
   window.addEventListener('dragover', (event) => event.preventDefault())
   window.addEventListener('drop', (event) => {
     if (event.defaultPrevented || !isFree(event)) return
     event.preventDefault()
-    openDropped(event.dataTransfer)
+    attempt(openDropped(event.dataTransfer))
   })
   keepMenuCurrent()
   attempt(collectMail())

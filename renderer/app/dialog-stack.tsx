@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { AddDialog } from '../adding/add-dialog'
 import { LinkDialog } from '../adding/link-dialog'
 import { WhyDialog } from '../articles/why-dialog'
+import { PlaceDialog } from '../browser/place-dialog'
 import { ClientDialog } from '../clients/client-dialog'
 import { FeedDialog } from '../feeds/feed-dialog'
 import { ManyFeedsDialog, RenameFolderDialog } from '../feeds/many-feeds-dialog'
@@ -82,6 +83,8 @@ function contentOf(dialog: OpenDialog): ReactNode {
       return <RepairDialog damage={dialog.damage} />
     case 'move':
       return <MoveDialog transfers={dialog.transfers} />
+    case 'place':
+      return <PlaceDialog {...dialog} />
     case 'palette':
       return <Palette />
     case 'shortcuts':
@@ -96,7 +99,7 @@ function contentOf(dialog: OpenDialog): ReactNode {
 export function DialogStack(): ReactNode {
   return useDialogs().map(({ key, ...dialog }) => {
     const close = (): void => {
-      if (dialog.kind === 'question') dialog.answer(null)
+      if ('answer' in dialog) dialog.answer(null)
       closeDialog(key)
     }
     return (

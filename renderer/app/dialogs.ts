@@ -34,6 +34,7 @@ export type OpenDialog =
   | { kind: 'why'; articleId: string; title: string }
   | { kind: 'repair'; damage: Damage[] }
   | { kind: 'move'; transfers: TransferView[] }
+  | { kind: 'place'; title: string; answer(folder: string | null): void }
   | { kind: 'palette' }
   | { kind: 'shortcuts' }
   | { kind: 'question'; question: Question; answer(index: number | null): void }

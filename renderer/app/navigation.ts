@@ -9,6 +9,7 @@ export const SETTINGS_PAGES = [
   'Clients',
   'Notices',
   'Network',
+  'Web',
   'Appearance',
   'Sync',
   'Backup',

@@ -1,14 +1,16 @@
 import type { ExportKind } from '../../shared/model/imports'
 import type { Action } from '../app/action'
-import { call } from '../app/bridge'
+import { bridge, call } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { showToast } from '../app/toasts'
+import { download } from '../browser/files'
 
 async function exportTo(kind: ExportKind, name: string): Promise<void> {
-  const path = await call('desktop.pickSaveFile', { title: 'Export', name })
-  if (!path) return
-  const { warning } = await call('exports.run', { kind, path })
-  showToast(warning ?? `Saved ${path}`, warning ? 'alert' : 'info')
+  const path = bridge.isBrowser ? undefined : await call('desktop.pickSaveFile', { title: 'Export', name })
+  if (path === null) return
+  const { text, warning } = await call('exports.run', { kind, path })
+  if (bridge.isBrowser) download(name, text)
+  showToast(warning ?? `Saved ${path ?? name}`, warning ? 'alert' : 'info')
 }
 
 export const importActions = {

@@ -3,6 +3,7 @@ import {
   Bell,
   Download,
   FolderSync,
+  Globe,
   Library,
   type LucideIcon,
   Network,
@@ -20,6 +21,7 @@ import { BackupPage } from './backup-page'
 import { DownloadsPage } from './downloads-page'
 import { AppearancePage, NetworkPage, SyncPage } from './other-pages'
 import { RssPage } from './rss-page'
+import { WebPage } from './web-page'
 
 const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   RSS: [Rss, RssPage],
@@ -28,6 +30,7 @@ const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   Clients: [Server, ClientsPage],
   Notices: [Bell, NoticesPage],
   Network: [Network, NetworkPage],
+  Web: [Globe, WebPage],
   Appearance: [Palette, AppearancePage],
   Sync: [FolderSync, SyncPage],
   Backup: [Archive, BackupPage],

@@ -13,6 +13,8 @@ export const TEST_PACKAGES = [
   'python3-feedparser',
   'qbittorrent-nox',
   'transmission-daemon',
+  'chromium',
+  'nginx-light',
   'openssl',
   'xsltproc',
   'fonts-inter',

@@ -33,6 +33,7 @@ import type { Offer, Recheck, Removal, TransferDetails, TransferView } from '../
 import { QUEUE_MOVES } from '../model/transfer'
 import type { Undoable } from '../model/undo'
 import type { Caught, Preview, RuleVerdict } from '../model/verdict'
+import { type WebStatus, webPasswordSchema } from '../model/web'
 import { type Caller, patch, takes } from './contract'
 
 const id = z.string()
@@ -357,6 +358,12 @@ export const calls = {
   'settings.set': takes({ changes: patch<Settings>() }).gives<Settings>().forBrowsers(),
   'log.list': takes({ limit: count.optional() }).gives<LogEntry[]>().forBrowsers(),
   'status.get': takes({}).gives<Status>().forBrowsers(),
+
+  'web.status': takes({}).gives<WebStatus>().forBrowsers(),
+  /** It ends every session. */
+  'web.setPassword': takes({ password: webPasswordSchema }).gives<void>(),
+  /** One, or else all. */
+  'web.endSessions': takes({ id: id.optional() }).gives<{ count: number }>().forBrowsers(),
 }
 export type Calls = typeof calls
 
@@ -378,6 +385,7 @@ export const TOPICS = [
   'library',
   'undo',
   'settings',
+  'web',
   'log',
 ] as const
 export type Topic = (typeof TOPICS)[number]
@@ -390,7 +398,7 @@ export interface Notice {
 /** Everything Weir tells a front end unasked. */
 export type WeirEvent =
   | { type: 'changed'; topics: Topic[] }
-  /** All that is stored may have changed, as after a restore. */
+  /** All that is stored may have changed, as after a restore or a lost connection. */
   | { type: 'reopened' }
   | { type: 'log'; entry: LogEntry }
   | { type: 'notice'; notice: Notice }

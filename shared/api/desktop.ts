@@ -30,5 +30,6 @@ export interface Bridge {
   home: string
   call(name: string, input: unknown): Promise<Reply>
   subscribe(listener: (event: WindowEvent) => void): void
-  pathOf(file: File): string
+  /** What a call takes for this file: its path, or in a browser the token of its upload. */
+  pathOf(file: File): Promise<string>
 }

@@ -5,6 +5,7 @@ import { sortKeySchema } from './article'
 import { refreshMinutesSchema } from './feed'
 import { librarySettingsSchema } from './library'
 import { entryFiltersSchema } from './pipe-filter'
+import { webAddressSchema } from './web'
 
 const limit = z.number().min(0, 'cannot be negative')
 const port = z.int().min(0).max(65535)
@@ -23,7 +24,7 @@ export const portableSchema = z.object({
 })
 export type PortableSettings = z.infer<typeof portableSchema>
 
-const layoutSchema = z.object({
+export const layoutSchema = z.object({
   feedsWidth: z.number().default(240),
   collapsedFolders: z.array(z.string()).default([]),
   readerHeight: z.number().default(260),
@@ -77,7 +78,7 @@ export const machineSchema = z.object({
   webHost: z.string().trim().default('127.0.0.1'),
   webPort: port.default(8378),
   /** What people type to reach it by a name or through a reverse proxy, as in https://nas.example/weir/. */
-  webAddress: z.string().trim().default(''),
+  webAddress: webAddressSchema.default(''),
   /** PEM files. With both, it speaks HTTPS. */
   webCertificate: z.string().trim().default(''),
   webKey: z.string().trim().default(''),

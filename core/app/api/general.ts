@@ -7,9 +7,13 @@ import { isoOrNull } from '../../../shared/util/units'
 import { checkFilters } from '../../filters/filter-check'
 import { nextRefreshAt } from '../../refresh/schedule'
 import type { Services } from '../parts'
+import type { WebInterface } from '../web/web-interface'
 import type { Area } from './area'
 
-export function generalHandlers(services: Services): Area<'calls' | 'certificates' | 'settings' | 'log' | 'status'> {
+export function generalHandlers(
+  services: Services,
+  web: WebInterface,
+): Area<'calls' | 'certificates' | 'settings' | 'log' | 'status'> {
   const { settings, sync, log, feeds, taker, engine, clients, clientStore, publisher } = services
   const { certificates, tickets } = services
   const shown = (): Settings => ({
@@ -23,7 +27,7 @@ export function generalHandlers(services: Services): Area<'calls' | 'certificate
     'certificates.accept': (certificate) => certificates.accept(certificate),
     'certificates.remove': ({ host }) => certificates.remove(host),
     'settings.get': shown,
-    'settings.publishing': async () => ({ problem: await publisher.problem() }),
+    'settings.publishing': async () => ({ problem: (await publisher.state()).problem }),
     'settings.interfaces': () =>
       Object.entries(networkInterfaces()).flatMap(([name, all = []]) => {
         const addresses = all.filter(({ internal, scopeid }) => !internal && !scopeid).map(({ address }) => address)
@@ -44,6 +48,7 @@ export function generalHandlers(services: Services): Area<'calls' | 'certificate
       })
       await sync.exchange()
       if (Object.keys(changes).some((key) => key.startsWith('publish'))) await publisher.follow()
+      if (Object.keys(changes).some((key) => key.startsWith('web'))) await web.follow()
       return shown()
     },
     'log.list': ({ limit = 0 }) => log.list().slice(-limit),

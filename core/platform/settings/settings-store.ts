@@ -125,6 +125,7 @@ export class SettingsStore {
       checkFolder(key, machine[key])
       if (machine[key] && machine[key] !== this.#machine[key]) await checkNotFile(key, expandHome(machine[key]))
     }
+    for (const folder of machine.webFolders) checkFolder('webFolders', folder)
     const known = new Set(this.#machine.categories.map(({ folder }) => folder))
     const base = expandHome(machine.downloadDir) || this.#host.downloadsDir
     for (const { folder } of machine.categories)
