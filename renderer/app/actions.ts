@@ -9,7 +9,7 @@ import { backupActions } from '../settings/backup-page'
 import { showActions } from '../shows/show-actions'
 import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
-import { call } from './bridge'
+import { bridge, call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
 import { focusInView, showView } from './navigation'
 import { attempt, showToast } from './toasts'
@@ -38,7 +38,7 @@ const actions: Record<CommandId, Action> = {
   runRules: { run: async () => showToast(summariseRun(await call('rules.run', {}))) },
   undo: undoAction,
   showSettings: { run: () => showView('settings') },
-  quit: { run: () => call('desktop.quit', {}) },
+  quit: { run: () => call('desktop.quit', {}), isEnabled: () => !bridge.isBrowser },
   showTransfers: { run: () => showView('transfers') },
   showHistory: { run: () => showView('history') },
   showRss: { run: () => showView('rss') },

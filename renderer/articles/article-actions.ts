@@ -1,10 +1,11 @@
 import type { ArticleView } from '../../shared/model/article-view'
 import { describeTake } from '../../shared/model/take-words'
 import { episodeOf, isRegular } from '../../shared/rules/episode'
-import { isWebLink } from '../../shared/util/magnet'
+import { isMagnet } from '../../shared/util/magnet'
+import { MASK } from '../../shared/util/secrets'
 import { plural } from '../../shared/util/units'
 import type { Action } from '../app/action'
-import { call } from '../app/bridge'
+import { bridge, call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
@@ -91,7 +92,15 @@ export async function follow({ id }: ArticleView): Promise<void> {
 async function copyLinks(): Promise<void> {
   const links = await call('articles.links', { ids: chosenIds() })
   if (links.length > 0) await call('desktop.copy', { text: links.join('\n') })
-  showToast(links.length > 0 ? `Copied ${plural(links.length, 'link')}` : 'This article has no link')
+  const isMasked = bridge.isBrowser && links.some((link) => link.includes(MASK) || isMagnet(link))
+  const copied = `Copied ${plural(links.length, 'link')}${isMasked ? ', without passkeys or trackers' : ''}`
+  showToast(links.length > 0 ? copied : 'This article has no link')
+}
+
+async function openPage({ id }: { id: string }): Promise<void> {
+  const url = await call('articles.pageLink', { id })
+  if (url) await call('desktop.openLink', { url })
+  else showToast('This article has no page')
 }
 
 /** Opens the chosen row if it is a closed group, since the user has yet to say which release is meant. */
@@ -118,9 +127,7 @@ export const articleActions = {
   toggleRead: { run: () => toggleRead(chosenIds()), isEnabled: hasChoice },
   copyLink: { run: copyLinks, isEnabled: hasChoice },
   fetchFullText: onArticle(({ id }) => fetchFullText(id)),
-  openPage: onArticle(({ link }) =>
-    link && isWebLink(link) ? call('desktop.openLink', { url: link }) : showToast('This article has no page'),
-  ),
+  openPage: onArticle(openPage),
   toggleGrouping: { run: () => changeLayout({ groupEpisodes: !isGrouped() }), isEnabled: isReading },
   toggleUnreadOnly: {
     run: () => showArticles({ unreadOnly: !useArticles.getState().unreadOnly }),

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { CLIENT_TYPE_NAMES, type ClientView } from '../../shared/model/client'
 import { BUILT_IN } from '../../shared/model/settings'
 import { maskUrl } from '../../shared/util/secrets'
+import { mayCall, ReadOnlyUnless } from '../app/access'
 import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { attempt } from '../app/toasts'
@@ -47,7 +48,7 @@ function ClientRow({ client }: { client: ClientView }): ReactNode {
   )
 }
 
-export function ClientsPage(): ReactNode {
+function Clients(): ReactNode {
   const clients = useClients()
   const chosen = useSettings((settings) => settings.defaultClient) ?? BUILT_IN
   const names = new Set([BUILT_IN, ...clients.map(({ name }) => name), chosen])
@@ -83,5 +84,13 @@ export function ClientsPage(): ReactNode {
         </div>
       </Section>
     </>
+  )
+}
+
+export function ClientsPage(): ReactNode {
+  return (
+    <ReadOnlyUnless may={mayCall('clients.edit')}>
+      <Clients />
+    </ReadOnlyUnless>
   )
 }

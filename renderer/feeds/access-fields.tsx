@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react'
+import { ACCESS_FIELDS } from '../../shared/api/browser-access'
 import { type Access, readHeaders } from '../../shared/model/feed'
+import { Elsewhere, mayChange } from '../app/access'
 import { Folded, LinesField, TextField } from '../ui/fields'
 
 /** Access as it is typed: the headers are still lines. */
@@ -27,6 +29,7 @@ export function AccessFields({ value, onChange }: { value: AccessForm; onChange(
     value: value[key],
     onChange: (next) => onChange({ ...value, [key]: next }),
   })
+  const hasProxy = mayChange(ACCESS_FIELDS, 'proxy')
   return (
     <Folded summary="Login and proxy" startsOpen={Object.values(value).some((field) => field.length > 0)}>
       <TextField
@@ -48,8 +51,9 @@ export function AccessFields({ value, onChange }: { value: AccessForm; onChange(
       />
       <div className="pair">
         <TextField label="User agent" placeholder="Weir" {...bind('userAgent')} />
-        <TextField label="Proxy" placeholder="socks5://host:1080" {...bind('proxy')} />
+        {hasProxy && <TextField label="Proxy" placeholder="socks5://host:1080" {...bind('proxy')} />}
       </div>
+      {!hasProxy && <Elsewhere what="*** keeps what is stored. A proxy is set" />}
     </Folded>
   )
 }

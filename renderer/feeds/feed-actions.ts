@@ -1,9 +1,11 @@
+import { WHERE_TO_CHANGE } from '../../shared/api/browser-access'
 import type { FeedDraft, FeedView } from '../../shared/model/feed'
 import { isWithin, spellAsKnown } from '../../shared/model/feed-folder'
 import { nameFeeds } from '../../shared/model/feed-words'
 import { pageSourceAt } from '../../shared/model/page-feed'
-import { holdsSecret } from '../../shared/util/secrets'
+import { holdsSecret, MASK } from '../../shared/util/secrets'
 import { plural } from '../../shared/util/units'
+import { maySet } from '../app/access'
 import type { Action } from '../app/action'
 import { call, until } from '../app/bridge'
 import { ask, confirm, openDialog } from '../app/dialogs'
@@ -74,6 +76,7 @@ export async function saveFeed(id: string | undefined, typed: FeedDraft, signal:
 
 async function copyAddress({ id }: FeedView): Promise<void> {
   if (!(await call('feeds.address', { id })).isPublished) {
+    if (!maySet('publish')) return void showToast(`Weir does not publish its feeds. Switch that on ${WHERE_TO_CHANGE}.`)
     const text =
       'Other readers can get it only while Weir publishes. Settings → Network says where, and switches it off again.'
     if ((await ask({ title: 'Publish the feeds that Weir makes?', text, answers: [{ label: 'Publish' }] })) === null)
@@ -82,7 +85,8 @@ async function copyAddress({ id }: FeedView): Promise<void> {
   }
   const { url } = await call('feeds.address', { id })
   await call('desktop.copy', { text: url })
-  showToast(holdsSecret(url) ? 'Copied. The address holds your passkey: keep it to yourself.' : 'Copied')
+  if (url.includes(MASK)) showToast('Copied, without its passkey: a browser is not given that.')
+  else showToast(holdsSecret(url) ? 'Copied. The address holds your passkey: keep it to yourself.' : 'Copied')
 }
 
 export const feedActions = {

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { type FeedDraft, feedDraftSchema } from '../../shared/model/feed'
-import { call, until } from '../app/bridge'
+import { bridge, call, until } from '../app/bridge'
 import { useLive } from '../app/live'
 import { FilteredFeedForm } from '../filtered/filtered-dialog'
 import { CollectFields } from '../full-text/collect-fields'
@@ -72,7 +72,7 @@ function FeedForm({ id, start, onPage }: { id?: string; start: FeedDraft; onPage
           label="URL"
           data-first
           placeholder="https://example.org/rss"
-          hint="A feed, a site that has one, or a local file"
+          hint={bridge.isBrowser ? 'A feed, or a site that has one' : 'A feed, a site that has one, or a local file'}
           value={draft.url}
           onChange={(url) => change({ url })}
         />

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
+import { FEED_FIELDS } from '../../shared/api/browser-access'
 import { type Collecting, type CollectRule, collectRuleSchema, DEFAULT_SPIDER } from '../../shared/model/collect'
 import { plural } from '../../shared/util/units'
+import { mayChange } from '../app/access'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { Button } from '../ui/button'
@@ -65,6 +67,7 @@ interface Props {
 }
 
 export function CollectFields({ feedId, value, onChange }: Props): ReactNode {
+  if (!mayChange(FEED_FIELDS, 'collect')) return null
   return (
     <Folded summary="Collecting" startsOpen={value !== null}>
       <Check

@@ -1,5 +1,6 @@
 import { ShieldAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Elsewhere, maySet } from '../app/access'
 import { confirm } from '../app/dialogs'
 import { showView } from '../app/navigation'
 import { attempt } from '../app/toasts'
@@ -31,7 +32,11 @@ export function EngineOff(): ReactNode {
     </>
   )
   return (
-    <Banner icon={ShieldAlert} tone="warn" action={choices}>
+    <Banner
+      icon={ShieldAlert}
+      tone="warn"
+      action={maySet('engineEnabled') ? choices : <Elsewhere what="It is switched on" />}
+    >
       The built-in engine is off, so its transfers wait.
     </Banner>
   )

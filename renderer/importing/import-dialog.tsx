@@ -1,8 +1,10 @@
 import { FileSearch, FolderOpen } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { BROWSER_IMPORTS } from '../../shared/api/browser-access'
 import { IMPORT_KINDS, type ImportKind, importKindSchema, reportSections } from '../../shared/model/imports'
 import { plural } from '../../shared/util/units'
-import { call } from '../app/bridge'
+import { Elsewhere } from '../app/access'
+import { bridge, call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
 import { Button, IconButton } from '../ui/button'
@@ -13,10 +15,11 @@ import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
 import { useFoundProfiles } from './move-in'
 
-const KINDS = importKindSchema.options.map((kind): [ImportKind, string] => [kind, IMPORT_KINDS[kind].label])
+const OFFERED = bridge.isBrowser ? BROWSER_IMPORTS : importKindSchema.options
+const KINDS = OFFERED.map((kind): [ImportKind, string] => [kind, IMPORT_KINDS[kind].label])
 
 export function ImportDialog({ profile }: { profile?: string }): ReactNode {
-  const [kind, setKind] = useState<ImportKind>('qbittorrent')
+  const [kind, setKind] = useState<ImportKind>(OFFERED[0] ?? 'opml')
   const [typed, setPath] = useState(profile)
   const found = useFoundProfiles()
   const isProfile = kind === 'qbittorrent'
@@ -68,7 +71,8 @@ export function ImportDialog({ profile }: { profile?: string }): ReactNode {
         <TextField
           label="From"
           hint={`${isProfile ? 'Its folder, or its exported rules. ' : ''}It is only read, and importing downloads nothing`}
-          value={path}
+          readOnly={bridge.isBrowser}
+          value={bridge.isBrowser ? path.slice(path.indexOf('/') + 1) : path}
           onChange={setPath}
           after={
             <>
@@ -90,6 +94,7 @@ export function ImportDialog({ profile }: { profile?: string }): ReactNode {
                 </Button>
               </p>
             ))}
+        {bridge.isBrowser && <Elsewhere what="Other programs’ profiles are imported" />}
         {trial.error && <Problem>{trial.error}</Problem>}
         {report && !changesSomething && <p className="muted">There is nothing new in it.</p>}
         {report &&

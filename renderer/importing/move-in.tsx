@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
+import { mayCall } from '../app/access'
 import { call } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { useLive } from '../app/live'
 import { Button } from '../ui/button'
 
 export function useFoundProfiles(): string[] {
-  return useLive([], null, () => call('imports.find', {})).value ?? []
+  return useLive([], null, mayCall('imports.find') ? () => call('imports.find', {}) : null).value ?? []
 }
 
 /** The first run's offer. It names qBittorrent if there is a profile in the usual place. */

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { EPISODE_FIELDS, FILM_FIELDS } from '../../shared/model/library'
 import { ruleDraftSchema } from '../../shared/model/rule'
 import { messageOf } from '../../shared/util/errors'
+import { ForSetting } from '../app/access'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { attempt } from '../app/toasts'
@@ -42,16 +43,18 @@ function MediaServer(): ReactNode {
     )
   return (
     <Section title="Media server">
-      <SelectField
-        label="Tell it to rescan"
-        value={kind}
-        options={[
-          ['none', 'None'],
-          ['jellyfin', 'Jellyfin'],
-          ['plex', 'Plex'],
-        ]}
-        onChange={(mediaServer) => attempt(changeSettings({ mediaServer }))}
-      />
+      <ForSetting setting="mediaServer">
+        <SelectField
+          label="Tell it to rescan"
+          value={kind}
+          options={[
+            ['none', 'None'],
+            ['jellyfin', 'Jellyfin'],
+            ['plex', 'Plex'],
+          ]}
+          onChange={(mediaServer) => attempt(changeSettings({ mediaServer }))}
+        />
+      </ForSetting>
       {kind !== 'none' && (
         <>
           <div className="pair">

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
+import { FEED_FIELDS } from '../../shared/api/browser-access'
 import type { FeedDraft } from '../../shared/model/feed'
 import type { FeedPipes } from '../../shared/model/pipe-filter'
+import { Elsewhere, mayChange } from '../app/access'
 import { Folded } from '../ui/fields'
 import { FilterRows } from './filter-rows'
 import { Trial } from './trial'
@@ -15,6 +17,7 @@ interface Props {
 }
 
 export function FeedPipesFields({ id, isPublished, value, onChange, feed }: Props): ReactNode {
+  if (!mayChange(FEED_FIELDS, 'pipes')) return <Elsewhere what="Pipe filters and collecting are set" />
   return (
     <>
       <Folded summary="Pipe filters" startsOpen={value.filters.length > 0}>

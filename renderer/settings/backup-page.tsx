@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { describeRestore } from '../../shared/model/backup'
 import { formatMoment } from '../../shared/util/dates'
 import { formatSize } from '../../shared/util/units'
+import { mayCall } from '../app/access'
 import type { Action } from '../app/action'
 import { call } from '../app/bridge'
 import { confirm } from '../app/dialogs'
@@ -29,8 +30,8 @@ async function restore(given?: string): Promise<void> {
 }
 
 export const backupActions = {
-  backUp: { run: backUp },
-  restore: { run: () => restore() },
+  backUp: { run: backUp, isEnabled: () => mayCall('backups.save') },
+  restore: { run: () => restore(), isEnabled: () => mayCall('backups.restore') },
 } satisfies Record<string, Action>
 
 export function BackupPage(): ReactNode {

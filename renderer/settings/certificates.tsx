@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { type Certificate, certificateHost } from '../../shared/model/certificate'
+import { Elsewhere, mayCall } from '../app/access'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
 import { attempt } from '../app/toasts'
@@ -21,11 +22,15 @@ function Refused({ certificate, onAccepted }: { certificate: Certificate; onAcce
         If the server is yours, compare this SHA-256 fingerprint with the one that it shows.
       </p>
       <p className="fingerprint">{fingerprint}</p>
-      <div>
-        <Button onClick={() => attempt(call('certificates.accept', certificate).then(onAccepted))}>
-          Accept this certificate
-        </Button>
-      </div>
+      {mayCall('certificates.accept') ? (
+        <div>
+          <Button onClick={() => attempt(call('certificates.accept', certificate).then(onAccepted))}>
+            Accept this certificate
+          </Button>
+        </div>
+      ) : (
+        <Elsewhere what="A certificate is accepted" />
+      )}
     </section>
   )
 }
@@ -47,7 +52,11 @@ export function CertificatesSection(): ReactNode {
             {host}
             <div className="hint fingerprint">{fingerprint}</div>
           </div>
-          <Button aria-label={`Remove ${host}`} onClick={() => attempt(call('certificates.remove', { host }))}>
+          <Button
+            disabled={!mayCall('certificates.remove')}
+            aria-label={`Remove ${host}`}
+            onClick={() => attempt(call('certificates.remove', { host }))}
+          >
             Remove
           </Button>
         </div>

@@ -2,6 +2,7 @@ import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Settings } from '../../shared/model/settings'
 import { plural } from '../../shared/util/units'
+import { ForSetting, maySet } from '../app/access'
 import { call } from '../app/bridge'
 import { confirm } from '../app/dialogs'
 import { attempt } from '../app/toasts'
@@ -49,30 +50,32 @@ function Categories(): ReactNode {
           ))}
         </ul>
       )}
-      <form
-        className="row bottom"
-        onSubmit={(event) => {
-          event.preventDefault()
-          save(
-            exists
-              ? categories.map((other) => (other.name === draft.name.trim() ? draft : other))
-              : [...categories, draft],
-          )
-          setDraft(BLANK)
-        }}
-      >
-        <TextField label="Category name" value={draft.name} onChange={(name) => setDraft({ ...draft, name })} />
-        <div className="grow">
-          <FolderField
-            label="Category folder"
-            value={draft.folder}
-            onChange={(folder) => setDraft({ ...draft, folder })}
-          />
-        </div>
-        <Button type="submit" disabled={!draft.name.trim()}>
-          {exists ? 'Change folder' : 'Add category'}
-        </Button>
-      </form>
+      {maySet('categories') && (
+        <form
+          className="row bottom"
+          onSubmit={(event) => {
+            event.preventDefault()
+            save(
+              exists
+                ? categories.map((other) => (other.name === draft.name.trim() ? draft : other))
+                : [...categories, draft],
+            )
+            setDraft(BLANK)
+          }}
+        >
+          <TextField label="Category name" value={draft.name} onChange={(name) => setDraft({ ...draft, name })} />
+          <div className="grow">
+            <FolderField
+              label="Category folder"
+              value={draft.folder}
+              onChange={(folder) => setDraft({ ...draft, folder })}
+            />
+          </div>
+          <Button type="submit" disabled={!draft.name.trim()}>
+            {exists ? 'Change folder' : 'Add category'}
+          </Button>
+        </form>
+      )}
     </>
   )
 }
@@ -96,7 +99,9 @@ export function DownloadsPage(): ReactNode {
         />
       </Section>
       <Section title="Categories">
-        <Categories />
+        <ForSetting setting="categories">
+          <Categories />
+        </ForSetting>
       </Section>
       <Section title="Queue and seeding">
         <div className="pair">

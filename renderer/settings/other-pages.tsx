@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { mayCall, maySee } from '../app/access'
 import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
@@ -44,7 +45,7 @@ export function NetworkPage(): ReactNode {
           <SettingNumber setting="uploadLimit" label="Upload limit" unit="KB/s" placeholder="No limit" blankIsZero />
         </div>
       </Section>
-      <VpnSection />
+      {maySee('networkInterface') && <VpnSection />}
       <Section title="Finding peers">
         <SettingSwitch
           setting="dht"
@@ -77,7 +78,7 @@ export function NetworkPage(): ReactNode {
           label="Publish feeds"
           hint="Lets other readers subscribe to the feeds that Weir makes"
         />
-        <PublishingProblem />
+        {mayCall('settings.publishing') && <PublishingProblem />}
         <div className="pair">
           <SettingText setting="publishHost" label="Publishing address" hint="127.0.0.1 is this computer alone" />
           <SettingNumber setting="publishPort" label="Publishing port" />
@@ -116,17 +117,19 @@ export function AppearancePage(): ReactNode {
         </div>
         <SettingSwitch setting="notifications" label="Notifications" hint="When torrents are added, finish or fail" />
       </Section>
-      <Section title="Desktop">
-        <SettingSwitch
-          setting="keepRunning"
-          label="Keep running when the window is closed"
-          hint="Feeds and transfers carry on; the tray icon brings the window back"
-        />
-        <SettingSwitch setting="startAtLogin" label="Start at login" />
-        <div className="row">
-          <Button onClick={() => attempt(handleMagnets())}>Open magnet links with Weir</Button>
-        </div>
-      </Section>
+      {maySee('keepRunning') && (
+        <Section title="Desktop">
+          <SettingSwitch
+            setting="keepRunning"
+            label="Keep running when the window is closed"
+            hint="Feeds and transfers carry on; the tray icon brings the window back"
+          />
+          <SettingSwitch setting="startAtLogin" label="Start at login" />
+          <div className="row">
+            <Button onClick={() => attempt(handleMagnets())}>Open magnet links with Weir</Button>
+          </div>
+        </Section>
+      )}
     </>
   )
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { nameKeyPress } from '../../shared/api/keys'
 import { type FeedView, MAX_REFRESH_MINUTES, MIN_REFRESH_MINUTES } from '../../shared/model/feed'
 import { maskUrl } from '../../shared/util/secrets'
+import { ForSetting } from '../app/access'
 import { runCommand } from '../app/actions'
 import { bridge } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
@@ -90,7 +91,9 @@ export function RssPage(): ReactNode {
           />
         </Section>
       </div>
-      <PipeSettings />
+      <ForSetting setting="pipeFilters">
+        <PipeSettings />
+      </ForSetting>
     </>
   )
 }

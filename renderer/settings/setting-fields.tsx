@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { type Settings, scaleOf } from '../../shared/model/settings'
 import { messageOf } from '../../shared/util/errors'
+import { ForSetting } from '../app/access'
 import { attempt } from '../app/toasts'
 import { Check, type Described, FolderField, NumberField, TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
@@ -67,7 +68,9 @@ function useEditing<Value>(
 export function SettingSwitch({ setting, ...described }: Described & { setting: KeyOf<boolean> }): ReactNode {
   const value = useSettings((settings) => settings[setting])
   return (
-    <Check isSwitch {...described} value={value} onChange={(isOn) => attempt(changeSettings({ [setting]: isOn }))} />
+    <ForSetting setting={setting}>
+      <Check isSwitch {...described} value={value} onChange={(isOn) => attempt(changeSettings({ [setting]: isOn }))} />
+    </ForSetting>
   )
 }
 
@@ -81,12 +84,14 @@ type NumberProps = Described & {
 export function SettingNumber({ setting, blankIsZero, ...rest }: NumberProps): ReactNode {
   const [editing] = useEditing<number | null>(setting, (value) => value ?? (blankIsZero ? 0 : null))
   return (
-    <NumberField
-      {...rest}
-      {...editing}
-      quantity={setting === 'minFreeSpace' ? 'size' : scaleOf(setting)}
-      value={blankIsZero && editing.value === 0 ? null : editing.value}
-    />
+    <ForSetting setting={setting}>
+      <NumberField
+        {...rest}
+        {...editing}
+        quantity={setting === 'minFreeSpace' ? 'size' : scaleOf(setting)}
+        value={blankIsZero && editing.value === 0 ? null : editing.value}
+      />
+    </ForSetting>
   )
 }
 
@@ -94,7 +99,11 @@ export function SettingText({
   setting,
   ...rest
 }: Described & { setting: KeyOf<string>; placeholder?: string; list?: string; onFocus?(): void }): ReactNode {
-  return <TextField {...rest} {...useEditing<string>(setting)[0]} />
+  return (
+    <ForSetting setting={setting}>
+      <TextField {...rest} {...useEditing<string>(setting)[0]} />
+    </ForSetting>
+  )
 }
 
 export function SettingFolder({
@@ -104,7 +113,11 @@ export function SettingFolder({
   const [editing, saveNow] = useEditing<string>(setting)
   const stored = useSettings((settings) => settings[setting])
   const value = editing.value === stored ? withTilde(stored) : editing.value
-  return <FolderField {...rest} {...editing} value={value} onPick={saveNow} />
+  return (
+    <ForSetting setting={setting}>
+      <FolderField {...rest} {...editing} value={value} onPick={saveNow} />
+    </ForSetting>
+  )
 }
 
 export function Section({ title, id, children }: { title: string; id?: string; children: ReactNode }): ReactNode {

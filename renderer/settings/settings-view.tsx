@@ -12,6 +12,8 @@ import {
   Server,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Elsewhere, mayCall, maySee } from '../app/access'
+import { bridge } from '../app/bridge'
 import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
 import { ClientsPage } from '../clients/clients-page'
 import { LibraryPage } from '../library/library-page'
@@ -36,10 +38,17 @@ const PAGES: Record<SettingsPage, [LucideIcon, () => ReactNode]> = {
   Backup: [Archive, BackupPage],
 }
 
+/** The pages that a browser has no use for, each known by what it chiefly needs. */
+const IS_USABLE: Partial<Record<SettingsPage, boolean>> = {
+  Notices: mayCall('notices.list'),
+  Sync: maySee('syncFolder'),
+  Backup: mayCall('backups.list'),
+}
+
 export function SettingsView(): ReactNode {
   const chosen = useNavigation((state) => state.settingsPage)
   const [, Page] = PAGES[chosen]
-  const items = SETTINGS_PAGES.map((id) => ({ id, Icon: PAGES[id][0] }))
+  const items = SETTINGS_PAGES.filter((id) => IS_USABLE[id] ?? true).map((id) => ({ id, Icon: PAGES[id][0] }))
   return (
     <>
       <div className="sidebar settings-pages">
@@ -58,7 +67,8 @@ export function SettingsView(): ReactNode {
         </ListBox>
       </div>
       <div key={chosen} className="settings">
-        <Page />
+        {(IS_USABLE[chosen] ?? true) && <Page />}
+        {bridge.isBrowser && <Elsewhere what="Settings that are greyed out or missing here are changed" />}
       </div>
     </>
   )

@@ -2,7 +2,7 @@ import type { QueueMove, TransferView } from '../../shared/model/transfer'
 import { describeEarlyRemoval, describeRemoval } from '../../shared/model/transfer-words'
 import { plural } from '../../shared/util/units'
 import type { Action } from '../app/action'
-import { call } from '../app/bridge'
+import { bridge, call } from '../app/bridge'
 import { ask } from '../app/dialogs'
 import { useNavigation } from '../app/navigation'
 import { askAboutEpisodes } from '../shows/after-removal'
@@ -130,7 +130,7 @@ export const transferActions = {
   moveTransfer: onChosen(isFollowed, askToMove),
   showInFolder: {
     ...onChosen(
-      () => true,
+      () => !bridge.isBrowser,
       ([first]) => first && call('desktop.showInFolder', first),
     ),
     keysWithin: '[role=grid]',

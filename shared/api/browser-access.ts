@@ -77,7 +77,6 @@ export const SETTING_FIELDS: FieldsOf<Settings> = {
   ...all('shown', 'downloadDir', 'categories', 'minFreeSpace', 'defaultClient'),
   ...all('shown', 'libraryDir', 'filmLibraryDir', 'episodePattern', 'filmPattern', 'mediaServer'),
   ...all('shown', 'engineEnabled', 'dht', 'lsd', 'portForwarding', 'requireEncryption', 'torrentPort', 'publish'),
-  ...all('shown', 'web', 'webHost', 'webPort', 'webAddress', 'webFolders'),
 }
 
 /** The other kinds name programs, or files that lie beside them. */

@@ -56,15 +56,20 @@ export function feedGuards(needs: Needs): Guards {
 
     const known = new Set([...labels.keys(), before.url, before.searchUrl])
     for (const address of [...addressesOf(draft), draft.searchUrl])
-      if (address && !known.has(address)) checkAddress(address)
+      if (address && !known.has(address)) checkAddress(needs, address)
     const { cookie, headers, username, password, userAgent } = sent.access
-    const keepsLogin = [cookie, username, password, userAgent, ...Object.values(headers)].includes(MASK)
+    const keepsLogin =
+      [cookie, username, password, userAgent, ...Object.values(headers)].includes(MASK) ||
+      addressesOf(sent).some((url) => url.includes(`//${MASK}@`))
     checkSecretsStay(before, draft, keepsLogin)
 
     const hidden = new Set([...labels].flatMap(([address, label]) => (address === label ? [] : address)))
     checkConditions(needs, setsOf(draft), setsOf(before), hidden)
     if (draft.source.kind === 'page' && before.source.kind === 'page') {
       const isReread = draft.url !== before.url || !isDeepStrictEqual(draft.source.listings, before.source.listings)
+      const keepsSearchKey = masker.mask(before.searchUrl) !== before.searchUrl && sent.searchUrl === shown.searchUrl
+      if (isReread && keepsSearchKey)
+        throw new InputError('To change how this page is read, type its search address in full')
       if (isReread && draft.source.listings.some(({ url }) => hidden.has(url) || (known.has(url) && !isWebLink(url))))
         throw new InputError(`To change how this page is read, type its address in full, or do it ${WHERE_TO_CHANGE}`)
     }
@@ -87,7 +92,7 @@ export function feedGuards(needs: Needs): Guards {
   return {
     'feeds.draft': ({ id }) => show(stored(id)),
     'feeds.preview': ({ feed, ticket }) => {
-      checkAddress(feed.url)
+      checkAddress(needs, feed.url)
       return call('feeds.preview', { feed: admit(feed), ticket })
     },
     'feeds.add': ({ feed, ticket }) => call('feeds.add', { feed: admit(feed), ticket }),
@@ -105,7 +110,9 @@ export function feedGuards(needs: Needs): Guards {
     'feeds.editMany': ({ ids, changes }) =>
       call('feeds.editMany', { ids, changes: admitFields(FEED_FIELDS, changes, undefined, undefined) }),
     'feeds.propose'({ url, access, ticket }) {
-      checkAddress(url)
+      // Proposals serve to change how a page is read, for which a stored login or passkey is not lent.
+      if (JSON.stringify([url, access]).includes(MASK)) return []
+      checkAddress(needs, url)
       return call('feeds.propose', { url, access: admit({ ...BLANK, access }).access, ticket })
     },
     'feeds.previewPage'({ source, access, ticket }) {

@@ -14,11 +14,15 @@ import { addressesOf } from './masker'
 const ROUTING_HEADER = /host|forward|url/i
 
 /** Throws unless a browser may name this address. */
-export function checkAddress(typed: string): void {
+export function checkAddress({ services }: Needs, typed: string): void {
   if (typed.includes(MASK)) throw new InputError('Part of this address is hidden here. To change it, type it in full')
   // Two slashes may start a path or an address, and which it is would tell whether the file exists.
   if (/^(?:(?:feed|rss):\/\/)?[\\/]/i.test(typed.trim()) || !isWebLink(readAddress(typed)))
     throw new InputError(`A local file can be named only ${WHERE_TO_CHANGE}`)
+  // Without a token, the feeds that Weir publishes are open to this machine, and their links hold passkeys.
+  const { publish, publishPort, publishToken } = services.settings.current
+  if (publish && !publishToken && new URL(readAddress(typed)).port === String(publishPort))
+    throw new InputError('A browser cannot have Weir fetch from the port on which it publishes')
 }
 
 /** Throws if the stored login would go anywhere new. */

@@ -19,7 +19,7 @@ async function restrict(needs: Needs, { feeds = [], rules = [], notes = [] }: Bu
   const kept: Required<Pick<Bundle, 'feeds' | 'rules' | 'notes'>> = { feeds: [], rules: [], notes: [...notes] }
   for (const { url, name, folder } of feeds) {
     try {
-      checkAddress(url)
+      checkAddress(needs, url)
       kept.feeds.push({ url, name, folder })
     } catch (error) {
       kept.notes.push(`Feed ${name || url} was left out: ${messageOf(error)}`)
@@ -55,7 +55,7 @@ export function fileGuards(needs: Needs): Guards {
       if ('articleId' in from) return call('offers.open', { from })
       const source = from.source.trim()
       if (isUpload(source)) return withUpload(source, (path) => call('offers.open', { from: { source: path } }))
-      if (!isMagnet(source)) checkAddress(source)
+      if (!isMagnet(source)) checkAddress(needs, source)
       return call('offers.open', { from: { source } })
     },
 

@@ -7,7 +7,9 @@ import { type Download, extensionOf, sortFiles, type Video } from '../../../shar
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { WeirError } from '../../../shared/util/errors'
 import type { KnownFolders } from '../../downloads/engine/files/known-folders'
+import { leadsInto } from '../../platform/real-paths'
 import type { SettingsStore } from '../../platform/settings/settings-store'
+import type { Storage } from '../../platform/storage/json-file'
 import { DownloadFiles, type Needs as DownloadNeeds } from '../../rules/library/download-files'
 import type { LibraryEpisodes } from '../../rules/library/library-episodes'
 import type { Planning } from '../../rules/planning'
@@ -24,6 +26,7 @@ export interface Needs extends DownloadNeeds {
   rules: RuleStore
   planning: Planning
   libraryEpisodes: LibraryEpisodes
+  storage: Storage
   settings: SettingsStore
   folders: KnownFolders
   closing: AbortSignal
@@ -67,7 +70,12 @@ export class Sorter {
     for (const video of videos) {
       const facts = download.factsOf(video.episode.show ?? '')
       const target = await targets.of(video, facts)
-      if (target) due.push({ video, target, facts })
+      if (target && (await this.#straysIntoConfig(target)))
+        left.push({
+          file: video.file.path,
+          obstacle: { code: 'error', message: 'Its place would be in Weir’s config folder' },
+        })
+      else if (target) due.push({ video, target, facts })
     }
     const libraries = [...new Set(due.map(({ target }) => target.index.folder))]
     for (const folder of libraries) await this.#prepare(folder, anyway)
@@ -92,6 +100,12 @@ export class Sorter {
         0,
       )
     return left
+  }
+
+  /** True for a show that is named like the config folder, in a library that holds that folder. */
+  async #straysIntoConfig({ stem, index }: Target): Promise<boolean> {
+    const { configDir } = this.#with.storage
+    return (await leadsInto(stem, configDir)) && !(await leadsInto(index.folder, configDir))
   }
 
   /** Where a release would go under this rule. A pack is shown by its first episode. Changes nothing. */

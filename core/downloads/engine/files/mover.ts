@@ -2,11 +2,13 @@ import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describeStayed } from '../../../../shared/model/transfer-words'
 import { WeirError } from '../../../../shared/util/errors'
+import { leadsInto } from '../../../platform/real-paths'
 import { diskCause } from '../../../platform/storage/disk-errors'
 import type { Transfer } from '../../transfers/transfer-format'
 import { statOrNull } from './disk'
 import type { Task } from './hashing'
 import { callOffMove, completeMove, type Movable, type Move, prepareMove } from './moving'
+import { rootOf } from './names'
 import { FolderAway, type Needs, type TransferFiles } from './transfer-files'
 
 async function isOneFolder(first: string, second: string): Promise<boolean> {
@@ -30,6 +32,9 @@ export class Mover {
     const from = transfer.savePath ?? ''
     await this.#requireFolders(transfer, folder)
     if (await isOneFolder(from, folder)) return transferStore.update(transfer, { savePath: folder })
+    const root = rootOf(transfer.files)
+    if (root && (await leadsInto(this.#with.storage.configDir, join(folder, root))))
+      throw new WeirError(`Cannot move it there: ${join(folder, root)} holds Weir’s config folder`)
     await transferStore.update(transfer, { moveTo: folder })
     await this.finish(transfer, task)
   }

@@ -1,6 +1,7 @@
 import { mkdir, open } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { WeirError } from '../../../../shared/util/errors'
+import { leadsInto } from '../../../platform/real-paths'
 import { codeOf } from '../../../platform/storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
 import { stampOf, statOrNull } from './disk'
@@ -22,10 +23,17 @@ export function unmadeFile(path: string): StoredFile {
  * Chooses the torrent's name in the save folder, and makes nothing. A name will do if nothing else is in its way, or if
  * some of the torrent's data is there already: then only the files that differ get other names.
  */
-export async function chooseRoot(blankState: () => DiskState, options: JudgingOptions): Promise<DiskState> {
+export async function chooseRoot(
+  blankState: () => DiskState,
+  options: JudgingOptions,
+  configDir: string,
+): Promise<DiskState> {
   for (let choice = 1; ; choice++) {
     const state = blankState()
-    const paths = safePaths(state.meta.files, rootChoice(state.meta.files, choice))
+    const root = rootChoice(state.meta.files, choice)
+    // A torrent that is named like a folder on the way to the config folder could put files into it.
+    if (await leadsInto(configDir, join(state.folder, root))) continue
+    const paths = safePaths(state.meta.files, root)
     if (await findBlockedFolder(state.folder, paths)) continue
     for (const [index, path] of paths.entries()) if (!state.skipped.has(index)) state.files[index] = unmadeFile(path)
     const withRightData = await judgeFiles(state, options)

@@ -239,7 +239,11 @@ export class TransferFiles {
   }
 
   async #chooseRoot(transfer: Transfer, meta: Metainfo, task: Task): Promise<DiskState> {
-    const state = await chooseRoot(() => this.#newState(transfer, meta), this.#judging(transfer, task))
+    const state = await chooseRoot(
+      () => this.#newState(transfer, meta),
+      this.#judging(transfer, task),
+      this.#with.storage.configDir,
+    )
     await this.save(transfer, state)
     const root = rootOf(state.files)
     if (root !== meta.name) this.#with.log.info(`${meta.name} is saved as ${root}`)
