@@ -3,13 +3,13 @@ import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { messageOf } from '../shared/util/errors'
 import { App } from './app/app'
-import { bridge, call } from './app/bridge'
+import { bridge } from './app/bridge'
 import { listenToDesktop } from './app/desktop-events'
 import { listenToKeys } from './app/keyboard'
 import { focusView } from './app/navigation'
 import { SignIn } from './browser/sign-in'
 import { useFeeds } from './feeds/feeds-store'
-import { useSettings } from './settings/settings-store'
+import { fetchSettings, useSettings } from './settings/settings-store'
 import './styles/index.css'
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
@@ -17,7 +17,7 @@ const root = createRoot(document.getElementById('root') as HTMLElement)
 /** While core cannot give the settings, the window says why. Their store is filled when core is back. */
 async function loadSettings(): Promise<void> {
   try {
-    useSettings.setState(await call('settings.get', {}), true)
+    useSettings.setState(await fetchSettings(), true)
   } catch (error) {
     root.render(
       <p className="empty" role="alert">

@@ -30,23 +30,26 @@ export function PlaceDialog({ title, answer }: { title: string; answer(folder: s
         </Button>
       }
     >
-      <div className="row">
-        <IconButton icon={ArrowUp} label="Up" disabled={!path} onClick={() => setOpened(opened.slice(0, -1))} />
-        <p className="grow place-path" aria-live="polite">
-          {path ?? 'The folders that a browser may save in'}
-        </p>
+      <div className="form">
+        <div className="row">
+          <IconButton icon={ArrowUp} label="Up" disabled={!path} onClick={() => setOpened(opened.slice(0, -1))} />
+          <p className="grow place-path" aria-live="polite">
+            {path ?? 'The folders that a browser may save in'}
+          </p>
+        </div>
+        <ul className="places" aria-label="Folders">
+          {folders.map((folder) => (
+            <li key={folder}>
+              <button type="button" onClick={() => setOpened([...opened, folder])}>
+                <Folder />
+                {path ? folder.split(/[\\/]/).at(-1) : folder}
+              </button>
+            </li>
+          ))}
+          {isCurrent && value?.folders.length === 0 && <li className="muted">There are no folders in it.</li>}
+        </ul>
+        {path && <TextField label="New folder in it" placeholder="None" value={newName} onChange={setNewName} />}
       </div>
-      <ul className="places" aria-label="Folders">
-        {folders.map((folder) => (
-          <li key={folder}>
-            <button type="button" onClick={() => setOpened([...opened, folder])}>
-              <Folder />
-              {path ? folder.split(/[\\/]/).at(-1) : folder}
-            </button>
-          </li>
-        ))}
-      </ul>
-      {path && <TextField label="New folder in it" placeholder="None" value={newName} onChange={setNewName} />}
     </Dialog>
   )
 }

@@ -9,7 +9,7 @@ const unsaved = new Set<Partial<Settings>>()
 
 const deviceOnly: { layout?: Layout } = bridge.isBrowser ? { layout: loadDeviceLayout() } : {}
 
-async function fetchSettings(): Promise<Settings> {
+export async function fetchSettings(): Promise<Settings> {
   const unsavedBefore = [...unsaved]
   return Object.assign(await call('settings.get', {}), ...unsavedBefore, ...unsaved, deviceOnly)
 }

@@ -48,10 +48,15 @@ function PasswordField({ hasPassword }: WebStatus): ReactNode {
 
 function Serving(status: WebStatus): ReactNode {
   const { url, problem } = status
+  const isOn = useSettings(({ web }) => web)
   return (
     <Section title="Web interface">
       <PasswordField {...status} />
-      <SettingSwitch setting="web" label="Serve this window to browsers" hint={url && `It is at ${url}`} />
+      <SettingSwitch
+        setting="web"
+        label="Serve this window to browsers"
+        hint={url && `${isOn ? 'It is at' : 'The flags of “weir serve” have put it at'} ${url}`}
+      />
       {problem && (
         <div className="row">
           <div className="grow">
