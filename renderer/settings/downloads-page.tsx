@@ -31,7 +31,9 @@ function Categories(): ReactNode {
   return (
     <>
       {categories.length === 0 ? (
-        <p className="muted">A category gives rules and the Add dialog a folder by name. Add one below.</p>
+        <p className="muted">
+          A category gives rules and the Add dialog a folder by name.{maySet('categories') && ' Add one below.'}
+        </p>
       ) : (
         <ul className="boxed lines" aria-label="Categories">
           {categories.map((category) => (

@@ -26,10 +26,12 @@ function keysIn(address: string): string[] {
 
 function secretsOf(feed: FeedDraft): string[] {
   const { cookie, headers, password, proxy } = feed.access
-  const values = [cookie, ...Object.values(headers)].flatMap((line) => [
-    line,
-    ...line.split(/[;\s]+/).map((pair) => pair.slice(pair.indexOf('=') + 1)),
-  ])
+  // A Referer is no secret, and masking it whole would take the site's name out of every link.
+  const values = [cookie, ...Object.values(headers)].flatMap((line) =>
+    WHOLE_ADDRESS.test(line)
+      ? keysIn(line)
+      : [line, ...line.split(/[;\s]+/).map((pair) => pair.slice(pair.indexOf('=') + 1))],
+  )
   return [password, ...values, ...[...addressesOf(feed), feed.searchUrl ?? '', proxy].flatMap(keysIn)]
 }
 

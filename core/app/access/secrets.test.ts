@@ -14,7 +14,7 @@ async function withPrivateFeed() {
   core.publish([item])
   const feed = {
     url: core.site.url(`/feed.xml?passkey=${KEY}`),
-    access: { cookie: COOKIE },
+    access: { cookie: COOKIE, headers: { referer: core.site.url('/') } },
     pipes: { filters: [{ program: 'excerpt.py' }] },
   }
   const { id } = await core.call('feeds.add', { feed })
@@ -39,7 +39,7 @@ test('a stored secret goes to no new address', async () => {
     { url: `${url}?passkey=***`, access: {} },
     { searchUrl: `${url}?q={query}` },
     { access: { ...shown.access, trustedHosts: [new URL(url).host] } },
-    { access: { ...shown.access, headers: { Host: 'other.invalid' } } },
+    { access: { ...shown.access, headers: { ...shown.access.headers, Host: 'other.invalid' } } },
     { access: { proxy: other.url('') } },
   ]
   for (const changes of attempts) await expect(browser.call('feeds.edit', { id, changes })).rejects.toThrow()
