@@ -1,3 +1,4 @@
+import { followHistory } from './app/back'
 import './app/without-eval'
 import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
@@ -38,6 +39,7 @@ if (bridge.isBrowser) {
 
 // The settings hold the layout and the feeds decide the first screen, so the app is not drawn until both are here.
 void Promise.all([loadSettings(), useFeeds.reload()]).then(() => {
+  if (bridge.isBrowser) followHistory()
   flushSync(() => root.render(<App />))
   focusView()
   listenToKeys()

@@ -11,13 +11,19 @@ import { transferActions } from '../transfers/transfer-actions'
 import type { Action } from './action'
 import { bridge, call } from './bridge'
 import { openDialog, useDialogs } from './dialogs'
-import { focusInView, showView } from './navigation'
+import { focusInView, showPane, showView, useNavigation } from './navigation'
 import { attempt, showToast } from './toasts'
 import { undoAction } from './undo'
 
 export function openSources(sources: string[]): void {
   // Dialogs stack, so the first is opened last.
   for (const source of sources.toReversed()) openDialog({ kind: 'add', from: { source } })
+}
+
+function focusFilter(): void {
+  const { view } = useNavigation.getState()
+  if (view !== 'settings') showPane(view, view === 'rss' ? 1 : 0)
+  focusInView('input[type=search]:not(.feed-narrowing *)')
 }
 
 const actions: Record<CommandId, Action> = {
@@ -44,7 +50,7 @@ const actions: Record<CommandId, Action> = {
   showRss: { run: () => showView('rss') },
   showShows: { run: () => showView('shows') },
   showLog: { run: () => showView('log') },
-  filter: { run: () => focusInView('input[type=search]:not(.feed-narrowing *)') },
+  filter: { run: focusFilter },
   palette: { run: () => openDialog({ kind: 'palette' }) },
   shortcuts: { run: () => openDialog({ kind: 'shortcuts' }) },
 }

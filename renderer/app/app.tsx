@@ -9,9 +9,10 @@ import { SettingsView } from '../settings/settings-view'
 import { ShowsView } from '../shows/shows-view'
 import { TransfersView } from '../transfers/transfers-view'
 import { Button, IconButton } from '../ui/button'
+import { useChoosing } from '../ui/choosing'
 import { ContextMenu } from './context-menu'
 import { DialogStack } from './dialog-stack'
-import { useNavigation } from './navigation'
+import { useNavigation, usePane } from './navigation'
 import { StatusBar } from './status-bar'
 import { attempt, dismiss, useToasts } from './toasts'
 import { TopBar } from './top-bar'
@@ -45,11 +46,13 @@ function Toasts(): ReactNode {
 
 export function App(): ReactNode {
   const view = useNavigation((state) => state.view)
+  const pane = usePane(view)
+  const choosing = useChoosing()
   const Other = view === 'rss' ? null : VIEWS[view]
   return (
     <>
       <TopBar />
-      <main>
+      <main data-view={view} data-pane={pane} data-choosing={choosing}>
         {/* The RSS view stays mounted while hidden, so that the user comes back to the same place. */}
         <div className="view" hidden={view !== 'rss'}>
           <RssView />

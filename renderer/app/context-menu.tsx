@@ -2,12 +2,14 @@ import { Check } from 'lucide-react'
 import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
 import { type Command, type CommandId, commandIds, commands } from '../../shared/api/commands'
+import { stopChoosing } from '../ui/choosing'
+import { isCompact } from '../ui/compact'
 import { Keys } from '../ui/keys'
 import type { Point } from '../ui/list-keys'
 import { indexAfterKey } from '../ui/list-keys'
 import { isEnabled, isOn, runCommand } from './actions'
 
-const useMenu = create<{ open: (Point & { name: Command['menu']; opener: Element | null }) | null }>(() => ({
+export const useMenu = create<{ open: (Point & { name: Command['menu']; opener: Element | null }) | null }>(() => ({
   open: null,
 }))
 
@@ -16,15 +18,16 @@ export function openContextMenu(name: Command['menu'], { x, y }: Point): void {
   useMenu.setState({ open: { name, x, y, opener: document.activeElement } })
 }
 
-function close(): void {
+export function closeContextMenu(): void {
   const opener = useMenu.getState().open?.opener
   useMenu.setState({ open: null })
   if (opener instanceof HTMLElement) opener.focus()
 }
 
 function choose(id: CommandId): void {
-  close()
+  closeContextMenu()
   runCommand(id)
+  stopChoosing()
 }
 
 function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -33,7 +36,7 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
   const next = indexAfterKey(event.key, items.indexOf(event.target as HTMLElement), items.length)
   const leaves = event.key === 'Escape' || event.key === 'Tab'
   if (next !== null || leaves) event.preventDefault()
-  if (leaves) close()
+  if (leaves) closeContextMenu()
   else items[next ?? -1]?.focus()
 }
 
@@ -43,6 +46,8 @@ export function ContextMenu(): ReactNode {
   useLayoutEffect(() => {
     const element = menu.current
     if (!open || !element) return
+    // The compact layout shows the menu as a sheet at the bottom.
+    if (isCompact()) return element.focus()
     element.style.left = `${Math.min(open.x, innerWidth - element.offsetWidth - 8)}px`
     element.style.top = `${Math.min(open.y, innerHeight - element.offsetHeight - 8)}px`
     ;(element.querySelector<HTMLElement>('button:enabled') ?? element).focus()
@@ -50,35 +55,46 @@ export function ContextMenu(): ReactNode {
   if (!open) return null
 
   return (
-    <div
-      ref={menu}
-      className="menu"
-      role="menu"
-      aria-label={open.name}
-      tabIndex={-1}
-      onKeyDown={onKeyDown}
-      onBlur={({ currentTarget, relatedTarget }) =>
-        currentTarget.contains(relatedTarget) || useMenu.setState({ open: null })
-      }
-    >
-      {commandIds
-        .filter((id) => commands[id].menu === open.name)
-        .map((id) => (
-          <Fragment key={id}>
-            {commands[id].startsGroup && <hr />}
-            <button
-              type="button"
-              {...(commands[id].isToggle
-                ? { role: 'menuitemcheckbox', 'aria-checked': isOn(id) }
-                : { role: 'menuitem' })}
-              disabled={!isEnabled(id)}
-              onClick={() => choose(id)}
-              onPointerEnter={({ currentTarget }) => currentTarget.focus()}
-            >
-              {commands[id].label} {isOn(id) ? <Check /> : <Keys of={id} />}
-            </button>
-          </Fragment>
-        ))}
-    </div>
+    <>
+      {isCompact() && (
+        // The press leaves the focus in the menu, or the menu would close and the tap reach the row beneath.
+        <div
+          className="menu-backdrop"
+          aria-hidden
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={closeContextMenu}
+        />
+      )}
+      <div
+        ref={menu}
+        className="menu"
+        role="menu"
+        aria-label={open.name}
+        tabIndex={-1}
+        onKeyDown={onKeyDown}
+        onBlur={({ currentTarget, relatedTarget }) =>
+          currentTarget.contains(relatedTarget) || useMenu.setState({ open: null })
+        }
+      >
+        {commandIds
+          .filter((id) => commands[id].menu === open.name)
+          .map((id) => (
+            <Fragment key={id}>
+              {commands[id].startsGroup && <hr />}
+              <button
+                type="button"
+                {...(commands[id].isToggle
+                  ? { role: 'menuitemcheckbox', 'aria-checked': isOn(id) }
+                  : { role: 'menuitem' })}
+                disabled={!isEnabled(id)}
+                onClick={() => choose(id)}
+                onPointerEnter={({ currentTarget }) => currentTarget.focus()}
+              >
+                {commands[id].label} {isOn(id) ? <Check /> : <Keys of={id} />}
+              </button>
+            </Fragment>
+          ))}
+      </div>
+    </>
   )
 }

@@ -8,7 +8,7 @@ import { useRules } from '../rules/rules-store'
 import { revealShow } from '../shows/shows-store'
 import { showTransfer, useTransfers } from '../transfers/transfers-store'
 import { isEnabled, runCommand } from './actions'
-import { showView } from './navigation'
+import { setPane, showView } from './navigation'
 
 const MOST_OF_A_KIND = 20
 
@@ -28,16 +28,19 @@ interface Named {
 
 function openFeed(feedId: string): void {
   showArticles({ feedId })
+  setPane('rss', 1)
   showView('rss')
 }
 
 function openFolder(folder: string): void {
   reveal(folder)
   showArticles({ feedId: null, folder })
+  setPane('rss', 1)
   showView('rss')
 }
 
 function openShow(id: string): Promise<void> {
+  setPane('shows', 1)
   showView('shows')
   return revealShow(id)
 }

@@ -1,5 +1,8 @@
+import { X } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { flushSync } from 'react-dom'
+import { IconButton } from '../ui/button'
+import { useCompact } from '../ui/compact'
 import { Modal, useCloseDialog } from '../ui/dialog'
 import { Keys } from '../ui/keys'
 import { scrollIntoView } from '../ui/list-box'
@@ -11,6 +14,7 @@ import { attempt } from './toasts'
 
 export function Palette(): ReactNode {
   const close = useCloseDialog()
+  const hasCloseButton = useCompact()
   const [typed, setTyped] = useState('')
   const [index, setIndex] = useState(0)
   const shows = useLive([], null, () => call('shows.list', { latest: 1 })).value
@@ -45,6 +49,7 @@ export function Palette(): ReactNode {
           setIndex(0)
         }}
       />
+      {hasCloseButton && <IconButton icon={X} label="Close" quiet onClick={close} />}
       <div id="palette-commands" className="list" role="listbox" aria-label="Commands">
         {found.map((entry, position) => (
           <button

@@ -6,9 +6,11 @@ import { useFeeds } from '../feeds/feeds-store'
 import { useNeedingYou } from '../shows/needing-you'
 import { useTransfers } from '../transfers/transfers-store'
 import { Button, IconButton } from '../ui/button'
+import { isCompact, useCompact } from '../ui/compact'
 import { Keys } from '../ui/keys'
 import { runCommand } from './actions'
-import { showView, useNavigation } from './navigation'
+import { showPane, showView, useNavigation } from './navigation'
+import { PaneHeading } from './pane-heading'
 
 function Tab({
   view,
@@ -23,7 +25,12 @@ function Tab({
 }): ReactNode {
   const isCurrent = useNavigation((state) => state.view === view)
   return (
-    <button type="button" className="tab" aria-current={isCurrent ? 'page' : undefined} onClick={() => showView(view)}>
+    <button
+      type="button"
+      className="tab"
+      aria-current={isCurrent ? 'page' : undefined}
+      onClick={() => (isCurrent && isCompact() ? showPane(view, 0) : showView(view))}
+    >
       <Icon />
       {label} {count ? <span className="count">{count.toLocaleString('en')}</span> : null}
     </button>
@@ -32,6 +39,7 @@ function Tab({
 
 export function TopBar(): ReactNode {
   const unread = useFeeds((feeds) => unreadInAll(feeds ?? []))
+  const hasPanes = useCompact()
   const needingYou = useNeedingYou()
   const unfinished = useTransfers(
     (transfers) => transfers.filter(({ progress, state }) => progress < 1 && state !== 'sent').length,
@@ -39,6 +47,7 @@ export function TopBar(): ReactNode {
   return (
     <header className="top-bar">
       <h1 className="unseen">Weir</h1>
+      {hasPanes && <PaneHeading />}
       <nav aria-label="Views">
         <Tab view="transfers" icon={ArrowDownUp} label="Transfers" count={unfinished} />
         <Tab view="history" icon={History} label="History" />
@@ -48,7 +57,7 @@ export function TopBar(): ReactNode {
         <Tab view="log" icon={ScrollText} label="Event Log" />
       </nav>
       <Button icon={Search} onClick={() => runCommand('palette')}>
-        Commands <Keys of="palette" />
+        <span className="label">Commands</span> <Keys of="palette" />
       </Button>
       <IconButton icon={Settings} label="Settings" onClick={() => runCommand('showSettings')} />
     </header>

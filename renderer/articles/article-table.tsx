@@ -6,7 +6,7 @@ import { formatShortDate } from '../../shared/util/dates'
 import { formatSize } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
-import { focusInView } from '../app/navigation'
+import { focusInView, showPane } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { VerdictCell } from '../rules/verdict-row'
@@ -23,6 +23,7 @@ const COLUMNS: (Column<ArticleRow> & { id: SortKey })[] = [
     id: 'title',
     label: 'Title',
     hasGlyph: true,
+    compact: 'title',
     minWidth: 310,
     cell: (row) => <TitleCell row={row} />,
   },
@@ -120,6 +121,7 @@ export function ArticleTable(): ReactNode {
       reveal={scroll?.by === 'top' ? scroll : undefined}
       onRange={onScrolled}
       onOpen={() => runCommand('openArticle')}
+      onTap={() => showPane('rss', 2)}
       onMenu={(point) => openContextMenu('Article', point)}
       onLeft={() => (group?.isOpen ? setOpen(group, false) : focusInView('.feeds'))}
       onRight={() => group && setOpen(group, true)}

@@ -3,7 +3,7 @@ import type { ArticleQuery } from '../../shared/model/article'
 import type { ArticlePage, ArticleRow, RowGroup } from '../../shared/model/article-view'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
-import { focusInView } from '../app/navigation'
+import { focusInView, showPane } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
@@ -168,6 +168,7 @@ export function enterArticles(): void {
   attempt(
     reload().then(() => {
       const { cursor, page } = useArticles.getState()
+      showPane('rss', 1)
       focusInView('[role=grid]')
       return cursor < 0 && page?.total ? chooseArticle(inView.first, 'only') : undefined
     }),

@@ -1,6 +1,7 @@
 import { CheckCheck, Layers, ListFilter, RefreshCw, Rss, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { runCommand } from '../app/actions'
+import { setPane, usePane } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { FeedList } from '../feeds/feed-list'
 import { statusOf, useFeeds } from '../feeds/feeds-store'
@@ -49,7 +50,7 @@ function Toolbar(): ReactNode {
         icon={CheckCheck}
         onClick={() => (filter.trim() ? attempt(markListedRead()) : runCommand('markFeedRead'))}
       >
-        {filter.trim() ? 'Mark these read' : 'Mark all read'}
+        <span className="label">{filter.trim() ? 'Mark these read' : 'Mark all read'}</span>
       </Button>
       <Button icon={RefreshCw} title="Refresh" onClick={() => runCommand('refreshFeed')}>
         <span className="wide-only">Refresh</span>
@@ -112,6 +113,12 @@ function Welcome(): ReactNode {
 
 export function RssView(): ReactNode {
   const hasNoFeeds = useFeeds((feeds) => feeds?.length === 0)
+  const pane = usePane('rss')
+  const hasArticle = useArticles(({ chosen }) => chosen.ids.size > 0)
+  useEffect(() => {
+    if (hasNoFeeds) setPane('rss', 0)
+    else if (pane === 2 && !hasArticle) setPane('rss', 1)
+  }, [hasNoFeeds, pane, hasArticle])
   const [width, onDrag] = useDraggedSize(useSettings(({ layout }) => layout.feedsWidth))
   return (
     <>
@@ -125,7 +132,7 @@ export function RssView(): ReactNode {
         onDrag={onDrag}
         onDone={(feedsWidth) => changeLayout({ feedsWidth })}
       />
-      <div className="column">
+      <div className={hasNoFeeds ? 'column welcome' : 'column'}>
         {hasNoFeeds ? (
           <Welcome />
         ) : (
@@ -133,7 +140,7 @@ export function RssView(): ReactNode {
             <Toolbar />
             <Banners />
             <ArticleTable />
-            <BottomPane label="the article" setting="readerHeight">
+            <BottomPane label="the article" setting="readerHeight" isOpen={pane === 2}>
               <ArticleReader />
             </BottomPane>
           </>

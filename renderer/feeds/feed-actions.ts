@@ -9,7 +9,7 @@ import { maySet } from '../app/access'
 import type { Action } from '../app/action'
 import { call, until } from '../app/bridge'
 import { ask, confirm, openDialog } from '../app/dialogs'
-import { focusInView, useNavigation } from '../app/navigation'
+import { focusInView, showPane, useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { showArticles, useArticles } from '../articles/articles-store'
 import { BLANK_SET } from '../filtered/condition-rows'
@@ -110,7 +110,13 @@ export const feedActions = {
   removeFeed: { ...onChosenFeeds(removeFeeds), keysWithin: '.feeds' },
   renameFolder: onChosenFolder((path) => openDialog({ kind: 'feed-folder', path })),
   removeFolder: onChosenFolder(removeFolder),
-  filterFeeds: { run: () => focusInView('.feed-narrowing input'), isEnabled: isReading },
+  filterFeeds: {
+    run() {
+      showPane('rss', 0)
+      focusInView('.feed-narrowing input')
+    },
+    isEnabled: isReading,
+  },
   refreshFeed: { run: () => refresh(useArticles.getState().feedId, listedFeedIds()), isEnabled: isReading },
   refreshAll: { run: () => refresh(null), isEnabled: hasFeeds },
   markFeedRead: {

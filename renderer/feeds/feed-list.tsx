@@ -4,13 +4,15 @@ import { isFailing } from '../../shared/model/feed'
 import { plural } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
-import { focusInView } from '../app/navigation'
+import { focusInView, showPane } from '../app/navigation'
 import { enterArticles } from '../articles/articles-store'
 import { Button } from '../ui/button'
+import { choiceOfTap, useChoosing } from '../ui/choosing'
+import { useCompact } from '../ui/compact'
 import { SearchBox } from '../ui/fields'
 import { Keys } from '../ui/keys'
 import { ListBox } from '../ui/list-box'
-import { indexAfterKey } from '../ui/list-keys'
+import { indexAfterKey, pointOf } from '../ui/list-keys'
 import { chooseRow, chosenFolder, narrowFeeds, setFolderOpen, useFeedList } from './feed-choice'
 import { useFeedDrag } from './feed-drag'
 import { FeedRow } from './feed-row'
@@ -51,6 +53,25 @@ function mouseProps(index: number, isAmongSeveral: boolean): ComponentProps<'div
   }
 }
 
+/** A tap opens the row's articles, unless several rows are being chosen. */
+function tapProps(index: number): ComponentProps<'div'> {
+  return {
+    onMouseDown: undefined,
+    onDoubleClick: undefined,
+    onClick({ target }) {
+      if ((target as Element).closest('.twisty')) return
+      const how = choiceOfTap()
+      chooseRow(index, how ?? 'only')
+      if (how === null) showPane('rss', 1)
+    },
+    onContextMenu(event) {
+      event.preventDefault()
+      if (useChoosing.getState() !== 'on') chooseRow(index, 'only')
+      openContextMenu('Feed', pointOf(event))
+    },
+  }
+}
+
 function titleOf({ name, feed, folder, feeds }: Row): string | undefined {
   return feed ? `${name}: ${statusOf(feed)}` : folder && `${folder.path}: ${plural(feeds.length, 'feed')}`
 }
@@ -83,12 +104,13 @@ function Narrowing(): ReactNode {
 
 export function FeedList({ width }: { width: number }): ReactNode {
   const { rows, chosen } = useFeedList()
+  const isCompact = useCompact()
   const hasFeeds = useFeeds((feeds) => Boolean(feeds?.length))
   const { target, dragProps } = useFeedDrag()
   const targetId = target === null ? null : target ? folderRowId(target) : ALL
   const items = useMemo(() => rows.map((row, index) => ({ id: row.id, row, index, title: titleOf(row) })), [rows])
   return (
-    <div className="sidebar" style={{ width }}>
+    <div className="sidebar" style={isCompact ? undefined : { width }}>
       {hasFeeds && <Narrowing />}
       <ListBox
         label="Feeds"
@@ -107,8 +129,9 @@ export function FeedList({ width }: { width: number }): ReactNode {
             .filter(Boolean)
             .join(' '),
           style: row.depth > 0 ? ({ '--depth': row.depth } as CSSProperties) : undefined,
-          ...mouseProps(index, chosen.ids.size > 1 && chosen.ids.has(id)),
-          ...dragProps(row),
+          ...(isCompact
+            ? tapProps(index)
+            : { ...mouseProps(index, chosen.ids.size > 1 && chosen.ids.has(id)), ...dragProps(row) }),
         })}
       >
         {({ row }) => <FeedRow row={row} />}

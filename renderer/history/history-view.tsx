@@ -19,6 +19,7 @@ const COLUMNS: Column<TakeView>[] = [
     id: 'title',
     label: 'Title',
     hasGlyph: true,
+    compact: 'title',
     cell: (take) => (
       <>
         <TakeGlyph status={take.status} delivery={take.delivery} infoHash={take.infoHash} setAside={take.setAside} />
@@ -38,8 +39,20 @@ const COLUMNS: Column<TakeView>[] = [
       </span>
     ),
   },
-  { id: 'rule', label: 'Rule', width: 140, cell: ({ rule }) => <span className="clipped">{rule ?? 'You'}</span> },
-  { id: 'feed', label: 'Feed', width: 132, cell: ({ feed }) => <span className="clipped">{feed}</span> },
+  {
+    id: 'rule',
+    label: 'Rule',
+    compact: 'hidden',
+    width: 140,
+    cell: ({ rule }) => <span className="clipped">{rule ?? 'You'}</span>,
+  },
+  {
+    id: 'feed',
+    label: 'Feed',
+    compact: 'hidden',
+    width: 132,
+    cell: ({ feed }) => <span className="clipped">{feed}</span>,
+  },
   { id: 'time', label: 'When', width: 104, minWidth: 96, cell: ({ time }) => formatShortDate(Date.parse(time)) },
 ]
 

@@ -17,6 +17,7 @@ const COLUMNS: Column<LogEntry>[] = [
     id: 'message',
     label: 'Event',
     hasGlyph: true,
+    compact: 'title',
     cell: ({ level, message }) => (
       <>
         <Glyph icon={LOOKS[level][0]} label={level} className={LOOKS[level][1]} />

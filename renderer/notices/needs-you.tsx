@@ -5,7 +5,7 @@ import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { openDialog } from '../app/dialogs'
 import { liveStore } from '../app/live'
-import { showView } from '../app/navigation'
+import { setPane, showView } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { showArticles } from '../articles/articles-store'
 import { revealShow } from '../shows/shows-store'
@@ -20,6 +20,7 @@ const useProblems = liveStore<ProblemView[]>(['problems'], () => call('problems.
 /** Where each kind of problem is mended. */
 const GO_TO: Record<ProblemView['about'], (subjectId: string) => void> = {
   feed(feedId) {
+    setPane('rss', 1)
     showView('rss')
     showArticles({ feedId })
   },

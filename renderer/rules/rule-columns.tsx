@@ -53,9 +53,17 @@ function last({ rule: { lastMatch } }: RuleRow): ReactNode {
 }
 
 export const RULE_COLUMNS: Column<RuleRow>[] = [
-  { id: 'place', label: 'Order', width: 68, minWidth: 68, isFigure: true, cell: ({ place }) => place },
-  { id: 'name', label: 'Name', width: 260, minWidth: 130, hasGlyph: true, cell: name },
+  {
+    id: 'place',
+    label: 'Order',
+    compact: 'hidden',
+    width: 68,
+    minWidth: 68,
+    isFigure: true,
+    cell: ({ place }) => place,
+  },
+  { id: 'name', label: 'Name', width: 260, minWidth: 130, hasGlyph: true, compact: 'title', cell: name },
   { id: 'wants', label: 'Wants', minWidth: 200, cell: wants },
   { id: 'state', label: 'State', width: 80, minWidth: 72, cell: state },
-  { id: 'last', label: 'Last match', width: 240, minWidth: 110, cell: last },
+  { id: 'last', label: 'Last match', compact: 'hidden', width: 240, minWidth: 110, cell: last },
 ]

@@ -75,6 +75,7 @@ export function RuleTable(): ReactNode {
         }}
         reveal={reveal}
         onOpen={() => runCommand('editRules')}
+        onTap={() => runCommand('editRules')}
         onMenu={(point) => openContextMenu('Rule', point)}
       />
     </div>

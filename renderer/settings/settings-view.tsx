@@ -14,10 +14,11 @@ import {
 import type { ReactNode } from 'react'
 import { Elsewhere, mayCall, maySee } from '../app/access'
 import { bridge } from '../app/bridge'
-import { SETTINGS_PAGES, type SettingsPage, useNavigation } from '../app/navigation'
+import { SETTINGS_PAGES, type SettingsPage, showPane, useNavigation } from '../app/navigation'
 import { ClientsPage } from '../clients/clients-page'
 import { LibraryPage } from '../library/library-page'
 import { NoticesPage } from '../notices/notices-page'
+import { useCompact } from '../ui/compact'
 import { ListBox } from '../ui/list-box'
 import { BackupPage } from './backup-page'
 import { DownloadsPage } from './downloads-page'
@@ -48,6 +49,7 @@ const IS_USABLE: Partial<Record<SettingsPage, boolean>> = {
 export function SettingsView(): ReactNode {
   const chosen = useNavigation((state) => state.settingsPage)
   const [, Page] = PAGES[chosen]
+  const isCompact = useCompact()
   const items = SETTINGS_PAGES.filter((id) => IS_USABLE[id] ?? true).map((id) => ({ id, Icon: PAGES[id][0] }))
   return (
     <>
@@ -57,6 +59,8 @@ export function SettingsView(): ReactNode {
           items={items}
           chosenId={chosen}
           onChoose={({ id }) => useNavigation.setState({ settingsPage: id })}
+          onOpen={() => showPane('settings', 1)}
+          optionProps={() => ({ onClick: () => showPane('settings', 1) })}
         >
           {({ id, Icon }) => (
             <>
@@ -66,7 +70,7 @@ export function SettingsView(): ReactNode {
           )}
         </ListBox>
       </div>
-      <div key={chosen} className="settings">
+      <div key={chosen} className="settings" tabIndex={isCompact ? -1 : undefined}>
         {(IS_USABLE[chosen] ?? true) && <Page />}
         {bridge.isBrowser && <Elsewhere what="Settings that are greyed out or missing here are changed" />}
       </div>

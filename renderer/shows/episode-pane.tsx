@@ -13,9 +13,11 @@ import { VerdictRow } from '../rules/verdict-row'
 import { stateInWords } from '../transfers/progress'
 import { showTransfer, useTransfer } from '../transfers/transfers-store'
 import { Button, IconButton } from '../ui/button'
+import { useCompact } from '../ui/compact'
 import { withTilde } from '../ui/home'
 import { indexAfterKey } from '../ui/list-keys'
 import { Problem } from '../ui/notes'
+import { EpisodeChooser } from './episode-chooser'
 import { takeRelease } from './show-actions'
 import { currentDetails, reloadShows, useShows } from './shows-store'
 
@@ -74,6 +76,7 @@ export function EpisodePane(): ReactNode {
   const state = useShows()
   const { chosen, episode } = state
   const { value, error } = currentDetails(state) ?? {}
+  const isCompact = useCompact()
   if (!chosen) return null
   function run(id: CommandId): void {
     // The button may be gone once it has done its work, and the focus with it.
@@ -82,7 +85,8 @@ export function EpisodePane(): ReactNode {
   }
   return (
     <div className="episode-pane">
-      <div className="row">
+      {isCompact && <EpisodeChooser />}
+      <div className="row episode-head">
         <h2 className="grow" title={chosen.name}>
           <span className="clipped">{chosen.name}</span>
           {episode && <span>, {describePlace(episode)}</span>}

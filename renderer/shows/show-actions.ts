@@ -5,7 +5,7 @@ import { plural } from '../../shared/util/units'
 import type { Action } from '../app/action'
 import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
-import { focusInView, useNavigation } from '../app/navigation'
+import { focusInView, showPane, useNavigation } from '../app/navigation'
 import { showToast } from '../app/toasts'
 import { titleOf } from './episodes'
 import { currentDetails, currentQuestion, reloadShows, useShows } from './shows-store'
@@ -81,7 +81,10 @@ export const showActions = {
   findMissing: { run: async () => showSearch(await call('shows.search', {})) },
   chooseRelease: {
     ...onShow(
-      () => focusInView('.releases button'),
+      () => {
+        showPane('shows', 1)
+        focusInView('.releases button')
+      },
       () => Boolean(details()?.value?.releases.length),
     ),
     keysWithin: '[role=grid]',

@@ -2,18 +2,17 @@ import { LoaderCircle, TriangleAlert } from 'lucide-react'
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { ShowView } from '../../shared/model/show-view'
 import { openContextMenu } from '../app/context-menu'
+import { showPane } from '../app/navigation'
+import { useCompact } from '../ui/compact'
 import { indexAfterKey, menuPointOfKey, pointOf } from '../ui/list-keys'
 import { useRowsInView } from '../ui/use-rows-in-view'
 import { EpisodeStrip, episodeId } from './episode-strip'
 import { indexOfPlace } from './episodes'
 import { choose, useShows } from './shows-store'
 
-const ROW_HEIGHT = 52
-/** An episode with the gap after it. */
-const SLOT_WIDTH = 31
-/** The strip's share of a row, and what its two arrows take of that. */
-const STRIP_SHARE = 0.48
-const ARROWS_WIDTH = 36
+/** A slot is an episode with the gap after it. The strip has a share of its row, of which its two arrows take some. */
+const SIZES = { rowHeight: 52, slotWidth: 31, stripShare: 0.48, arrowsWidth: 36 }
+const COMPACT_SIZES = { rowHeight: 122, slotWidth: 40, stripShare: 1, arrowsWidth: 68 }
 
 function Initials({ name }: { name: string }): ReactNode {
   const words = name.replace(/^the /i, '').match(/[\p{L}\p{N}]+/gu) ?? []
@@ -39,24 +38,25 @@ function Status({ show: { status, needsYou, isSearching } }: { show: ShowView })
 /** The shows, a row each. Only the rows in view are drawn, and of each only the episodes that fit. */
 export function ShowList(): ReactNode {
   const { listed, chosen, episodes, episode } = useShows()
+  const { rowHeight, slotWidth, stripShare, arrowsWidth } = useCompact() ? COMPACT_SIZES : SIZES
   const element = useRef<HTMLDivElement>(null)
-  const { first, last, drawn, measure } = useRowsInView(element, ROW_HEIGHT, listed.length)
+  const { first, last, drawn, measure } = useRowsInView(element, rowHeight, listed.length)
   const [stripWidth, setStripWidth] = useState(0)
-  const slots = Math.floor((stripWidth - ARROWS_WIDTH) / SLOT_WIDTH)
+  const slots = Math.floor((stripWidth - arrowsWidth) / slotWidth)
   const cursor = chosen ? listed.indexOf(chosen) : -1
 
   useLayoutEffect(() => {
     const list = element.current as HTMLElement
-    const observer = new ResizeObserver(() => setStripWidth(Math.round(list.clientWidth * STRIP_SHARE)))
+    const observer = new ResizeObserver(() => setStripWidth(Math.round(list.clientWidth * stripShare)))
     observer.observe(list)
     return () => observer.disconnect()
-  }, [])
+  }, [stripShare])
 
   function reveal(): void {
     const list = element.current as HTMLElement
     list.scrollTop = Math.min(
-      Math.max(list.scrollTop, (cursor + 1) * ROW_HEIGHT - list.clientHeight),
-      cursor * ROW_HEIGHT,
+      Math.max(list.scrollTop, (cursor + 1) * rowHeight - list.clientHeight),
+      cursor * rowHeight,
     )
     measure()
   }
@@ -83,14 +83,16 @@ export function ShowList(): ReactNode {
     const show = listed[index] as ShowView
     const isChosen = show === chosen
     return (
+      // biome-ignore lint/a11y/useKeyWithClickEvents: Enter in the list does the same.
       <div
         key={show.id}
         id={`show-${show.id}`}
         role="row"
         aria-rowindex={index + 1}
         aria-selected={isChosen}
-        style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+        style={{ top: index * rowHeight, height: rowHeight }}
         onMouseDown={() => choose(show)}
+        onClick={({ target }) => (target as Element).closest('.more') || showPane('shows', 1)}
         onContextMenu={(event) => openContextMenu('Show', pointOf(event))}
       >
         <div role="rowheader" className="row">
@@ -125,7 +127,7 @@ export function ShowList(): ReactNode {
       onScroll={measure}
       onKeyDown={onKeyDown}
     >
-      <div role="rowgroup" style={{ height: listed.length * ROW_HEIGHT }}>
+      <div role="rowgroup" style={{ height: listed.length * rowHeight }}>
         {drawn.map(line)}
       </div>
     </div>

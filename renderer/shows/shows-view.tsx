@@ -2,11 +2,12 @@ import { CircleHelp, Plus, SearchCheck, Tv } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { runCommand } from '../app/actions'
 import { useDialogs } from '../app/dialogs'
-import { focusView } from '../app/navigation'
+import { focusView, usePane } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { AutoDownloadOff } from '../rules/auto-download-off'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
+import { isCompact } from '../ui/compact'
 import { SearchBox } from '../ui/fields'
 import { Banner, Empty } from '../ui/notes'
 import { EpisodePane } from './episode-pane'
@@ -98,8 +99,8 @@ function NoShows(): ReactNode {
   )
   return (
     <Empty icon={Tv} title="Follow a show, and get each episode once" actions={actions}>
-      Press L on any episode in your feeds, or name the show. Weir takes the new episodes, searches for those that it
-      missed, and shows here what you have.
+      {isCompact() ? 'Tap Follow…' : 'Press L'} on any episode in your feeds, or name the show. Weir takes the new
+      episodes, searches for those that it missed, and shows here what you have.
     </Empty>
   )
 }
@@ -109,6 +110,7 @@ export function ShowsView(): ReactNode {
   const isNoneListed = useShows(({ listed }) => listed.length === 0)
   const [title, text] = useShows(({ filter, scope }) => NONE_IN_SCOPE[filter.trim() ? 'All' : scope])
   const hasDialog = useDialogs((open) => open.length > 0)
+  const pane = usePane('shows')
   useEffect(watchShows, [])
   // The list comes after the tab has opened, and goes with its last show. The focus is then nowhere, or still on the tab.
   // biome-ignore lint/correctness/useExhaustiveDependencies: these say when the list comes or goes, and when it can take the focus.
@@ -130,7 +132,7 @@ export function ShowsView(): ReactNode {
       ) : (
         <>
           <ShowList />
-          <BottomPane label="the episode" setting="readerHeight">
+          <BottomPane label="the episode" setting="readerHeight" isOpen={pane === 1}>
             <EpisodePane />
           </BottomPane>
         </>

@@ -66,6 +66,7 @@ export function FilesPage({ infoHash, files }: { infoHash: string; files: Transf
     {
       id: 'path',
       label: 'File',
+      compact: 'title',
       cell: ({ index, path, wanted }) => (
         <>
           <input

@@ -49,6 +49,7 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
   {
     id: 'queue',
     label: '#',
+    compact: 'hidden',
     width: 48,
     isFigure: true,
     order: byQueuePosition,
@@ -57,6 +58,7 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
   {
     id: 'name',
     label: 'Name',
+    compact: 'title',
     minWidth: 180,
     order: byText(({ name }) => name),
     cell: ({ name, client, inOrder, progress }) => (
@@ -138,6 +140,7 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
   {
     id: 'ratio',
     label: 'Ratio',
+    compact: 'hidden',
     width: 60,
     isFigure: true,
     order: byNumber(({ ratio }) => ratio),
@@ -146,6 +149,7 @@ export const COLUMNS: (Column<TransferView> & { order: Order })[] = [
   {
     id: 'rule',
     label: 'Added by',
+    compact: 'hidden',
     width: 130,
     minWidth: 68,
     order: byText(({ rule }) => rule ?? ''),

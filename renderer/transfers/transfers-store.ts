@@ -4,7 +4,7 @@ import { filterTransfers, type TransferFilter } from '../../shared/rules/transfe
 import { remember } from '../../shared/util/collections'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
-import { showView } from '../app/navigation'
+import { setPane, showView } from '../app/navigation'
 import { type Chosen, NOTHING_CHOSEN } from '../ui/selection'
 
 /** Newest first. */
@@ -39,5 +39,6 @@ export function chosenTransfers(): TransferView[] {
 export function showTransfer(infoHash: string): void {
   useTransferSelection.setState({ ids: new Set([infoHash]), cursorId: infoHash, reach: 0 })
   if (chosenTransfers().length === 0) clearTransferFilter()
+  setPane('transfers', 1)
   showView('transfers')
 }

@@ -17,9 +17,11 @@ import type { TransferView } from '../../shared/model/transfer'
 import { filterTransfers } from '../../shared/rules/transfer-filter'
 import { isEnabled, runCommand } from '../app/actions'
 import { openContextMenu } from '../app/context-menu'
+import { setPane, showPane, usePane } from '../app/navigation'
 import { EngineOff } from '../importing/engine-off'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
+import { useCompact } from '../ui/compact'
 import { Grid } from '../ui/grid'
 import { Empty } from '../ui/notes'
 import type { Choice } from '../ui/selection'
@@ -51,6 +53,51 @@ function CommandButton({ id, icon, children }: { id: CommandId; icon: LucideIcon
   )
 }
 
+function TransferButtons(): ReactNode {
+  return (
+    <>
+      <CommandButton id="pause" icon={Pause}>
+        Pause
+      </CommandButton>
+      <CommandButton id="resume" icon={Play}>
+        Resume
+      </CommandButton>
+      <CommandButton id="recheck" icon={FileCheck}>
+        Recheck
+      </CommandButton>
+      <CommandButton id="moveTransfer" icon={FolderInput}>
+        Move…
+      </CommandButton>
+      <CommandButton id="showInFolder" icon={FolderOpen}>
+        Show in folder
+      </CommandButton>
+      <CommandButton id="removeTransfer" icon={Trash2}>
+        Remove…
+      </CommandButton>
+    </>
+  )
+}
+
+/** What the list's row and toolbar show, for the compact layout, where the details cover them. */
+function Summary({ transfer }: { transfer: TransferView }): ReactNode {
+  return (
+    <div className="transfer-summary">
+      <h2 className="selectable">{transfer.name}</h2>
+      <dl>
+        {COLUMNS.filter(({ id }) => id !== 'name').map(({ id, label, cell }) => (
+          <div key={id} data-column={id}>
+            <dt>{id === 'queue' ? 'Queue' : label}</dt>
+            <dd>{cell(transfer)}</dd>
+          </div>
+        ))}
+      </dl>
+      <div className="row wrapping">
+        <TransferButtons />
+      </div>
+    </div>
+  )
+}
+
 export function TransfersView(): ReactNode {
   const all = useTransfers()
   const { words, ...filter } = useTransferFilter()
@@ -62,6 +109,13 @@ export function TransfersView(): ReactNode {
   const cursor = transfers.findIndex(({ infoHash }) => infoHash === chosen.cursorId)
   const subject = subjectOf(chosen)
   const current = transfers.find(({ infoHash }) => infoHash === subject)
+
+  const isCompact = useCompact()
+  const pane = usePane('transfers')
+  // The details close with their transfer, so that the next tap cannot act on the one that takes its place.
+  useLayoutEffect(() => {
+    if (!current) setPane('transfers', 0)
+  }, [current])
 
   const listedBefore = useRef(transfers)
   useLayoutEffect(() => {
@@ -103,24 +157,7 @@ export function TransfersView(): ReactNode {
           Add file…
         </CommandButton>
         <span className="grow" />
-        <CommandButton id="pause" icon={Pause}>
-          Pause
-        </CommandButton>
-        <CommandButton id="resume" icon={Play}>
-          Resume
-        </CommandButton>
-        <CommandButton id="recheck" icon={FileCheck}>
-          Recheck
-        </CommandButton>
-        <CommandButton id="moveTransfer" icon={FolderInput}>
-          Move…
-        </CommandButton>
-        <CommandButton id="showInFolder" icon={FolderOpen}>
-          Show in folder
-        </CommandButton>
-        <CommandButton id="removeTransfer" icon={Trash2}>
-          Remove…
-        </CommandButton>
+        {!isCompact && <TransferButtons />}
       </div>
       {all.length > 0 && <FilterBar all={all} found={found} now={now} />}
       <EngineOff />
@@ -146,11 +183,14 @@ export function TransfersView(): ReactNode {
           sort={{ id: '', descending: false, ...sort, onSort: (id) => setSort(nextSort(sort, id)) }}
           reveal={chosen.cursorId && JSON.stringify([chosen.cursorId, sort])}
           onOpen={() => runCommand('showInFolder')}
+          compactHeight={92}
+          onTap={() => showPane('transfers', 1)}
           onMenu={(point) => openContextMenu('Transfer', point)}
         />
       )}
       {current && (
-        <BottomPane label="the details" setting="detailsHeight">
+        <BottomPane label="the details" setting="detailsHeight" isOpen={pane === 1}>
+          {isCompact && <Summary transfer={current} />}
           <TransferDetailsPane transfer={current} />
         </BottomPane>
       )}

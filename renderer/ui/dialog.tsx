@@ -10,6 +10,7 @@ import {
 } from 'react'
 import { confirm } from '../app/dialogs'
 import { Button } from './button'
+import { isCompact } from './compact'
 import { wordsOf } from './field-names'
 import { Problem } from './notes'
 import { useSignal } from './use-signal'
@@ -27,11 +28,22 @@ export function Modal({ label, ...rest }: ComponentProps<'dialog'> & { label: st
   useLayoutEffect(() => {
     const dialog = element.current
     dialog?.showModal()
-    dialog?.querySelector<HTMLElement>('[data-first]')?.focus()
+    // A focused field would raise a phone's keyboard over a dialog that has not been read yet.
+    if (isCompact()) dialog?.focus()
+    else dialog?.querySelector<HTMLElement>('[data-first]')?.focus()
     return () => dialog?.close()
   }, [])
   // `cancel` is handled too, because `close` comes a frame after Esc and the next key would find the dialog still open.
-  return <dialog ref={element} aria-label={label} onCancel={close} onClose={close} {...rest} />
+  return (
+    <dialog
+      ref={element}
+      aria-label={label}
+      tabIndex={isCompact() ? -1 : undefined}
+      onCancel={close}
+      onClose={close}
+      {...rest}
+    />
+  )
 }
 
 export interface Submission {
@@ -102,6 +114,8 @@ export function Dialog({
       label={title}
       className={size}
       onCancel={onEscape}
+      // Android's Back then goes through the history, where it can be refused more than once.
+      closedby={isEdited && isCompact() ? 'none' : undefined}
       // The browser lets a page refuse `cancel` only once in a row, so the key itself is taken.
       onKeyDown={(event) => isEdited && event.key === 'Escape' && !event.nativeEvent.isComposing && onEscape(event)}
     >

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp } from 'lucide-react'
+import { ChevronDown, ChevronUp, EllipsisVertical } from 'lucide-react'
 import {
   type ComponentProps,
   type KeyboardEvent,
@@ -11,13 +11,19 @@ import {
   useState,
 } from 'react'
 import { changeLayout, useSettings } from '../settings/settings-store'
+import { IconButton } from './button'
+import { choiceOfTap, useChoosing } from './choosing'
+import { useCompact } from './compact'
 import type { Point } from './list-keys'
 import { indexAfterKey, menuPointOfKey, pointOf } from './list-keys'
 import type { Choice } from './selection'
+import { type Sort, SortChooser } from './sort-chooser'
 import { Splitter } from './splitter'
 import { useRowsInView } from './use-rows-in-view'
 
 const ROW_HEIGHT = 29
+const COMPACT_ROW_HEIGHT = 72
+const SORT_CHOOSER_HEIGHT = 40
 
 export interface Column<Row> {
   id: string
@@ -27,6 +33,8 @@ export interface Column<Row> {
   /** The width that the column keeps in a narrow window, where the others shrink. */
   minWidth?: number
   isFigure?: true
+  /** In the compact layout the title is above the other cells, and some are left out. */
+  compact?: 'title' | 'hidden'
   /** Its cells start with a glyph, which the heading leaves room for. */
   hasGlyph?: true
   /** How many columns its cell covers in a row that has nothing to show in the next ones. */
@@ -51,13 +59,17 @@ interface Props<Row> {
   /** More attributes for a row, as for dragging it. */
   rowProps?(row: Row): ComponentProps<'div'>
   selection: Selection<Row>
-  sort?: { id: string; descending: boolean; onSort(id: string): void }
+  sort?: Sort
+  /** The height of a row in the compact layout, where its cells are on several lines. */
+  compactHeight?: number
   /** A new object scrolls by that many rows, or to the top. */
   scroll?: { by: number | 'top' }
   /** A new value brings the cursor into view. */
   reveal?: unknown
   onRange?(first: number, last: number): void
   onOpen?(): void
+  /** In the compact layout, a row was tapped and is now the chosen one. */
+  onTap?(): void
   onMenu?(point: Point): void
   onLeft?(): void
   onRight?(): void
@@ -70,11 +82,18 @@ function choiceOf({ shiftKey, ctrlKey, metaKey }: MouseEvent | KeyboardEvent): C
 function cellsOf<Row>(columns: Column<Row>[], row: Row): ReactNode[] {
   const cells: ReactNode[] = []
   for (let index = 0; index < columns.length; ) {
-    const { id, isFigure, span, cell } = columns[index] as Column<Row>
+    const { id, isFigure, compact, span, cell } = columns[index] as Column<Row>
     const count = span?.(row) ?? 1
     const spanning = count > 1 && { 'aria-colspan': count, style: { gridColumn: `span ${count}` } }
     cells.push(
-      <div key={id} role="gridcell" className={isFigure && 'figure'} {...spanning}>
+      <div
+        key={id}
+        role="gridcell"
+        className={isFigure && 'figure'}
+        data-column={id}
+        data-compact={compact}
+        {...spanning}
+      >
         {cell(row)}
       </div>,
     )
@@ -92,7 +111,10 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     props
   const prefix = useId()
   const element = useRef<HTMLDivElement>(null)
-  const { first, last, drawn, measure } = useRowsInView(element, ROW_HEIGHT, total)
+  const isCompact = useCompact()
+  const rowHeight = isCompact ? (props.compactHeight ?? COMPACT_ROW_HEIGHT) : ROW_HEIGHT
+  const headingHeight = isCompact ? (sort ? SORT_CHOOSER_HEIGHT : 0) : ROW_HEIGHT
+  const { first, last, drawn, measure } = useRowsInView(element, rowHeight, total)
   const [dragged, setDragged] = useState<Record<string, number>>({})
   const stored = useSettings(({ layout }) => layout.columns)
   const keyOf = ({ id }: Column<Row>): string => `${label.toLowerCase()}.${id}`
@@ -109,10 +131,9 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
   function bringIntoView(index: number): void {
     const grid = element.current
     if (!grid || index < 0) return
-    // The sticky heading covers one row's height at the top of the view.
     grid.scrollTop = Math.min(
-      Math.max(grid.scrollTop, (index + 2) * ROW_HEIGHT - grid.clientHeight),
-      index * ROW_HEIGHT,
+      Math.max(grid.scrollTop, headingHeight + (index + 1) * rowHeight - grid.clientHeight),
+      index * rowHeight,
     )
   }
 
@@ -121,7 +142,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new request may move the view.
   useLayoutEffect(() => {
     if (!scroll || !element.current) return
-    element.current.scrollTop = scroll.by === 'top' ? 0 : element.current.scrollTop + scroll.by * ROW_HEIGHT
+    element.current.scrollTop = scroll.by === 'top' ? 0 : element.current.scrollTop + scroll.by * rowHeight
     measure()
   }, [scroll])
   // biome-ignore lint/correctness/useExhaustiveDependencies: the same.
@@ -141,6 +162,7 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
       selection.choose(Math.max(selection.cursor, 0), 'all')
     else if (event.key === 'ArrowLeft' && onLeft) onLeft()
     else if (event.key === 'ArrowRight' && props.onRight) props.onRight()
+    else if (event.key === 'Enter' && isCompact && props.onTap && selection.cursor >= 0) props.onTap()
     else if (menuPoint && onMenu) onMenu(menuPoint)
     else return
     event.preventDefault()
@@ -181,6 +203,32 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     )
   }
 
+  function onTap(event: MouseEvent, index: number): void {
+    if ((event.target as Element).closest('button, input, .tick')) return
+    const how = choiceOfTap()
+    selection.choose(index, how ?? choiceOf(event), how !== null)
+    if (how === null && choiceOf(event) === 'only') props.onTap?.()
+  }
+
+  function openMenuOf(event: MouseEvent, index: number, isChosen: boolean): void {
+    if (!onMenu) return
+    event.preventDefault()
+    if (!isChosen || useChoosing.getState() !== 'on') selection.choose(index, 'only', true)
+    onMenu(pointOf(event))
+  }
+
+  function pointerProps(row: Row, index: number, isChosen: boolean): ComponentProps<'div'> {
+    if (isCompact)
+      return { onClick: (event) => onTap(event, index), onContextMenu: (event) => openMenuOf(event, index, isChosen) }
+    return {
+      ...props.rowProps?.(row),
+      onMouseDown: (event) =>
+        (event.button === 0 || !isChosen) && selection.choose(index, choiceOf(event), event.button !== 0),
+      onDoubleClick: onOpen,
+      onContextMenu: (event) => onMenu?.(pointOf(event)),
+    }
+  }
+
   function line(index: number): ReactNode {
     const row = rowAt(index)
     if (row === undefined) return null
@@ -188,20 +236,27 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
     return (
       <div
         key={index}
-        {...props.rowProps?.(row)}
+        {...pointerProps(row, index, isChosen)}
         id={prefix + index}
         role="row"
         aria-rowindex={index + 2}
         aria-selected={isChosen}
         className={`${rowClass?.(row) ?? ''} ${index === selection.cursor ? 'cursor' : ''}`}
-        style={{ top: index * ROW_HEIGHT, gridTemplateColumns }}
-        onMouseDown={(event) =>
-          (event.button === 0 || !isChosen) && selection.choose(index, choiceOf(event), event.button !== 0)
-        }
-        onDoubleClick={onOpen}
-        onContextMenu={(event) => onMenu?.(pointOf(event))}
+        style={{ top: index * rowHeight, height: rowHeight, gridTemplateColumns }}
       >
         {cellsOf(columns, row)}
+        {isCompact && onMenu && (
+          <div role="gridcell" className="row-menu">
+            <IconButton
+              icon={EllipsisVertical}
+              label="More for this row"
+              quiet
+              tabIndex={-1}
+              aria-haspopup="menu"
+              onClick={(event) => openMenuOf(event, index, isChosen)}
+            />
+          </div>
+        )}
       </div>
     )
   }
@@ -220,10 +275,14 @@ export function Grid<Row>(props: Props<Row>): ReactNode {
       onScroll={measure}
       onKeyDown={onKeyDown}
     >
-      <div role="row" aria-rowindex={1} className="headings" style={{ gridTemplateColumns }}>
-        {columns.map(heading)}
-      </div>
-      <div className="rows" role="rowgroup" style={{ height: total * ROW_HEIGHT }}>
+      {isCompact ? (
+        sort && <SortChooser sort={sort} columns={columns} />
+      ) : (
+        <div role="row" aria-rowindex={1} className="headings" style={{ gridTemplateColumns }}>
+          {columns.map(heading)}
+        </div>
+      )}
+      <div className="rows" role="rowgroup" style={{ height: total * rowHeight }}>
         {drawn.map(line)}
       </div>
     </div>

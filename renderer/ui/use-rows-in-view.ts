@@ -24,12 +24,12 @@ export function useRowsInView(list: RefObject<HTMLElement | null>, rowHeight: nu
     setRange((before) => (before[0] === range[0] && before[1] === range[1] ? before : range))
   }
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `measure` reads only the element.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `measure` reads only the element and the height.
   useEffect(() => {
     const observer = new ResizeObserver(measure)
     if (list.current) observer.observe(list.current)
     return () => observer.disconnect()
-  }, [])
+  }, [rowHeight])
 
   const from = Math.max(first - OVERSCAN, 0)
   const length = Math.max(Math.min(last + OVERSCAN, total) - from, 0)
