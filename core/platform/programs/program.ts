@@ -38,6 +38,9 @@ export function printedTooMuch(maxBytes: number): Runaway {
   return new Runaway(`printed more than ${formatSize(maxBytes)}`)
 }
 
+/** The variables from which Weir takes its passwords and tokens. */
+const OWN_SECRET = /^WEIR_\w*(?:TOKEN|PASSWORD)$/i
+
 /** Runs a program on `input`. Whatever it started is ended with it. */
 export function runProgram(
   [command, ...args]: [string, ...string[]],
@@ -51,7 +54,7 @@ export function runProgram(
   }: Limits & { cwd: string; signal: AbortSignal; env?: Record<string, string> },
 ): Promise<Ended> {
   return new Promise((resolve, reject) => {
-    const { WEIR_TOKEN: _token, WEIR_NOTIFY_TOKEN: _notifyToken, ...inherited } = process.env
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SECRET.test(name)))
     const env = { ...inherited, ...added, PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' }
     const child = spawn(command, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
     const tree = new ProcessTree(child)
