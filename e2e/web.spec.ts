@@ -161,6 +161,22 @@ test('each browser has its own layout, and loses the page when its session ends'
   await signIn(one, web.url, 'another pass phrase')
 })
 
+test('tabs that are opened in the background leave the connections to the one in sight', async ({ web, browse }) => {
+  const page = await signIn(await browse(), web.url)
+  const tabs = await Promise.all(Array.from({ length: 6 }, () => page.context().newPage()))
+  for (const tab of tabs) {
+    await tab.addInitScript(() => Object.defineProperty(document, 'hidden', { value: true, configurable: true }))
+    await tab.goto(web.url)
+  }
+  await page.reload()
+  await expect(button(page, 'Add your first feed…')).toBeVisible()
+  await tabs[0].evaluate(() => {
+    Object.defineProperty(document, 'hidden', { value: false })
+    document.dispatchEvent(new Event('visibilitychange'))
+  })
+  await expect(button(tabs[0], 'Add your first feed…')).toBeVisible()
+})
+
 test('a page of another origin cannot use the session', async ({ web, browse, site }) => {
   const page = await signIn(await browse(), web.url)
   site.serve('/other', `<iframe src="${web.url}"></iframe>`, { 'content-type': 'text/html' })

@@ -57,8 +57,10 @@ function listen(greeting: Greeting, signal: AbortSignal): void {
   }
 }
 
+/** A page that is out of sight holds no connection, as a browser allows only six to one server. */
 export async function connect(): Promise<void> {
   disconnect()
+  if (document.hidden) return
   expectToHear()
   const { signal } = attempt
   try {
@@ -74,10 +76,9 @@ export async function connect(): Promise<void> {
   }
 }
 
-/** A page that is out of sight gives its connection up, as a browser allows only six to one server. */
 export function stayConnected(listener: (event: WeirEvent) => void): void {
   deliver = listener
-  document.addEventListener('visibilitychange', () => (document.hidden ? disconnect() : void connect()))
+  document.addEventListener('visibilitychange', () => void connect())
   window.addEventListener('online', () => void connect())
   window.addEventListener('offline', () => void connect())
   void connect()
