@@ -41,8 +41,8 @@ export async function startServers({ services, web }: Weir, flags: ServerFlags):
 
   const password = process.env.WEIR_WEB_PASSWORD
   if (password) {
-    check(z.object({ WEIR_WEB_PASSWORD: webPasswordSchema }), { WEIR_WEB_PASSWORD: password })
-    await signIns.ensurePassword(password)
+    const checked = check(z.object({ WEIR_WEB_PASSWORD: webPasswordSchema }), { WEIR_WEB_PASSWORD: password })
+    await signIns.ensurePassword(checked.WEIR_WEB_PASSWORD)
   }
   check(machineSchema, { webPort: flags.web, webAddress: flags.webAddress })
   const binding = given({

@@ -1,5 +1,6 @@
-import { text } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
 import type { Command } from 'commander'
+import { decodeText } from '../../core/platform/storage/read-input'
 import { InputError } from '../../shared/util/errors'
 import { plural } from '../../shared/util/units'
 import { askUnseen } from '../hidden-input'
@@ -8,7 +9,12 @@ import { action, inSession, type Session } from '../session'
 
 async function readNewPassword(): Promise<string> {
   if (process.env.WEIR_WEB_PASSWORD) return process.env.WEIR_WEB_PASSWORD
-  if (!process.stdin.isTTY) return (await text(process.stdin)).split(/\r?\n/).find(Boolean) ?? ''
+  if (!process.stdin.isTTY)
+    return (
+      decodeText(await buffer(process.stdin))
+        .split(/\r?\n/)
+        .find(Boolean) ?? ''
+    )
   const password = await askUnseen('New password')
   if ((await askUnseen('Once more')) !== password) throw new InputError('The two differ, so nothing was changed')
   return password
@@ -19,7 +25,8 @@ async function setPassword(this: Command): Promise<void> {
   const password = await readNewPassword()
   await inSession(this, async ({ call, out }) => {
     await call('web.setPassword', { password })
-    out.print({ hasPassword: true }, () => 'The password is set. Every browser has to sign in with it.')
+    const from = process.env.WEIR_WEB_PASSWORD ? ' from WEIR_WEB_PASSWORD' : ''
+    out.print({ hasPassword: true }, () => `The password is set${from}. Every browser has to sign in with it.`)
   })
 }
 

@@ -6,7 +6,13 @@ export const UPLOAD_TOO_LARGE = `A file may have ${MAX_UPLOAD_BYTES / MIB} MiB a
 /** How often the server shows that it is still there, on a connection where it has nothing to say. */
 export const HEARTBEAT_MS = 10 * SECOND
 
-export const webPasswordSchema = z.string().min(8, 'must have at least 8 characters').max(1000)
+/** A variable that is filled from a file may end in a line break, which nobody could type into the sign-in form. */
+export const webPasswordSchema = z
+  .string()
+  .overwrite((password) => password.replace(/\r?\n?$/, ''))
+  .min(8, 'must have at least 8 characters')
+  .max(1000)
+  .regex(/^\P{Cc}*$/u, 'must be one line, without tabs or other control characters')
 
 export const webAddressSchema = z
   .string()

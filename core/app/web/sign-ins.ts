@@ -80,7 +80,9 @@ export class SignIns {
       this.#throttle.wasRight(address)
       const [token, now] = [newId(32), new Date().toISOString()]
       const session = { id: newId(), tokenHash: hash('sha256', token), device, createdAt: now, usedAt: now }
-      await this.#save({ password, sessions: [...this.#live(), session].slice(-MAX_SESSIONS) })
+      this.#content = { password, sessions: [...this.#live(), session].slice(-MAX_SESSIONS) }
+      // A full disk is just when one has to get in and remove a download. The session then lasts until a restart.
+      await this.#save(this.#content).catch(() => this.#events.changed('web'))
       return { kind: 'right', token }
     })
   }
