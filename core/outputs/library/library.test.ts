@@ -67,6 +67,16 @@ test('an episode is linked once with its subtitles, goes on seeding, and stays a
   expect([await filesIn(dir), await core.added()]).toEqual([[`${stem}.en.srt`], [name]])
 })
 
+test('a show that is named like the config folder is not sorted into it', async () => {
+  const { core, download, left } = await start()
+  const { dir, configDir } = core.profile
+  await symlink(configDir, join(dir, 'Reef'))
+  await core.call('settings.set', { changes: { libraryDir: dir } })
+  await download('Reef.S01E01.1080p-GULL.mkv', video(1))
+  expect(await left()).toMatchObject([{ reason: expect.stringContaining('config folder') }])
+  expect(existsSync(join(configDir, 'Season 01'))).toBe(false)
+})
+
 test('linking leaves nothing to be hashed again, and the tracker hears of the finish', async () => {
   const { core, swarm, download } = await start()
   const { infoHash } = await download('Reef.S01.1080p-GULL', { 'e01.mkv': video(1), 'e02.mkv': video(2) })
