@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { WHERE_TO_CHANGE } from '../../../shared/api/browser-access'
 import type { FeedDraft } from '../../../shared/model/feed'
-import type { RuleSet } from '../../../shared/model/filtered-feed'
 import { InputError } from '../../../shared/util/errors'
 import { isWebLink } from '../../../shared/util/magnet'
-import { holdsSecret, MASK } from '../../../shared/util/secrets'
+import { MASK } from '../../../shared/util/secrets'
 import { readAddress } from '../../articles/address'
+import { isLoopbackName } from '../../platform/fetch/addresses'
 import { sharesOrigin } from '../../platform/fetch/credentials'
 import type { Needs } from './guard'
 import { addressesOf } from './masker'
@@ -13,15 +13,21 @@ import { addressesOf } from './masker'
 /** Such a header tells a shared server to pass the request on to another site. */
 const ROUTING_HEADER = /host|forward|url/i
 
+/** Without a token, the feeds that Weir publishes are open to this machine, and their links hold passkeys. */
+export function isPublishedHere({ services }: Needs, address: string): boolean {
+  const url = URL.parse(address)
+  if (url?.protocol !== 'http:' || Number(url.port || 80) !== services.publisher.openPort) return false
+  // Every site has port 80. Elsewhere the port is enough, whatever the name.
+  return url.port !== '' || isLoopbackName(url.hostname)
+}
+
 /** Throws unless a browser may name this address. */
-export function checkAddress({ services }: Needs, typed: string): void {
+export function checkAddress(needs: Needs, typed: string): void {
   if (typed.includes(MASK)) throw new InputError('Part of this address is hidden here. To change it, type it in full')
   // Two slashes may start a path or an address, and which it is would tell whether the file exists.
   if (/^(?:(?:feed|rss):\/\/)?[\\/]/i.test(typed.trim()) || !isWebLink(readAddress(typed)))
     throw new InputError(`A local file can be named only ${WHERE_TO_CHANGE}`)
-  // Without a token, the feeds that Weir publishes are open to this machine, and their links hold passkeys.
-  const { publish, publishPort, publishToken } = services.settings.current
-  if (publish && !publishToken && new URL(readAddress(typed)).port === String(publishPort))
+  if (isPublishedHere(needs, readAddress(typed)))
     throw new InputError('A browser cannot have Weir fetch from the port on which it publishes')
 }
 
@@ -54,29 +60,4 @@ function checkListingsStay(before: FeedDraft, after: FeedDraft, keepsLogin: bool
 export function checkSecretsStay(before: FeedDraft, after: FeedDraft, keepsLogin: boolean): void {
   if (keepsLogin && before.source.kind !== 'filtered') checkLoginStays(before, after)
   checkListingsStay(before, after, keepsLogin)
-}
-
-/** A condition on descriptions could spell out a passkey in them, letter by letter. */
-export function checkConditions(
-  { services, masker }: Needs,
-  sets: RuleSet[],
-  before: RuleSet[],
-  hidden: Set<string>,
-): void {
-  const onDescriptions = ({ blocks }: RuleSet): string[] =>
-    blocks.flat().flatMap(({ keyword, value }) => (keyword.startsWith('description') ? value : []))
-  for (const set of sets)
-    for (const source of set.sources) {
-      const earlier = before.filter(({ sources }) => sources.some((one) => isDeepStrictEqual(one, source)))
-      if (onDescriptions(set).every((value) => earlier.flatMap(onDescriptions).includes(value))) continue
-      const isSecret =
-        'url' in source
-          ? hidden.has(source.url) && holdsSecret(source.url)
-          : services.feeds.find(source.feedId) &&
-            services.articles.itemsOf(source.feedId).some(({ body }) => masker.repeatsSecret(body.summary ?? body.html))
-      if (isSecret)
-        throw new InputError(
-          `A source’s descriptions may hold a passkey, so conditions on them are set ${WHERE_TO_CHANGE}`,
-        )
-    }
 }

@@ -6,6 +6,7 @@ import { type Placement, placementSchema } from '../../../shared/model/take'
 import { InputError } from '../../../shared/util/errors'
 import { mapPath } from '../../downloads/clients/path-mapping'
 import { place } from '../../takes/placement'
+import { checkDescriptionWords } from './description-limits'
 import { admitFields, pickChanged, showFields } from './fields'
 import type { Guards, Needs } from './guard'
 import { outside } from './places'
@@ -39,6 +40,7 @@ export async function admitRule(needs: Needs, sent: Partial<RuleDraft>, stored?:
   const before = ruleDraftSchema.parse(stored ?? {})
   const shown = needs.masker.mask(showFields(RULE_FIELDS, before, BLANK_RULE))
   const rule = admitFields(RULE_FIELDS, check(ruleDraftSchema, { ...shown, ...sent }), before, shown)
+  checkDescriptionWords(needs, rule, before)
   const { saveTo, category, client, library } = rule
   const choices = { savePath: saveTo, category, client: client ?? undefined }
   if (saveTo !== before.saveTo || client !== before.client) await checkPlacement(needs, choices, true)

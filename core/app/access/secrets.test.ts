@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { startBrowserCore } from '../../../e2e/support/browser-core'
 import { rss } from '../../../e2e/support/feed-xml'
@@ -106,6 +108,46 @@ test('the feeds that Weir publishes cannot be fetched back', async () => {
   await call('settings.set', { changes: { publish: true, publishPort } }).catch(() => {})
   await expect(browser.call('feeds.propose', { url: site.url('/') })).rejects.toThrow('publishes')
   expect(site.requests).toEqual([])
+})
+
+test('nor by a flag’s port, a redirect, a link or a page feed, while the owner can still subscribe to them', async () => {
+  const { browser, call, weir, site, id } = await withPrivateFeed()
+  const sets = [{ sources: [{ feedId: id }], blocks: [[]] }]
+  const made = await call('feeds.add', { feed: { source: { kind: 'filtered', sets } } })
+  await weir.services.publisher.force({ port: 0 })
+  const { url } = await call('feeds.address', { id: made.id })
+  const redirector = createServer((_, response) => response.writeHead(302, { location: url }).end())
+  await once(redirector.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => redirector.close().closeAllConnections())
+  const redirected = `http://127.0.0.1:${redirector.address().port}/`
+  const pageAt = (url) => ({ source: { kind: 'page', listings: [{ url, index: 'item' }] } })
+  site.serve('/home', `<html><link rel="alternate" type="application/rss+xml" href="${url}"></html>`)
+
+  for (const feed of [{ url }, { url: redirected }, pageAt(redirected)])
+    await expect(browser.call('feeds.add', { feed })).rejects.toThrow('publishes')
+  await expect(browser.call('feeds.add', { feed: { url: site.url('/home') } })).rejects.toThrow()
+  await expect(call('feeds.previewPage', pageAt(url))).rejects.toThrow('publishes')
+  const own = await call('feeds.add', { feed: { url } })
+  expect(await call('articles.list', { query: { feedId: own.id } })).toMatchObject([{ title: 'One' }])
+})
+
+test('a rule cannot spell out a passkey that a description repeats outside an address', async () => {
+  const { browser, addRule, addFeed } = await withPrivateFeed()
+  const rule = { name: 'R', descriptionWords: 'k3y' }
+  await expect(browser.call('rules.preview', { rule })).rejects.toThrow('passkey')
+  const open = await addFeed(['Two'], '/open.xml')
+  const { id } = await browser.call('rules.add', { rule: { ...rule, feeds: [open.id] } })
+  await expect(browser.call('rules.edit', { id, changes: { feeds: 'all' } })).rejects.toThrow('passkey')
+  const owners = await addRule({ descriptionWords: 'Key' })
+  expect((await browser.call('rules.edit', { id: owners.id, changes: { name: 'Renamed' } })).name).toBe('Renamed')
+})
+
+test('a filter cannot spell out a key that only a private feed’s descriptions hold', async () => {
+  const { browser, call, site, publish } = await startBrowserCore()
+  publish([{ title: 'One', description: `Fetch ${site.url('/one.torrent?torrent_pass=n0tst0red')}` }])
+  const { id } = await call('feeds.add', { feed: { url: site.url('/feed.xml'), access: { cookie: COOKIE } } })
+  const sets = [{ sources: [{ feedId: id }], blocks: [[{ keyword: 'descriptionMatch', value: '/pass=n/' }]] }]
+  await expect(browser.call('feeds.previewFilter', { sets })).rejects.toThrow('passkey')
 })
 
 test('a page opens without its passkey, and a public story by its whole address', async () => {

@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { Agent, request } from 'undici'
@@ -177,4 +177,24 @@ test('with a certificate it speaks HTTPS, and says what is wrong with a bad one'
     dispatcher,
   })
   expect(headers['set-cookie']).toContain('Secure')
+})
+
+test('a browser can sign in while nothing can be saved', async () => {
+  const { core, signIn, statusWith } = await startWeb()
+  const path = join(core.profile.configDir, 'web.json')
+  await rm(path)
+  await mkdir(join(path, 'in the way'), { recursive: true })
+  expect(await statusWith(await signIn())).toBe(200)
+})
+
+test('a password loses its line ending, and one that could not be typed is refused', async () => {
+  const { core, guess } = await startWeb()
+  await core.call('web.setPassword', { password: ' high tide at ten \r' })
+  expect((await guess(' high tide at ten ')).status).toBe(204)
+  await expect(core.call('web.setPassword', { password: 'high tide\nat ten' })).rejects.toThrow('one line')
+})
+
+test('an IPv6 address may be written in brackets', async () => {
+  const { core } = await startWeb({ webHost: '[::ffff:127.0.0.1]' })
+  expect((await core.call('web.status', {})).url).toMatch(/^http:\/\/\[::ffff:127\.0\.0\.1\]:\d+\/$/)
 })

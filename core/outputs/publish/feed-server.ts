@@ -4,6 +4,7 @@ import { etag } from 'hono/etag'
 import { InputError, messageOf } from '../../../shared/util/errors'
 import { maskSecrets } from '../../../shared/util/secrets'
 import { isLoopbackName } from '../../platform/fetch/addresses'
+import { OWN_ANSWER } from '../../platform/fetch/own-answers'
 import { listen } from '../../platform/http/listen'
 import type { Binding, Listening } from '../../platform/http/setting-server'
 import { NoSourceAnswered } from '../../sources/filtered/apply-sets'
@@ -40,6 +41,7 @@ export function serveFeeds({ host, port, token }: PublishBinding, documents: Doc
     // A feed's content is untrusted, so a browser that opens it must run none of it.
     c.header('content-security-policy', "default-src 'none'; sandbox")
     c.header('x-content-type-options', 'nosniff')
+    if (!token) c.header(OWN_ANSWER.header, OWN_ANSWER.value)
     const given = c.req.query('token') ?? c.req.header('authorization')?.replace(/^Bearer /i, '') ?? ''
     if (token && !isToken(given, token)) return c.text('The token is missing or wrong\n', 401)
     // A web page could otherwise point a name of its own at loopback, and read the passkeys in these feeds.

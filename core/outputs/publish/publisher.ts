@@ -30,6 +30,12 @@ export class Publisher extends SettingServer<PublishBinding> {
     return { url, isPublished: isRunning }
   }
 
+  /** The port on which anything on this machine may read the feeds, if there is one. */
+  get openPort(): number | null {
+    const { isOn, token } = this.binding
+    return isOn && !token ? this.port : null
+  }
+
   protected fromSettings(): PublishBinding & { isOn: boolean } {
     const { publish, publishHost, publishPort, publishToken } = this.#settings.current
     return { isOn: publish, host: publishHost || '127.0.0.1', port: publishPort, token: publishToken }

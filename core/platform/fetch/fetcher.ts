@@ -14,6 +14,7 @@ import { Cookies, type Jars } from './cookies'
 import { credentialsFor, type Site } from './credentials'
 import { explain, OffLimitsError, StatusError } from './failures'
 import type { HostPauses } from './host-pauses'
+import { OWN_ANSWER } from './own-answers'
 import { Pacing } from './pacing'
 import type { Answer, Transport } from './transport'
 
@@ -32,6 +33,8 @@ export interface FetchRequest {
   gapMs?: number
   /** Where redirects may lead. */
   allows?(url: string): boolean
+  /** The answer is parsed as a feed, so it may be one that this Weir publishes. */
+  isFeed?: boolean
 }
 
 export interface Fetched extends Answer {
@@ -96,6 +99,8 @@ export class Fetcher {
       if (request.allows?.(url) === false) throw new OffLimitsError()
       const answer = await this.#ask(new URL(url), request, cookies, signal)
       const { status, headers, bytes } = answer
+      if (headers[OWN_ANSWER.header] === OWN_ANSWER.value && !(request.isFeed && url === request.site.url))
+        throw new WeirError('what Weir itself publishes is read only as a feed, and by its own address')
       if (!REDIRECTS.includes(status) || !headers.location) {
         if (status < 300 || (status === 304 && request.validators)) return { ...answer, url, movedTo }
         throw new StatusError(status, decodeText(bytes.subarray(0, 2 ** 16), headers['content-type']))

@@ -80,13 +80,20 @@ export abstract class SettingServer<Wanted extends Binding> {
   }
 
   protected get binding(): Wanted & { isOn: boolean } {
-    return { ...this.fromSettings(), ...this.#forced }
+    const binding = { ...this.fromSettings(), ...this.#forced }
+    // An IPv6 address is often written as in a link.
+    return { ...binding, host: binding.host.replace(/^\[(.*)\]$/, '$1') }
+  }
+
+  /** The port on which it listens, or would. */
+  protected get port(): number {
+    return this.#running?.server.port ?? this.binding.port
   }
 
   /** The name and port by which it is, or would be, reached. */
   protected get authority(): string {
-    const { host, port } = this.binding
+    const { host } = this.binding
     const name = host === '0.0.0.0' || host === '::' ? hostname() : isIPv6(host) ? `[${host}]` : host
-    return `${name}:${this.#running?.server.port ?? port}`
+    return `${name}:${this.port}`
   }
 }

@@ -6,7 +6,7 @@ import { holdsSecret } from '../../../shared/util/secrets'
 import { DAY } from '../../../shared/util/units'
 import { hasCredentials, type Site, sharesOrigin } from '../../platform/fetch/credentials'
 import type { FetchedDocument } from '../../platform/fetch/document'
-import type { Fetched, Fetcher } from '../../platform/fetch/fetcher'
+import type { Fetched, Fetcher, FetchRequest } from '../../platform/fetch/fetcher'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { FullReading, Reading } from '../source'
@@ -14,6 +14,10 @@ import type { FullReading, Reading } from '../source'
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
 /** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
 const VALIDATORS_LAST_MS = 8 * DAY
+
+function requestFor(site: Site): FetchRequest {
+  return { url: site.url, site, accept: ACCEPT, isFeed: true }
+}
 
 function documentOf({ bytes, headers, url }: Fetched): FetchedDocument {
   if (isMagnet(url)) throw new WeirError('this address leads to a magnet link, not a feed')
@@ -46,7 +50,7 @@ export class FeedReader {
 
   async read(site: Site, last: Validators | null, timeoutMs?: number): Promise<Reading> {
     const known = last && Math.abs(Date.now() - last.at) < VALIDATORS_LAST_MS ? last : null
-    const fetched = await this.#fetcher.fetch({ url: site.url, site, accept: ACCEPT, validators: known, timeoutMs })
+    const fetched = await this.#fetcher.fetch({ ...requestFor(site), validators: known, timeoutMs })
     const url = fetched.movedTo && mayMove(site, fetched.movedTo) ? fetched.movedTo : site.url
     if (fetched.status === 304 && known) {
       const { etag = known.etag, 'last-modified': lastModified = known.lastModified } = fetched.headers
@@ -66,7 +70,7 @@ export class FeedReader {
 
   /** Reads the feed at an address or, if that is a site's page, the feed that it points to. */
   async find(site: Site): Promise<FullReading> {
-    const fetched = await this.#fetcher.fetch({ url: site.url, site, accept: ACCEPT })
+    const fetched = await this.#fetcher.fetch(requestFor(site))
     try {
       return await this.#parse(site, fetched, fetched.movedTo ?? site.url)
     } catch (error) {
