@@ -16,6 +16,7 @@ import { Check, SearchBox } from '../ui/fields'
 import { Banner, Empty } from '../ui/notes'
 import { Splitter, useDraggedSize } from '../ui/splitter'
 import { ArticleReader } from './article-reader'
+import { ArticleSteps } from './article-steps'
 import { ArticleTable } from './article-table'
 import { enterArticles, markListedRead, showArticles, useArticles } from './articles-store'
 
@@ -142,6 +143,7 @@ export function RssView(): ReactNode {
             <ArticleTable />
             <BottomPane label="the article" setting="readerHeight" isOpen={pane === 2}>
               <ArticleReader />
+              <ArticleSteps />
             </BottomPane>
           </>
         )}

@@ -1,8 +1,9 @@
-import { ListFilter } from 'lucide-react'
+import { ListFilter, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../app/actions'
 import { focusInView } from '../app/navigation'
 import { Button } from '../ui/button'
+import { useCompact } from '../ui/compact'
 import { SearchBox } from '../ui/fields'
 import { Empty } from '../ui/notes'
 import { AutoDownloadOff } from './auto-download-off'
@@ -11,6 +12,7 @@ import { RuleTable } from './rule-table'
 import { chosenRules, listRules, SCOPES, type Scope, useRuleTable } from './rule-table-store'
 
 function Toolbar(): ReactNode {
+  const isCompact = useCompact()
   const { all, search, scope } = useRuleTable()
   return (
     <div className="toolbar">
@@ -32,8 +34,8 @@ function Toolbar(): ReactNode {
         </button>
       ))}
       <span className="grow" />
-      <Button disabled={all.length === 0} onClick={() => runCommand('runRules')}>
-        Run rules now
+      <Button icon={isCompact ? Play : undefined} disabled={all.length === 0} onClick={() => runCommand('runRules')}>
+        <span className="label">Run rules now</span>
       </Button>
       <Button look="primary" onClick={() => runCommand('newRule')}>
         Add…

@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { namePlace } from '../../shared/rules/shows/place'
-import { describePlace } from '../../shared/rules/shows/show-words'
 import { IconButton } from '../ui/button'
 import { indexOfPlace, STATE_WORDS } from './episodes'
 import { choose, useShows } from './shows-store'
@@ -18,7 +17,7 @@ export function EpisodeChooser(): ReactNode {
       <select aria-label="Episode" value={index} onChange={({ target }) => move(target.selectedIndex)}>
         {episodes.map((one, at) => (
           <option key={namePlace(one)} value={at}>
-            {describePlace(one)}: {STATE_WORDS[one.state]}
+            {namePlace(one)}: {STATE_WORDS[one.state]}
           </option>
         ))}
       </select>

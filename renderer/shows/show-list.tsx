@@ -93,7 +93,12 @@ export function ShowList(): ReactNode {
         style={{ top: index * rowHeight, height: rowHeight }}
         onMouseDown={() => choose(show)}
         onClick={({ target }) => (target as Element).closest('.more') || showPane('shows', 1)}
-        onContextMenu={(event) => openContextMenu('Show', pointOf(event))}
+        onContextMenu={(event) => {
+          // A long press sends no mouse down.
+          event.preventDefault()
+          choose(show)
+          openContextMenu('Show', pointOf(event))
+        }}
       >
         <div role="rowheader" className="row">
           <Initials name={show.name} />

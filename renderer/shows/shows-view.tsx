@@ -57,7 +57,7 @@ function Toolbar(): ReactNode {
       ))}
       <span className="grow" />
       <Button icon={SearchCheck} onClick={findMissing}>
-        {isFinding ? 'Searching…' : 'Find missing'}
+        <span className={isFinding ? undefined : 'label'}>{isFinding ? 'Searching…' : 'Find missing'}</span>
       </Button>
       <Button icon={Plus} look="primary" onClick={() => runCommand('followByName')}>
         Follow a show…

@@ -114,8 +114,8 @@ export function TransfersView(): ReactNode {
   const pane = usePane('transfers')
   // The details close with their transfer, so that the next tap cannot act on the one that takes its place.
   useLayoutEffect(() => {
-    if (!current) setPane('transfers', 0)
-  }, [current])
+    if (pane === 1 && !current) setPane('transfers', 0)
+  }, [pane, current])
 
   const listedBefore = useRef(transfers)
   useLayoutEffect(() => {

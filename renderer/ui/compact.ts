@@ -15,13 +15,19 @@ function apply(): void {
 
 /** An on-screen keyboard covers the page without resizing it, so dialogs are fitted to the part that is left. */
 function noteVisiblePart(): void {
-  if (!isCompact() || !visualViewport || visualViewport.scale > 1.01) return
+  if (!visualViewport || !bridge.isBrowser || visualViewport.scale > 1.01) return
   const { style } = document.documentElement
   style.setProperty('--visible-top', `${visualViewport.offsetTop}px`)
   style.setProperty('--visible-height', `${visualViewport.height}px`)
 }
 
+function keepFieldInView(): void {
+  if (isCompact() && document.activeElement?.matches('dialog :is(input, textarea)'))
+    document.activeElement.scrollIntoView({ block: 'nearest' })
+}
+
 apply()
 screen.addEventListener('change', apply)
 visualViewport?.addEventListener('resize', noteVisiblePart)
+visualViewport?.addEventListener('resize', keepFieldInView)
 visualViewport?.addEventListener('scroll', noteVisiblePart)
