@@ -10,8 +10,11 @@ import { portableName } from '../../platform/paths'
 import { PRIVATE } from '../../platform/storage/damage'
 import { diskCause } from '../../platform/storage/disk-errors'
 
+/** It also runs from a timer, where a disk that has turned read-only must not end Weir. The next start tries again. */
 function removeFolder(path: string): void {
-  rmSync(path, { recursive: true, force: true })
+  try {
+    rmSync(path, { recursive: true, force: true })
+  } catch {}
 }
 
 /** Files that browsers have sent, for a call to open soon after. A browser knows each by a token, not by its path. */
