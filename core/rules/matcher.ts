@@ -8,7 +8,7 @@ import { describeReason } from '../../shared/rules/reason-words'
 import { parseUnwanted, type Wanted } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
 import { fold } from '../../shared/util/fold'
-import { maskSecrets } from '../../shared/util/secrets'
+import { maskNamedSecrets } from '../../shared/util/secrets'
 import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
@@ -100,7 +100,7 @@ export class Matcher {
       descriptionOf: ({ id }) => {
         const body = bodies?.get(id) ?? this.#with.articles.bodyOf(id)
         // A rule that could match a passkey could also spell it out, letter by letter.
-        return body ? maskSecrets(htmlToText(body.html)) : null
+        return body ? maskNamedSecrets(htmlToText(body.html)) : null
       },
     }
   }

@@ -47,7 +47,16 @@ export function holdsSecret(url: string): boolean {
   return maskUrl(url) !== url
 }
 
+function maskNamed(url: string): string {
+  return maskParts(url, (rest) => rest.replace(PLACED_KEY, MASK))
+}
+
+/** Masks only the logins and named keys of a text's addresses, and leaves ids and magnets as they are. */
+export function maskNamedSecrets(text: string): string {
+  return text.replace(ADDRESS, maskNamed)
+}
+
 /** Whether the address has a login, or a parameter with a secret's name. What only looks like a key does not count. */
 export function namesSecret(url: string): boolean {
-  return maskParts(url, (rest) => rest.replace(PLACED_KEY, MASK)) !== url
+  return maskNamed(url) !== url
 }

@@ -3,7 +3,7 @@ import { WHERE_TO_CHANGE } from '../../../shared/api/browser-access'
 import type { FilterSource, RuleSet } from '../../../shared/model/filtered-feed'
 import type { RuleDraft } from '../../../shared/model/rule'
 import { InputError } from '../../../shared/util/errors'
-import { holdsSecret, maskSecrets } from '../../../shared/util/secrets'
+import { holdsSecret, maskNamedSecrets, maskSecrets } from '../../../shared/util/secrets'
 import { hasCredentials } from '../../platform/fetch/credentials'
 import { htmlToText } from '../../platform/markup/html-text'
 import { isPublishedHere } from './feed-limits'
@@ -48,7 +48,7 @@ export function checkConditions(needs: Needs, sets: RuleSet[], before: RuleSet[]
     }
 }
 
-/** Rules see the addresses in a description masked, so only a secret that stands outside one is in danger. */
+/** Rules see a description without its addresses' named keys, so only what else a browser is not shown is in danger. */
 export function checkDescriptionWords(needs: Needs, rule: RuleDraft, before: RuleDraft): void {
   const { feeds, articles, matcher } = needs.services
   if (!rule.descriptionWords) return
@@ -60,10 +60,10 @@ export function checkDescriptionWords(needs: Needs, rule: RuleDraft, before: Rul
       )
       .map(({ feedId }) => feedId)
   const earlier = new Set(rule.descriptionWords === before.descriptionWords ? idsReadBy(before) : [])
-  const repeats = (text: string): boolean => needs.masker.repeatsSecret(text)
+  const isHidden = (text: string): boolean => needs.masker.mask(text) !== text
+  const givesAway = (html: string): boolean => isHidden(html) && isHidden(maskNamedSecrets(htmlToText(html)))
   for (const id of idsReadBy(rule)) {
     if (earlier.has(id) || !mayBePrivate(needs, id)) continue
-    if (articles.itemsOf(id).some(({ body: { html } }) => repeats(html) && repeats(maskSecrets(htmlToText(html)))))
-      throw refusal(`${feeds.get(id).name}’s`)
+    if (articles.itemsOf(id).some(({ body }) => givesAway(body.html))) throw refusal(`${feeds.get(id).name}’s`)
   }
 }

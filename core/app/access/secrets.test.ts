@@ -142,6 +142,24 @@ test('a rule cannot spell out a passkey that a description repeats outside an ad
   expect((await browser.call('rules.edit', { id: owners.id, changes: { name: 'Renamed' } })).name).toBe('Renamed')
 })
 
+test('the owner’s rules find a magnet’s name and a long id, which a browser cannot ask of a private feed', async () => {
+  const { browser, call, site, publish } = await startBrowserCore()
+  const uuid = '3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c'
+  publish([
+    { title: 'One', description: `magnet:?xt=urn:btih:${'a'.repeat(40)}&dn=Orchard ${site.url(`/by/${uuid}`)}` },
+  ])
+  await call('feeds.add', { feed: { url: site.url('/feed.xml'), access: { cookie: COOKIE } } })
+  const outcomeOf = async (descriptionWords) =>
+    JSON.stringify(await call('rules.preview', { rule: { name: 'R', descriptionWords } }))
+  for (const words of ['Orchard', uuid]) {
+    expect(await outcomeOf(words)).toBe(await outcomeOf('magnet'))
+    await expect(browser.call('rules.preview', { rule: { name: 'R', descriptionWords: words } })).rejects.toThrow(
+      'passkey',
+    )
+  }
+  expect(await outcomeOf('absent')).not.toBe(await outcomeOf('magnet'))
+})
+
 test('a filter cannot spell out a key that only a private feed’s descriptions hold', async () => {
   const { browser, call, site, publish } = await startBrowserCore()
   publish([{ title: 'One', description: `Fetch ${site.url('/one.torrent?torrent_pass=n0tst0red')}` }])
