@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises'
-import AxeBuilder from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
+import { expectAxeClean } from './support/axe'
 import { rss } from './support/feed-xml'
 import { stageShow } from './support/show'
 import { expect, PHONE, signIn, test } from './support/web'
@@ -25,14 +25,7 @@ function misfits(): string[] {
 
 async function inspect(page: Page, name: string) {
   expect.soft(await page.evaluate(misfits), name).toEqual([])
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-  expect
-    .soft(
-      grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      name,
-    )
-    .toEqual([])
+  await expectAxeClean(page, name)
   for (const [width, height] of [
     [320, 568],
     [844, 390],

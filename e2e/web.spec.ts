@@ -1,22 +1,12 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import AxeBuilder from '@axe-core/playwright'
+import { expectAxeClean } from './support/axe'
 import { rss } from './support/feed-xml'
 import { startNginx } from './support/nginx'
 import { stageShow } from './support/show'
 import { bytes } from './support/swarm'
 import { DESKTOP, expect, PASSWORD, signIn, test } from './support/web'
 import { articles, button, rowsOf } from './support/window'
-
-async function expectAxeClean(page, name) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
-  expect
-    .soft(
-      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      name,
-    )
-    .toEqual([])
-}
 
 async function runCommand(page, name) {
   await page.getByRole('button', { name: /^Commands/ }).click()
