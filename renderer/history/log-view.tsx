@@ -7,7 +7,8 @@ import { call } from '../app/bridge'
 import { useLive } from '../app/live'
 import { focusInView } from '../app/navigation'
 import { Check, SearchBox } from '../ui/fields'
-import { type Column, Grid } from '../ui/grid'
+import { Grid } from '../ui/grid'
+import type { Column } from '../ui/grid-columns'
 import { Empty, Glyph } from '../ui/notes'
 
 const LOOKS = { info: [Info, 'muted'], warning: [TriangleAlert, 'warn'], error: [CircleAlert, 'bad'] } as const

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { QUIET_DAYS } from '../../shared/rules/rule-state'
 import { formatShortDate } from '../../shared/util/dates'
 import { attempt } from '../app/toasts'
-import type { Column } from '../ui/grid'
+import type { Column } from '../ui/grid-columns'
 import { toggleRule } from './rule-actions'
 import { type RuleRow, stateOf } from './rule-table-store'
 

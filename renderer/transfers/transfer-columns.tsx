@@ -4,7 +4,7 @@ import { describeOwed } from '../../shared/model/seeding-duty'
 import { secondsLeft, stuckFor, type TransferView } from '../../shared/model/transfer'
 import { byQueuePosition } from '../../shared/rules/transfer-filter'
 import { formatDuration, formatPercent, formatSize, formatSpeed, SECOND } from '../../shared/util/units'
-import type { Column } from '../ui/grid'
+import type { Column } from '../ui/grid-columns'
 import { ProgressBar, STATE_LABELS, timeLeft } from './progress'
 
 type Order = (a: TransferView, b: TransferView) => number
