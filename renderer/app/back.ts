@@ -2,8 +2,8 @@ import { flushSync } from 'react-dom'
 import type { View } from '../../shared/api/commands'
 import { stopChoosing, useChoosing } from '../ui/choosing'
 import { useCompact } from '../ui/compact'
-import { closeContextMenu, useMenu } from './context-menu'
 import { useDialogs } from './dialogs'
+import { closeContextMenu, useMenu } from './menu-store'
 import { focusView, paneOf, showPane, useNavigation } from './navigation'
 
 /** What an entry of the browser's history holds. The address never changes, as the page may be under any path. */

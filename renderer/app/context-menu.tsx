@@ -1,28 +1,12 @@
 import { Check } from 'lucide-react'
 import { Fragment, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
-import { create } from 'zustand'
-import { type Command, type CommandId, commandIds, commands } from '../../shared/api/commands'
+import { type CommandId, commandIds, commands } from '../../shared/api/commands'
 import { stopChoosing } from '../ui/choosing'
 import { isCompact } from '../ui/compact'
 import { Keys } from '../ui/keys'
-import type { Point } from '../ui/list-keys'
 import { indexAfterKey } from '../ui/list-keys'
 import { isEnabled, isOn, runCommand } from './actions'
-
-export const useMenu = create<{ open: (Point & { name: Command['menu']; opener: Element | null }) | null }>(() => ({
-  open: null,
-}))
-
-/** Shows one of the menu bar's menus at a point. */
-export function openContextMenu(name: Command['menu'], { x, y }: Point): void {
-  useMenu.setState({ open: { name, x, y, opener: document.activeElement } })
-}
-
-export function closeContextMenu(): void {
-  const opener = useMenu.getState().open?.opener
-  useMenu.setState({ open: null })
-  if (opener instanceof HTMLElement) opener.focus()
-}
+import { closeContextMenu, useMenu } from './menu-store'
 
 function choose(id: CommandId): void {
   closeContextMenu()

@@ -3,6 +3,7 @@ import { create } from 'zustand'
 import type { View } from '../../shared/api/commands'
 import { stopChoosing } from '../ui/choosing'
 import { isCompact, useCompact } from '../ui/compact'
+import { closeContextMenu } from './menu-store'
 
 export const SETTINGS_PAGES = [
   'RSS',
@@ -43,6 +44,12 @@ export function setPane(view: View, pane: number): void {
   if (!isCompact() || pane === paneOf(view)) return
   stopChoosing()
   useNavigation.setState(({ panes }) => ({ panes: { ...panes, [view]: pane } }))
+}
+
+/** Closes the panes and the menu of an item that has gone, so that the next tap cannot act on its successor. */
+export function returnToList(view: View): void {
+  if (isCompact() && useNavigation.getState().view === view) closeContextMenu()
+  setPane(view, 0)
 }
 
 export function showPane(view: View, pane: number): void {

@@ -6,7 +6,7 @@ import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { Button, IconButton } from '../ui/button'
 import { stopChoosing, useChoosing } from '../ui/choosing'
 import { goBack } from './back'
-import { openContextMenu } from './context-menu'
+import { openContextMenu } from './menu-store'
 import { useNavigation, usePane } from './navigation'
 
 interface Pane {

@@ -3,7 +3,7 @@ import type { ArticleQuery } from '../../shared/model/article'
 import type { ArticlePage, ArticleRow, RowGroup } from '../../shared/model/article-view'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
-import { focusInView, showPane } from '../app/navigation'
+import { focusInView, returnToList, showPane } from '../app/navigation'
 import { attempt } from '../app/toasts'
 import { findFeed, useFeeds } from '../feeds/feeds-store'
 import { useSettings } from '../settings/settings-store'
@@ -180,6 +180,7 @@ useSettings.subscribe(() => listOf(currentQuery()) !== listed && reload())
 useFeeds.subscribe((_, before) => {
   const { feedId } = useArticles.getState()
   if (feedId === null || findFeed(feedId)) return
+  returnToList('rss')
   const ids = before?.map(({ id }) => id) ?? []
   showArticles({ feedId: successorOf(feedId, ids, (id) => findFeed(id) !== undefined) })
 })

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { FeedView } from '../../shared/model/feed'
 import { foldersOf, isWithin, pathsTo } from '../../shared/model/feed-folder'
+import { returnToList } from '../app/navigation'
 import { showArticles, useArticles } from '../articles/articles-store'
 import { useRules } from '../rules/rules-store'
 import { changeLayout, useSettings } from '../settings/settings-store'
@@ -86,7 +87,9 @@ export function chosenFolder(): string | undefined {
 function follow(): void {
   narrowFeeds({})
   const { folder } = useArticles.getState()
-  if (folder !== null && !knownFolders().includes(folder)) showArticles({ feedId: null })
+  if (folder === null || knownFolders().includes(folder)) return
+  returnToList('rss')
+  showArticles({ feedId: null })
 }
 
 follow()

@@ -3,7 +3,7 @@ import { type ComponentProps, type CSSProperties, type KeyboardEvent, type React
 import { isFailing } from '../../shared/model/feed'
 import { plural } from '../../shared/util/units'
 import { runCommand } from '../app/actions'
-import { openContextMenu } from '../app/context-menu'
+import { openContextMenu } from '../app/menu-store'
 import { focusInView, showPane } from '../app/navigation'
 import { enterArticles } from '../articles/articles-store'
 import { Button } from '../ui/button'

@@ -65,5 +65,5 @@ export const RULE_COLUMNS: Column<RuleRow>[] = [
   { id: 'name', label: 'Name', width: 260, minWidth: 130, hasGlyph: true, compact: 'title', cell: name },
   { id: 'wants', label: 'Wants', minWidth: 200, cell: wants },
   { id: 'state', label: 'State', width: 80, minWidth: 72, cell: state },
-  { id: 'last', label: 'Last match', compact: 'hidden', width: 240, minWidth: 110, cell: last },
+  { id: 'last', label: 'Last match', width: 240, minWidth: 110, cell: last },
 ]

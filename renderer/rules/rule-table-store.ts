@@ -6,6 +6,7 @@ import { movedTo, remember } from '../../shared/util/collections'
 import { foldForFilter } from '../../shared/util/fold'
 import { call } from '../app/bridge'
 import { coalesce } from '../app/live'
+import { returnToList } from '../app/navigation'
 import { type Choice, type Chosen, choose, NOTHING_CHOSEN, rangeOf } from '../ui/selection'
 import { useRules } from './rules-store'
 
@@ -86,10 +87,12 @@ export function listRules(changes: Partial<Question & Pick<Table, 'all' | 'chose
     .sort((a, b) => (ORDERS[sort.id]?.(a, b) ?? 0) * (sort.descending ? -1 : 1))
   const firstChosen = before.listed.findIndex(({ rule }) => chosen.ids.has(rule.id))
   const next = listed[changes.all ? Math.max(firstChosen, 0) : 0] ?? listed.at(-1)
+  const isCursorGone = cursorOf({ listed, chosen }) < 0
+  if (isCursorGone) returnToList('rules')
   useRuleTable.setState({
     ...changes,
     listed,
-    chosen: next && cursorOf({ listed, chosen }) < 0 ? only(next.rule.id) : chosen,
+    chosen: next && isCursorGone ? only(next.rule.id) : chosen,
     reveal: changes.all ? before.reveal : {},
   })
 }

@@ -3,7 +3,7 @@ import { type CommandId, commands } from '../../shared/api/commands'
 import { nameKeyPress } from '../../shared/api/keys'
 import { runCommand } from '../app/actions'
 import { bridge } from '../app/bridge'
-import { openContextMenu } from '../app/context-menu'
+import { openContextMenu } from '../app/menu-store'
 import { attempt } from '../app/toasts'
 import { Grid } from '../ui/grid'
 import { isInOrder, movePast, ruleActions } from './rule-actions'
@@ -75,6 +75,7 @@ export function RuleTable(): ReactNode {
         }}
         reveal={reveal}
         onOpen={() => runCommand('editRules')}
+        compactHeight={92}
         onTap={() => runCommand('editRules')}
         onMenu={(point) => openContextMenu('Rule', point)}
       />

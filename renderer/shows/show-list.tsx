@@ -1,7 +1,7 @@
 import { LoaderCircle, TriangleAlert } from 'lucide-react'
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { ShowView } from '../../shared/model/show-view'
-import { openContextMenu } from '../app/context-menu'
+import { openContextMenu } from '../app/menu-store'
 import { showPane } from '../app/navigation'
 import { useCompact } from '../ui/compact'
 import { indexAfterKey, menuPointOfKey, pointOf } from '../ui/list-keys'

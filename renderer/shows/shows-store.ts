@@ -6,7 +6,7 @@ import { showKey } from '../../shared/release/show-key'
 import { messageOf } from '../../shared/util/errors'
 import { call, onChange } from '../app/bridge'
 import { coalesce, paced } from '../app/live'
-import { setPane } from '../app/navigation'
+import { returnToList } from '../app/navigation'
 import { indexOfPlace, mostUrgent } from './episodes'
 
 export const SHOW_TOPICS: Topic[] = ['shows', 'history', 'articles', 'rules']
@@ -90,7 +90,7 @@ export function listShows(changes: Partial<Pick<Shows, 'all' | 'filter' | 'scope
     words.every((word) => [name, ...names].some((one) => showKey(`.${one}`).includes(word)))
   const listed = (all ?? []).filter(SCOPES[scope]).filter(hasWords)
   const index = chosen && changes.all ? before.listed.indexOf(chosen) : listed.findIndex(SCOPES['Needs you'])
-  if (chosen && !listed.some(({ id }) => id === chosen.id)) setPane('shows', 0)
+  if (chosen && !listed.some(({ id }) => id === chosen.id)) returnToList('shows')
   useShows.setState({ ...changes, listed })
   choose(listed.find(({ id }) => id === chosen?.id) ?? listed[Math.max(index, 0)] ?? listed.at(-1) ?? null)
 }

@@ -16,8 +16,8 @@ import type { CommandId } from '../../shared/api/commands'
 import type { TransferView } from '../../shared/model/transfer'
 import { filterTransfers } from '../../shared/rules/transfer-filter'
 import { isEnabled, runCommand } from '../app/actions'
-import { openContextMenu } from '../app/context-menu'
-import { setPane, showPane, usePane } from '../app/navigation'
+import { openContextMenu } from '../app/menu-store'
+import { returnToList, showPane, usePane } from '../app/navigation'
 import { EngineOff } from '../importing/engine-off'
 import { BottomPane } from '../ui/bottom-pane'
 import { Button } from '../ui/button'
@@ -112,9 +112,8 @@ export function TransfersView(): ReactNode {
 
   const isCompact = useCompact()
   const pane = usePane('transfers')
-  // The details close with their transfer, so that the next tap cannot act on the one that takes its place.
   useLayoutEffect(() => {
-    if (pane === 1 && !current) setPane('transfers', 0)
+    if (pane === 1 && !current) returnToList('transfers')
   }, [pane, current])
 
   const listedBefore = useRef(transfers)
@@ -131,7 +130,9 @@ export function TransfersView(): ReactNode {
     )
     // While others of the choice are left, only the cursor moves, so that no command meets a row that was not chosen.
     const ids = [...chosen.ids].some((id) => remaining.has(id)) ? chosen.ids : new Set([next ?? []].flat())
-    if (next) useTransferSelection.setState({ ids, cursorId: next, reach: 0 })
+    if (!next) return
+    returnToList('transfers')
+    useTransferSelection.setState({ ids, cursorId: next, reach: 0 })
   })
 
   function chooseTransfer(index: number, how: Choice): void {
