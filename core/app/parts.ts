@@ -291,7 +291,7 @@ function addOutputsAndRefresh(below: WithRules): Services {
   const subscriptions = new Subscriptions({ ...below, refresher, stages, spiders })
   const [showViews, targets] = [new ShowViews(below, seeker), new TargetStore(below)]
   const flush = (): Promise<void> => flushStores(below)
-  const snapshots = new Snapshots({ ...below, flush })
+  const snapshots = new Snapshots({ ...below, flush: () => below.history.check().then(flush) })
   const undoStore = new UndoStore(below)
   const sweepUndo = (): Promise<void> => undoStore.sweep().catch((error) => below.log.error(messageOf(error)))
   const scheduler = new Scheduler(

@@ -67,6 +67,7 @@ export async function openRun(opening: Opening, restore: Handlers<Calls>['backup
       services.undoStore.sweep().catch((error) => services.log.error(messageOf(error))),
       services.subscriptions.dropLostSources().catch((error) => services.log.error(messageOf(error))),
     ])
+  services.history.compactIfDue()
   const run: Run = {
     services,
     web,

@@ -53,7 +53,7 @@ export async function exportRules({ rules, feeds, history, trackedShows }: Needs
     feeds: rule.feeds === 'all' ? 'all' : rule.feeds.map((id) => names.get(id) ?? ''),
     episodes:
       held.get(rule.id)?.map(({ episode }) => ({ ...episode, show: rule.show })) ??
-      rememberedBy(rule, history.takesBy(rule.id))
+      rememberedBy(rule, history.rememberedFor(rule))
         .map(({ episode }) => episode)
         .reverse(),
   }))

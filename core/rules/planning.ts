@@ -92,7 +92,8 @@ export class Planning {
     return {
       budgetsOf: (article) => budgets.of(article.id, article),
       takesOf: (article) => history.takesOf(article),
-      takesBy: (ruleId) => history.takesBy(ruleId),
+      takesBy: (ruleId, since) => history.takesBy(ruleId, since),
+      lastMatchOf: (rule) => history.lastMatchOf(rule),
       deliveryOf: (take) => history.deliveryOf(take),
       holdingOf: (take) => history.holdingOf(take),
       factsOf: (name) => study.factsOf(name),

@@ -1,7 +1,7 @@
 import { feedIdOf, type Head } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
 import type { Take } from '../../shared/model/take'
-import { type Budget, isOfThisWeek, type Overspending, spendingOf, whyOver } from '../../shared/rules/budget'
+import { type Budget, isOfThisWeek, type Overspending, spendingOf, WEEK, whyOver } from '../../shared/rules/budget'
 import { addTo, remember } from '../../shared/util/collections'
 import type { FeedStore } from '../articles/feed-store'
 import { type Origin, originsOf } from '../articles/origins'
@@ -66,7 +66,7 @@ export class Budgets {
     if (!this.#takes) {
       const now = Date.now()
       this.#takes = new Map()
-      for (const take of this.#with.history.all()) {
+      for (const take of this.#with.history.where(() => true, now - WEEK)) {
         if (take.articleId === null || !isOfThisWeek(take, now)) continue
         for (const payer of this.#payersOf(feedIdOf(take.articleId), take.article)) addTo(this.#takes, payer, take)
       }

@@ -34,9 +34,9 @@ test.each(
   const { open, id, path, count } = await givenUpFor(reason, version)
   // The first opening migrates the file, and the second reads what that wrote.
   for (const history of [open(), open()]) {
-    expect(history.all()).toHaveLength(count)
+    expect(history.where(() => true)).toHaveLength(count)
     expect(history.view(history.get(id))).toMatchObject({ reason, reasonCode })
     expect(retriesWithClient(history.get(id))).toBe(isRetried)
   }
-  expect(await readFile(path, 'utf8')).toMatch(/^\{"version":5\}\n/)
+  expect(await readFile(path, 'utf8')).toMatch(/^\{"version":6\}\n/)
 })

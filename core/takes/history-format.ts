@@ -46,9 +46,20 @@ function readEpisodesAgain(lines: Stored[]): Stored[] {
   })
 }
 
+/** From format 6 on, older takes may be in segments. Their lines are gone by then, so each change carries its number. */
+function numberChanges(lines: Stored[]): Stored[] {
+  const counts = new Map<unknown, number>()
+  return lines.map((line) => {
+    const revision = counts.get(line.id) ?? 0
+    counts.set(line.id, revision + 1)
+    return revision > 0 ? { ...line, revision } : line
+  })
+}
+
 export const historyMigrations: Migrations<Stored[]> = [
   dropLateConfirmations,
   codeReasons,
   moveSizes,
   readEpisodesAgain,
+  numberChanges,
 ]

@@ -1,6 +1,6 @@
-import { join } from 'node:path'
 import type { Article } from '../../shared/model/article'
 import { conflict, offerSameTorrent, titleWithoutCounts } from '../../shared/model/identity'
+import { REMEMBERED_EPISODES, type Rule } from '../../shared/model/rule'
 import {
   type Delivery,
   type Holding,
@@ -12,18 +12,17 @@ import {
   type TakeView,
   takeSchema,
 } from '../../shared/model/take'
-import { showKey } from '../../shared/release/show-key'
+import { countsFor } from '../../shared/rules/episode-memory'
 import { describeReason } from '../../shared/rules/reason-words'
-import { addTo, groupBy } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
-import { isoOrNull, SECOND } from '../../shared/util/units'
+import { isoOrNull } from '../../shared/util/units'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
-import type { Stored } from '../platform/storage/format'
-import { Journal } from '../platform/storage/journal'
 import type { Storage } from '../platform/storage/json-file'
-import { historyMigrations } from './history-format'
 import { LEGAL_MOVES } from './moves'
+import { articleKeysOf, type Brief, KEY, ownDeliveryOf, showKeysOf, timeOf } from './stored/brief'
+import { type Sizes, TakeStore } from './stored/take-store'
+import type { Batch, TakeTable } from './stored/take-table'
 
 export type NewTake = Pick<
   Take,
@@ -34,69 +33,57 @@ export type NewTake = Pick<
 /** What may change in a take without a move to another status. */
 export type Changes = Partial<Omit<Take, 'id'>> & { status?: never }
 
-const AT_ONCE_MS = 5 * SECOND
-const NONE: readonly Take[] = []
-
-function isOpen({ status, dueAt }: Take): boolean {
-  return status === 'intended' || status === 'waiting' || (status === 'failed' && dueAt !== null)
-}
-
 /** Another client's record often lacks the hash, so the title has to do for whatever was published by then. */
 function wasHandledAs({ status, infoHash, createdAt }: Take, { torrent, published }: Article): boolean {
   return status === 'handled' && !conflict(infoHash, torrent?.infoHash) && (published ?? 0) <= createdAt
 }
 
-/** A release that only stood by for another, or that another client handled, is not something that was taken. */
-export function isWorthShowing({ status, attempts, dueAt, wasHeld = false }: Take): boolean {
-  return (
-    attempts > 0 || wasHeld || (status === 'waiting' ? dueAt !== null : status !== 'skipped' && status !== 'handled')
-  )
-}
-
-/** When it was last decided on, which is what History shows and sorts by. */
-export function timeOf({ decidedAt, updatedAt }: Take): number {
-  return decidedAt ?? updatedAt
-}
-
-/** An older take has only the time of its last change. If that came within moments, it keeps its place among its own. */
-export function byTime(a: Take, b: Take): number {
-  const orderOf = (take: Take): number =>
-    take.decidedAt === undefined && take.updatedAt - take.createdAt < AT_ONCE_MS ? take.createdAt : timeOf(take)
-  return orderOf(a) - orderOf(b)
-}
-
-/** Every take. Each line of its file is a new take or changes to one, and is on the disk before it counts. */
+/** Every take. Most stay on the disk, so ask for the few that are needed, by a key or by their briefs. */
 export class History {
-  readonly #journal: Journal
+  readonly #store: TakeStore
+  readonly #table: TakeTable
   readonly #events: Events
-  readonly #byId = new Map<string, Take>()
-  /** By article id, by info-hash and by title, which cannot be mistaken for one another in practice. */
-  readonly #byKey = new Map<string, Take[]>()
-  readonly #byRule = new Map<string | null, Take[]>()
-  readonly #open = new Set<Take>()
-  /** By the key of each name that its title gives the show. It is made when a rule first asks. */
-  #byShow: Map<string, Take[]> | null = null
   /** Each take's latest move that is still being written. The next move starts from its status. */
   readonly #moving = new Map<Take, { status: TakeStatus; written: Promise<void> }>()
 
-  constructor({ storage, events }: { storage: Storage; events: Events }) {
-    this.#journal = new Journal(storage, join(storage.configDir, 'rss', 'history.jsonl'), historyMigrations)
+  constructor({ storage, events }: { storage: Storage; events: Events }, sizes?: Sizes) {
+    this.#store = new TakeStore(storage, sizes)
+    this.#table = this.#store.table
     this.#events = events
-    this.#journal.load((lines) => [...groupBy(lines, ({ id }) => id).values()].flatMap((own) => this.#replay(own)))
   }
 
-  /** Oldest first. */
-  all(): Take[] {
-    return [...this.#byId.values()]
+  get size(): number {
+    return this.batches().reduce((sum, batch) => sum + batch.briefs().length, 0)
+  }
+
+  /** Oldest first. Only the takes whose briefs pass are read, and of those only the ones from the time `since` on. */
+  where(passes: (brief: Brief) => boolean, since = -Infinity): Take[] {
+    return this.#table
+      .batches(since)
+      .flatMap((batch) => this.takesFor(batch.briefs().filter((brief) => brief.time >= since && passes(brief))))
+  }
+
+  /** The whole history, oldest first, for going through it between other work. */
+  batches(): Batch[] {
+    return this.#table.batches()
+  }
+
+  takesFor(briefs: Brief[]): Take[] {
+    return briefs.flatMap(({ row }) => this.#table.at(row) ?? [])
+  }
+
+  /** For reading only. */
+  copyAt(row: number): Take | undefined {
+    return this.#table.copyAt(row)
   }
 
   /** The takes that are under way, waiting, or due for another try. */
   open(): Take[] {
-    return [...this.#open]
+    return [...this.#store.open]
   }
 
   find(id: string): Take | undefined {
-    return this.#byId.get(id)
+    return this.#table.find(id)
   }
 
   get(id: string): Take {
@@ -105,17 +92,42 @@ export class History {
     return take
   }
 
-  takesBy(ruleId: string): readonly Take[] {
-    return this.#byRule.get(ruleId) ?? NONE
+  /** Oldest first. */
+  briefsBy(ruleId: string): Brief[] {
+    return this.#table
+      .rowsOf(KEY.rule(ruleId))
+      .map((row) => this.#table.briefAt(row))
+      .filter((brief): brief is Brief => brief?.ruleId === ruleId)
+  }
+
+  /** Those from the time `since` on, oldest first. */
+  takesBy(ruleId: string, since: number): Take[] {
+    return this.takesFor(this.briefsBy(ruleId).filter(({ time }) => time >= since))
+  }
+
+  /** The rule's matches, oldest first. */
+  matchesOf(rule: Rule): Brief[] {
+    return this.briefsBy(rule.id).filter((brief) => countsFor(rule, brief))
+  }
+
+  lastMatchOf(rule: Rule): Take | undefined {
+    return this.takesFor(this.matchesOf(rule).slice(-1))[0]
+  }
+
+  /** The takes by which the rule remembers its latest episodes, oldest first. */
+  rememberedFor(rule: Rule): Take[] {
+    const withEpisodes = this.matchesOf(rule).filter(({ episodes }) => episodes > 0)
+    return this.takesFor(withEpisodes.slice(-REMEMBERED_EPISODES))
   }
 
   /** Oldest first. */
   takesOfShow(key: string): readonly Take[] {
-    if (!this.#byShow) {
-      this.#byShow = new Map()
-      for (const take of this.#byId.values()) this.#indexByShow(take)
-    }
-    return this.#byShow.get(key) ?? NONE
+    return this.#mayHave(KEY.show(key)).filter((take) => showKeysOf(take).includes(key))
+  }
+
+  /** Oldest first. */
+  withArticleId(articleId: string): readonly Take[] {
+    return this.#withKey(articleId).filter((take) => take.articleId === articleId)
   }
 
   holdingOf(take: Take): Holding | null {
@@ -123,13 +135,13 @@ export class History {
   }
 
   withHash(infoHash: string | null | undefined): readonly Take[] {
-    return (infoHash && this.#byKey.get(infoHash)) || NONE
+    return infoHash ? this.#withKey(infoHash) : []
   }
 
   takesOf(article: Article): Take[] {
-    if (this.#byKey.size === 0) return []
-    const own = this.#byKey.get(article.id) ?? NONE
-    const namesakes = this.#byKey.get(titleWithoutCounts(article.title)) ?? NONE
+    if (this.#table.isEmpty) return []
+    const own = this.#withKey(article.id)
+    const namesakes = this.#withKey(titleWithoutCounts(article.title))
     const byHash = this.withHash(article.torrent?.infoHash)
     if (own.length + namesakes.length + byHash.length === 0) return []
     const twins = namesakes.filter((take) => offerSameTorrent(take.article, article) || wasHandledAs(take, article))
@@ -154,9 +166,7 @@ export class History {
   }
 
   deliveryOf(take: Take): Delivery | null {
-    if (!isDownloaded(take)) return null
-    const { finishedAt, ending } = this.adderOf(take)
-    return finishedAt === null ? (ending ?? 'unfinished') : 'finished'
+    return isDownloaded(take) ? ownDeliveryOf(this.adderOf(take)) : null
   }
 
   view(take: Take): TakeView {
@@ -185,8 +195,7 @@ export class History {
     const now = Date.now()
     const infoHash = fields.article.torrent?.infoHash ?? null
     const take = takeSchema.parse({ id: newId(6), createdAt: now, updatedAt: now, infoHash, ...fields, decidedAt: now })
-    await this.#journal.append(take)
-    this.#insert(take)
+    await this.#store.add(take)
     this.#events.changed('history', 'articles', 'rules')
     return take
   }
@@ -216,14 +225,26 @@ export class History {
   }
 
   idle(): Promise<void> {
-    return this.#journal.idle()
+    return this.#store.idle()
+  }
+
+  compactIfDue(): void {
+    this.#store.compactIfDue()
+  }
+
+  /** Repairs any damage in the compacted takes. A backup leaves out their second copies, so this comes before one. */
+  check(): Promise<void> {
+    return this.#table.check()
+  }
+
+  /** Takes in all that another history has, and tells no listener. */
+  join(other: History): Promise<void> {
+    return this.#store.join(other.#store)
   }
 
   async #write(take: Take, changes: Partial<Take>): Promise<void> {
     const line = { ...changes, ...(changes.article && { article: takeSchema.shape.article.parse(changes.article) }) }
-    await this.#journal.append({ id: take.id, ...line })
-    if (line.episode && line.episode.show !== take.episode?.show) this.#byShow = null
-    this.#index(Object.assign(take, line))
+    await this.#store.change(take, line)
     this.#events.changed('history', 'articles', 'rules')
   }
 
@@ -233,42 +254,12 @@ export class History {
     return (take.status === 'duplicate' && this.withHash(take.infoHash).findLast(addsIt)) || take
   }
 
-  /** Makes a take from its lines, and gives those that do not read. One bad change does not cost the whole take. */
-  #replay(lines: Stored[]): Stored[] {
-    let take = takeSchema.safeParse(Object.assign({}, ...lines)).data
-    const unreadable: Stored[] = []
-    for (const line of take ? [] : lines) {
-      const changed = takeSchema.safeParse({ ...take, ...line }).data
-      if (changed) take = changed
-      else unreadable.push(line)
-    }
-    if (take) this.#insert(take)
-    return unreadable
+  #mayHave(key: string): Take[] {
+    const rows = this.#table.rowsOf(key)
+    return rows.length === 0 ? [] : rows.map((row) => this.#table.at(row)).filter((take) => take !== undefined)
   }
 
-  #insert(take: Take): void {
-    this.#byId.set(take.id, take)
-    addTo(this.#byRule, take.ruleId, take)
-    this.#indexByShow(take)
-    this.#index(take)
-  }
-
-  #indexByShow(take: Take): void {
-    if (!this.#byShow || !take.episode) return
-    for (const key of new Set([take.episode.show ?? '', ...take.episode.aliases].map(showKey)))
-      addTo(this.#byShow, key, take)
-  }
-
-  #index(take: Take): void {
-    for (const key of [
-      take.articleId,
-      take.infoHash,
-      take.article.torrent?.infoHash,
-      titleWithoutCounts(take.article.title),
-    ]) {
-      if (key && !this.#byKey.get(key)?.includes(take)) addTo(this.#byKey, key, take)
-    }
-    if (isOpen(take)) this.#open.add(take)
-    else this.#open.delete(take)
+  #withKey(key: string): Take[] {
+    return this.#mayHave(key).filter((take) => articleKeysOf(take).includes(key))
   }
 }

@@ -95,5 +95,5 @@ test('a refusal that comes before the confirmation stands, and nothing says "add
 test('an approval that comes before the confirmation leaves the take verified', async () => {
   const { core, isApproved } = await reportingAtOnce(REAL)
   expect(isApproved).toBe(true)
-  expect(core.weir.services.history.all()).toMatchObject([{ status: 'added', unverified: false }])
+  expect(core.weir.services.history.where(() => true)).toMatchObject([{ status: 'added', unverified: false }])
 })

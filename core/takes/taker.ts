@@ -74,12 +74,14 @@ export class Taker implements TransferWatcher {
 
   /** Writes into the history what a crash kept out of it: an add, a finish or a removal. Needs no network. */
   async recover(): Promise<void> {
-    const { history, log } = this.#with
+    const { history, log, transferStore } = this.#with
     for (const take of history.open()) {
       const transfer = this.#transferOf(take)
       if (transfer && (await this.#begin(take))) await this.#confirm(take, transfer)
     }
-    const added = history.all().filter(({ status }) => status === 'added')
+    const running = new Set(transferStore.all().flatMap(({ takeId }) => history.find(takeId) ?? []))
+    const unfinished = history.where(({ status, delivery }) => status === 'added' && delivery === 'unfinished')
+    const added = [...new Set([...unfinished, ...running])].filter(({ status }) => status === 'added')
     await Promise.all(added.map((take) => this.#catchUp(take))).catch((error) => log.alert(messageOf(error)))
   }
 

@@ -87,6 +87,8 @@ export const takeSchema = z.object({
     .optional(),
   /** It has been shown as waiting, so it stays in History when it loses to another release. */
   wasHeld: z.boolean().optional(),
+  /** How often it has been changed, by which a restore tells the later of two states. */
+  revision: z.int().optional(),
 })
 export type Take = z.infer<typeof takeSchema>
 

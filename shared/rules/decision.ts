@@ -1,5 +1,6 @@
 import type { Article } from '../model/article'
 import type { Reason } from '../model/reason'
+import type { Rule } from '../model/rule'
 import type { Place } from '../model/show'
 import type { Delivery, Take } from '../model/take'
 import type { Outcome } from '../model/verdict'
@@ -19,7 +20,9 @@ export interface Past extends TakeFacts {
   /** Takes of this article, or of its torrent through any other. */
   takesOf(article: Article): Take[]
   /** Oldest first. */
-  takesBy(ruleId: string): readonly Take[]
+  /** At least those from the time `since` on. */
+  takesBy(ruleId: string, since: number): readonly Take[]
+  lastMatchOf(rule: Rule): Take | undefined
   deliveryOf(take: Take): Delivery | null
   /** The same object for every name of one show. */
   factsOf(name: string): ShowFacts

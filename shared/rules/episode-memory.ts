@@ -19,7 +19,7 @@ export interface Memory extends Sighting {
 }
 
 /** Whether the take is a match of its rule's: added, under way, or told of by a rule that only notifies. */
-export function countsFor(rule: Rule, take: Take): boolean {
+export function countsFor(rule: Rule, take: Pick<Take, 'status'>): boolean {
   return isDownloaded(take) || take.status === 'intended' || (take.status === 'notified' && rule.notifyOnly)
 }
 
@@ -27,14 +27,17 @@ export function isSettled(take: Take): boolean {
   return take.status !== 'intended' && !take.unverified
 }
 
+/** The episodes that its rule remembers by a take that counts for it. */
+export function episodesLeftBy({ episode, holds, ending, finishedAt }: Take): Episode[] {
+  const isGone = ending === 'removed' && finishedAt === null
+  return episode && !isGone ? (holds ?? [episode]) : []
+}
+
 /** The latest episodes that a rule has taken itself, newest first. `takes` are its own, oldest first. */
 export function rememberedBy(rule: Rule, takes: readonly Take[]): { episode: Episode; take: Take | null }[] {
-  const own = takes.flatMap((take) => {
-    const isGone = take.ending === 'removed' && take.finishedAt === null
-    return take.episode && countsFor(rule, take) && !isGone
-      ? (take.holds ?? [take.episode]).map((episode) => ({ episode, take }))
-      : []
-  })
+  const own = takes.flatMap((take) =>
+    countsFor(rule, take) ? episodesLeftBy(take).map((episode) => ({ episode, take })) : [],
+  )
   const imported = rule.importedEpisodes.map((episode) => ({ episode, take: null }))
   return [...imported, ...own].slice(-REMEMBERED_EPISODES).reverse()
 }

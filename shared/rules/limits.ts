@@ -86,7 +86,10 @@ export class Limits {
     const { rule } = compiled
     const counts = (take: Take): boolean => countsAgainstLimits(take) || (rule.notifyOnly && take.status === 'notified')
     return remember(this.#days, compiled, () => {
-      const times = this.#past.takesBy(rule.id).filter(counts).map(timeTaken)
+      const times = this.#past
+        .takesBy(rule.id, this.#now - DAY)
+        .filter(counts)
+        .map(timeTaken)
       return { taken: times.filter((at) => isWithin(DAY, at, this.#now)).sort((a, b) => a - b), queued: [] }
     })
   }

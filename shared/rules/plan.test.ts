@@ -6,6 +6,7 @@ import { remember } from '../util/collections'
 import { DAY, HOUR, MIB } from '../util/units'
 import { compileRule } from './compile'
 import { episodeFor, failedConditions } from './conditions'
+import { countsFor } from './episode-memory'
 import { plan } from './plan'
 import { describeReason } from './reason-words'
 import { KnownShows } from './shows/known-shows'
@@ -60,6 +61,7 @@ function decide({ rules = [{}], articles = [E1], takes = [], byHand = false }) {
       ),
     takesOf: ({ id, torrent }) =>
       all.filter((take) => take.articleId === id || (take.infoHash && take.infoHash === torrent?.infoHash)),
+    lastMatchOf: (rule) => all.findLast((take) => take.ruleId === rule.id && countsFor(rule, take)),
     takesBy: (id) => all.filter(({ ruleId }) => ruleId === id),
     deliveryOf: ({ delivery = 'unfinished' }) => delivery,
   }

@@ -20,7 +20,7 @@ import {
 } from './decision'
 import { isPack, isRegular } from './episode'
 import { EpisodeJudge, type Subject } from './episode-judge'
-import { countsFor, isSettled } from './episode-memory'
+import { isSettled } from './episode-memory'
 import { Limits, orderOfTurns, whyNotFree } from './limits'
 import { ruleOnPack } from './shows/pack-gaps'
 import { namePlace } from './shows/place'
@@ -266,7 +266,7 @@ class Planner {
   #lastMatchOf(compiled: CompiledRule): { date: number; settled: boolean } | null {
     return remember(this.#lastMatches, compiled, () => {
       const { rule } = compiled
-      const last = this.#past.takesBy(rule.id).findLast((take) => countsFor(rule, take))
+      const last = this.#past.lastMatchOf(rule)
       const imported = rule.importedMatchAt === null ? null : { date: rule.importedMatchAt, settled: true }
       return last ? { date: last.article.date, settled: isSettled(last) } : imported
     })

@@ -4,7 +4,8 @@ import { describeTerms } from '../../../shared/model/article-words'
 import { releaseOf } from '../../../shared/rules/conditions'
 import { episodeOf, nameEpisode } from '../../../shared/rules/episode'
 import type { Line } from '../../articles/episode-groups'
-import { type History, isWorthShowing } from '../../takes/history'
+import type { History } from '../../takes/history'
+import { isWorthShowing } from '../../takes/stored/brief'
 
 type Fate = Pick<ArticleRow, 'takeStatus' | 'delivery' | 'addedHash'>
 

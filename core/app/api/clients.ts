@@ -35,9 +35,8 @@ export function clientHandlers(services: Services): Area<'clients'> {
 
   /** Tries again the takes that waited for this client, or were given up for want of it or its password. */
   async function retryTakes(name: string): Promise<void> {
-    for (const take of history.all()) {
-      if (take.placement.client === name && retriesWithClient(take))
-        await history.update(take, { dueAt: Date.now(), failingSince: null })
+    for (const take of history.where(({ client, status }) => client === name && status === 'failed')) {
+      if (retriesWithClient(take)) await history.update(take, { dueAt: Date.now(), failingSince: null })
     }
     runner.review()
   }
@@ -48,8 +47,7 @@ export function clientHandlers(services: Services): Area<'clients'> {
       settings.current.defaultClient === from && settings.set({ defaultClient: client }),
       rules.renameClient(from, client),
       ...history
-        .all()
-        .filter(({ placement }) => placement.client === from)
+        .where((brief) => brief.client === from)
         .map((take) => history.update(take, { placement: { ...take.placement, client } })),
     ])
   }

@@ -1,9 +1,16 @@
 import { check } from '../../../shared/api/contract'
-import { type Episode, type Rule, type RuleDraft, type RuleView, ruleDraftSchema } from '../../../shared/model/rule'
+import {
+  type Episode,
+  REMEMBERED_EPISODES,
+  type Rule,
+  type RuleDraft,
+  type RuleView,
+  ruleDraftSchema,
+} from '../../../shared/model/rule'
 import { episodeKey, nameEpisode } from '../../../shared/rules/episode'
-import { countsFor, rememberedBy } from '../../../shared/rules/episode-memory'
+import { rememberedBy } from '../../../shared/rules/episode-memory'
 import { InputError } from '../../../shared/util/errors'
-import { timeOf } from '../../takes/history'
+import { timeOf } from '../../takes/stored/brief'
 import type { Services } from '../parts'
 import type { Area } from './area'
 
@@ -28,14 +35,15 @@ export function ruleHandlers({
   undo,
 }: Services): Area<'rules'> {
   function view(rule: Rule): RuleView {
-    const takes = history.takesBy(rule.id)
-    const last = takes.findLast((take) => countsFor(rule, take))
+    const matches = history.matchesOf(rule)
+    const [last] = history.takesFor(matches.slice(-1))
+    const remembered = matches.reduce((sum, { episodes }) => sum + episodes, rule.importedEpisodes.length)
     return {
       id: rule.id,
       ...ruleDraftSchema.parse(rule),
       problem: rules.problemOf(rule),
       lastMatch: last ? { title: last.article.title, time: new Date(timeOf(last)).toISOString() } : null,
-      remembered: rememberedBy(rule, takes).length,
+      remembered: Math.min(remembered, REMEMBERED_EPISODES),
     }
   }
 
@@ -82,13 +90,14 @@ export function ruleHandlers({
     },
     'rules.settled': () => showUpkeep.idle().then(() => runner.settled()),
     'rules.episodes'({ id }) {
-      const memories = rememberedBy(rules.get(id), history.takesBy(id))
+      const rule = rules.get(id)
+      const memories = rememberedBy(rule, history.rememberedFor(rule))
       const labels = new Map(memories.map(({ episode }) => [keyOf(episode), labelOf(episode)]))
       return Array.from(labels, ([key, label]) => ({ key, label }))
     },
     async 'rules.forget'({ id, key }) {
       const rule = rules.get(id)
-      const memories = rememberedBy(rule, history.takesBy(id)).filter(({ episode }) => keyOf(episode) === key)
+      const memories = rememberedBy(rule, history.rememberedFor(rule)).filter(({ episode }) => keyOf(episode) === key)
       if (memories.length === 0) throw new InputError(`“${rule.name}” does not remember ${key}`)
       for (const { take } of memories) if (take) await history.update(take, { episode: null })
       await rules.edit(id, { importedEpisodes: rule.importedEpisodes.filter((episode) => keyOf(episode) !== key) })

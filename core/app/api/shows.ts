@@ -163,7 +163,7 @@ export function showHandlers(services: Services): Area<'shows'> {
       const show = trackedShows.get(id)
       const { rule } = show.compiled
       await searcher.keep([articleId])
-      const earlier = history.all().findLast((take) => (take.articleId ?? take.id) === articleId)
+      const earlier = history.withArticleId(articleId).at(-1) ?? history.find(articleId)
       const article = articles.find(articleId) ?? (earlier ? articleOf(earlier) : articles.get(articleId))
       const placement = placeByRule(settings.current, rule, article, feeds.find(feedIdOf(articleId))?.name ?? '')
       const part = services.transfers.isFollowed(placement) ? await episodeChoices.gapsIn(show, article) : undefined

@@ -1,9 +1,5 @@
-import type { Take } from '../../../shared/model/take'
-import { DELIVERY_LABELS } from '../../../shared/model/take-words'
 import { nameEpisode } from '../../../shared/rules/episode'
-import { parseFilter } from '../../../shared/rules/words'
-import { foldForFilter } from '../../../shared/util/fold'
-import { byTime, isWorthShowing } from '../../takes/history'
+import { pageOfHistory } from '../../takes/history-page'
 import { place, placeByRule } from '../../takes/placement'
 import type { Services } from '../parts'
 import type { Area } from './area'
@@ -60,29 +56,7 @@ export function transferHandlers({
     },
     'offers.close': ({ id }) => manualAdds.close(id),
 
-    'history.page'({ filter, offset, limit }) {
-      const wanted = parseFilter(filter)
-      const matches = (take: Take): boolean => {
-        const delivery = history.deliveryOf(take)
-        const words = [
-          take.article.title,
-          take.ruleName,
-          take.feedName,
-          take.status,
-          delivery && DELIVERY_LABELS[delivery],
-        ]
-        return wanted?.test(foldForFilter(words.join(' '))) ?? true
-      }
-      const takes = history
-        .all()
-        .filter((take) => isWorthShowing(take) && matches(take))
-        .sort(byTime)
-        .reverse()
-      return {
-        total: takes.length,
-        rows: takes.slice(offset, limit && offset + limit).map((take) => history.view(take)),
-      }
-    },
+    'history.page': (asked) => pageOfHistory(history, asked),
     async 'history.again'({ id }) {
       const take = history.get(id)
       const rule = rules.find(take.ruleId)

@@ -40,6 +40,7 @@ export async function carryOver(present: Services, backed: Services): Promise<vo
   const [from, into] = [present.storage.configDir, backed.storage.configDir]
   for (const { id } of backed.feeds.all)
     if (present.feeds.find(id)) await joinArticles(id, present.articles, backed.articles)
+  await backed.history.join(present.history)
   await backed.flush()
 
   for (const { infoHash, takeId } of backed.transferStore.all())
@@ -50,7 +51,7 @@ export async function carryOver(present: Services, backed: Services): Promise<vo
   for (const path of stateFilesIn(from)) {
     const [own, target] = [join(from, path), join(into, path)]
     const isKept = KEPT.test(path)
-    if (!isKept && !path.endsWith('.jsonl')) continue
+    if (!isKept && (!path.endsWith('.jsonl') || path.startsWith('rss/history'))) continue
     await mkdir(dirname(target), { recursive: true })
     await rm(backupPath(target), { force: true })
     if (isKept) await copyFile(own, target)

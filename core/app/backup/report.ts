@@ -32,7 +32,7 @@ export function reportOn(backed: Services, present: Services, createdAt: number)
     articles: backed.feeds.all.reduce((sum, { id }) => sum + backed.articles.of(id).articles.length, 0),
     rules: backed.rules.all.length,
     clients: backed.clientStore.all.length,
-    history: backed.history.all().length,
+    history: backed.history.size,
     transfers: backed.transferStore.all().length,
     lostFeeds: lostFrom(present.feeds.all, backed.feeds.all),
     lostRules: lostFrom(present.rules.all, backed.rules.all),

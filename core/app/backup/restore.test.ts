@@ -1,16 +1,4 @@
-import {
-  appendFile,
-  chmod,
-  lstat,
-  mkdir,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  symlink,
-  writeFile,
-} from 'node:fs/promises'
+import { appendFile, chmod, lstat, mkdir, readdir, rename, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
@@ -59,19 +47,18 @@ test('articles that were lost return, beside those that came since', async () =>
 
 test('a take that was open in the backup is not carried out again when the VPN is kept', async () => {
   const { core, at, save, restore } = await start()
-  const [{ id, infoHash }] = core.weir.services.history.all()
+  const [{ id, infoHash }] = core.weir.services.history.where(() => true)
   const note = (line) => appendFile(at('rss', 'history.jsonl'), `${JSON.stringify({ id, ...line })}\n`)
   await core.call('transfers.remove', { infoHash, deleteFiles: false })
   await note({ status: 'intended' })
   await save()
   await note({ status: 'added', updatedAt: 1 })
   await core.call('settings.set', { changes: { networkInterface: 'tun9' } })
-  const history = await readFile(at('rss', 'history.jsonl'), 'utf8')
+  await core.restart()
+  const history = await core.call('history.page', {})
+  expect(history.rows).toMatchObject([{ status: 'added' }])
   await restore()
-  expect([await names(core, 'transfers.list'), await readFile(at('rss', 'history.jsonl'), 'utf8')]).toEqual([
-    [],
-    history,
-  ])
+  expect([await names(core, 'transfers.list'), await core.call('history.page', {})]).toEqual([[], history])
 })
 
 test('a job that was done after the backup does not return once its queue has forgotten it', async () => {

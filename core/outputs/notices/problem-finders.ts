@@ -77,12 +77,8 @@ async function inTransfers(watched: Watched): Promise<Problem[]> {
 
 /** Takes that fail for one reason are one problem. */
 function inTakes({ history }: Watched): Problem[] {
-  const failed = history
-    .all()
-    .filter(
-      ({ status, dueAt, updatedAt }) =>
-        status === 'failed' && (dueAt !== null || Date.now() - updatedAt < GIVEN_UP_LISTED_MS),
-    )
+  const since = Date.now() - GIVEN_UP_LISTED_MS
+  const failed = history.where(({ status, isOpen, updatedAt }) => status === 'failed' && (isOpen || updatedAt > since))
   return Array.from(groupBy(failed, ({ reason }) => describeReason(reason))).flatMap(([detail, [first, ...others]]) => {
     if (!first) return []
     const name = others.length > 0 ? plural(others.length + 1, 'download') : first.article.title

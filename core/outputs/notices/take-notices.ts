@@ -1,5 +1,5 @@
 import { dirname, join, sep } from 'node:path'
-import * as z from 'zod'
+import { setImmediate } from 'node:timers/promises'
 import { type NoticeEvent, noticeSchema, type SentNotice } from '../../../shared/model/notice'
 import type { Take } from '../../../shared/model/take'
 import { describeReason } from '../../../shared/rules/reason-words'
@@ -7,11 +7,11 @@ import { remember } from '../../../shared/util/collections'
 import { MINUTE } from '../../../shared/util/units'
 import type { TransferStore } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
-import { Journal } from '../../platform/storage/journal'
 import type { Storage } from '../../platform/storage/json-file'
 import type { History } from '../../takes/history'
 import type { Library } from '../library/library'
 import { keysOfTake } from './feed-keys'
+import { Marks } from './marks'
 import { plainText } from './messages'
 
 /** How long a finish waits for the library, which may be copying to another disk. */
@@ -32,8 +32,6 @@ export interface News {
 }
 
 type Happening = [id: string, event: NoticeEvent]
-
-const lineSchema = z.object({ ids: z.array(z.string()) })
 
 /** What a take's state shows to have happened. A run of failures is told at its start, and when it is given up. */
 function happeningsOf({ id, status, finishedAt, failingSince, dueAt }: Take): Happening[] {
@@ -65,23 +63,13 @@ function commonPath([first, ...others]: string[]): string | null {
  */
 export class TakeNotices {
   readonly #with: Needs
-  readonly #journal: Journal
-  readonly #marked = new Set<string>()
+  readonly #marks: Marks
   /** Since when each finish has been waiting for the library. */
   readonly #heldSince = new Map<string, number>()
-  #hasMarks = false
 
   constructor(needs: Needs) {
     this.#with = needs
-    this.#journal = new Journal(needs.storage, join(needs.storage.configDir, 'notices', 'marks.jsonl'))
-    this.#journal.load((lines) =>
-      lines.filter((stored) => {
-        const line = lineSchema.safeParse(stored).data
-        for (const id of line?.ids ?? []) this.#marked.add(id)
-        this.#hasMarks ||= line !== undefined
-        return !line
-      }),
-    )
+    this.#marks = new Marks(needs.storage)
   }
 
   /** Whether the last `handOver` kept a finish back. */
@@ -94,20 +82,33 @@ export class TakeNotices {
    * If `isPatient`, a finish is kept back while the library sorts its files.
    */
   async handOver(queue: ((news: News[]) => Promise<void>) | null, isPatient: boolean): Promise<void> {
-    const unmarked = this.#with.history
-      .all()
-      .flatMap((take) => happeningsOf(take).flatMap((one) => (this.#marked.has(one[0]) ? [] : { take, one })))
-    const mayHold = isPatient && this.#hasMarks && queue !== null
+    const tells = !this.#marks.isNew && queue !== null
+    const { unmarked, digests } = await this.#findUnmarked()
+    const mayHold = isPatient && tells
     const held = new Set(unmarked.flatMap(({ take, one }) => (mayHold && this.#awaitsLibrary(take, one) ? one[0] : [])))
     for (const id of this.#heldSince.keys()) if (!held.has(id)) this.#heldSince.delete(id)
     const fresh = unmarked.filter(({ one }) => !held.has(one[0]))
-    if (this.#hasMarks && fresh.length === 0) return
-    if (this.#hasMarks && queue)
+    const cleared = held.size > 0 ? [] : digests
+    if (!this.#marks.isNew && fresh.length + cleared.length === 0) return this.#marks.compactIfDue()
+    if (tells && fresh.length > 0)
       await queue(fresh.map(({ take, one }) => ({ notice: this.#noticeOf(take, one), ownKeys: keysOfTake(take) })))
-    const ids = fresh.map(({ one }) => one[0])
-    await this.#journal.append({ ids })
-    for (const id of ids) this.#marked.add(id)
-    this.#hasMarks = true
+    await this.#marks.add([...fresh.map(({ one }) => one[0]), ...cleared])
+  }
+
+  /** A segment of the history is read once. Its digest is then marked, and only its takes that change are looked at. */
+  async #findUnmarked(): Promise<{ unmarked: { take: Take; one: Happening }[]; digests: string[] }> {
+    const unmarked: { take: Take; one: Happening }[] = []
+    const digests: string[] = []
+    for (const batch of this.#with.history.batches()) {
+      const { digest } = batch
+      const isMarked = digest !== null && this.#marks.has(digest)
+      for (const take of isMarked ? batch.unfolded() : batch.copies())
+        for (const one of happeningsOf(take)) if (!this.#marks.has(one[0])) unmarked.push({ take: { ...take }, one })
+      if (digest === null || isMarked) continue
+      digests.push(digest)
+      await setImmediate()
+    }
+    return { unmarked, digests }
   }
 
   #awaitsLibrary(take: Take, [id, event]: Happening): boolean {

@@ -1,6 +1,7 @@
 import { mkdir, open } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { writeFileSync } from 'atomically'
+import { setImmediate } from 'node:timers/promises'
+import { writeFile, writeFileSync } from 'atomically'
 import { WeirError } from '../../../shared/util/errors'
 import { plural } from '../../../shared/util/units'
 import { Serial } from '../serial'
@@ -107,6 +108,23 @@ export class Journal {
     } catch (error) {
       throw new WeirError(`Cannot save ${this.#path}: ${diskCause(error)}`)
     }
+  }
+
+  /**
+   * Puts fewer records in place of all that were appended so far. They are asked for once those appends have resolved.
+   * The mirror goes first, so after a crash between the two the longer file is read, and nothing seems damaged.
+   */
+  replace(records: () => object[]): Promise<void> {
+    if (this.#storage.readOnly) return Promise.resolve()
+    return this.#writes.run(async () => {
+      await setImmediate()
+      const whole = this.#header + records().map(toLine).join('')
+      try {
+        for (const path of [backupPath(this.#path), this.#path]) await writeFile(path, whole, PRIVATE)
+      } catch (error) {
+        throw new WeirError(`Cannot save ${this.#path}: ${diskCause(error)}`)
+      }
+    })
   }
 
   idle(): Promise<void> {

@@ -4,14 +4,13 @@ import { takesOnce } from '../../../shared/model/rule'
 import type { Take } from '../../../shared/model/take'
 import { showKey } from '../../../shared/release/show-key'
 import type { CompiledRule } from '../../../shared/rules/compile'
-import { isRegular } from '../../../shared/rules/episode'
-import { countsFor } from '../../../shared/rules/episode-memory'
 import { Standing } from '../../../shared/rules/shows/standing'
 import { addTo } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
 import { MINUTE } from '../../../shared/util/units'
 import { digest } from '../../platform/ids'
 import type { History } from '../../takes/history'
+import type { Brief } from '../../takes/stored/brief'
 import { type FeedArticles, groupByFeed } from '../feed-articles'
 import type { Matcher } from '../matcher'
 import type { Planning } from '../planning'
@@ -55,10 +54,10 @@ export class TrackedShows {
   all(): Tracked[] {
     const { rules, history, showStore } = this.#with
     const known = showStore.open()
-    const lastTakes = new Map<string, { take: Take; compiled: CompiledRule }>()
+    const lastTakes = new Map<string, { take: Brief; compiled: CompiledRule }>()
     for (const rule of rules.all.filter((one) => takesOnce(one) && !one.follow && !one.notifyOnly)) {
-      for (const take of history.takesBy(rule.id)) {
-        const name = take.episode && isRegular(take.episode) && countsFor(rule, take) && take.episode.show
+      for (const take of history.matchesOf(rule)) {
+        const name = take.show
         if (name && take.createdAt >= (lastTakes.get(name)?.take.createdAt ?? 0))
           lastTakes.set(name, { take, compiled: rules.compiled(rule) })
       }
