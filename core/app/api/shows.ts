@@ -2,7 +2,6 @@ import { feedIdOf } from '../../../shared/model/article'
 import type { ShowSearch, ShowView } from '../../../shared/model/show-view'
 import { showKey } from '../../../shared/release/show-key'
 import { isPack } from '../../../shared/rules/episode'
-import { questionOf } from '../../../shared/rules/shows/show-words'
 import { InputError, WeirError } from '../../../shared/util/errors'
 import { articleOf } from '../../rules/planning'
 import { summarise } from '../../rules/runner'
@@ -48,9 +47,7 @@ export function showHandlers(services: Services): Area<'shows'> {
     'shows.list': ({ followedOnly, latest }) =>
       showViews.of(followedOnly ? trackedShows.followed() : trackedShows.all(), latest),
     async 'shows.needingYou'() {
-      // A show that is not followed needs the user only for a question.
-      const isAsking = history.open().some(({ reason }) => questionOf(reason))
-      const shows = isAsking ? trackedShows.all() : trackedShows.followed()
+      const shows = trackedShows.mayNeedUser()
       return { count: shows.length && (await showViews.of(shows, 0)).filter(({ needsYou }) => needsYou).length }
     },
     'shows.get': ({ id }) => view(trackedShows.get(id)),

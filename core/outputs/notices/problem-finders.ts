@@ -121,10 +121,8 @@ function inShow({ id, name, status, needsYou, isFollowed, questions, episodes }:
   return found.length > 0 ? found : [{ code: 'episode-stuck', subjectId: id, name, detail: status }]
 }
 
-async function inShows({ trackedShows, showViews, history }: Watched): Promise<Problem[]> {
-  // Only a followed show can miss an episode, but any can have a question.
-  const isAsking = history.open().some(({ reason }) => reason?.code.startsWith('doubtful-'))
-  const shows = isAsking ? trackedShows.all() : trackedShows.followed()
+async function inShows({ trackedShows, showViews }: Watched): Promise<Problem[]> {
+  const shows = trackedShows.mayNeedUser()
   return shows.length > 0 ? (await showViews.of(shows)).flatMap(inShow) : []
 }
 

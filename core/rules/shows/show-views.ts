@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Article } from '../../../shared/model/article'
 import { because } from '../../../shared/model/reason'
 import type { Place } from '../../../shared/model/show'
@@ -27,6 +28,8 @@ import type { RuleStore } from '../rule-store'
 import type { Tracked, TrackedShows } from './tracked-shows'
 
 const MAX_RELEASES = 100
+/** A show's view reads all its takes, so a long list is made a few at a time, between other work. */
+const SHOWS_AT_ONCE = 5
 
 /** What the views say of the searches for missing episodes. */
 export interface Searches {
@@ -83,9 +86,15 @@ export class ShowViews {
   async of(shows: Tracked[], latest = Number.POSITIVE_INFINITY): Promise<ShowView[]> {
     const { trackedShows, history } = this.#with
     const found = shows.flatMap(({ id }) => this.#searches.foundFor(id))
-    const standings = await trackedShows.standingsOf(shows, { found })
-    const asking = history.open().filter(({ reason }) => questionOf(reason))
-    return shows.map((show, at) => this.#view(show, standings[at] as Standing, asking, latest))
+    const views: ShowView[] = []
+    while (views.length < shows.length) {
+      if (views.length > 0) await setImmediate()
+      const some = shows.slice(views.length, views.length + SHOWS_AT_ONCE)
+      const standings = await trackedShows.standingsOf(some, { found, isList: shows.length > 1 })
+      const asking = history.open().filter(({ reason }) => questionOf(reason))
+      views.push(...some.map((show, at) => this.#view(show, standings[at] as Standing, asking, latest)))
+    }
+    return views
   }
 
   async episode(show: Tracked, place: Place): Promise<EpisodeDetails> {

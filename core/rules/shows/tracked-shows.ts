@@ -4,6 +4,7 @@ import { takesOnce } from '../../../shared/model/rule'
 import type { Take } from '../../../shared/model/take'
 import { showKey } from '../../../shared/release/show-key'
 import type { CompiledRule } from '../../../shared/rules/compile'
+import { questionOf } from '../../../shared/rules/shows/show-words'
 import { Standing } from '../../../shared/rules/shows/standing'
 import { addTo } from '../../../shared/util/collections'
 import { WeirError } from '../../../shared/util/errors'
@@ -74,6 +75,15 @@ export class TrackedShows {
     return [...followed, ...others]
   }
 
+  /** Only a followed show can miss an episode. Any other needs the user only for a question of its rule's. */
+  mayNeedUser(): Tracked[] {
+    const asking = new Set(
+      this.#with.history.open().flatMap(({ reason, ruleId }) => (questionOf(reason) ? ruleId : [])),
+    )
+    if (asking.size === 0) return this.followed()
+    return this.all().filter(({ compiled: { rule } }) => rule.follow || asking.has(rule.id))
+  }
+
   get(id: string): Tracked {
     const found = this.followed().find((one) => one.id === id) ?? this.all().find((one) => one.id === id)
     if (!found) throw new WeirError('That show is no longer there')
@@ -105,7 +115,10 @@ export class TrackedShows {
    * A followed show stands by all that its rule's feeds hold of it, and by `found`. Another show's stored articles are
    * looked for only `inFull`.
    */
-  async standingsOf(shows: Tracked[], { inFull = false, found = [] as FeedArticles[] } = {}): Promise<Standing[]> {
+  async standingsOf(
+    shows: Tracked[],
+    { inFull = false, isList = shows.length > 1, found = [] as FeedArticles[] } = {},
+  ): Promise<Standing[]> {
     const { planning, matcher } = this.#with
     const study = planning.newStudy()
     const names = new Map<CompiledRule, string[]>()
@@ -117,7 +130,7 @@ export class TrackedShows {
       study.find(name, matcher.readBy(compiled.rule, read))
       addTo(names, compiled, name)
     }
-    const past = await planning.pastOf(names, study, shows.length > 1 ? LIST_LOOK_AGE_MS : 0)
+    const past = await planning.pastOf(names, study, isList ? LIST_LOOK_AGE_MS : 0)
     return shows.map(({ name, compiled }) => new Standing(compiled, study.factsOf(name), past))
   }
 
