@@ -23,6 +23,7 @@ electronFuses:
   grantFileProtocolExtraPrivileges: false
   resetAdHocDarwinSignature: true
 
+# For Linux and macOS. On Windows, assets/installer.nsh registers magnets.
 protocols:
   - name: Magnet link
     schemes: [magnet]
@@ -36,6 +37,8 @@ linux:
   target: [AppImage, deb]
   # `weir` is the command's name.
   executableName: weir-desktop
+  # Names the desktop entry after `desktopName` in package.json, which is where Electron looks for it.
+  syncDesktopName: true
   category: Network;FileTransfer;P2P
   synopsis: A torrent client built around RSS
   maintainer: The Weir contributors
@@ -44,9 +47,12 @@ mac:
     - target: dmg
       arch: [x64, arm64]
   category: public.app-category.utilities
+  # The oldest that Electron runs on.
+  minimumSystemVersion: "13.0"
 win:
   target: nsis
 nsis:
   # File associations need an installation for all users.
   perMachine: true
   oneClick: false
+  include: assets/installer.nsh

@@ -62,6 +62,26 @@ test('core keeps dying: Weir gives up and says so', async ({ launch }) => {
 test.describe('signals', () => {
   test.skip(process.platform === 'win32', 'Windows has none')
 
+  test('core is frozen: quitting ends it at a deadline, and what was saved opens', async ({ profile, launch }) => {
+    const { app, page } = await launch()
+    await callerOf(page)('rules.add', { rule: { name: 'Amber', mustContain: 'amber' } })
+    const core = await pidOf(app, CORE)
+    const exit = once(app.process(), 'exit')
+    process.kill(core, 'SIGSTOP')
+    try {
+      await app.evaluate(({ app }) => {
+        // Asking again changes nothing.
+        app.once('will-quit', () => setImmediate(() => app.quit()))
+        app.quit()
+      })
+      expect(await exit).toEqual([1, null])
+      await until(() => !isAlive(core), 'core to end')
+    } finally {
+      if (isAlive(core)) process.kill(core, 'SIGKILL')
+    }
+    expect(await profile.json('rule', 'list')).toMatchObject([{ name: 'Amber' }])
+  })
+
   test('core is frozen: the menus still answer, and a waiting call fails when it dies', async ({ launch }) => {
     const launched = await launch()
     const { app, page } = launched

@@ -97,3 +97,23 @@ test('a damaged file is restored, and the window says so until dismissed', async
   await button(page, 'Dismiss').click()
   await expect(page.getByRole('alert')).toHaveCount(0)
 })
+
+test('a copy that no installer has announced gets a desktop entry when it is to open magnets', async ({
+  profile,
+  launch,
+}) => {
+  test.skip(process.platform !== 'linux', 'Elsewhere the handler is the system’s, outside the throwaway profile')
+  const { page, app } = await launch()
+  const dataDir = join(profile.dir, 'data')
+  await app.evaluate(({ app }, dataDir) => {
+    Object.assign(process.env, { XDG_DATA_HOME: dataDir, XDG_DATA_DIRS: `${dataDir}-system` })
+    // The last step belongs to a desktop, and the tests have none.
+    app.setAsDefaultProtocolClient = () => true
+  }, dataDir)
+  await callerOf(page)('desktop.handleMagnets', {})
+  const name = await app.evaluate(() => process.env.CHROME_DESKTOP ?? '')
+  const entry = await readFile(join(dataDir, 'applications', name), 'utf8')
+  expect(entry).toContain(`"--config-dir=${profile.configDir}" %U`)
+  expect(entry).toContain('x-scheme-handler/magnet')
+  expect(existsSync(/^Icon=(.*)/m.exec(entry)[1])).toBe(true)
+})

@@ -50,7 +50,7 @@ export class CoreLink {
   }
 
   end(): Promise<void> {
-    if (!this.#hasExited) kill(this.#process)
+    if (!this.#hasExited) for (const child of [this.#process, ...this.#engines.values()]) kill(child)
     return this.ended
   }
 

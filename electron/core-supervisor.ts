@@ -16,6 +16,7 @@ export class CoreSupervisor implements Api {
   /** Calls wait on this while core starts, and fail with its reason if core cannot. */
   #link: Promise<CoreLink> | null = null
   #starting: CoreLink | null = null
+  #latest: CoreLink | null = null
   #deaths: number[] = []
   #isClosing = false
 
@@ -41,11 +42,18 @@ export class CoreSupervisor implements Api {
     await link?.channel.call('close', null).finally(() => link.end())
   }
 
+  /** Ends core and its engines at once, without waiting for them. */
+  kill(): void {
+    this.#isClosing = true
+    void this.#latest?.end()
+  }
+
   async #start(): Promise<CoreLink> {
     if (this.#isClosing) throw new WeirError('Weir is closing')
     const link = new CoreLink((event) => this.#emit(event))
     const setup = { configDir: this.#configDir, bundleDir, downloadsDir: downloadsDir(), appPid: process.pid }
     this.#starting = link
+    this.#latest = link
     try {
       await link.channel.call('open', setup).finally(() => (this.#starting = null))
     } catch (error) {

@@ -5,8 +5,8 @@ import type { Handlers } from '../shared/api/contract'
 import type { desktopCalls } from '../shared/api/desktop'
 import { WeirError } from '../shared/util/errors'
 import { isWebLink } from '../shared/util/magnet'
-import { launchArguments } from './login-item'
 import { enableCommands } from './menu'
+import { handleMagnets } from './system/magnet-handler'
 
 /** What waits for the window, which may not be open yet. */
 export interface Mail {
@@ -14,7 +14,12 @@ export interface Mail {
   alerts: string[]
 }
 
-export function desktopHandlers({ call }: Api, window: () => BrowserWindow, mail: Mail): Handlers<typeof desktopCalls> {
+export function desktopHandlers(
+  { call }: Api,
+  window: () => BrowserWindow,
+  mail: Mail,
+  configDir: string,
+): Handlers<typeof desktopCalls> {
   return {
     async 'desktop.pickFolder'({ title }) {
       return (
@@ -46,7 +51,7 @@ export function desktopHandlers({ call }: Api, window: () => BrowserWindow, mail
     'desktop.copy': ({ text }) => clipboard.writeText(text),
     'desktop.enableCommands': ({ ids, ticked }) => enableCommands(ids, ticked),
     'desktop.collect': () => ({ sources: mail.sources.splice(0), alerts: mail.alerts.splice(0) }),
-    'desktop.handleMagnets': () => app.setAsDefaultProtocolClient('magnet', process.execPath, launchArguments()),
+    'desktop.handleMagnets': () => handleMagnets(configDir),
     'desktop.quit': () => app.quit(),
   }
 }

@@ -6,22 +6,29 @@ import { implement } from '../shared/api/contract'
 import { desktopCalls } from '../shared/api/desktop'
 import { toReply } from '../shared/api/reply'
 import type { Settings } from '../shared/model/settings'
-import { messageOf } from '../shared/util/errors'
+import { messageOf, WeirError } from '../shared/util/errors'
+import { SECOND } from '../shared/util/units'
 import { CoreSupervisor } from './core-supervisor'
 import { desktopHandlers, type Mail } from './desktop-handlers'
-import { setStartAtLogin } from './login-item'
 import { MainWindow } from './main-window'
 import { installMenu } from './menu'
 import { Notifier } from './notifier'
 import { PAGE_URL, servePage } from './page'
+import { setStartAtLogin } from './system/login-item'
 import { createTray } from './tray'
+
+/** Well above the five seconds that the engine gets to quit. */
+const CLOSE_DEADLINE_MS = 15 * SECOND
 
 /** Joins the core to the window, the menu, the tray and the notifications. */
 export class Desktop {
   readonly #configDir: string
   readonly #core: CoreSupervisor
   readonly #mail: Mail = { sources: [], alerts: [] }
-  readonly #notifier = new Notifier(() => this.show())
+  readonly #notifier = new Notifier(process.platform, {
+    onClick: () => this.show(),
+    onRefused: (message) => this.#alert(message),
+  })
   readonly #window = new MainWindow((window) => {
     this.#savingBounds = this.#core.call('settings.set', { changes: { window } }).catch(() => {})
   })
@@ -66,10 +73,19 @@ export class Desktop {
     this.#window.send({ type: 'mail' })
   }
 
-  async close(): Promise<void> {
+  /** A core that hangs is ended at a deadline. Like a crash, that leaves every stored file whole. */
+  close(): Promise<void> {
     this.#tray?.destroy()
-    await this.#savingBounds
-    await this.#core.close()
+    return new Promise((resolve, reject) => {
+      const deadline = setTimeout(() => {
+        this.#core.kill()
+        reject(new WeirError(`Weir did not finish saving in ${CLOSE_DEADLINE_MS / SECOND} s, and was ended`))
+      }, CLOSE_DEADLINE_MS)
+      this.#savingBounds
+        .then(() => this.#core.close())
+        .then(resolve, reject)
+        .finally(() => clearTimeout(deadline))
+    })
   }
 
   /** On macOS the menu bar outlives the window. */
@@ -81,7 +97,7 @@ export class Desktop {
 
   #answerCalls(): void {
     const window = (): BrowserWindow => this.#window.current as BrowserWindow
-    const callDesktop = implement(desktopCalls, desktopHandlers(this.#core, window, this.#mail))
+    const callDesktop = implement(desktopCalls, desktopHandlers(this.#core, window, this.#mail, this.#configDir))
     ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name: string, input: unknown) => {
       if (senderFrame?.url !== PAGE_URL) throw new Error('Only Weir’s own page may call')
       const asked = [name, input] as [never, never]

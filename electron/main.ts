@@ -1,14 +1,15 @@
 import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { app, dialog } from 'electron'
+import { app, BrowserWindow, dialog } from 'electron'
 import { resolveConfigDir } from '../core/platform/paths'
 import { diskCause } from '../core/platform/storage/disk-errors'
 import { messageOf, WeirError } from '../shared/util/errors'
 import { isMagnet } from '../shared/util/magnet'
 import { Desktop } from './desktop'
-import { HIDDEN_FLAG } from './login-item'
 import { registerPageScheme } from './page'
+import { APP_ID, startsHidden } from './system/launching'
+import { quitAtSessionEnd } from './system/session-end'
 
 /** The magnets and .torrent files that the operating system handed over. */
 function sourcesIn(args: string[]): string[] {
@@ -46,15 +47,26 @@ async function main(): Promise<void> {
   const sources = sourcesIn(process.argv.slice(1))
   if (!app.requestSingleInstanceLock({ sources })) return app.exit(0)
 
+  // A clone has no shortcut with Weir's id, so it goes by its program's path.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
+
   const desktop = new Desktop(configDir)
   desktop.open(sources)
   app.on('second-instance', (_event, _argv, _cwd, handed) => desktop.open((handed as { sources: string[] }).sources))
   app.on('open-url', (_event, url) => desktop.open(sourcesIn([url])))
   app.on('open-file', (_event, path) => desktop.open([path]))
   app.on('activate', () => desktop.show())
-  app.on('window-all-closed', () => desktop.keepsRunning || process.platform === 'darwin' || app.quit())
-  app.once('will-quit', (event) => {
+  const quitUnlessKept = (): void => {
+    if (!desktop.keepsRunning && process.platform !== 'darwin' && BrowserWindow.getAllWindows().length === 0) app.quit()
+  }
+  // On Windows `window-all-closed` never comes, because of the window that waits for the session's end.
+  app.on('browser-window-created', (_event, window) => window.once('closed', () => setImmediate(quitUnlessKept)))
+  // Without a listener, Electron quits by itself.
+  app.on('window-all-closed', () => {})
+  app.on('will-quit', (event) => {
     event.preventDefault()
+    // A second request to quit must not cut the last saves short.
+    if (isQuitting) return
     isQuitting = true
     desktop.close().then(
       () => app.exit(0),
@@ -68,7 +80,9 @@ async function main(): Promise<void> {
 
   await app.whenReady()
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit())
-  await desktop.start({ hidden: process.argv.includes(HIDDEN_FLAG) }).catch(async (error) => {
+  quitAtSessionEnd(process.platform)
+  const hidden = startsHidden(process.platform, process.argv, () => app.getLoginItemSettings().wasOpenedAtLogin)
+  await desktop.start({ hidden }).catch(async (error) => {
     // Core must not take the config folder over while the error is on screen.
     await desktop.close().catch(() => {})
     throw error
