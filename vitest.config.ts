@@ -7,7 +7,7 @@ import { defineConfig } from 'vitest/config'
 const STARTS_REAL_PARTS = /from '[./]+(e2e\/)?support\/(?!feed-xml'|torrent'|until')/
 
 function quickTests(): string[] {
-  return ['shared', 'core', 'cli']
+  return ['shared', 'core', 'cli', 'electron']
     .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)))
     .filter((file) => file.endsWith('.test.ts') && !STARTS_REAL_PARTS.test(readFileSync(file, 'utf8')))
     .map((file) => file.replaceAll('\\', '/'))

@@ -21,6 +21,7 @@ jobs:
   build:
     needs: check
     strategy:
+      fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
@@ -33,6 +34,7 @@ jobs:
         with:
           node-version: 22
       - run: npm ci
+      - run: npm run test:quick
       # A .deb must name a home page.
       - run: npx electron-builder "-c.extraMetadata.homepage=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - if: runner.os == 'Linux'

@@ -10,9 +10,9 @@ test('uploads that cannot be removed stop nothing, and one that cannot be kept s
   const cache = join(dir, 'cache')
   const uploads = new Uploads(join(cache, 'uploads'))
   await uploads.add('one.torrent', Uint8Array.of(1))
-  // A link to itself fails for every user, unlike a folder's permissions.
+  // A link to itself fails for every user, unlike a folder's permissions. On Windows, a junction needs no privilege.
   await rm(cache, { recursive: true })
-  await symlink(cache, cache)
+  await symlink(cache, cache, 'junction')
   expect(() => uploads.clear()).not.toThrow()
   await expect(new Uploads(join(cache, 'uploads')).add('two.torrent', Uint8Array.of(2))).rejects.toThrow('Cannot keep')
 })

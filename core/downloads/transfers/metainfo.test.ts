@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { sep } from 'node:path'
 import bencode from 'bencode'
 import fc from 'fast-check'
 import parseTorrent from 'parse-torrent'
@@ -57,7 +58,7 @@ test('a well-formed torrent reads as parse-torrent reads it', async () => {
     infoHash,
     isPrivate: true,
     tiers: [announce],
-    files: files.map(({ path, offset, length }) => ({ path, offset, size: length })),
+    files: files.map(({ path, offset, length }) => ({ path: path.replaceAll(sep, '/'), offset, size: length })),
   })
 })
 

@@ -1,4 +1,4 @@
-import { mkdir, open } from 'node:fs/promises'
+import { mkdir, open, truncate } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { writeFile, writeFileSync } from 'atomically'
@@ -48,7 +48,8 @@ async function appendTo(path: string, header: string, text: string, sync: boolea
     await file.appendFile(size === 0 ? header + text : text)
     if (sync) await file.datasync()
   } catch (error) {
-    await file.truncate(size)
+    // Windows cannot shorten a file through a handle that appends.
+    await truncate(path, size)
     throw error
   } finally {
     await file.close()
