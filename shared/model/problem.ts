@@ -56,6 +56,8 @@ export interface Problem {
   isLasting?: boolean
   /** What it consists of, such as a show's missing episodes. It is told again only for a new part. */
   parts?: string[]
+  /** The passkeys of the torrents that it names, which are hidden wherever it is shown. */
+  ownKeys?: string[]
 }
 
 export interface ProblemView extends Pick<Problem, 'code' | 'subjectId' | 'name' | 'detail'> {

@@ -215,9 +215,8 @@ export class Notices {
     await this.#queue.finish(
       this.#queue.waiting.filter(({ payload: { problemId } }) => problemId && !this.#problems.lasts(problemId)),
     )
-    const hide = withoutFeedKeys(this.#with.feeds.all)
     await this.#problems.handOver(ids, (due) =>
-      this.#queue.add(due.map((one) => jobFor(one.targetId, hide(one.notice), one.problemId))),
+      this.#queue.add(due.map((one) => jobFor(one.targetId, one.notice, one.problemId))),
     )
   }
 

@@ -2,6 +2,7 @@ import { rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
+import { rss } from '../../../e2e/support/feed-xml'
 import { startInbox } from '../../../e2e/support/inbox'
 import { startRealClient } from '../../../e2e/support/real-clients'
 import { follow, posted, sendToWatchFolder } from '../../../e2e/support/shows'
@@ -119,4 +120,28 @@ test('a transfer whose folder is away is told once that has lasted', async () =>
   await until(async () => (await codes()).length > 0, 'the problem')
   expect(await toldAfter(MINUTE)).toEqual([])
   expect(await toldAfter(10 * MINUTE)).toEqual(['transfer-waiting'])
+})
+
+test('a problem hides its feed’s key and its torrent’s own, in the list and in the notice', async () => {
+  const { core, inbox, codes, toldAfter } = await start()
+  const [ofFeed, own] = ['aa11bb22cc33dd44ee55ff6677889900', '0f9e8d7c6b5a49382716a5b4c3d2e1f0']
+  const [title, path] = [`Kelp ${ofFeed} ${own}`, `/rss?passkey=${ofFeed}`]
+  const link = core.site.url(`/gone.torrent?torrent_pass=${own}`)
+  await core.call('settings.set', { changes: { downloadDir: join(core.profile.dir, 'file', 'in') } })
+  await writeFile(join(core.profile.dir, 'file'), '')
+  await core.addRule({})
+  core.site.serve(path, rss('Keyed', []))
+  await core.call('feeds.add', { feed: { url: core.site.url(path) } })
+  await core.refresh([{ title, guid: '1', torrent: link }], path)
+  expect(await core.call('problems.list', {})).toMatchObject([{ code: 'take-failed', name: 'Kelp *** ***' }])
+
+  const swarm = await startSwarm()
+  onTestFinished(swarm.close)
+  const { torrent } = await swarm.seed(`${title}.mkv`, bytes(50_000))
+  core.site.serve(`/there.torrent?torrent_pass=${own}`, torrent)
+  await core.refresh([{ title: `${title} again`, guid: '2', torrent: link.replace('gone', 'there') }], path)
+  core.weir.start()
+  await until(async () => (await codes()).includes('transfer-stopped'), 'the problem')
+  expect(await toldAfter(11 * MINUTE)).toEqual(['transfer-stopped'])
+  expect(inbox.taken[0].body.title).toContain('Kelp *** ***')
 })

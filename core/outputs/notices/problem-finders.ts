@@ -9,6 +9,7 @@ import type { FeedStore } from '../../articles/feed-store'
 import type { ClientStore } from '../../downloads/clients/client-store'
 import type { Clients } from '../../downloads/clients/clients'
 import type { BuiltIn } from '../../downloads/engine/built-in'
+import type { TransferStore } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
 import { isLoginFailure } from '../../platform/fetch/not-a-feed'
 import { digest } from '../../platform/ids'
@@ -16,6 +17,7 @@ import type { ShowViews } from '../../rules/shows/show-views'
 import type { TrackedShows } from '../../rules/shows/tracked-shows'
 import type { History } from '../../takes/history'
 import type { Library } from '../library/library'
+import { keysOfTake } from './feed-keys'
 import type { TargetStore } from './target-store'
 
 /** This many failures in a row are no blip. */
@@ -30,6 +32,7 @@ export interface Watched {
   clients: Clients
   engine: BuiltIn
   transfers: Transfers
+  transferStore: TransferStore
   history: History
   trackedShows: TrackedShows
   showViews: ShowViews
@@ -41,6 +44,11 @@ export interface Finder {
   /** A change in one of these may change what it finds. */
   topics: Topic[]
   find(watched: Watched): Problem[] | Promise<Problem[]>
+}
+
+function keysOfTransfer({ transferStore, history }: Watched, infoHash: string): string[] {
+  const take = history.find(transferStore.find(infoHash)?.takeId ?? '')
+  return take ? keysOfTake(take) : []
 }
 
 function inFeeds({ feeds }: Watched): Problem[] {
@@ -66,12 +74,19 @@ async function inTransfers(watched: Watched): Promise<Problem[]> {
   const found = transfers.flatMap(({ infoHash, name, state, message, shortage }): Problem | [] => {
     if ((state !== 'error' && state !== 'waiting') || !message || shortage || shared.has(message)) return []
     const code = state === 'error' ? 'transfer-stopped' : 'transfer-waiting'
-    return { code, subjectId: infoHash, name, detail: message }
+    return { code, subjectId: infoHash, name, detail: message, ownKeys: keysOfTransfer(watched, infoHash) }
   })
   if (route) found.push({ code: 'vpn-down', subjectId: '', name: '', detail: route })
   const [short, ...others] = transfers.filter(({ shortage }) => shortage)
   const more = others.length > 0 ? `. ${plural(others.length, 'other download waits', 'other downloads wait')} too` : ''
-  if (short) found.push({ code: 'low-disk', subjectId: '', name: '', detail: `${short.name}. ${short.message}${more}` })
+  if (short)
+    found.push({
+      code: 'low-disk',
+      subjectId: '',
+      name: '',
+      detail: `${short.name}. ${short.message}${more}`,
+      ownKeys: keysOfTransfer(watched, short.infoHash),
+    })
   return found
 }
 
@@ -82,19 +97,25 @@ function inTakes({ history }: Watched): Problem[] {
   return Array.from(groupBy(failed, ({ reason }) => describeReason(reason))).flatMap(([detail, [first, ...others]]) => {
     if (!first) return []
     const name = others.length > 0 ? plural(others.length + 1, 'download') : first.article.title
-    return { code: 'take-failed', subjectId: first.id, name, detail }
+    return { code: 'take-failed', subjectId: first.id, name, detail, ownKeys: keysOfTake(first) }
   })
 }
 
 /** Downloads that are left out for one reason are one problem. */
-function inLibrary({ library }: Watched): Problem[] {
-  const left = library.list(true).filter(({ needsYou }) => needsYou)
+function inLibrary(watched: Watched): Problem[] {
+  const left = watched.library.list(true).filter(({ needsYou }) => needsYou)
   return Array.from(
     groupBy(left, ({ reason }) => reason ?? ''),
     ([detail, own]) => {
       const titles = [...new Set(own.map(({ title }) => title))]
       const name = `${titles[0]}${titles.length > 1 ? `, with ${plural(titles.length - 1, 'other')},` : ''}`
-      return { code: 'not-placed', subjectId: digest(detail), name, detail }
+      return {
+        code: 'not-placed',
+        subjectId: digest(detail),
+        name,
+        detail,
+        ownKeys: keysOfTransfer(watched, own[0]?.infoHash ?? ''),
+      }
     },
   )
 }

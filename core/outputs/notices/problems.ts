@@ -8,6 +8,7 @@ import type { Events } from '../../platform/events'
 import { digest } from '../../platform/ids'
 import type { Storage } from '../../platform/storage/json-file'
 import { ListFile } from '../../platform/storage/list-file'
+import { keyHider } from './feed-keys'
 import { plainText } from './messages'
 import { FINDERS, type Finder, type Watched } from './problem-finders'
 
@@ -75,7 +76,13 @@ export class Problems {
   async look(afresh: boolean): Promise<ProblemView[]> {
     const found: Problem[] = []
     for (const finder of FINDERS) found.push(...(await this.#findWith(finder, afresh)))
-    this.#current = found.sort((a, b) => CODES.indexOf(a.code) - CODES.indexOf(b.code))
+    const hide = keyHider(this.#with.feeds.all)
+    const masked = found.map(({ ownKeys, name, detail, ...problem }) => ({
+      ...problem,
+      name: hide(plainText(name), ownKeys),
+      detail: hide(plainText(detail), ownKeys),
+    }))
+    this.#current = masked.sort((a, b) => CODES.indexOf(a.code) - CODES.indexOf(b.code))
     this.#follow(Date.now())
     const shown = this.#current.map((problem) => this.#view(problem))
     if (!isDeepStrictEqual(shown, this.#shown)) this.#with.events.changed('problems')
@@ -156,10 +163,9 @@ export class Problems {
   }
 
   #view(problem: Problem): ProblemView {
-    const { code, subjectId } = problem
+    const { code, subjectId, name, detail } = problem
     const { about, title } = kindOf(code)
     const since = this.#recordsOf(problem).reduce((first, record) => Math.min(first, record.since), LAST_DATE)
-    const [name, detail] = [plainText(problem.name), plainText(problem.detail)]
     return {
       id: idOf(problem),
       code,
