@@ -32,3 +32,14 @@ test('the command puts several feeds in a folder that a rule reads, and removes 
   await json('folder', 'remove', 'Series')
   expect(await json('rule', 'list')).toMatchObject([{ enabled: false, feeds: [], folders: [] }])
 })
+
+test('a show that is followed in a folder starts at that folder’s newest episode, in its resolution', async () => {
+  const [profile, site] = await Promise.all([makeProfile(), startSite()])
+  onTestFinished(() => Promise.all([profile.close(), site.close()]))
+  site.serve('/slow', rss('Slow', [itemOf('Moss.Valley.S01E03.720p-GRP')]))
+  site.serve('/fast', rss('Fast', [itemOf('Moss.Valley.S01E07.1080p-GRP')]))
+  await profile.json('feed', 'add', site.url('/slow'), '--folder', 'TV')
+  await profile.json('feed', 'add', site.url('/fast'))
+  await profile.json('show', 'follow', 'Moss Valley', '--folder', 'TV', '--notify-only')
+  expect(await profile.json('rule', 'list')).toMatchObject([{ follow: { from: { number: 3 }, resolutions: [720] } }])
+})

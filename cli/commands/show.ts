@@ -50,15 +50,19 @@ async function printShow({ call, out }: Session, id: string): Promise<void> {
   })
 }
 
-async function withFlags(session: Session, rule: RuleDraft, flags: RuleFlags & FollowFlags): Promise<RuleDraft> {
+function withFlags(rule: RuleDraft, changes: Partial<RuleDraft>, flags: FollowFlags): RuleDraft {
   const follow = { ...rule.follow, ...followChanges(flags) }
-  return check(ruleDraftSchema, { ...rule, ...(await ruleChanges(session, flags)), follow })
+  return check(ruleDraftSchema, { ...rule, ...changes, follow })
 }
 
 async function follow(session: Session, typed: string, flags: RuleFlags & FollowFlags): Promise<void> {
   const article = await findExactArticle(session, typed)
-  const draft = await session.call('shows.draft', { from: article ? { articleId: article.id } : { name: typed } })
-  const { id } = await session.call('shows.follow', { ...draft, rule: await withFlags(session, draft.rule, flags) })
+  const changes = await ruleChanges(session, flags)
+  const reading = { feeds: changes.feeds ?? 'all', folders: changes.folders ?? [] }
+  const draft = await session.call('shows.draft', {
+    from: article ? { articleId: article.id } : { name: typed, reading },
+  })
+  const { id } = await session.call('shows.follow', { ...draft, rule: withFlags(draft.rule, changes, flags) })
   if (!(await session.call('settings.get', {})).autoDownload && !session.out.json)
     warn('Auto-download is off, so later episodes are not taken. Turn it on with: weir config set autoDownload true')
   await printShow(session, id)
@@ -98,9 +102,10 @@ async function edit(session: Session, typed: string, flags: EditFlags): Promise<
   const { alsoNamed = [], notNamed = [], offset = [], dropOffset } = flags
   const show = await findShow(session, typed)
   const addNumberings = offset.map(readOffset)
-  if (Object.keys({ ...followChanges(flags), ...(await ruleChanges(session, flags)) }).length > 0) {
+  const ofRule = await ruleChanges(session, flags)
+  if (Object.keys({ ...followChanges(flags), ...ofRule }).length > 0) {
     if (!show.isFollowed) throw new InputError(`${show.name} is not followed. Follow it, or edit its rule.`)
-    const changes = await withFlags(session, await findRule(session, show.ruleId), flags)
+    const changes = withFlags(await findRule(session, show.ruleId), ofRule, flags)
     await session.call('rules.edit', { id: show.ruleId, changes })
   }
   const removeSeasons = dropOffset === undefined ? [] : [dropOffset]

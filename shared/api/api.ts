@@ -192,7 +192,12 @@ export const calls = {
   'shows.get': takes({ id }).gives<ShowView>().forBrowsers(),
   'shows.episode': takes({ id, place: placeSchema }).gives<EpisodeDetails>().forBrowsers(),
   /** The rule that would follow a show. It has an id if one does already. */
-  'shows.draft': takes({ from: z.union([z.object({ articleId: id }), z.object({ name: z.string() })]) })
+  'shows.draft': takes({
+    from: z.union([
+      z.object({ articleId: id }),
+      z.object({ name: z.string(), reading: ruleDraftSchema.pick({ feeds: true, folders: true }).optional() }),
+    ]),
+  })
     .gives<{
       id?: string
       rule: RuleDraft

@@ -56,7 +56,9 @@ export function showHandlers(services: Services): Area<'shows'> {
       return showViews.episode(show, await episodeChoices.locate(show, place))
     },
     'shows.draft': ({ from }) =>
-      'articleId' in from ? following.fromArticle(articles.get(from.articleId)) : following.fromName(from.name),
+      'articleId' in from
+        ? following.fromArticle(articles.get(from.articleId))
+        : following.fromName(from.name, from.reading),
 
     async 'shows.follow'({ id, rule: draft, chosenId }) {
       if (!draft.follow) throw new InputError('The rule follows no show')

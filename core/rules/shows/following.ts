@@ -28,6 +28,9 @@ export interface FollowDraft {
   chosenId?: string
 }
 
+/** The feeds that the rule is going to read. */
+type Reading = Pick<RuleDraft, 'feeds' | 'folders'>
+
 function startAt(article: Article): Follow['from'] {
   const { season = null, numbers = [], pack = [], date = null, group = null, part } = episodeIn(article) ?? {}
   const place = pack.length > 0 ? { season: pack[0] ?? 1, number: 1 } : { season, number: numbers[0] ?? null }
@@ -65,23 +68,23 @@ export class Following {
   }
 
   /** What is typed is a name, or else a title that no feed lists, or a name with a year or a season after it. */
-  fromName(typed: string): FollowDraft {
+  fromName(typed: string, reading?: Reading): FollowDraft {
     const name = typed.trim()
     if (!name) throw new InputError('Name the show')
-    if (this.#factsOf(name).seen.length > 0) return this.#fromNewest(name, null)
+    if (this.#factsOf(name).seen.length > 0) return this.#fromNewest(name, null, reading)
     const release = parseRelease(name)
     const episode = episodeOf(release, false)
     const isTitle = release.season !== null || release.seasons.length > 0 || release.resolution !== null
     if (!episode || !release.show || !isRegular(episode) || !isTitle) {
       const [, bare = name, year] = /^(.*[^\s.(])[\s.(]+((?:19|20)\d\d)\)?$/.exec(name) ?? []
-      return this.#fromNewest(bare, year ? Number(year) : null)
+      return this.#fromNewest(bare, year ? Number(year) : null, reading)
     }
     const { resolution, group, year } = release
     const { season, numbers, pack, date } = episode
     const place = pack.length > 0 ? { season: pack[0], number: 1 } : { season, number: numbers[0] ?? null }
     const from = { ...place, date: place.number === null ? date : null, group }
     const kept = resolution && { ...languageOf(release), resolutions: [resolution], group: group ?? '' }
-    const { id, rule } = this.#fromNewest(release.show, year)
+    const { id, rule } = this.#fromNewest(release.show, year, reading)
     return { id, rule: id ? rule : ruleDraftSchema.parse({ ...rule, follow: { ...rule.follow, ...kept, from } }) }
   }
 
@@ -102,9 +105,10 @@ export class Following {
     )
   }
 
-  #factsOf(show: string): ShowFacts {
-    const study = this.#with.planning.newStudy()
-    study.find(show, this.#with.matcher.stored())
+  #factsOf(show: string, reading?: Reading): ShowFacts {
+    const { planning, matcher } = this.#with
+    const [study, stored] = [planning.newStudy(), matcher.stored()]
+    study.find(show, reading ? matcher.readBy(ruleDraftSchema.parse({ name: 'draft', ...reading }), stored) : stored)
     return study.factsOf(show)
   }
 
@@ -123,10 +127,10 @@ export class Following {
     return !!chosen && !!start && !chosen.date === !start.date && isOlder && comparePlaces(chosen, start) < 0
   }
 
-  /** From the newest episode that is stored, or else from the first to come. */
-  #fromNewest(bare: string, year: number | null): FollowDraft {
+  /** From the newest episode that its feeds have, or else from the first to come. */
+  #fromNewest(bare: string, year: number | null, reading?: Reading): FollowDraft {
     const plain = followSchema.parse({ year })
-    const singles = this.#factsOf(bare).seen.filter(
+    const singles = this.#factsOf(bare, reading).seen.filter(
       ({ article, episode }) => article && !isPack(episode) && !conflict(episode.year, plain.year),
     )
     const undubbed = singles.filter(({ article }) => article && !whyOtherLanguage(plain, releaseOf(article)))
