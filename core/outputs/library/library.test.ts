@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { startCore } from '../../../e2e/support/core'
@@ -65,6 +65,27 @@ test('an episode is linked once with its subtitles, goes on seeding, and stays a
   await core.refresh(['Reef.Watch.S02E04.720p.WEB-GULL'])
   await until(async () => (await core.call('transfers.list', {}))[0].state === 'seeding', 'it to seed')
   expect([await filesIn(dir), await core.added()]).toEqual([[`${stem}.en.srt`], [name]])
+})
+
+test('a repair renews a damaged file in the library, but not one that the user edited or deleted', async () => {
+  const { core, dir, download } = await start()
+  const name = 'Reef.S01.1080p-GULL'
+  const numbers = [1, 2, 3]
+  const { infoHash } = await download(name, Object.fromEntries(numbers.map((n) => [`Reef.S01E0${n}.mkv`, video(n)])))
+  const [damaged, edited, deleted] = numbers.map((n) => join(dir, `Reef/Season 01/Reef - S01E0${n}.mkv`))
+  await core.call('transfers.pause', { infoHash })
+  const { atime, mtime } = await stat(damaged)
+  for (const path of [damaged, deleted]) await writeFile(path, 'rot', { flag: 'r+' })
+  await utimes(damaged, atime, mtime)
+  await writeFile(edited, 'tags', { flag: 'a' })
+  await rm(deleted)
+
+  expect((await core.call('transfers.recheck', { infoHash, repair: true })).differing).toHaveLength(3)
+  await until(async () => video(1).equals(await readFile(damaged)), 'the library’s file to be renewed')
+  await core.call('library.settled', {})
+  expect((await stat(damaged)).ino).toBe((await stat(join(core.profile.downloadDir, name, 'Reef.S01E01.mkv'))).ino)
+  expect((await readFile(edited)).subarray(-4).toString()).toBe('tags')
+  expect(await filesIn(dir)).toEqual([damaged, edited].map((path) => relative(dir, path)))
 })
 
 test('a show that is named like the config folder is not sorted into it', async () => {

@@ -12,6 +12,7 @@ import type { DownloadFiles } from '../../rules/library/download-files'
 import { makeDraft, publish, setAside, statsAt } from './library-disk'
 import type { Placed, PlacedFiles } from './placed-files'
 import { type Contender, supersedes } from './precedence'
+import { renew } from './renewing'
 import type { Target } from './targets'
 
 export interface Placing {
@@ -39,6 +40,7 @@ export class Placer {
 
   /** Null once the video and its subtitles are in place. */
   async place(video: Video, target: Target, facts: ShowFacts): Promise<Obstacle | null> {
+    for (const { file } of [video, ...video.subtitles]) await this.#renew(file)
     if (!this.#isDone(video.file)) {
       const obstacle = await this.#placeVideo(video, target, facts)
       if (obstacle) return obstacle
@@ -51,6 +53,13 @@ export class Placer {
       if (isFree) await this.#put(file, { ...placed, path, video: placed.path }, [])
     }
     return null
+  }
+
+  async #renew(file: TorrentFile): Promise<void> {
+    const placed = this.#recordOf(file)
+    if (placed?.state !== 'placed') return
+    const source = await this.#with.sourceOf(file).catch(() => null)
+    if (source) await renew(placed, source, this.#with)
   }
 
   async #placeVideo(video: Video, target: Target, facts: ShowFacts): Promise<Obstacle | null> {

@@ -3,7 +3,8 @@ import type { Place } from '../../../shared/model/show'
 import type { Take } from '../../../shared/model/take'
 import type { TorrentFile, TransferDetails } from '../../../shared/model/transfer'
 import { isPack, isRegular } from '../../../shared/rules/episode'
-import { readFileEpisode, sightFile } from '../../../shared/rules/library/file-episode'
+import { type FileEpisode, sightFile } from '../../../shared/rules/library/file-episode'
+import { packReader } from '../../../shared/rules/library/pack-files'
 import { episodesAt } from '../../../shared/rules/shows/pack-gaps'
 import { comparePlaces, namePlace } from '../../../shared/rules/shows/place'
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
@@ -20,8 +21,7 @@ interface Needs {
 }
 
 /** The regular episodes in one file of a pack. */
-function placesIn(path: string, pack: Episode, { article }: Take, facts: ShowFacts): Place[] {
-  const file = readFileEpisode(path)
+function placesIn(file: FileEpisode | null, pack: Episode, { article }: Take, facts: ShowFacts): Place[] {
   const isEpisode = file && isRegular(file.episode) && file.episode.numbers.length > 0
   return isEpisode ? sightFile(file, facts, article.date, pack).places : []
 }
@@ -40,7 +40,8 @@ export class Packs {
     if (!pack || !isPack(pack) || !isRegular(pack)) return null
     const { history, showStore } = this.#with
     const facts = new ShowStudy(showStore.open(), history).factsOf(pack.show ?? '')
-    const places = files.map(({ path }) => placesIn(path, pack, take, facts))
+    const readFile = packReader(files)
+    const places = files.map(({ path }) => placesIn(readFile(path), pack, take, facts))
     const skipped = new Set(ticksFrom ? this.#unwanted(take, ticksFrom, places, facts) : take.placement.skipFiles)
     const videos = files.flatMap(({ path }, index) => (MEDIA.test(path) ? [index] : []))
     if (!ticksFrom && videos.every((index) => places[index]?.length === 0)) return null

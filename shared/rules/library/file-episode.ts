@@ -11,6 +11,18 @@ const EXTRAS_FOLDER =
 const SPECIALS_FOLDER = /^(specials?|sps?|ovas?|oads?)$/i
 /** In a title "Series 2" may be part of a name, but a folder that is called only that is a season's. */
 const SERIES_FOLDER = /^series(?=[ ._]?\d{1,2}$)/i
+/** The extras whose words could as well be the title of an episode. */
+const TITLE_LIKE = new Set(['behind the scenes', 'deleted scenes', 'bloopers', 'interview', 'trailer', 'extras'])
+/** A name that starts with a season and an episode run together, as 103 for 1x03. */
+const RUN_TOGETHER = /^[1-9]\d{2,3}(?!\d)/
+
+/** What the other files of a download show. */
+interface Hints {
+  /** Words such as "Behind the Scenes" after an episode's number are its title. */
+  mayBeTitle?: boolean
+  /** Its folder counts on past 99. */
+  isCountedOn?: boolean
+}
 
 /** What a file's path says of it, before a show's numberings are applied. */
 export interface FileEpisode {
@@ -29,20 +41,29 @@ export function readPart(part: string): Release {
 }
 
 /** A sample, a trailer, an opening or the like. */
-export function isExtra(path: string): boolean {
+export function isExtra(path: string, { mayBeTitle }: Hints = {}): boolean {
   const [name = '', ...folders] = partsOf(path)
   const isSample = /^sample[ ._-]|[ ._-]sample\.\w+$/i.test(name)
   const { extra, show, season } = readPart(name)
   // A show may itself be called "Extras".
   const isShowsOwn = (folder: string): boolean => season !== null && showKey(folder) === showKey(show)
-  return isSample || extra !== null || folders.some((folder) => EXTRAS_FOLDER.test(folder) && !isShowsOwn(folder))
+  const isLabelled = extra !== null && !(mayBeTitle && TITLE_LIKE.has(extra))
+  return isSample || isLabelled || folders.some((folder) => EXTRAS_FOLDER.test(folder) && !isShowsOwn(folder))
+}
+
+/** In "Season 1/103", the hundreds repeat the season. */
+function withoutSeasonDigits(episode: Episode, name: string, season: number | null): Episode {
+  const fits = (number: number): boolean => Math.floor(number / 100) === season && number % 100 > 0
+  const { numbers } = episode
+  const isRunTogether = episode.season === null && RUN_TOGETHER.test(name) && numbers.length > 0 && numbers.every(fits)
+  return isRunTogether ? { ...episode, season, numbers: numbers.map((number) => number % 100) } : episode
 }
 
 /** The episode or film in a file. Its own name tells, or else its folder's. */
-export function readFileEpisode(path: string): FileEpisode | null {
-  if (isExtra(path)) return null
+export function readFileEpisode(path: string, hints: Hints = {}): FileEpisode | null {
+  if (isExtra(path, hints)) return null
   const parts = partsOf(path)
-  const releases = parts.map(readPart)
+  const releases = parts.map(readPart).map((release, at) => (at === 0 ? { ...release, extra: null } : release))
   const singles = releases.flatMap((release) => episodeOf(release, true) ?? []).filter((one) => !isPack(one))
   const episode = singles.find(({ numbers, date }) => numbers.length > 0 || date !== null) ?? singles[0]
   if (!episode) return null
@@ -52,7 +73,8 @@ export function readFileEpisode(path: string): FileEpisode | null {
   const special = episode.special ?? own ?? (isSpecial ? 'Special' : null)
   const year = episode.year ?? (Number(/\((\d{4})\)/.exec(parts.length > 1 ? (parts.at(-1) ?? '') : '')?.[1]) || null)
   const folderSeason = releases.find(({ seasons }) => seasons.length === 1)?.seasons[0] ?? null
-  return { episode: { ...episode, special, year }, folderSeason }
+  const counted = hints.isCountedOn ? episode : withoutSeasonDigits(episode, parts[0] ?? '', folderSeason)
+  return { episode: { ...counted, special, year }, folderSeason }
 }
 
 /** Places a file in the show's own count. `pack` is the release that it came in, if that is known. */

@@ -5,6 +5,7 @@ import { parseRelease } from '../../release/release'
 import { episodeOf } from '../episode'
 import { ShowFacts } from '../shows/show-facts'
 import { namesFor } from './naming'
+import { packReader } from './pack-files'
 import { extensionOf, sortFiles, stemOf } from './sorting'
 import { subtitleTags } from './subtitles'
 
@@ -87,9 +88,42 @@ test.each([
   ['Reef.S01E02.1080p', ['r.rar', 'r.r00', 'r.r01', 'r.r02', 'advert.mp4'], ['archive']],
   ['Holiday', ['h/IMG_2031.mp4', 'h/clip 01.mp4'], ['unreadable', 'unreadable']],
   ['Reef (2019) Season 1-2 S01-S02 (1080p BluRay)', ['Reef - S02E01.mkv'], ['Reef/Season 02/Reef - S02E01.mkv']],
+  [
+    'Reef.S01.1080p',
+    ['p/Reef.S01E01.mkv', 'p/Reef.S01E02.Behind.the.Scenes.mkv', 'p/Reef.S01E02.Behind.the.Scenes.en.srt'],
+    ['Reef/Season 01/Reef - S01E01.mkv', 'Reef/Season 01/Reef - S01E02.mkv', 'Reef/Season 01/Reef - S01E02.en.srt'],
+  ],
+  [
+    'Reef.S01.1080p',
+    [
+      'p/Reef.S01E01.Bloopers.mkv',
+      'p/Reef.S01E01.mkv',
+      'p/Extras/Reef.S01E02.Bloopers.mkv',
+      'p/Reef.S01E01.Bloopers.srt',
+    ],
+    ['Reef/Season 01/Reef - S01E01.mkv'],
+  ],
+  [
+    'Reef.S01-S12.1080p',
+    ['p/Season 1/103.mkv', 'p/Season 1/104 - Tide.mkv', 'p/Season 12/1203.mkv'],
+    ['Reef/Season 01/Reef - S01E03.mkv', 'Reef/Season 01/Reef - S01E04.mkv', 'Reef/Season 12/Reef - S12E03.mkv'],
+  ],
+  [
+    'Reef.S01.1080p',
+    ['p/Season 1/099.mkv', 'p/Season 1/103.mkv'],
+    ['Reef/Season 01/Reef - S01E99.mkv', 'Reef/Season 01/Reef - S01E103.mkv'],
+  ],
   ['An Album [FLAC]', ['01.flac', 'cover.zip'], []],
 ])('%s: %j', (title, paths, expected) => {
   expect(sort(title, paths)).toEqual(expected)
+})
+
+test('a short clip about an episode that the pack lacks is not that episode', () => {
+  const files = [
+    { path: 'Reef.S01E01.mkv', size: 900 },
+    { path: 'Reef.S01E02.Trailer.mkv', size: 40 },
+  ]
+  expect(packReader(files)(files[1].path)).toBeNull()
 })
 
 test('a running number is named in the show’s own count, by a pattern of the user’s', () => {

@@ -8,6 +8,7 @@ import { namePlace } from '../shows/place'
 import type { ShowFacts } from '../shows/show-facts'
 import type { Sighting } from '../shows/sighting'
 import { isExtra, readFileEpisode, readPart, sightFile, VIDEO } from './file-episode'
+import { packReader } from './pack-files'
 import { SUBTITLE, subtitleTags } from './subtitles'
 
 const ARCHIVE = /\.(rar|zip|7z|tar|001)$/i
@@ -34,6 +35,8 @@ export interface Download {
   files: TorrentFile[]
   factsOf(show: string): ShowFacts
 }
+
+type Reading = Download & { readFile: ReturnType<typeof packReader> }
 
 export const extensionOf = (path: string): string => /\.\w+$/.exec(path)?.[0].toLowerCase() ?? ''
 export const stemOf = (path: string): string => (path.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '')
@@ -66,9 +69,9 @@ function subjectOf({ subject, files }: Download): Episode | null {
   return new Set(read.filter(isFilm).map(({ year }) => year)).size > 1 ? null : subject
 }
 
-function sightVideo({ path }: TorrentFile, isMain: boolean, download: Download): Sighting | null {
-  const { subject, postedAt, factsOf } = download
-  const read = subject || isNamedAsRelease(path) ? readFileEpisode(path) : null
+function sightVideo({ path }: TorrentFile, isMain: boolean, download: Reading): Sighting | null {
+  const { subject, postedAt, factsOf, readFile } = download
+  const read = subject || isNamedAsRelease(path) ? readFile(path) : null
   const isSingle = subject && !isPack(subject)
   // The "Pt 2" of a sequel's name is no disc.
   const disc = DISC_NUMBER.test(subject?.show ?? '') ? undefined : DISC_NUMBER.exec(stemOf(path))?.[1]
@@ -85,11 +88,11 @@ function sightVideo({ path }: TorrentFile, isMain: boolean, download: Download):
   return show ? sightFile({ ...read, episode }, factsOf(show), postedAt, subject) : null
 }
 
-function attachSubtitles(videos: Video[], download: Download): void {
+function attachSubtitles(videos: Video[], download: Reading): void {
   const byStem = new Map(videos.map((video) => [stemOf(video.file.path).toLowerCase(), video]))
   const byContent = new Map(videos.map((video) => [contentsOf(video).join(), video]))
   const isSingle = videos.length === 1 && download.subject && !isPack(download.subject)
-  for (const file of download.files.filter(({ path }) => SUBTITLE.test(path) && !isExtra(path))) {
+  for (const file of download.files.filter(({ path }) => SUBTITLE.test(path) && !isExtra(path, { mayBeTitle: true }))) {
     const stem = stemOf(file.path)
     const prefixes = stem.split('.').map((_, at, parts) => parts.slice(0, parts.length - at).join('.'))
     const prefix = prefixes.find((one) => byStem.has(one.toLowerCase()))
@@ -98,7 +101,8 @@ function attachSubtitles(videos: Video[], download: Download): void {
     const video =
       byStem.get((prefix ?? folder).toLowerCase()) ??
       (isSingle ? videos[0] : sighting && byContent.get(contentsOf(sighting).join()))
-    if (!video) continue
+    // Only an episode that is titled like an extra has subtitles that are.
+    if (!video || (isExtra(file.path) && !isExtra(video.file.path))) continue
     const own = subtitleTags(stem.slice(prefix?.length ?? 0)) + extensionOf(file.path)
     const namesakes = video.subtitles.filter(({ ending }) => ending.replace(/^\.\d+/, '') === own).length
     video.subtitles.push({ file, ending: namesakes > 0 ? `.${namesakes + 1}${own}` : own })
@@ -113,8 +117,8 @@ function whyNoVideo(files: TorrentFile[]): Sorted['left'][number] {
 
 /** Says which episode or film each file of a download is. Samples, extras and notes are passed over. */
 export function sortFiles(given: Download): Sorted {
-  const download = { ...given, subject: subjectOf(given) }
-  const { subject, files } = download
+  const download = { ...given, subject: subjectOf(given), readFile: packReader(given.files) }
+  const { subject, files, readFile } = download
   const bySize = files.toSorted((a, b) => b.size - a.size)
   // The largest file is what the title names, even if it is called "The Trailer".
   const isNamedByTitle = (file: TorrentFile): boolean => file === bySize[0] && subject !== null && !isPack(subject)
@@ -127,12 +131,14 @@ export function sortFiles(given: Download): Sorted {
       VIDEO.test(file.path) &&
       !DISC.test(file.path) &&
       file.size >= leastSize &&
-      (isNamedByTitle(file) || !isExtra(file.path)),
+      (isNamedByTitle(file) ||
+        !isExtra(file.path) ||
+        (subject !== null && isPack(subject) && readFile(file.path) !== null)),
   )
   if (candidates.length === 0) return { videos: [], left: subject ? [whyNoVideo(files)] : [] }
 
   // Where a double episode comes as two files, each is read by its own name.
-  const counts = new Set(candidates.map(({ path }) => readFileEpisode(path)?.episode.numbers.join() || null))
+  const counts = new Set(candidates.map(({ path }) => readFile(path)?.episode.numbers.join() || null))
   const isSeveral = subject !== null && !isFilm(subject) && counts.size > 1 && !counts.has(null)
   const left: Sorted['left'] = []
   const read = candidates.flatMap((file, at): Video[] => {
