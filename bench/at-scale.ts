@@ -2,10 +2,10 @@ import { place } from '../core/takes/placement'
 import { fakeMagnet } from '../e2e/support/feed-xml'
 import { makeProfile, type Profile } from '../e2e/support/profile'
 import { infoHashOfMagnet } from '../shared/util/magnet'
-import { courseOf, windowLines } from './side-by-side'
-import { figure } from './table'
-import { furnish, measureWeir } from './weir'
-import { measureWindow } from './window'
+import { courseOf } from './side-by-side'
+import { type Row, table } from './table'
+import { furnish, measureWeir, type WeirFigures } from './weir'
+import { measureWindow, type WindowFigures } from './window'
 
 function fillHistory(profile: Profile, entries: number): Promise<void> {
   return furnish(profile, ({ history, settings }) => {
@@ -39,16 +39,42 @@ function fillHistory(profile: Profile, entries: number): Promise<void> {
   })
 }
 
-/** Weir alone, with 2,000 feeds, 1,000 rules and 100,000 history entries. */
-export async function atScale(): Promise<void> {
-  const [course, profile] = await Promise.all([courseOf(2000, 1000), makeProfile()])
+interface Measured {
+  serve: WeirFigures
+  window: WindowFigures
+}
+
+async function measure(feeds: number, rules: number, entries: number): Promise<Measured> {
+  const [course, profile] = await Promise.all([courseOf(feeds, rules, 'many'), makeProfile()])
   try {
-    await fillHistory(profile, 100_000)
-    const { matches: _, ...figures } = await measureWeir(profile, course)
-    for (const [name, value] of Object.entries(figures)) console.log(`${name}: ${figure(value)}`)
-    const window = await measureWindow(profile, course)
-    console.log([`keyToPaint: ${figure(window.keyToPaint)}`, ...windowLines(window)].join('\n'))
+    await fillHistory(profile, entries)
+    const serve = await measureWeir(profile, course, { hasRulesThroughout: true })
+    return { serve, window: await measureWindow(profile, course) }
   } finally {
     await Promise.all([course.workload.close(), profile.close()])
   }
+}
+
+const ROWS: [work: string, figureOf: (measured: Measured) => number, target?: number][] = [
+  ['Start, until articles can be listed (s)', ({ serve }) => serve.start, 3],
+  ['Memory at rest (MiB)', ({ serve }) => serve.memory, 3],
+  ['Longest stall of the window (s)', ({ window }) => Math.max(window.mainStall, window.rendererStall), 3],
+  ['Longest stall of core (s)', ({ window }) => window.coreStall, 3],
+  ['Key press to painted preview (s)', ({ window }) => window.keyToPaint, 2],
+  ['First refresh (s)', ({ serve }) => serve.firstRefresh],
+  ['Five new articles in every feed (s)', ({ serve }) => serve.daily.seconds],
+  ['Peak memory during it (MiB)', ({ serve }) => serve.daily.peak],
+  ['Unchanged refresh (s)', ({ serve }) => serve.unchangedRefresh],
+  ['First matches after a start (s)', ({ serve }) => serve.firstMatches],
+  ['Matches of a word rule (s)', ({ serve }) => serve.wordRule],
+  ['Every rule over every article (s)', ({ serve }) => serve.allRules],
+  ['Start of the window (s)', ({ window }) => window.start],
+  ['Memory of the window (MiB)', ({ window }) => window.memory],
+]
+
+/** Weir with 2,000 feeds, 1,000 rules and 100,000 history entries, beside Weir with 200 feeds, 200 rules and no history. */
+export async function atScale(): Promise<void> {
+  const [small, large] = [await measure(200, 200, 0), await measure(2000, 1000, 100_000)]
+  const rows = ROWS.map(([work, figureOf, target]): Row => [work, figureOf(large), figureOf(small), target])
+  console.log(table('200 feeds', rows, '2,000 feeds').join('\n'))
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const TICKS_A_SECOND = 100
@@ -43,11 +43,27 @@ function family(pid: number): number[] {
   return [pid, ...below(pid)]
 }
 
+/** A figure from one of the kernel's files, summed over the process and its children. */
+function totalOf(pid: number, file: string, field: string): number {
+  const figureOf = (one: number): number =>
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(read(`/proc/${one}/${file}`))?.[1] ?? 0)
+  return family(pid).reduce((sum, one) => sum + figureOf(one), 0)
+}
+
+/** Gives a function that tells the most MiB that it has held since, by the kernel's own record. */
+export function watchPeak(pid: number): () => number {
+  for (const one of family(pid)) writeFileSync(`/proc/${one}/clear_refs`, '5')
+  return () => totalOf(pid, 'status', 'VmHWM') / 1024
+}
+
+/** The bytes that it has written so far, to files and sockets. */
+export function bytesWrittenBy(pid: number): number {
+  return totalOf(pid, 'io', 'wchar')
+}
+
 /** In MiB, with its children. `Pss` counts a page that they share once. */
 export function memoryOf(pid: number, kind: 'Rss' | 'Pss' = 'Rss'): number {
-  const kibibytes = (one: number): number =>
-    Number(new RegExp(`${kind}:\\s+(\\d+)`).exec(read(`/proc/${one}/smaps_rollup`))?.[1] ?? 0)
-  return family(pid).reduce((sum, one) => sum + kibibytes(one), 0) / 1024
+  return totalOf(pid, 'smaps_rollup', kind) / 1024
 }
 
 /** CPU seconds used so far, with its children. */

@@ -2,7 +2,7 @@ import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { PASSWORD, type RealClient, startRealClient, USER } from '../e2e/support/real-clients'
-import { type Course, type Download, type Figures, REST_MS } from './contestant'
+import { type Course, type Download, type Figures, measureDaily, REST_MS } from './contestant'
 import { lastBusy, medianOf, memoryOf, poll, seconds } from './measure'
 import { ARTICLES_PER_FEED, type BenchRule } from './workload'
 
@@ -93,6 +93,7 @@ export async function measureQbittorrent(
     await countMatches(wordRule)
     await sleep(REST_MS)
     const memory = memoryOf(client.pid())
+    const daily = await measureDaily(workload, client.pid(), () => timeRefresh(api, workload.urls.length))
 
     for (const rule of rules.slice(0, rules.length * share)) await setRule(rule, true)
     const startedAt = performance.now()
@@ -102,6 +103,7 @@ export async function measureQbittorrent(
     return {
       firstRefresh,
       unchangedRefresh,
+      daily,
       start,
       wordRule: wordSeconds,
       regexRule: regexSeconds,

@@ -1,6 +1,8 @@
 import { readdir, stat, writeFile } from 'node:fs/promises'
+import { get } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import { nodeHost } from '../core/app/node-host'
 import { openWeir, type Weir } from '../core/app/weir'
 import { makeProfile, type Profile } from '../e2e/support/profile'
@@ -9,8 +11,8 @@ import { stopProcess } from '../e2e/support/stop-process'
 import { projectDir } from '../scripts/setup/commands'
 import { feedDraftSchema } from '../shared/model/feed'
 import { ruleDraftSchema } from '../shared/model/rule'
-import { type Course, type Download, type Figures, REST_MS } from './contestant'
-import { idleCpuOf, medianOf, memoryOf, poll, seconds } from './measure'
+import { type Course, type Download, type Figures, measureDaily, REST_MS } from './contestant'
+import { bytesWrittenBy, idleCpuOf, medianOf, memoryOf, poll, seconds } from './measure'
 import { ARTICLES_PER_FEED, type BenchRule } from './workload'
 
 /** Changes a profile while no server runs on it. */
@@ -27,17 +29,40 @@ async function articleFiles({ configDir }: Profile): Promise<string> {
   return String(await Promise.all((await readdir(dir)).map(async (name) => (await stat(join(dir, name))).mtimeMs)))
 }
 
+export interface WeirFigures extends Figures {
+  idleCpu: number
+  firstMatches: number
+  /** An unchanged refresh from a server without validators, and only downloading the same bodies. */
+  withoutValidators: [refresh: number, transfer: number]
+  /** The bytes that one new article makes it write, until it rests. */
+  written: number
+}
+
+/** As many at once as Weir asks of one local host. */
+function download(urls: string[]): Promise<unknown> {
+  return pLimit(6).map(
+    urls,
+    (url) => new Promise((resolve) => get(url, (answer) => answer.resume().on('end', resolve))),
+  )
+}
+
 /** Leaves the profile full, for the window to be measured on. */
 export async function measureWeir(
   profile: Profile,
   { workload, rules, wordRule, regexRule }: Course,
-): Promise<Figures & { idleCpu: number; firstMatches: number }> {
+  { hasRulesThroughout = false } = {},
+): Promise<WeirFigures> {
   // Marked as just checked, so that the schedule leaves the first refresh to be timed.
   const drafts = workload.urls.map((url, index) => ({
     ...feedDraftSchema.parse({ url, name: `Feed ${index}` }),
     checkedAt: Date.now(),
   }))
   await furnish(profile, ({ feeds }) => feeds.add(drafts))
+  const addRules = (): Promise<void> =>
+    furnish(profile, (services) =>
+      services.rules.add(rules.map((rule) => ruleDraftSchema.parse({ ...rule, start: 'paused' }))),
+    )
+  if (hasRulesThroughout) await addRules()
   let served: Served = await startServe(profile)
   const refresh = async (): Promise<void> => {
     const failed = (await served.call('feeds.refresh', {})).find(({ error }) => error)
@@ -72,17 +97,35 @@ export async function measureWeir(
   await sleep(REST_MS)
   const pid = served.process.pid as number
   const [memory, idleCpu] = [memoryOf(pid), await idleCpuOf(pid)]
+  const daily = await measureDaily(workload, pid, () => seconds(refresh))
+  workload.sendValidators(false)
+  const withoutValidators: WeirFigures['withoutValidators'] = [
+    await medianOf(3, () => seconds(refresh)),
+    await medianOf(3, () => seconds(() => download(workload.urls))),
+  ]
+  workload.sendValidators(true)
 
   await stopProcess(served.process)
-  await furnish(profile, (services) =>
-    services.rules.add(rules.map((rule) => ruleDraftSchema.parse({ ...rule, start: 'paused' }))),
-  )
+  if (!hasRulesThroughout) await addRules()
   served = await startServe(profile)
   await served.call('feeds.list', {})
   const allRules = await seconds(() => served.call('rules.run', {}))
   const added = (await served.call('transfers.list', {})).length
   await stopProcess(served.process)
+
+  served = await startServe(profile)
+  const [{ id } = { id: '' }] = await served.call('feeds.list', {})
+  workload.advance(1)
+  const writtenBefore = bytesWrittenBy(served.process.pid as number)
+  const [result] = await served.call('feeds.refresh', { id })
+  if (result?.newArticles !== 1) throw new Error('The one new article did not arrive')
+  await sleep(15_000)
+  const written = bytesWrittenBy(served.process.pid as number) - writtenBefore
+  await stopProcess(served.process)
   return {
+    daily,
+    withoutValidators,
+    written,
     firstRefresh,
     unchangedRefresh,
     start,

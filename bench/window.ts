@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
+import { type Connection, connectTo } from '../core/app/owner/connection'
+import { ownerAddress } from '../core/app/owner/lock'
 import { type LaunchedApp, launchApp } from '../e2e/support/app'
 import type { Profile } from '../e2e/support/profile'
 import { callerOf } from '../e2e/support/window'
 import { type Course, REST_MS } from './contestant'
-import { idleCpuOf, memoryOf, percentile } from './measure'
+import { idleCpuOf, memoryOf, percentile, seconds } from './measure'
 
 const TYPED_RULES = 5
 const NEW_ARTICLES = 20
@@ -15,6 +17,7 @@ export interface WindowFigures {
   memory: number
   idleCpu: number
   mainStall: number
+  coreStall: number
   rendererStall: number
 }
 
@@ -51,7 +54,11 @@ async function typeRules(page: Page, { rules }: Course): Promise<number> {
 }
 
 /** The longest that each side went without a turn, while every feed brought new articles and the list was scrolled. */
-async function stalls({ app, page }: LaunchedApp, { workload }: Course): Promise<[main: number, renderer: number]> {
+async function stalls(
+  { app, page }: LaunchedApp,
+  { workload }: Course,
+  owner: Connection,
+): Promise<[main: number, core: number, renderer: number]> {
   workload.advance(NEW_ARTICLES)
   const delay = await app.evaluateHandle(() => {
     const histogram = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay()
@@ -67,12 +74,15 @@ async function stalls({ app, page }: LaunchedApp, { workload }: Course): Promise
     }, 16)
     return state
   })
-  await callerOf(page)('feeds.refresh', {})
+  let [isDone, core] = [false, 0]
+  const refreshed = callerOf(page)('feeds.refresh', {}).finally(() => (isDone = true))
+  for (; !isDone; await sleep(50)) core = Math.max(core, await seconds(() => owner.call('log.list', { limit: 1 })))
+  await refreshed
   const renderer = await scrolling.evaluate((state) => {
     clearInterval(state.timer)
     return state.longest
   })
-  return [(await delay.evaluate(({ max }) => max)) / 1e9, renderer / 1000]
+  return [(await delay.evaluate(({ max }) => max)) / 1e9, core, renderer / 1000]
 }
 
 export async function measureWindow(profile: Profile, course: Course): Promise<WindowFigures> {
@@ -87,8 +97,9 @@ export async function measureWindow(profile: Profile, course: Course): Promise<W
     const pid = app.process().pid as number
     const [memory, idleCpu] = [memoryOf(pid, 'Pss'), await idleCpuOf(pid)]
     await callerOf(page)('settings.set', { changes: { autoDownload: true, notifications: false } })
-    const [mainStall, rendererStall] = await stalls(launched, course)
-    return { start, keyToPaint, memory, idleCpu, mainStall, rendererStall }
+    const owner = (await connectTo(ownerAddress(profile.configDir))) as Connection
+    const [mainStall, coreStall, rendererStall] = await stalls(launched, course, owner).finally(owner.close)
+    return { start, keyToPaint, memory, idleCpu, mainStall, coreStall, rendererStall }
   } finally {
     await launched.close()
   }

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto'
-import { listenOnLoopback } from '../e2e/support/loopback'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import type { RuleDraft } from '../shared/model/rule'
 import { HOUR, MIB, SECOND } from '../shared/util/units'
 
@@ -71,32 +73,49 @@ export interface Workload {
   urls: string[]
   /** How many answers of 304 it has given. */
   notModified(): number
-  /** From now on each feed has this many newer articles than at first. */
-  advance(newer: number): void
+  /** Puts this many new articles at the top of each feed, in place of its oldest. */
+  advance(by: number): void
+  /** Back to the first articles, for the next client. */
+  rewind(): void
+  /** Off, it sends no ETag and answers every request in full. */
+  sendValidators(isOn: boolean): void
   close(): Promise<void>
 }
 
-/** Invented feeds, the same at every run, rendered beforehand and served uncompressed from one host. */
-export async function serveFeeds(count: number): Promise<Workload> {
-  let [newer, notModified] = [0, 0]
-  const render = (): Buffer[] => Array.from({ length: count }, (_, feed) => feedXml(feed, newer))
-  let bodies = render()
-  const server = await listenOnLoopback(({ url = '', headers }, response) => {
+/** Invented feeds, the same at every run, rendered beforehand and served uncompressed from one host or from one each. */
+export async function serveFeeds(count: number, hosts: 'one' | 'many' = 'one'): Promise<Workload> {
+  let [newer, notModified, hasValidators] = [0, 0, true]
+  let bodies: Buffer[] = []
+  function render(ahead: number): void {
+    newer = ahead
+    bodies = Array.from({ length: count }, (_, feed) => feedXml(feed, newer))
+  }
+  render(0)
+  const server = createServer(({ url = '', headers }, response) => {
     const body = bodies[Number(/\d+/.exec(url)?.[0])]
     const etag = `"${newer}"`
-    if (headers['if-none-match'] === etag) notModified++
-    if (!body || headers['if-none-match'] === etag) response.writeHead(body ? 304 : 404).end()
-    else
-      response.writeHead(200, { etag, 'content-type': 'application/rss+xml', 'content-length': body.length }).end(body)
+    const isUnchanged = hasValidators && headers['if-none-match'] === etag
+    if (isUnchanged) notModified++
+    if (!body || isUnchanged) return response.writeHead(body ? 304 : 404).end()
+    const validators = hasValidators && { etag }
+    response
+      .writeHead(200, { ...validators, 'content-type': 'application/rss+xml', 'content-length': body.length })
+      .end(body)
   })
+  // The benchmark has a network of its own, where all addresses are loopback.
+  await once(server.listen(0, hosts === 'one' ? '127.0.0.1' : '0.0.0.0'), 'listening')
+  const { port } = server.address() as AddressInfo
+  const hostOf = (feed: number): string =>
+    hosts === 'one' ? '127.0.0.1' : `127.1.${Math.floor(feed / 250)}.${1 + (feed % 250)}`
   return {
-    urls: bodies.map((_, feed) => `${server.origin}/feeds/${pad(feed, 3)}.xml`),
+    urls: bodies.map((_, feed) => `http://${hostOf(feed)}:${port}/feeds/${pad(feed, 3)}.xml`),
     notModified: () => notModified,
-    advance(by) {
-      newer = by
-      bodies = render()
+    advance: (by) => render(newer + by),
+    rewind: () => render(0),
+    sendValidators(isOn) {
+      hasValidators = isOn
     },
-    close: server.close,
+    close: async () => server.close().closeAllConnections(),
   }
 }
 
