@@ -3,9 +3,10 @@ import type { Feed } from '../../shared/model/feed'
 import { isWithin } from '../../shared/model/feed-folder'
 import { parseFilter } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
+import { HOUR } from '../../shared/util/units'
 import type { Events } from '../platform/events'
 import type { ArticleStore } from './article-store'
-import { EpisodeGroups, type Lines, plainLines } from './episode-groups'
+import { EpisodeGroups, type Line, type Lines, plainLines } from './episode-groups'
 import { EpisodeKeys } from './episode-keys'
 import type { FeedStore } from './feed-store'
 import { Interleaved } from './interleaved'
@@ -21,6 +22,8 @@ interface Needs {
   closing: AbortSignal
 }
 
+/** Longer than the usual time between two refreshes, each of which has an open window ask for its page again. */
+const HOLD_MS = HOUR
 const NO_RESULTS = feedResults([])
 
 /** Puts “é” with “e”, and episode 2 before episode 10. */
@@ -59,11 +62,23 @@ export class ArticleList {
   /** The rows of the window's list. */
   lines(query: ArticleQuery): Lines {
     const list = this.query(query)
-    if (!query.grouped) return plainLines(list)
+    if (!query.grouped) {
+      this.#grouped = null
+      return plainLines(list)
+    }
     const { version } = this.#episodeKeys
     if (this.#grouped?.version !== version || !this.#grouped.groups.isOf(list))
       this.#grouped = { groups: new EpisodeGroups(list, this.#episodeKeys), version }
     return this.#grouped.groups.lines(query.opened)
+  }
+
+  /** Keeps in memory what showing this page again would need: the feeds of its rows, or all that had to be read for it. */
+  holdFor(query: ArticleQuery, shown: Line[]): void {
+    const isPlain = !query.filter && query.sort === 'date' && !query.unreadOnly && !query.grouped
+    const feedIds = isPlain
+      ? shown.map(({ article }) => feedIdOf(article.id))
+      : this.#feedsOf(query).map(({ id }) => id)
+    this.#articles.hold(this, feedIds, HOLD_MS)
   }
 
   query({ feedId, folder, search, filter, sort, descending, unreadOnly, keep }: ArticleQuery): Interleaved {
@@ -75,9 +90,7 @@ export class ArticleList {
     ])
     if (this.#last.question !== question) this.#last = { question, sortedFeeds: new WeakMap() }
     const [wanted, kept] = [parseFilter(filter), new Set(keep)]
-    const feeds = this.#feeds.all.filter(
-      (feed) => (feedId === null || feed.id === feedId) && (!folder || isWithin(feed.folder, folder)),
-    )
+    const feeds = this.#feedsOf({ feedId, folder })
     const { copies } = this.#articles
     const sortedFeeds = feeds.map((feed) => {
       const feedContent = this.#articles.of(feed.id)
@@ -91,6 +104,12 @@ export class ArticleList {
     })
     const feedIndexOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
     return new Interleaved(sortedFeeds, sort === 'date' && !descending, feedIndexOf)
+  }
+
+  #feedsOf({ feedId, folder }: Pick<ArticleQuery, 'feedId' | 'folder'>): Feed[] {
+    return this.#feeds.all.filter(
+      (feed) => (feedId === null || feed.id === feedId) && (!folder || isWithin(feed.folder, folder)),
+    )
   }
 }
 

@@ -1,55 +1,57 @@
-import { join } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import { LRUCache } from 'lru-cache'
-import * as z from 'zod'
-import { type Article, type Body, bodySchema, feedIdOf } from '../../shared/model/article'
+import { type Article, type Body, feedIdOf } from '../../shared/model/article'
 import { groupBy, remember } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
 import type { Events } from '../platform/events'
-import { DeferredSave } from '../platform/storage/deferred-save'
-import { JsonFile, type Storage } from '../platform/storage/json-file'
-import { type ArticleColumns, articleColumnsSchema, COLUMN_MIGRATIONS, toColumns } from './columns'
+import type { Storage } from '../platform/storage/json-file'
+import { TimeSlicer } from '../platform/time-slicer'
 import { Copies } from './copies'
 import type { FeedStore } from './feed-store'
+import { LoadedFeeds } from './loaded-feeds'
 import type { Merge } from './merge'
 import type { SearchResults } from './search-results'
-import { StoredArticles } from './stored-articles'
+import type { StoredArticles } from './stored-articles'
+import { StoredFeed, type Surroundings } from './stored-feed'
 
-const textsSchema = z.object({ bodies: z.record(z.string(), bodySchema) })
 const NO_BODY: Body = { html: '' }
 const CACHED_TEXT_FILES = 4
-
-type Bodies = Record<string, Body>
-
-interface Loaded {
-  feedContent: StoredArticles
-  file: JsonFile<ArticleColumns>
-  textsFile: JsonFile<{ bodies: Bodies }>
-  saving: DeferredSave
-}
 
 interface Needs {
   storage: Storage
   events: Events
   feeds: FeedStore
   searchResults: SearchResults
+  closing: AbortSignal
 }
 
-/** Each feed's articles, loaded on first use. Their texts stay on disk until they are asked for. */
+/**
+ * Each feed's articles. They are loaded when used and leave memory soon after, so an article that is kept for long is
+ * known by its id, not its identity. Their texts stay on disk until they are asked for.
+ */
 export class ArticleStore {
-  readonly #storage: Storage
   readonly #events: Events
   readonly #feeds: FeedStore
   readonly #searchResults: SearchResults
-  readonly #loaded = new Map<string, Loaded>()
-  readonly #recentBodies = new LRUCache<string, Bodies>({ max: CACHED_TEXT_FILES })
+  readonly #stored = new Map<string, StoredFeed>()
+  readonly #loaded: LoadedFeeds
+  readonly #surroundings: Surroundings
   #copies: Copies | null = null
 
-  constructor({ storage, events, feeds, searchResults }: Needs) {
+  constructor({ storage, events, feeds, searchResults, closing }: Needs) {
     this.#searchResults = searchResults
-    this.#storage = storage
     this.#events = events
     this.#feeds = feeds
+    // An article and its copies share a read mark by identity.
+    this.#loaded = new LoadedFeeds(closing, (feedId) => this.#copies?.involves(feedId) ?? false)
+    this.#surroundings = {
+      storage,
+      recentTexts: new LRUCache({ max: CACHED_TEXT_FILES }),
+      onLoad: (feed, articles) => {
+        this.#loaded.add(feed)
+        searchResults.replaceWith(feed.id, articles)
+      },
+      onDamage: (feedId) => feeds.note(feedId, { validators: null }),
+    }
   }
 
   get copies(): Copies {
@@ -57,7 +59,32 @@ export class ArticleStore {
   }
 
   of(feedId: string): StoredArticles {
-    return this.#load(feedId).feedContent
+    return this.#feed(feedId).current
+  }
+
+  /** Keeps these feeds in memory for a while once they are loaded, in place of those that the holder named before. */
+  hold(holder: object, feedIds: Iterable<string>, forMs: number): void {
+    this.#loaded.hold(holder, feedIds, forMs)
+  }
+
+  /** Loads the feeds, letting other work go on meanwhile. */
+  async load(feedIds: string[]): Promise<void> {
+    const slicer = new TimeSlicer()
+    for (const feedId of feedIds) {
+      void this.of(feedId).content
+      if (slicer.isDue) await slicer.yieldIfDue()
+    }
+  }
+
+  /** For work on one feed after another: a feed that was not in memory before it leaves again at once. */
+  async visit<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
+    const wasLoaded = this.#stored.get(feedId)?.isLoaded
+    try {
+      return await task()
+    } finally {
+      const feed = this.#stored.get(feedId)
+      if (feed && !wasLoaded) this.#loaded.unload(feed)
+    }
   }
 
   /** A stored article, or a search's result. */
@@ -85,7 +112,7 @@ export class ArticleStore {
   }
 
   bodyOf(id: string): Body | undefined {
-    return this.#bodies(feedIdOf(id))[id] ?? this.#searchResults.find(id)?.body
+    return this.#feed(feedIdOf(id)).bodyOf(id) ?? this.#searchResults.find(id)?.body
   }
 
   /** Pairs each article with its body, reading each feed's texts once. */
@@ -104,35 +131,22 @@ export class ArticleStore {
 
   /** Marks their copies in other feeds too. */
   mark(articles: readonly Article[], read: boolean): void {
-    for (const article of articles) this.#markOnly(this.copies.groupOf(article), read)
+    this.#markOnly(
+      articles.flatMap((article) => this.copies.groupOf(article)),
+      read,
+    )
   }
 
-  /** Stores a merge, writing only the files that it changes. */
-  async commit(feedId: string, { fresh, revisions, bodies, ...content }: Merge): Promise<void> {
-    const { articles, dropped, removed } = content
-    const loaded = this.#load(feedId)
-    const before = loaded.feedContent.size > 0 ? this.#bodies(feedId) : {}
-    // An object without a prototype is a plain hash table, which spares V8 a hidden class for each key.
-    const after: Bodies = Object.create(null)
-    for (const { id } of articles) after[id] = bodies.get(id) ?? before[id] ?? NO_BODY
-    const isChanged =
-      fresh.length > 0 ||
-      revisions.length > 0 ||
-      articles.length !== loaded.feedContent.size ||
-      !isDeepStrictEqual(dropped, loaded.feedContent.dropped) ||
-      !isDeepStrictEqual(removed, loaded.feedContent.removed)
-    if (articles.some(({ id }) => !before[id] || !isDeepStrictEqual(before[id], after[id])))
-      await loaded.textsFile.save({ bodies: after })
-    this.#recentBodies.delete(feedId)
-    if (!isChanged) return loaded.saving.flush()
-
-    const earlier = this.copies.involves(feedId) && new Set(loaded.feedContent.articles)
-    for (const [article, head] of revisions) Object.assign(article, head)
-    this.#searchResults.replaceWith(feedId, fresh)
-    loaded.feedContent = new StoredArticles(content)
-    if (earlier) this.#findCopies(new Set(articles.filter((article) => !earlier.has(article))))
-    this.#events.changed('articles', 'feeds')
-    await loaded.saving.now()
+  /** Stores a merge, writing only what it changes. */
+  async commit(feedId: string, merged: Merge): Promise<void> {
+    const feed = this.#feed(feedId)
+    const earlier = this.copies.involves(feedId) && new Set(feed.current.articles)
+    this.#searchResults.replaceWith(feedId, merged.fresh)
+    if (feed.apply(merged)) {
+      if (earlier) this.#findCopies(new Set(merged.articles.filter((article) => !earlier.has(article))))
+      this.#events.changed('articles', 'feeds')
+    }
+    await feed.flush()
   }
 
   /** Changes fields of stored articles, and nothing else. */
@@ -142,66 +156,38 @@ export class ArticleStore {
   }
 
   async remove(feedId: string): Promise<void> {
-    const { saving, file, textsFile } = this.#load(feedId)
-    saving.cancel()
-    await saving.flush()
-    this.#loaded.delete(feedId)
+    const feed = this.#feed(feedId)
+    await feed.remove()
+    this.#stored.delete(feedId)
+    this.#loaded.delete(feed)
     this.#copies = null
-    this.#recentBodies.delete(feedId)
     this.#events.changed('articles')
-    await Promise.all([file.remove(), textsFile.remove()])
   }
 
   async flush(): Promise<void> {
-    await Promise.all([...this.#loaded.values()].map(({ saving }) => saving.flush()))
+    await Promise.all(this.#loaded.all.map((feed) => feed.flush().then(() => feed.cacheOutline())))
   }
 
+  /** An article may not be a stored one: a search's result, one that the cap had no room for, or one held for long. */
   #markOnly(articles: readonly Article[], read: boolean): void {
-    for (const article of articles.filter((article) => article.read !== read)) {
-      const { feedContent, saving } = this.#load(feedIdOf(article.id))
-      feedContent.mark(article, read)
-      if (!this.#storage.readOnly) saving.soon()
-      this.#events.changed('articles', 'feeds')
-    }
+    const changed = articles.filter((article) => article.read !== read)
+    for (const [feedId, ofFeed] of groupBy(changed, ({ id }) => feedIdOf(id)))
+      this.#feed(feedId).mark(new Set(ofFeed.map(({ id }) => id)), read)
+    for (const article of changed) article.read = read
+    if (changed.length > 0) this.#events.changed('articles', 'feeds')
   }
 
   /** Gives each article and its copies one mark. An arrival takes the others', and of marks stored apart, read wins. */
   #findCopies(arrivals?: Set<Article>): Copies {
     this.#copies = new Copies(this.#feeds.all, (feedId) => this.of(feedId))
-    for (const group of this.#copies.groups.values()) {
-      const isRead = group.some((article) => article.read && !arrivals?.has(article))
-      this.#markOnly(group, isRead)
-    }
+    const byMark = groupBy(this.#copies.groups.values(), (group) =>
+      group.some((article) => article.read && !arrivals?.has(article)),
+    )
+    for (const [isRead, groups] of byMark) this.#markOnly(groups.flat(), isRead)
     return this.#copies
   }
 
-  /** The feed must then be fetched in full. */
-  #onDamage(feedId: string): void {
-    this.#feeds.note(feedId, { validators: null })
-  }
-
-  #bodies(feedId: string): Bodies {
-    const load = (): Bodies => this.#load(feedId).textsFile.load(() => this.#onDamage(feedId))?.bodies ?? {}
-    return remember(this.#recentBodies, feedId, load)
-  }
-
-  #load(feedId: string): Loaded {
-    return remember(this.#loaded, feedId, () => {
-      const storage = this.#storage
-      const pathIn = (folder: string): string => join(storage.configDir, 'rss', folder, `${feedId}.json`)
-      const file = new JsonFile(storage, pathIn('articles'), {
-        schema: articleColumnsSchema,
-        migrations: COLUMN_MIGRATIONS,
-        compact: true,
-      })
-      const packed = file.load(() => this.#onDamage(feedId))
-      const loaded: Loaded = {
-        feedContent: new StoredArticles(packed ?? { articles: [], dropped: [] }),
-        file,
-        textsFile: new JsonFile(storage, pathIn('texts'), { schema: textsSchema, compact: true }),
-        saving: new DeferredSave(storage, () => file.save(toColumns(loaded.feedContent))),
-      }
-      return loaded
-    })
+  #feed(feedId: string): StoredFeed {
+    return remember(this.#stored, feedId, () => new StoredFeed(feedId, this.#surroundings))
   }
 }

@@ -5,7 +5,7 @@ import { withSizeOutsideTorrent } from './head-format'
 import type { FeedContent } from './merge'
 
 // A feed's articles are stored by column, each text field of all of them as one string. Reading a few long strings is
-// three times as fast as reading many short ones, and every feed is read at every start.
+// three times as fast as reading many short ones.
 
 const textColumnSchema = z.object({ joined: z.string(), lengths: z.array(z.number()) })
 type TextColumn = z.infer<typeof textColumnSchema>
@@ -26,6 +26,7 @@ const othersSchema = articleSchema.omit({
   published: true,
   date: true,
   read: true,
+  markup: true,
 })
 const OPTIONAL_KEYS = othersSchema.keyof().exclude(['categories']).options
 
@@ -36,6 +37,7 @@ const columnsSchema = z.object({
   link: textColumnSchema,
   torrentUrl: textColumnSchema,
   infoHash: textColumnSchema,
+  markup: textColumnSchema,
   published: numbers,
   date: numbers,
   size: numbers,
@@ -55,7 +57,7 @@ function addsUp({ others: _, ...columns }: z.infer<typeof columnsSchema>): boole
   })
 }
 
-const removedSchema = articleSchema
+export const removedSchema = articleSchema
   .pick({ id: true, date: true, read: true, updated: true })
   .extend({ print: z.string() })
 
@@ -65,6 +67,8 @@ export const articleColumnsSchema = z.compile(
     dropped: z.array(z.string()),
     removed: z.array(removedSchema).optional(),
     mostListed: z.int().optional(),
+    /** The feed's journal goes on from this number. */
+    revision: z.int().optional(),
   }),
 )
 export type ArticleColumns = z.infer<typeof articleColumnsSchema>
@@ -81,7 +85,13 @@ function moveUnfilteredSizes(feedContent: Stored): Stored {
   return { ...feedContent, articles: { ...columns, others: Object.fromEntries(others) } }
 }
 
-export const COLUMN_MIGRATIONS: Migrations = [addDutyColumns, moveUnfilteredSizes]
+/** This format also has a journal beside it, which an older Weir would overlook. */
+function addMarkupColumn(feedContent: Stored): Stored {
+  const columns = feedContent.articles as { read: unknown[] }
+  return { ...feedContent, articles: { markup: packTexts(columns.read.map(() => null)), ...columns } }
+}
+
+export const COLUMN_MIGRATIONS: Migrations = [addDutyColumns, moveUnfilteredSizes, addMarkupColumn]
 
 function packTexts(texts: (string | null | undefined)[]): TextColumn {
   return { joined: texts.join(''), lengths: texts.map((text) => text?.length ?? NO_TEXT) }
@@ -110,6 +120,7 @@ export function toColumns({ articles, dropped, removed, mostListed }: FeedConten
       link: packTexts(articles.map(({ link }) => link)),
       torrentUrl: packTexts(articles.map(({ torrent }) => torrent?.url)),
       infoHash: packTexts(articles.map(({ torrent }) => torrent?.infoHash)),
+      markup: packTexts(articles.map(({ markup }) => markup)),
       published: articles.map(({ published }) => published),
       date: articles.map(({ date, published }) => (date === published ? null : date)),
       size: articles.map(({ size }) => size),
@@ -125,13 +136,9 @@ export function toColumns({ articles, dropped, removed, mostListed }: FeedConten
   }
 }
 
-export function datesOf({ articles: { date, published } }: ArticleColumns): number[] {
-  return date.map((own, index) => own ?? published[index] ?? 0)
-}
-
 export function fromColumns(packed: ArticleColumns): FeedContent {
-  const { articles: columns, ...remembered } = packed
-  const dates = datesOf(packed)
+  const { articles: columns, revision: _, ...remembered } = packed
+  const markups = unpackTexts(columns.markup)
   const { id, guid, title, link, torrentUrl, infoHash } = columns
   const [ids, guids, titles, links, urls, hashes] = [id, guid, title, link, torrentUrl, infoHash].map(unpackTexts)
   const articles = columns.read.map((read, index): Article => {
@@ -146,8 +153,9 @@ export function fromColumns(packed: ArticleColumns): FeedContent {
       size: columns.size[index] ?? null,
       seeders: columns.seeders[index] ?? null,
       id: ids?.[index] ?? '',
-      date: dates[index] ?? 0,
+      date: columns.date[index] ?? published ?? 0,
       read,
+      markup: markups[index] ?? undefined,
     }
     const [ratio, minutes] = [columns.dutyRatio[index] ?? null, columns.dutyMinutes[index] ?? null]
     if (ratio !== null || minutes !== null) article.duty = { ratio, minutes }

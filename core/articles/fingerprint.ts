@@ -48,9 +48,12 @@ function repeatedGuids(prints: Fingerprint[]): string[] {
   return [...groupBy(prints, ({ guid }) => guid)].flatMap(([guid, group]) => (group.length > 1 ? guid : []))
 }
 
-/** For each incoming item, the index of the known article that it is, or -1. None is matched twice. */
-export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number[] {
-  const repeated = new Set([...repeatedGuids(incoming), ...repeatedGuids(known)])
+/**
+ * For each incoming item, the index of the known article that it is, or -1. None is matched twice. `settled` are
+ * items of the same listing that have been recognised already, and that share a guid with an incoming one.
+ */
+export function recognise(incoming: Fingerprint[], known: Fingerprint[], settled: Fingerprint[] = []): number[] {
+  const repeated = new Set([...repeatedGuids([...incoming, ...settled]), ...repeatedGuids(known)])
   const strongestFirst: Evidence[] = [
     { key: ({ guid, title, url }) => guid + title + url },
     { key: ({ hash }) => hash },
@@ -68,8 +71,13 @@ export function recognise(incoming: Fingerprint[], known: Fingerprint[]): number
   ]
 
   const matches = incoming.map(() => -1)
-  const unclaimed = new Map(known.entries())
+  // Every kind of evidence needs one of these four in common, and most of the known articles have none.
+  const parts = new Set(incoming.flatMap(({ guid, title, url, hash }) => [guid, title, url, hash ?? '']))
+  const isRelated = ({ guid, title, url, hash }: Fingerprint): boolean =>
+    parts.has(guid) || parts.has(title) || parts.has(url) || (hash !== null && parts.has(hash))
+  const unclaimed = new Map([...known.entries()].filter(([, print]) => isRelated(print)))
   for (const { key, holds = () => true } of strongestFirst) {
+    if (unclaimed.size === 0) break
     const byKey = groupBy([...unclaimed].reverse(), ([, print]) => key(print))
     byKey.delete(null)
     for (const [index, print] of incoming.entries()) {
@@ -107,11 +115,11 @@ function signOfNewTorrent(now: Fingerprint, before: Fingerprint): 'plain' | 'lin
 
 /**
  * For each incoming item, whether it is another torrent than the known article at its index. Where most of a listing has
- * only new links and dates, the site makes those up for each answer, or has moved.
+ * only new links and dates, the site makes those up for each answer, or has moved. `unchanged` counts the listing's other items.
  */
-export function areNewTorrents(incoming: Fingerprint[], known: (Fingerprint | undefined)[]): boolean[] {
+export function areNewTorrents(incoming: Fingerprint[], known: (Fingerprint | undefined)[], unchanged = 0): boolean[] {
   const signs = incoming.map((print, at) => known[at] && signOfNewTorrent(print, known[at]))
   const relinked = signs.filter((sign) => sign === 'link').length
-  const linksTell = relinked <= Math.max(FEW_LINKS, known.filter(Boolean).length / 2)
+  const linksTell = relinked <= Math.max(FEW_LINKS, (known.filter(Boolean).length + unchanged) / 2)
   return signs.map((sign) => sign === 'plain' || (sign === 'link' && linksTell))
 }

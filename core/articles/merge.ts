@@ -38,7 +38,7 @@ export interface Merge extends Required<FeedContent> {
   /** Never seen before, newest first, whether or not the cap has room for them. */
   fresh: Article[]
   /** Stored articles whose fields have changed, with the new ones. */
-  revisions: [Article, Partial<Head> & { date?: number }][]
+  revisions: [Article, Partial<Head & Pick<Article, 'date' | 'markup'>>][]
   bodies: Map<string, Body>
 }
 
@@ -64,11 +64,18 @@ function headOf(head: Head): Head {
 
 function newArticle(item: Item, id: string, date: number, isUpdated: boolean): Article {
   const backlog = item.isNews === false || undefined
-  return Object.assign(headOf(item), { id, date, read: false, updated: isUpdated || undefined, backlog })
+  return Object.assign(headOf(item), {
+    id,
+    date,
+    read: false,
+    markup: item.markup,
+    updated: isUpdated || undefined,
+    backlog,
+  })
 }
 
 /** An item without a believable date takes its neighbour's, which keeps it where the feed put it. */
-function placeInTime(items: Item[], now: number): number[] {
+function placeInTime(items: Head[], now: number): number[] {
   const believable = items.map(({ published }) =>
     published !== null && published <= now + CLOCK_SLACK_MS ? published : null,
   )
@@ -79,8 +86,11 @@ function placeInTime(items: Item[], now: number): number[] {
   })
 }
 
-function withoutCopies(items: Item[]): Map<string, Item> {
-  const byContent = new Map<string, Item>()
+/** An item, or the stored article of one that has not changed. */
+export type Listed = Item | Article
+
+function withoutCopies(items: Listed[]): Map<string, Listed> {
+  const byContent = new Map<string, Listed>()
   for (const item of items) {
     const key = `${item.via ?? ''}\n${item.guid}\n${item.title}\n${item.torrent?.url ?? item.link}`
     if (!byContent.has(key)) byContent.set(key, item)
@@ -106,22 +116,32 @@ function asRemoved(article: Article): Removed {
 export function merge(
   feedId: string,
   feedContent: FeedContent,
-  listed: Item[],
+  listed: Listed[],
   now: number,
   rejected: Rejected = [],
 ): Merge {
   const byContent = withoutCopies(listed)
-  const items = [...byContent.values()]
+  const whole = [...byContent.values()]
+  const datesOfWhole = placeInTime(whole, now)
+  // Only what has changed is compared, and only with the articles that nothing has claimed.
+  const unchanged = whole.filter((one): one is Article => !('body' in one))
+  const changed = [...byContent].flatMap(([content, item], at) =>
+    'body' in item ? { content, item, date: datesOfWhole[at] ?? now } : [],
+  )
+  const unchangedIds = new Set(unchanged.map(({ id }) => id))
+  const unclaimed = feedContent.articles.filter(({ id }) => !unchangedIds.has(id))
+  const guids = new Set(changed.map(({ item }) => item.guid))
+
   const removedBefore = feedContent.removed ?? []
-  const packed = [...removedBefore.map(({ print }) => print), ...feedContent.dropped]
-  const known = [...feedContent.articles.map(fingerprintOf), ...packed.map(unpackFingerprint)]
-  const prints = known.length > 0 ? items.map(fingerprintOf) : []
-  const matches = recognise(prints, known)
+  const packed = changed.length > 0 ? [...removedBefore.map(({ print }) => print), ...feedContent.dropped] : []
+  const known = changed.length > 0 ? [...unclaimed.map(fingerprintOf), ...packed.map(unpackFingerprint)] : []
+  const prints = known.length > 0 ? changed.map(({ item }) => fingerprintOf(item)) : []
+  const matches = recognise(prints, known, unchanged.filter(({ guid }) => guids.has(guid)).map(fingerprintOf))
   const areNew = areNewTorrents(
     prints,
     matches.map((match) => known[match]),
+    unchanged.length,
   )
-  const dates = placeInTime(items, now)
 
   const kept = new Set(feedContent.articles)
   const stillRemoved = new Set(removedBefore)
@@ -134,11 +154,11 @@ export function merge(
   const redated = new Map<Article, number>()
   const dateOf = (article: Article): number => redated.get(article) ?? article.date
 
-  for (const [index, [content, item]] of [...byContent].entries()) {
+  for (const [index, { content, item, date: placed }] of changed.entries()) {
     const match = matches[index] ?? -1
-    const [print, before, stored] = [prints[index], known[match], feedContent.articles[match]]
+    const [print, before, stored] = [prints[index], known[match], unclaimed[match]]
     const updated = Boolean(areNew[index] && torrentLinkOf(item))
-    const returning = removedBefore[match - feedContent.articles.length]
+    const returning = removedBefore[match - unclaimed.length]
     if (returning) stillRemoved.delete(returning)
     else if (before && !stored) unlisted.delete(packFingerprint(before))
 
@@ -147,13 +167,13 @@ export function merge(
       // The same item always gets the same id, so a merge that a crash cut short meets its own takes again.
       let id = `${feedId}-${digest(`${content}\n${item.published}${updated ? (print?.hash ?? '') : ''}`)}`
       while (ids.has(id)) id = `${feedId}-${digest(id)}`
-      const date = Math.max(dates[index] ?? now, (stored ?? returning)?.date ?? Number.NEGATIVE_INFINITY)
+      const date = Math.max(placed, (stored ?? returning)?.date ?? Number.NEGATIVE_INFINITY)
       fresh.push(newArticle(item, id, date, updated))
       bodies.set(id, item.body)
     } else if (stored) {
-      if (item.published !== stored.published && item.published === dates[index]) redated.set(stored, item.published)
-      if (!isDeepStrictEqual(headOf(stored), headOf(item)))
-        revisions.push([stored, { ...headOf(item), date: dateOf(stored) }])
+      if (item.published !== stored.published && item.published === placed) redated.set(stored, item.published)
+      if (stored.markup !== item.markup || !isDeepStrictEqual(headOf(stored), headOf(item)))
+        revisions.push([stored, { ...headOf(item), date: dateOf(stored), markup: item.markup }])
       bodies.set(stored.id, item.body)
     } else if (returning) {
       const { id, date, read, updated: wasUpdated = false } = returning
@@ -162,7 +182,7 @@ export function merge(
     } else if (print) stillListed.push(packFingerprint(print))
   }
 
-  const absent = [...kept].filter(({ id }) => !bodies.has(id))
+  const absent = [...kept].filter(({ id }) => !bodies.has(id) && !unchangedIds.has(id))
   const copies = storedCopies(rejected, absent)
   for (const copy of copies) kept.delete(copy)
   const removed = [...copies.map(asRemoved), ...stillRemoved].slice(0, MAX_REMOVED)
@@ -170,7 +190,10 @@ export function merge(
   const newestFirst = (a: Article, b: Article): number => dateOf(b) - dateOf(a)
   const all = [...fresh, ...kept].sort(newestFirst)
   const overflow = all.splice(MAX_ARTICLES_PER_FEED).map((article) => packFingerprint(fingerprintOf(article)))
-  const mostListed = Math.max(feedContent.mostListed ?? known.length, items.length)
+  const mostListed = Math.max(
+    feedContent.mostListed ?? feedContent.articles.length + removedBefore.length + feedContent.dropped.length,
+    whole.length,
+  )
   const dropped = [...overflow, ...stillListed, ...unlisted].slice(0, MAX_DROPPED + mostListed)
   return { articles: all, dropped, removed, mostListed, fresh: fresh.sort(newestFirst), revisions, bodies }
 }

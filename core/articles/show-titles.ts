@@ -4,39 +4,42 @@ import { bisect, remember } from '../../shared/util/collections'
 
 /** A letter that no title needs. Unlike a sign, it outlasts the making of a key. */
 const SEPARATOR = '\u01c2'
-const NONE: readonly Article[] = []
+const NONE: readonly number[] = []
 
-const cache = new WeakMap<readonly Article[], ShowTitles>()
+/** Without a `titlesKey`, the list must not change. */
+interface Titled {
+  readonly articles: readonly Article[]
+  readonly titlesKey?: object
+}
 
-/** Finds the titles that may name a show without parsing the others: its key is somewhere in theirs. */
-export class ShowTitles {
-  readonly #articles: readonly Article[]
-  readonly #keys: string
-  readonly #starts: number[] = []
-  readonly #found = new Map<string, readonly Article[]>()
+/** For each key that has been asked for, the places of the titles that hold it. It outlasts a feed's stay in memory. */
+const placesByKey = new WeakMap<object, Map<string, readonly number[]>>()
+const joinedKeys = new WeakMap<readonly Article[], { keys: string; starts: number[] }>()
 
-  /** A feed's list is replaced whenever it changes, so the list itself is the key. */
-  static of(articles: readonly Article[]): ShowTitles {
-    return remember(cache, articles, () => new ShowTitles(articles))
+function search(articles: readonly Article[], key: string): readonly number[] {
+  // A name of signs alone leaves no trace in a title's key.
+  if (!/[\p{L}\p{N}]/u.test(key))
+    return key ? articles.flatMap(({ title }, at) => (title.includes(key) ? at : [])) : NONE
+  const { keys, starts } = remember(joinedKeys, articles, () => {
+    const keys = showKey(articles.map(({ title }) => SEPARATOR + title.replaceAll(SEPARATOR, '')).join(''))
+    const starts: number[] = []
+    for (let at = 0; at >= 0 && articles.length > 0; at = keys.indexOf(SEPARATOR, at + 1)) starts.push(at)
+    return { keys, starts }
+  })
+  const found: number[] = []
+  for (let at = keys.indexOf(key); at >= 0; ) {
+    const next = bisect(0, starts.length, (index) => (starts[index] as number) <= at)
+    found.push(next - 1)
+    at = next < starts.length ? keys.indexOf(key, starts[next]) : -1
   }
+  return found.length > 0 ? found : NONE
+}
 
-  private constructor(articles: readonly Article[]) {
-    this.#articles = articles
-    this.#keys = showKey(articles.map(({ title }) => SEPARATOR + title.replaceAll(SEPARATOR, '')).join(''))
-    for (let at = 0; at >= 0 && articles.length > 0; at = this.#keys.indexOf(SEPARATOR, at + 1)) this.#starts.push(at)
-  }
-
-  holding(key: string): readonly Article[] {
-    return remember(this.#found, key, () => {
-      // A name of signs alone leaves no trace in a title's key.
-      if (!/[\p{L}\p{N}]/u.test(key)) return key ? this.#articles.filter(({ title }) => title.includes(key)) : NONE
-      const found: Article[] = []
-      for (let at = this.#keys.indexOf(key); at >= 0; ) {
-        const next = bisect(0, this.#starts.length, (index) => (this.#starts[index] as number) <= at)
-        found.push(this.#articles[next - 1] as Article)
-        at = next < this.#starts.length ? this.#keys.indexOf(key, this.#starts[next]) : -1
-      }
-      return found.length > 0 ? found : NONE
-    })
-  }
+/**
+ * The articles whose titles may name a show, found without parsing the others: its key is somewhere in theirs. A feed
+ * that is known to have none is not loaded.
+ */
+export function holdingShowKey(feed: Titled, key: string): Article[] {
+  const known = remember(placesByKey, feed.titlesKey ?? feed.articles, () => new Map<string, readonly number[]>())
+  return remember(known, key, () => search(feed.articles, key)).flatMap((place) => feed.articles[place] ?? [])
 }

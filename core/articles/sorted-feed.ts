@@ -4,8 +4,8 @@ export type Key = string | number
 
 /** One feed's part of a list, in order: by its keys if it has any, then newest first. */
 export interface SortedFeed {
-  readonly dates: readonly number[]
-  /** Read only for the feeds that have a row on show, since making the articles is costly. */
+  readonly dates: readonly number[] | Float64Array
+  /** Read only for the feeds that have a row on show, since that may load them. */
   readonly articles: readonly Article[]
   readonly keys?: readonly Key[]
   readonly keysDescend?: boolean
@@ -19,7 +19,7 @@ export function compareRows(a: SortedFeed, inA: number, b: SortedFeed, inB: numb
 }
 
 export function rowsOf({ dates, articles, keys, keysDescend }: SortedFeed, indexes: number[]): SortedFeed {
-  const pick = <Value>(values: readonly Value[]): Value[] => indexes.map((index) => values[index] as Value)
+  const pick = <Value>(values: ArrayLike<Value>): Value[] => indexes.map((index) => values[index] as Value)
   return { dates: pick(dates), articles: pick(articles), keys: keys && pick(keys), keysDescend }
 }
 

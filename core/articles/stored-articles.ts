@@ -1,29 +1,58 @@
 import type { Article } from '../../shared/model/article'
-import { type ArticleColumns, datesOf, fromColumns } from './columns'
-import type { FeedContent, Removed } from './merge'
+import type { WholeContent } from './feed-change'
+import type { Removed } from './merge'
+import type { Outline } from './outline'
 import type { SortedFeed } from './sorted-feed'
 
-/** A feed's articles, left in columns until they are needed. Counting and ordering do without them. */
-export class StoredArticles implements FeedContent, SortedFeed {
-  readonly dates: readonly number[]
-  readonly dropped: readonly string[]
-  readonly removed: readonly Removed[]
-  readonly mostListed: number
-  #content: FeedContent | ArticleColumns
-  #unread: number | null = null
+type Source = { content: WholeContent } | { outline: Outline; load(): WholeContent }
 
-  constructor(content: FeedContent | ArticleColumns) {
-    this.dates = isPacked(content) ? datesOf(content) : content.articles.map(({ date }) => date)
-    this.dropped = content.dropped
-    this.removed = content.removed ?? []
-    this.mostListed = content.mostListed ?? this.dates.length + this.dropped.length
-    this.#content = content
+/**
+ * One state of a feed's articles. A change to the list makes a new one, and so does leaving memory, so whatever is
+ * worked out from one can be cached by it. Counting and ordering do not load the articles.
+ */
+export class StoredArticles implements WholeContent, SortedFeed, Outline {
+  readonly feedId: string
+  /** The same for as long as the titles are, also while the articles leave memory and come back. */
+  readonly titlesKey: object
+  dates: Float64Array
+  /** Set whenever the articles are read, for the store to see which feeds are in use. */
+  wasUsed = true
+  #source: Source
+  #unread: number | null
+
+  constructor(feedId: string, source: Source, titlesKey: object = {}) {
+    this.feedId = feedId
+    this.titlesKey = titlesKey
+    this.#source = source
+    this.dates = 'content' in source ? datesOf(source.content) : source.outline.dates
+    this.#unread = 'content' in source ? null : source.outline.unread
+  }
+
+  get content(): WholeContent {
+    this.wasUsed = true
+    if ('content' in this.#source) return this.#source.content
+    const content = this.#source.load()
+    this.#source = { content }
+    // The files may have been damaged since the outline was read.
+    this.dates = datesOf(content)
+    this.#unread = null
+    return content
   }
 
   get articles(): readonly Article[] {
-    const feedContent = isPacked(this.#content) ? fromColumns(this.#content) : this.#content
-    this.#content = feedContent
-    return feedContent.articles
+    return this.content.articles
+  }
+
+  get dropped(): readonly string[] {
+    return this.content.dropped
+  }
+
+  get removed(): readonly Removed[] {
+    return this.content.removed
+  }
+
+  get mostListed(): number {
+    return this.content.mostListed
   }
 
   get size(): number {
@@ -31,20 +60,15 @@ export class StoredArticles implements FeedContent, SortedFeed {
   }
 
   get unread(): number {
-    const content = this.#content
-    this.#unread ??= isPacked(content)
-      ? content.articles.read.filter((read) => !read).length
-      : content.articles.filter(({ read }) => !read).length
+    this.#unread ??= this.articles.reduce((count, { read }) => count + Number(!read), 0)
     return this.#unread
   }
 
-  /** The article may not be a stored one, if the cap had no room for it. */
-  mark(article: Article, read: boolean): void {
-    article.read = read
+  marksChanged(): void {
     this.#unread = null
   }
 }
 
-function isPacked(content: FeedContent | ArticleColumns): content is ArticleColumns {
-  return !Array.isArray(content.articles)
+function datesOf({ articles }: WholeContent): Float64Array {
+  return new Float64Array(articles.map(({ date }) => date))
 }

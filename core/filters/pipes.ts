@@ -42,6 +42,11 @@ export class Pipes {
     return this.chainFor(feed).signature !== feed.piped.signature
   }
 
+  /** True when `apply` will need every item of a reading. */
+  isInUse(feed: Feed): boolean {
+    return Boolean(feed.piped.isOwing || feed.piped.signature) || this.haveChanged(feed)
+  }
+
   chainFor(feed: FeedDraft): FilterChain {
     return new FilterChain(this.#with, feed)
   }
@@ -55,9 +60,9 @@ export class Pipes {
     if (isUpToDate && (!signature || !given.content)) return { reading: given, markStored: async () => {} }
 
     const known = entryRecords.load(feed.id) ?? []
-    const { listed, unlisted } = updateRecords(known, given.content?.items ?? [], given.rejected ?? [], (item) =>
-      chain.signatureFor(item),
-    )
+    // What a filter makes of an item does not follow from its markup alone.
+    const items = given.content?.items.map(({ markup: _, ...item }) => item) ?? []
+    const { listed, unlisted } = updateRecords(known, items, given.rejected ?? [], (item) => chain.signatureFor(item))
     const records = [...listed, ...unlisted]
     const due = records.filter(({ outcome }) => !outcome)
     if (due.length > 0) {

@@ -65,16 +65,18 @@ export class Refresher {
 
   /** Never throws: a failure becomes the feed's status. A refresh that is under way is joined. */
   refresh(feed: Feed, start: Start = {}): Promise<RefreshResult> {
-    const { stages, closing, events } = this.#with
+    const { articles, stages, closing, events } = this.#with
     if (start.byHand) this.#rereadIfHung(feed.id)
     return remember(this.#running, feed.id, () => {
       events.changed('feeds')
       const expected = this.#with.runner.expectNews()
-      return this.#attempt(feed, { ...start, expected }).finally(() => {
-        expected.end()
-        this.#running.delete(feed.id)
-        if (!closing.aborted) for (const stage of stages) stage.catchUp?.(feed.id)
-      })
+      return articles
+        .visit(feed.id, () => this.#attempt(feed, { ...start, expected }))
+        .finally(() => {
+          expected.end()
+          this.#running.delete(feed.id)
+          if (!closing.aborted) for (const stage of stages) stage.catchUp?.(feed.id)
+        })
     })
   }
 
@@ -126,6 +128,7 @@ export class Refresher {
     const { pipes, stages } = this.#with
     const given = start.reading ?? (await this.#read(feed, start.isFollowUp ?? false))
     this.#requireCurrent(feed)
+    if (given.content?.unchanged && pipes.isInUse(feed)) throw new Outdated('a filter was added')
     const { reading, markStored } = await pipes.apply(feed, given)
     const newArticles = await this.exclusively(feed.id, async () => {
       this.#requireCurrent(feed)
@@ -142,11 +145,13 @@ export class Refresher {
   async #read(feed: Feed, isFollowUp: boolean): Promise<Reading> {
     const { articles, sources, pipes } = this.#with
     await Promise.all(traitsOf(feed).drawsOn.map((id) => this.#running.get(id)))
-    // Loading the articles also drops the feed's validators if their file is damaged or gone.
+    // Opening the articles also drops the feed's validators if their file is damaged or gone.
     const inFull = articles.of(feed.id).size === 0 || pipes.haveChanged(feed)
     const stop = new AbortController()
     this.#reads.set(feed.id, { stop, since: performance.now() })
-    const read = (signal: AbortSignal): Promise<Reading> => sources.of(feed).read(feed, { inFull, isFollowUp, signal })
+    const stored = (): readonly Article[] => (pipes.isInUse(feed) ? [] : articles.of(feed.id).articles)
+    const read = (signal: AbortSignal): Promise<Reading> =>
+      sources.of(feed).read(feed, { inFull, isFollowUp, signal, stored })
     return abortable([stop.signal], read).finally(() => this.#reads.delete(feed.id))
   }
 
@@ -161,7 +166,9 @@ export class Refresher {
     if (!content) return 0
     const { feeds, articles, runner, history, stages } = this.#with
     const items = withLinksToTry(feeds.get(feed.id), content.items)
-    const merged = merge(feed.id, articles.of(feed.id), items, Date.now(), rejected)
+    let next = 0
+    const listed = content.unchanged?.map((article) => article ?? (items[next++] as Item)) ?? items
+    const merged = merge(feed.id, articles.of(feed.id), listed, Date.now(), rejected)
     const { fresh, bodies, revisions } = merged
     if (feed.skipBacklog) for (const article of fresh) article.read = true
     // Takes and jobs are written down before the articles stop being new, so a crash between the two loses nothing.

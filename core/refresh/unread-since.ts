@@ -15,11 +15,10 @@ const FULL_PAGE = 10
 export function unreadSince(
   { checkedAt, failures }: Feed,
   fresh: Article[],
-  storedDates: () => readonly number[],
+  storedDates: () => Iterable<number>,
 ): number | null {
   if (checkedAt === null) return null
-  const dates = fresh.length >= FULL_PAGE ? storedDates() : []
-  const newest = dates.reduce((most, date) => Math.max(most, date), 0)
+  const newest = fresh.length >= FULL_PAGE ? Math.max(0, ...storedDates()) : 0
   if (newest > 0 && fresh.every(({ date }) => date - newest > AWAY_MS)) return Math.min(newest, checkedAt)
   return Date.now() - checkedAt > AWAY_MS || failures > MAX_FAILURES ? checkedAt : null
 }

@@ -6,6 +6,7 @@ import { groupBy } from '../../shared/util/collections'
 /** One feed's articles, newest first. */
 export interface FeedArticles {
   feedId: string
+  /** For a stored feed, reading this may load it. */
   articles: readonly Article[]
   /** Where a feed that is not stored yet would go. */
   folder?: string

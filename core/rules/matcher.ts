@@ -14,13 +14,13 @@ import type { FeedStore } from '../articles/feed-store'
 import { Titles } from '../articles/titles'
 import { htmlToText } from '../platform/markup/html-text'
 import type { SettingsStore } from '../platform/settings/settings-store'
+import { TimeSlicer } from '../platform/time-slicer'
 import { matchingTexts } from '../platform/workers/matching-texts'
 import type { WorkerPool } from '../platform/workers/worker-pool'
 import type { History } from '../takes/history'
 import { type FeedArticles, groupByFeed } from './feed-articles'
 import type { ShowStore } from './shows/show-store'
 import { ShowStudy } from './shows/show-study'
-import { TimeSlicer } from './time-slicer'
 
 export const RUNAWAY = describeReason(because('runaway-pattern'))
 
@@ -80,7 +80,7 @@ export class Matcher {
 
   stored(): FeedArticles[] {
     const { feeds, articles } = this.#with
-    return feeds.all.map(({ id }) => ({ feedId: id, articles: articles.of(id).articles }))
+    return feeds.all.map(({ id }) => articles.of(id))
   }
 
   /** The feeds that the rule reads, by name or through the folder that each is in now. */

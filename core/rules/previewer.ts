@@ -6,6 +6,8 @@ import { type CompiledRule, compileRule } from '../../shared/rules/compile'
 import { type Circumstances, failedConditions } from '../../shared/rules/conditions'
 import { showReason } from '../../shared/rules/reason-words'
 import { InputError } from '../../shared/util/errors'
+import { SECOND } from '../../shared/util/units'
+import type { ArticleStore } from '../articles/article-store'
 import type { FeedStore } from '../articles/feed-store'
 import type { SearchResults } from '../articles/search-results'
 import { Titles } from '../articles/titles'
@@ -23,12 +25,15 @@ import { warnOfSilentFeeds } from './silent-feeds'
 const QUICK_LIMIT = 2000
 const QUICK_SAMPLE = 200
 const MAX_NEAR_MISSES = 20
+/** Long enough to span the pauses of someone who is writing a rule. */
+const HOLD_MS = 30 * SECOND
 
 interface Needs {
   matcher: Matcher
   planning: Planning
   rules: RuleStore
   feeds: FeedStore
+  articles: ArticleStore
   searchResults: SearchResults
   explainer: Explainer
   workers: WorkerPool
@@ -72,6 +77,7 @@ export class Previewer {
     const compiled = compileRule(
       ruleSchema.parse({ id: 'draft', ...saved, ...draft, ...(instead && { feeds: 'all', folders: [] }) }),
     )
+    if (!instead) await this.#loadAll()
     const byFeed = instead ? [instead.ofFeed] : this.#storedWith(chosenId)
     const allHits = (await matcher.search([compiled], byFeed)).get(compiled)
     if (!allHits) throw new InputError(RUNAWAY)
@@ -138,6 +144,14 @@ export class Previewer {
     const plan = await forecast(this.#with, order, [...wanted.keys()], byFeed)
     const adds = plan.flat().filter(({ compiled, outcome }) => outcome === 'add' && counted.has(compiled))
     return { matches: wanted.size, wouldAdd: adds.length }
+  }
+
+  /** The next key press will need them all again. */
+  #loadAll(): Promise<void> {
+    const { feeds, articles } = this.#with
+    const feedIds = feeds.all.map(({ id }) => id)
+    articles.hold(this, feedIds, HOLD_MS)
+    return articles.load(feedIds)
   }
 
   /** A search result that the rule is being made from is stored only once the rule is saved. */

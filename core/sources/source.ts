@@ -1,4 +1,4 @@
-import type { Head, Item } from '../../shared/model/article'
+import type { Article, Head, Item } from '../../shared/model/article'
 import type { Feed, FeedDraft, Validators } from '../../shared/model/feed'
 import type { Rejected } from '../articles/merge'
 import type { Site } from '../platform/fetch/credentials'
@@ -11,7 +11,12 @@ export type OfKind<Subject, Settings> = Subject & { source: Settings }
 /** What one look at a source found. */
 export interface Reading {
   /** Null when nothing has changed. */
-  content: { title: string; items: Item[] } | null
+  content: {
+    title: string
+    items: Item[]
+    /** Set if some items are as they were. For each in turn, its stored article, or null for the next of `items`. */
+    unchanged?: (Article | null)[]
+  } | null
   validators: Validators | null
   /** The address to use from now on. */
   url: string
@@ -28,6 +33,8 @@ export interface ReadOptions {
   /** The refresh was set off by a feed that this one draws on, so recent answers from addresses may be reused. */
   isFollowUp: boolean
   signal: AbortSignal
+  /** The articles whose items need not be given again if they are unchanged. Calling it may load them. */
+  stored?(): readonly Article[]
 }
 
 /** What to search for. */

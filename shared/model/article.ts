@@ -60,6 +60,8 @@ export interface Item extends Head {
   body: Body
   /** False for what was there before Weir looked. It is stored, but the rules are not asked about it. */
   isNews?: boolean
+  /** A digest of the item's markup in its feed. While that stays the same, the item is not parsed again. */
+  markup?: string
 }
 
 export const articleSchema = headSchema.extend({
@@ -71,6 +73,8 @@ export const articleSchema = headSchema.extend({
   updated: z.boolean().optional(),
   /** The article was not news when it came, so it is not news to a filtered feed either. */
   backlog: z.boolean().optional(),
+  /** As in an item. */
+  markup: z.string().optional(),
 })
 export type Article = z.infer<typeof articleSchema>
 

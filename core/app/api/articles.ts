@@ -44,6 +44,7 @@ export function articleHandlers({
       const shift = anchor && anchorIndex >= 0 ? anchorIndex - anchor.index : 0
       const offset = Math.max(Math.min(asked + shift, list.length - limit), 0)
       const chosen = list.slice(offset, offset + limit)
+      articleList.holdFor(query, chosen)
       return {
         total: list.length,
         offset,

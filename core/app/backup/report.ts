@@ -29,7 +29,7 @@ export function reportOn(backed: Services, present: Services, createdAt: number)
   return {
     createdAt: new Date(createdAt).toISOString(),
     feeds: backed.feeds.all.length,
-    articles: backed.feeds.all.reduce((sum, { id }) => sum + backed.articles.of(id).articles.length, 0),
+    articles: backed.feeds.all.reduce((sum, { id }) => sum + backed.articles.of(id).size, 0),
     rules: backed.rules.all.length,
     clients: backed.clientStore.all.length,
     history: backed.history.size,

@@ -95,7 +95,8 @@ export class Snapshots {
 
   async #save(path: string): Promise<BackupFile> {
     // Reading a damaged file repairs it. Packed as it is, it would have the whole backup refused.
-    for (const { id } of this.#with.feeds.all) await nextTurn(this.#with.articles.of(id))
+    const { feeds, articles } = this.#with
+    for (const { id } of feeds.all) await articles.visit(id, () => nextTurn(articles.of(id).content))
     await this.#with.flush()
     await writeBackup(this.#with.storage.configDir, path)
     return describe(path)

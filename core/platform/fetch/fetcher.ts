@@ -31,6 +31,8 @@ export interface FetchRequest {
   timeoutMs?: number
   /** The least time to leave before the host's next request. */
   gapMs?: number
+  /** For a request that is one of very many: they share a cap of their own, and each waits for this before it is sent. */
+  waitForRoom?(): Promise<void>
   /** Where redirects may lead. */
   allows?(url: string): boolean
   /** The answer is parsed as a feed, so it may be one that this Weir publishes. */
@@ -114,7 +116,7 @@ export class Fetcher {
   }
 
   async #ask(url: URL, request: FetchRequest, cookies: Cookies, signal: AbortSignal, body?: Buffer): Promise<Answer> {
-    const { site, accept, validators, timeoutMs, gapMs } = request
+    const { site, accept, validators, timeoutMs, gapMs, waitForRoom } = request
     const proxy = proxyFor(url, site)
     const isLocal = await this.#isPrivate(url, proxy)
     const publicOnly = !(url.href === site.url ? isLocal : await this.mayReachPrivate(site))
@@ -122,7 +124,7 @@ export class Fetcher {
     this.#transport ??= import('./transport').then(({ Transport }) => new Transport(this.#certificates))
     const transport = await this.#transport
 
-    return this.#pacing.inTurn({ url, site, isLocal, gapMs }, signal, async (patienceMs) => {
+    return this.#pacing.inTurn({ url, site, isLocal, gapMs, waitForRoom }, signal, async (patienceMs) => {
       const credentials = credentialsFor(site, url)
       const cookie = cookies.headerFor(url, credentials.cookie)
       const headers = {

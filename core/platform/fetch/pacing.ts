@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { remember } from '../../../shared/util/collections'
 import { indexerAt } from '../../../shared/util/indexer-address'
 import { HOUR, SECOND } from '../../../shared/util/units'
@@ -7,6 +8,8 @@ import { HostQueue, MAX_WAIT_MS } from './host-queue'
 import { readIndexerError } from './not-a-feed'
 import type { Answer } from './transport'
 
+/** Over all hosts. */
+export const MAX_AT_ONCE = 48
 const MAX_TRIES_WHEN_ASKED_TO_WAIT = 4
 export const INDEXER_GAP_MS = 2 * SECOND
 /** An indexer asks its site before it answers, which can take a minute. */
@@ -14,6 +17,14 @@ const INDEXER_PATIENCE_MS = 100 * SECOND
 const INDEXER_PAUSE_MS = HOUR
 /** Too many requests, as Prowlarr says it, and Newznab's limits on requests and downloads. */
 const LIMIT_CODES = ['429', '500', '501']
+
+interface Turn {
+  url: URL
+  site: Site
+  isLocal: boolean
+  gapMs?: number
+  waitForRoom?(): Promise<void>
+}
 
 /** What a request waits behind: its host, or one indexer on it. */
 interface Lane {
@@ -45,6 +56,9 @@ function waitIn({ status, headers, bytes }: Answer, { isIndexer }: Lane): number
 /** Spaces the requests to each host and each indexer, and keeps to the pauses that they ask for. */
 export class Pacing {
   readonly #pauses: HostPauses | null
+  // Apart, so that a torrent or a notice never waits behind thousands of feeds.
+  readonly #refreshes = pLimit(MAX_AT_ONCE)
+  readonly #others = pLimit(MAX_AT_ONCE)
   readonly #queues = new Map<string, HostQueue>()
 
   constructor(pauses: HostPauses | null) {
@@ -53,7 +67,7 @@ export class Pacing {
 
   /** `ask` is told how long this server may take, if that is longer than usual. */
   async inTurn(
-    { url, site, isLocal, gapMs = 0 }: { url: URL; site: Site; isLocal: boolean; gapMs?: number },
+    { url, site, isLocal, gapMs = 0, waitForRoom }: Turn,
     signal: AbortSignal,
     ask: (patienceMs?: number) => Promise<Answer>,
   ): Promise<Answer> {
@@ -65,7 +79,11 @@ export class Pacing {
         return queue
       })
     const askAndHeed = async (): Promise<[Answer, number | null]> => {
-      const answer = await ask(lane.isIndexer ? INDEXER_PATIENCE_MS : undefined)
+      const answer = await (waitForRoom ? this.#refreshes : this.#others)(async () => {
+        await waitForRoom?.()
+        signal.throwIfAborted()
+        return ask(lane.isIndexer ? INDEXER_PATIENCE_MS : undefined)
+      })
       const wait = waitIn(answer, lane)
       if (wait !== null || answer.status === 429)
         for (const key of lane.queues) queueOf(key).pause(Date.now() + (wait ?? 0))

@@ -13,10 +13,16 @@ export class DeferredSave {
   #timer: NodeJS.Timeout | null = null
   #dueAt = 0
   #failing = false
+  #underWay = 0
 
   constructor(storage: Storage, save: () => Promise<void>) {
     this.#storage = storage
     this.#save = save
+  }
+
+  /** True while a save is due or has not ended. */
+  get isPending(): boolean {
+    return this.#timer !== null || this.#underWay > 0
   }
 
   soon(delay = 200): void {
@@ -30,12 +36,15 @@ export class DeferredSave {
   /** Saves at once, and throws if that fails. */
   async now(): Promise<void> {
     this.cancel()
+    this.#underWay++
     try {
       await this.#writes.run(this.#save)
       this.#failing = false
     } catch (error) {
       this.soon(RETRY_MS)
       throw error
+    } finally {
+      this.#underWay--
     }
   }
 

@@ -1,4 +1,4 @@
-import { mkdir, open, truncate } from 'node:fs/promises'
+import { mkdir, open, truncate, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { writeFile, writeFileSync } from 'atomically'
@@ -125,6 +125,14 @@ export class Journal {
       } catch (error) {
         throw new WeirError(`Cannot save ${this.#path}: ${diskCause(error)}`)
       }
+    })
+  }
+
+  /** The mirror goes first, so that a crash between the two cannot bring the records back. */
+  remove(): Promise<void> {
+    return this.#writes.run(async () => {
+      for (const path of this.#storage.readOnly ? [] : [backupPath(this.#path), this.#path])
+        await rm(path, { force: true })
     })
   }
 

@@ -8,7 +8,7 @@ import { learnNumbering, numberingOfPart, singlesOf } from '../../../shared/rule
 import { comesAfter, type Posting, postingOf, runOf, takesOver } from '../../../shared/rules/shows/renaming'
 import { type Seen, ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { groupBy, remember } from '../../../shared/util/collections'
-import { ShowTitles } from '../../articles/show-titles'
+import { holdingShowKey } from '../../articles/show-titles'
 import type { FeedArticles } from '../feed-articles'
 
 /** A long-running show has a numbering for each season, and each is learnt in a round of its own. */
@@ -56,8 +56,8 @@ export class ShowStudy {
     for (let key = unasked(); key !== undefined; key = unasked()) {
       asked.add(key)
       for (const take of this.#history.takesOfShow(key)) this.#linkTake(take)
-      for (const { articles } of byFeed) {
-        for (const article of ShowTitles.of(articles).holding(key)) {
+      for (const feed of byFeed) {
+        for (const article of holdingShowKey(feed, key)) {
           const { show, aliases } = releaseOf(article)
           if (![show, ...aliases].some((one) => showKey(one) === key)) continue
           this.#link(article, name)
@@ -83,15 +83,13 @@ export class ShowStudy {
       const other = releaseOf(article).show
       return keys.has(showKey(other)) && this.known.of(other) !== show && !areApart(this.known.of(other), show)
     }
-    const found = byFeed.flatMap(({ articles }) =>
-      [...needles].flatMap((key) => ShowTitles.of(articles).holding(key).filter(isAlike)),
-    )
+    const found = byFeed.flatMap((feed) => [...needles].flatMap((key) => holdingShowKey(feed, key).filter(isAlike)))
     return [...new Set(found)]
   }
 
   /** The articles in which the group seems to go on with the show under a new name. `stored` shows which are new. */
   findRenamed(name: string, group: string, byFeed: readonly FeedArticles[], stored: FeedArticles[]): Article[] {
-    const ofGroup = byFeed.flatMap(({ articles }) => ShowTitles.of(articles).holding(showKey(group)))
+    const ofGroup = byFeed.flatMap((feed) => holdingShowKey(feed, showKey(group)))
     if (ofGroup.length === 0) return []
     const everywhere = [...stored, ...byFeed]
     const run = runOf(group, this.#postingsOf(name, everywhere))

@@ -63,6 +63,11 @@ function readZone(after: string): number | null {
   return /^(z|gmt|utc?)$/.test(name) ? 0 : null
 }
 
+/** Whether reading this date may depend on the feed's others, or they on it. */
+export function bearsOnDayOrder(date: string): boolean {
+  return !USUAL.test(date) && SLASHED.test(date)
+}
+
 /** The order that a feed's unambiguous dates show, which then holds for its others. */
 export function dayOrderOf(dates: string[]): DayOrder {
   for (const date of dates) {

@@ -10,7 +10,10 @@ const MAX_CATEGORIES = 50
 
 export interface ParsedFeed {
   title: string
+  /** With `known` markup, only those that are not known. */
   items: Item[]
+  /** Set if any were known. For each item of the document in turn, its known markup, or null for the next of `items`. */
+  unchanged?: (string | null)[]
 }
 
 export function collapse(text: string): string {

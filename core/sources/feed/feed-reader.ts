@@ -1,4 +1,4 @@
-import type { Item } from '../../../shared/model/article'
+import type { Article, Item } from '../../../shared/model/article'
 import type { Validators } from '../../../shared/model/feed'
 import { WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
@@ -9,7 +9,7 @@ import type { FetchedDocument } from '../../platform/fetch/document'
 import type { Fetched, Fetcher, FetchRequest } from '../../platform/fetch/fetcher'
 import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import type { FullReading, Reading } from '../source'
+import type { FullReading, Reading, ReadOptions } from '../source'
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
 /** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
@@ -38,6 +38,10 @@ function validatorsOf({ headers, bytes }: Fetched): Validators {
   }
 }
 
+interface Options extends Pick<ReadOptions, 'stored'> {
+  timeoutMs?: number
+}
+
 /** Fetches and parses a feed's document. */
 export class FeedReader {
   readonly #fetcher: Fetcher
@@ -48,7 +52,7 @@ export class FeedReader {
     this.#workers = workers
   }
 
-  async read(site: Site, last: Validators | null, timeoutMs?: number): Promise<Reading> {
+  async read(site: Site, last: Validators | null, { timeoutMs, stored }: Options = {}): Promise<Reading> {
     const known = last && Math.abs(Date.now() - last.at) < VALIDATORS_LAST_MS ? last : null
     const fetched = await this.#fetcher.fetch({ ...requestFor(site), validators: known, timeoutMs })
     const url = fetched.movedTo && mayMove(site, fetched.movedTo) ? fetched.movedTo : site.url
@@ -57,8 +61,9 @@ export class FeedReader {
       return { content: null, validators: { ...known, etag, lastModified }, url }
     }
     const validators = validatorsOf(fetched)
-    const content =
-      validators.digest === known?.digest ? null : await this.#workers.run('parseFeed', documentOf(fetched))
+    if (validators.digest === known?.digest) return { content: null, validators, url }
+    // Without validators, something may have been lost, so every item is read.
+    const content = await this.#contentOf(fetched, known ? stored?.() : [])
     return { content, validators, url }
   }
 
@@ -88,8 +93,19 @@ export class FeedReader {
     }
   }
 
+  async #contentOf(fetched: Fetched, stored: readonly Article[] = []): Promise<FullReading['content']> {
+    const byMarkup = new Map(stored.map((article) => [article.markup ?? '', article]))
+    const { unchanged, ...content } = await this.#workers.run('parseFeed', {
+      ...documentOf(fetched),
+      known: [...byMarkup.keys()],
+    })
+    return unchanged
+      ? { ...content, unchanged: unchanged.map((markup) => (markup && byMarkup.get(markup)) || null) }
+      : content
+  }
+
   async #parse(site: Site, fetched: Fetched, url: string): Promise<FullReading> {
-    const content = await this.#workers.run('parseFeed', documentOf(fetched))
+    const content = await this.#contentOf(fetched)
     return { content, validators: validatorsOf(fetched), url: mayMove(site, url) ? url : site.url }
   }
 }

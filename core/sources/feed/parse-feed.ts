@@ -14,10 +14,12 @@ function fromDeclaration(bytes: Uint8Array): Uint8Array {
   return isPreamble ? bytes.subarray(start) : bytes
 }
 
-/** Reads any kind of feed, or throws a sentence that says what came instead. */
-export function parseFeed({ bytes, contentType, url }: FetchedDocument): ParsedFeed {
+/** Reads any kind of feed, or throws a sentence that says what came instead. `known` is the markup of items to pass over. */
+export function parseFeed({ bytes, contentType, url, known }: FetchedDocument & { known?: string[] }): ParsedFeed {
   const document = decodeText(fromDeclaration(bytes), contentType)
-  const feed = /^\s*\{/.test(document) ? parseJsonFeed(document, url) : parseXmlFeed(document, url)
+  const feed = /^\s*\{/.test(document)
+    ? parseJsonFeed(document, url)
+    : parseXmlFeed(document, url, known && new Set(known))
   if (!feed) throw new WeirError(describeNonFeed(document))
   return feed
 }

@@ -31,8 +31,8 @@ export class PlainFeeds implements Source<{ kind: 'feed' }> {
     return this.#with.reader.find({ url, access, signal }).catch(cannotRead(url))
   }
 
-  async read(feed: Feed, { inFull, signal }: ReadOptions): Promise<Reading> {
-    const reading = await this.#with.reader.read({ ...feed, signal }, inFull ? null : feed.validators)
+  async read(feed: Feed, { inFull, signal, stored }: ReadOptions): Promise<Reading> {
+    const reading = await this.#with.reader.read({ ...feed, signal }, inFull ? null : feed.validators, { stored })
     if (feed.skipBacklog) for (const item of reading.content?.items ?? []) item.isNews = false
     return reading
   }

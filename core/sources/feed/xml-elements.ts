@@ -66,6 +66,11 @@ export class XmlReader {
     }
   }
 
+  /** All that the document as a whole decides about how an element reads. */
+  get context(): string {
+    return String([...this.#prefixes])
+  }
+
   vocabularyOf(name: string): Vocabulary {
     return this.#prefixes.get(name.slice(0, Math.max(name.indexOf(':'), 0))) ?? 'other'
   }

@@ -1,8 +1,11 @@
+import { version } from '../../../package.json'
 import type { Enclosure } from '../../../shared/model/article'
 import { WeirError } from '../../../shared/util/errors'
 import { isWebLink } from '../../../shared/util/magnet'
+import { digest } from '../../platform/ids'
 import { escapeMarkup, FORBIDDEN_IN_XML, htmlToText } from '../../platform/markup/html-text'
 import { resolveLink } from '../../platform/markup/links'
+import { bearsOnDayOrder } from './dates'
 import { collapse, type ParsedFeed, toItems } from './entry'
 import type { Entry } from './entry-shape'
 import { attributeOf, decodeEntities, textOf, type XmlElement, XmlReader } from './xml-elements'
@@ -147,8 +150,11 @@ function findRoot(document: string): RegExpExecArray | null {
   return null
 }
 
-/** Reads RSS 0.9x, 1.0 and 2.0 and Atom 0.3 and 1.0. Null when the document is none of them. */
-export function parseXmlFeed(document: string, url: string): ParsedFeed | null {
+/**
+ * Reads RSS 0.9x, 1.0 and 2.0 and Atom 0.3 and 1.0. Null when the document is none of them. With `known`, each item
+ * gets its `markup`, and those whose markup is known are not parsed.
+ */
+export function parseXmlFeed(document: string, url: string, known?: ReadonlySet<string>): ParsedFeed | null {
   const root = findRoot(document)
   if (!root) return null
   const kind = root[2]?.toLowerCase()
@@ -163,7 +169,17 @@ export function parseXmlFeed(document: string, url: string): ParsedFeed | null {
   // A saved file has no address of its own, so its links are relative to the site that it names.
   const home = isWebLink(url) ? url : (linkOf(channel, url) ?? url)
   const base = withBase(home, attributeInTag(root[0], 'xml:base'))
-  const children = reader.childrenOfEach(items.map(({ content }) => content))
-  const entries = items.map(({ tag }, index) => readEntry(reader, tag, children[index] ?? [], base, isAtom))
-  return { title: collapse(titleOf(channel, isAtom)), items: toItems(entries) }
+  // Another version of Weir may read the same markup better.
+  const context = digest([version, base, isAtom, reader.context].join('\n'))
+  const markups = known ? items.map(({ tag, content }) => digest(context + tag + content)) : []
+  const unchanged = markups.map((markup) => (known?.has(markup) ? markup : null))
+  const isNew = (_: unknown, index: number): boolean => !unchanged[index]
+
+  const [parsed, newMarkups] = [items.filter(isNew), markups.filter(isNew)]
+  const children = reader.childrenOfEach(parsed.map(({ content }) => content))
+  const entries = parsed.map(({ tag }, index) => readEntry(reader, tag, children[index] ?? [], base, isAtom))
+  const read = toItems(entries)
+  for (const [index, item] of known ? read.entries() : [])
+    if (!entries[index]?.dates.some(bearsOnDayOrder)) item.markup = newMarkups[index]
+  return { title: collapse(titleOf(channel, isAtom)), items: read, ...(parsed.length < items.length && { unchanged }) }
 }

@@ -42,7 +42,7 @@ export class AddressSources {
       const last = this.#last.get(key)
       if (last && performance.now() - last.at < maxAgeMs) return last.items
       const timeoutMs = set.timeoutSeconds === null ? undefined : set.timeoutSeconds * SECOND
-      const answer = await this.#reader.read(siteOfSource(source.url, set), last?.validators ?? null, timeoutMs).then(
+      const answer = await this.#reader.read(siteOfSource(source.url, set), last?.validators ?? null, { timeoutMs }).then(
         ({ content, validators }) => ({ items: content?.items ?? last?.items ?? [], validators }),
         (error: Error) => ({ items: error, validators: null }),
       )

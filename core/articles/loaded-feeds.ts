@@ -1,0 +1,69 @@
+import { SECOND } from '../../shared/util/units'
+import { returnUnusedMemory } from '../platform/memory'
+import type { StoredFeed } from './stored-feed'
+
+const SWEEP_MS = 5 * SECOND
+/** Fewer are not worth a pause for collecting garbage. */
+const MANY_FEEDS = 20
+
+/** Takes the feeds that nothing has used between two sweeps out of memory. */
+export class LoadedFeeds {
+  readonly #feeds = new Set<StoredFeed>()
+  readonly #holds = new Map<object, { feedIds: ReadonlySet<string>; until: number }>()
+  readonly #isNeeded: (feedId: string) => boolean
+  readonly #closing: AbortSignal
+  #timer: NodeJS.Timeout | null = null
+  #hasLoaded = false
+  #unloaded = 0
+
+  constructor(closing: AbortSignal, isNeeded: (feedId: string) => boolean) {
+    this.#closing = closing
+    this.#isNeeded = isNeeded
+  }
+
+  get all(): StoredFeed[] {
+    return [...this.#feeds]
+  }
+
+  add(feed: StoredFeed): void {
+    this.#feeds.add(feed)
+    this.#hasLoaded = true
+    this.#timer ??= setTimeout(() => this.#sweep(), SWEEP_MS).unref()
+  }
+
+  delete(feed: StoredFeed): void {
+    this.#feeds.delete(feed)
+  }
+
+  /** Keeps these feeds for a while, in place of those that the same holder named before. */
+  hold(holder: object, feedIds: Iterable<string>, forMs: number): void {
+    this.#holds.set(holder, { feedIds: new Set(feedIds), until: performance.now() + forMs })
+  }
+
+  /** A feed that is held, needed or unsaved stays. */
+  unload(feed: StoredFeed): void {
+    const isHeld = [...this.#holds.values()].some(
+      ({ feedIds, until }) => feedIds.has(feed.id) && until > performance.now(),
+    )
+    if (!this.#feeds.has(feed) || isHeld || this.#isNeeded(feed.id) || !feed.unload()) return
+    this.#feeds.delete(feed)
+    this.#unloaded++
+  }
+
+  #sweep(): void {
+    this.#timer = null
+    if (this.#closing.aborted) return
+    // A refresh that is still under way would only fill the memory again.
+    const isQuiet = !this.#hasLoaded
+    this.#hasLoaded = false
+    for (const feed of this.#feeds) {
+      if (!feed.current.wasUsed) this.unload(feed)
+      feed.current.wasUsed = false
+    }
+    if (isQuiet && this.#unloaded >= MANY_FEEDS) {
+      this.#unloaded = 0
+      returnUnusedMemory()
+    }
+    if (this.#feeds.size > 0 || !isQuiet) this.#timer = setTimeout(() => this.#sweep(), SWEEP_MS).unref()
+  }
+}
