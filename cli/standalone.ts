@@ -3,8 +3,8 @@ import { readAddress } from '../core/articles/address'
 import { newClosing } from '../core/platform/closing'
 import { Fetcher } from '../core/platform/fetch/fetcher'
 import { WorkerPool } from '../core/platform/workers/worker-pool'
-import type { ParsedFeed } from '../core/sources/feed/entry'
 import { FeedReader } from '../core/sources/feed/feed-reader'
+import type { FullReading } from '../core/sources/source'
 import type { Access } from '../shared/model/feed'
 import { messageOf, WeirError } from '../shared/util/errors'
 import { bundleDir } from './session'
@@ -25,7 +25,7 @@ export async function standalone<Result>(use: (parts: Standalone) => Promise<Res
   }
 }
 
-export async function readFeed(typed: string, access: Access): Promise<ParsedFeed> {
+export async function readFeed(typed: string, access: Access): Promise<FullReading['content']> {
   const url = readAddress(asAddress(typed))
   const { content } = await standalone(({ reader }) => reader.find({ url, access })).catch((error) => {
     throw new WeirError(`${typed}: ${messageOf(error)}`)

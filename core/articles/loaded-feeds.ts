@@ -2,7 +2,7 @@ import { SECOND } from '../../shared/util/units'
 import { returnUnusedMemory } from '../platform/memory'
 import type { StoredFeed } from './stored-feed'
 
-const SWEEP_MS = 5 * SECOND
+const SWEEP_MS = 4 * SECOND
 /** Fewer are not worth a pause for collecting garbage. */
 const MANY_FEEDS = 20
 
@@ -62,7 +62,7 @@ export class LoadedFeeds {
     }
     if (isQuiet && this.#unloaded >= MANY_FEEDS) {
       this.#unloaded = 0
-      returnUnusedMemory()
+      returnUnusedMemory().catch(() => {})
     }
     if (this.#feeds.size > 0 || !isQuiet) this.#timer = setTimeout(() => this.#sweep(), SWEEP_MS).unref()
   }

@@ -1,8 +1,11 @@
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
-
-/** Collects garbage now. Left to itself, V8 keeps what a burst of work has used until the next burst needs the room. */
-export function returnUnusedMemory(): void {
-  setFlagsFromString('--expose-gc')
-  runInNewContext('gc')()
+/**
+ * Has V8 collect all garbage and give its empty pages back. Left to itself, it keeps what a burst of work has used.
+ * The session is within this process, and opens no port.
+ */
+export async function returnUnusedMemory(): Promise<void> {
+  const session = new (await import('node:inspector/promises')).Session()
+  session.connect()
+  await session.post('HeapProfiler.collectGarbage')
+  // Disconnecting from within the answer would wait for that very answer.
+  setImmediate(() => session.disconnect())
 }

@@ -1,8 +1,8 @@
 import { WeirError } from '../../../shared/util/errors'
+import { decodeEntities } from '../../platform/markup/html-text'
 import { resolveLink } from '../../platform/markup/links'
 import { toItems } from '../../sources/feed/entry'
 import type { Entry } from '../../sources/feed/entry-shape'
-import { decodeEntities } from '../../sources/feed/xml-elements'
 import type { ImportedFeed } from '../bundle'
 import { isRecord } from './rule-file'
 

@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net'
-import { SocksClient } from 'socks'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import type { SocksProxy } from '../../../shared/util/proxy'
 import { SECOND } from '../../../shared/util/units'
@@ -18,6 +17,7 @@ export async function tunnel(
   signal: AbortSignal,
 ): Promise<Socket> {
   if (!SENDABLE_HOST.test(destination.host)) throw new WeirError('the host was not found')
+  const { SocksClient } = (await import('socks')).default
   const socket = await dial().catch((error) => {
     throw new UnreachableError(`the proxy cannot be reached: ${explain(error).message}`)
   })

@@ -1,4 +1,4 @@
-import { decodeHTML, escapeUTF8 } from 'entities'
+import { decodeHTML, decodeHTMLStrict, escapeUTF8 } from 'entities'
 
 // Each alternative stops at the next `<` or at the end, so no input is scanned twice.
 const HIDDEN = /<!--.*?(?:-->|$)|<(script|style|head|template)(?=[\s>]).*?(?:<\/\1\s*>|$)/gis
@@ -42,4 +42,9 @@ export function htmlToText(html: string): string {
 export function stripTags(html: string): string {
   const text = html.replace(SIMPLE_TAG, ' ').replace(BB_TAG, ' ')
   return text.includes('&') ? decodeHTML(text) : text
+}
+
+/** Entities need their semicolon, so `&copy=1` in an address is left alone. */
+export function decodeEntities(text: string): string {
+  return text.includes('&') ? decodeHTMLStrict(text) : text
 }

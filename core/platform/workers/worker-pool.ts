@@ -21,12 +21,15 @@ export interface WorkerTasks {
 
 interface Thread {
   worker: Worker
+  /** What goes with the next message. */
+  moving: ArrayBuffer[]
   channel: Channel<WorkerTasks>
 }
 
 interface Job {
   name: keyof WorkerTasks
   input: unknown
+  giving?: Uint8Array
   resolve(output: unknown): void
   reject(error: unknown): void
 }
@@ -44,12 +47,14 @@ export class WorkerPool {
     this.#script = join(bundleDir, 'worker.js')
   }
 
+  /** `giving` are bytes in the input that the caller has done with. They are moved to the thread, not copied. */
   run<Name extends keyof WorkerTasks>(
     name: Name,
     input: InputOf<WorkerTasks[Name]>,
+    giving?: Uint8Array,
   ): Promise<OutputOf<WorkerTasks[Name]>> {
     return new Promise((resolve, reject) => {
-      const job: Job = { name, input, resolve, reject }
+      const job: Job = { name, input, giving, resolve, reject }
       // Someone may be watching a preview while hundreds of feeds wait to be parsed.
       if (name !== 'parseFeed') this.#queue.unshift(job)
       else this.#queue.push(job)
@@ -77,6 +82,9 @@ export class WorkerPool {
     this.#idle.delete(thread)
     this.#busy.add(thread)
     const deadline = setTimeout(() => this.#end(thread, 'reading it took too long'), DEADLINE_MS)
+    // A short buffer is a part of a pool that others share.
+    thread.moving =
+      job.giving && job.giving.length === job.giving.buffer.byteLength ? [job.giving.buffer as ArrayBuffer] : []
     thread.channel
       .call(job.name, job.input as never)
       .finally(() => {
@@ -89,7 +97,11 @@ export class WorkerPool {
 
   #spawn(): Thread {
     const worker = new Worker(this.#script, { resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB } })
-    const thread: Thread = { worker, channel: new Channel({ send: (message) => worker.postMessage(message) }) }
+    const thread: Thread = {
+      worker,
+      moving: [],
+      channel: new Channel({ send: (message) => worker.postMessage(message, thread.moving.splice(0)) }),
+    }
     worker.on('error', (error) => this.#end(thread, `reading it failed: ${messageOf(error)}`))
     worker.on('message', (message) => thread.channel.receive(message))
     worker.unref()

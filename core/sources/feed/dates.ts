@@ -14,7 +14,7 @@ const ZONES: Record<string, number> = {
 
 /** The form of nearly every date. JavaScript's own parser reads it correctly, and far faster. */
 const USUAL =
-  /^\w{3}, ([01]\d|2[0-8]) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:[0-5]\d (GMT|[+-]\d{4})$/
+  /^\w{3}, (?!(?:29|30) Feb|31 (?:Feb|Apr|Jun|Sep|Nov))([0-2]\d|3[01]) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:[0-5]\d (GMT|[+-]\d{4})$/
 const TIME = /(?<![\d:+])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\b\.?)?/i
 const OFFSET = /^\s*(?:gmt|utc?|z)?\s*([+-])(\d{1,2}):?(\d\d)?\b/i
 const SLASHED = /(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d\d)(?!\d)/

@@ -54,7 +54,8 @@ export class FeedReader {
 
   async read(site: Site, last: Validators | null, { timeoutMs, stored }: Options = {}): Promise<Reading> {
     const known = last && Math.abs(Date.now() - last.at) < VALIDATORS_LAST_MS ? last : null
-    const fetched = await this.#fetcher.fetch({ ...requestFor(site), validators: known, timeoutMs })
+    const waitForRoom = (): Promise<void> => this.#workers.hasRoom()
+    const fetched = await this.#fetcher.fetch({ ...requestFor(site), validators: known, timeoutMs, waitForRoom })
     const url = fetched.movedTo && mayMove(site, fetched.movedTo) ? fetched.movedTo : site.url
     if (fetched.status === 304 && known) {
       const { etag = known.etag, 'last-modified': lastModified = known.lastModified } = fetched.headers
@@ -63,7 +64,7 @@ export class FeedReader {
     const validators = validatorsOf(fetched)
     if (validators.digest === known?.digest) return { content: null, validators, url }
     // Without validators, something may have been lost, so every item is read.
-    const content = await this.#contentOf(fetched, known ? stored?.() : [])
+    const content = await this.#contentOf(fetched, known ? stored?.() : [], fetched.bytes)
     return { content, validators, url }
   }
 
@@ -93,12 +94,20 @@ export class FeedReader {
     }
   }
 
-  async #contentOf(fetched: Fetched, stored: readonly Article[] = []): Promise<FullReading['content']> {
+  async #contentOf(
+    fetched: Fetched,
+    stored: readonly Article[] = [],
+    giving?: Uint8Array,
+  ): Promise<FullReading['content']> {
     const byMarkup = new Map(stored.map((article) => [article.markup ?? '', article]))
-    const { unchanged, ...content } = await this.#workers.run('parseFeed', {
-      ...documentOf(fetched),
-      known: [...byMarkup.keys()],
-    })
+    const { unchanged, ...content } = await this.#workers.run(
+      'parseFeed',
+      {
+        ...documentOf(fetched),
+        known: [...byMarkup.keys()],
+      },
+      giving,
+    )
     return unchanged
       ? { ...content, unchanged: unchanged.map((markup) => (markup && byMarkup.get(markup)) || null) }
       : content

@@ -9,10 +9,9 @@ import {
   v2HashOfMagnet,
 } from '../../../shared/util/magnet'
 import { parseSize } from '../../../shared/util/numbers'
-import { stripTags } from '../../platform/markup/html-text'
+import { decodeEntities, stripTags } from '../../platform/markup/html-text'
 import type { Entry } from './entry-shape'
 import { isDownloadLink, isOpaqueLink, isTorrentPage, mayBePage, namesOtherFile, namesTorrentFile } from './link-kinds'
-import { decodeEntities } from './xml-elements'
 
 /** A smaller enclosure length is the .torrent file's own size, or a placeholder. */
 const MIN_PAYLOAD_IN_ENCLOSURE = 1_000_000

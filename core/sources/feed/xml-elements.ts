@@ -1,6 +1,6 @@
-import { decodeHTMLStrict } from 'entities'
 import { XMLParser } from 'fast-xml-parser'
 import { remember } from '../../../shared/util/collections'
+import { decodeEntities } from '../../platform/markup/html-text'
 import { repairContent } from '../../platform/markup/xml-repair'
 
 /** `core` is the feed format's own vocabulary, under whatever prefix. */
@@ -21,6 +21,7 @@ export interface XmlElement extends Name {
   inner: string
 }
 
+const BATCH = 50
 const KNOWN_NAMESPACES: [RegExp, Vocabulary][] = [
   [/w3\.org\/2005\/atom|purl\.org\/atom|purl\.org\/rss\/1\.[01]\/?$|userland\.com\/rss|netscape\.com\/rdf/i, 'core'],
   [/purl\.org\/dc\//i, 'dc'],
@@ -76,11 +77,20 @@ export class XmlReader {
   }
 
   children(content: string): XmlElement[] {
-    return this.childrenOfEach([content])[0] ?? []
+    return this.#childrenOfEach([content])[0] ?? []
+  }
+
+  /** Gives `read` each content's children. They are parsed in batches, which are garbage before V8 would move them. */
+  readEach<Result>(contents: string[], read: (children: XmlElement[], index: number) => Result): Result[] {
+    const results: Result[] = []
+    for (let start = 0; start < contents.length; start += BATCH)
+      for (const children of this.#childrenOfEach(contents.slice(start, start + BATCH)))
+        results.push(read(children, results.length))
+    return results
   }
 
   /** Each content is repaired apart from the others; parsing them in one go is then safe, and much faster. */
-  childrenOfEach(contents: string[]): XmlElement[][] {
+  #childrenOfEach(contents: string[]): XmlElement[][] {
     const xml = contents.map((content) => `<parent>${repairContent(content)}</parent>`).join('')
     return (parser.parse(xml) as { parent: ParsedNode[] }[]).map(({ parent }) => {
       const elements: XmlElement[] = []
@@ -100,11 +110,6 @@ export class XmlReader {
     const [vocabulary, name] = [this.vocabularyOf(written), localName(written)]
     return { vocabulary, name, qualified: `${vocabulary}:${name}` }
   }
-}
-
-/** Entities need their semicolon, so `&copy=1` in an address is left alone. */
-export function decodeEntities(text: string): string {
-  return text.includes('&') ? decodeHTMLStrict(text) : text
 }
 
 /** An element's text: CDATA as it stands, the rest unescaped. */

@@ -3,12 +3,12 @@ import type { Enclosure } from '../../../shared/model/article'
 import { WeirError } from '../../../shared/util/errors'
 import { isWebLink } from '../../../shared/util/magnet'
 import { digest } from '../../platform/ids'
-import { escapeMarkup, FORBIDDEN_IN_XML, htmlToText } from '../../platform/markup/html-text'
+import { decodeEntities, escapeMarkup, FORBIDDEN_IN_XML, htmlToText } from '../../platform/markup/html-text'
 import { resolveLink } from '../../platform/markup/links'
 import { bearsOnDayOrder } from './dates'
 import { collapse, type ParsedFeed, toItems } from './entry'
 import type { Entry } from './entry-shape'
-import { attributeOf, decodeEntities, textOf, type XmlElement, XmlReader } from './xml-elements'
+import { attributeOf, textOf, type XmlElement, XmlReader } from './xml-elements'
 import { splitItems } from './xml-split'
 
 const ROOT = /<!--.*?(?:-->|$)|<(html)[\s>]|<(?:[\w.-]+:)?(rss|feed|rdf|channel)(?:\s[^<>]*)?\/?>/gis
@@ -176,8 +176,10 @@ export function parseXmlFeed(document: string, url: string, known?: ReadonlySet<
   const isNew = (_: unknown, index: number): boolean => !unchanged[index]
 
   const [parsed, newMarkups] = [items.filter(isNew), markups.filter(isNew)]
-  const children = reader.childrenOfEach(parsed.map(({ content }) => content))
-  const entries = parsed.map(({ tag }, index) => readEntry(reader, tag, children[index] ?? [], base, isAtom))
+  const entries = reader.readEach(
+    parsed.map(({ content }) => content),
+    (children, index) => readEntry(reader, parsed[index]?.tag ?? '', children, base, isAtom),
+  )
   const read = toItems(entries)
   for (const [index, item] of known ? read.entries() : [])
     if (!entries[index]?.dates.some(bearsOnDayOrder)) item.markup = newMarkups[index]

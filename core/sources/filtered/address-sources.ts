@@ -42,10 +42,12 @@ export class AddressSources {
       const last = this.#last.get(key)
       if (last && performance.now() - last.at < maxAgeMs) return last.items
       const timeoutMs = set.timeoutSeconds === null ? undefined : set.timeoutSeconds * SECOND
-      const answer = await this.#reader.read(siteOfSource(source.url, set), last?.validators ?? null, { timeoutMs }).then(
-        ({ content, validators }) => ({ items: content?.items ?? last?.items ?? [], validators }),
-        (error: Error) => ({ items: error, validators: null }),
-      )
+      const answer = await this.#reader
+        .read(siteOfSource(source.url, set), last?.validators ?? null, { timeoutMs })
+        .then(
+          ({ content, validators }) => ({ items: content?.items ?? last?.items ?? [], validators }),
+          (error: Error) => ({ items: error, validators: null }),
+        )
       this.#last.set(key, { ...answer, at: performance.now() })
       return answer.items
     })
