@@ -26,6 +26,7 @@ function fillHistory(profile: Profile, entries: number): Promise<void> {
       }
       return history.add({
         status: 'added',
+        finishedAt: Date.now(),
         articleId: `gone-${number}`,
         article,
         feedName: 'Gone',

@@ -78,7 +78,8 @@ export class ArticleStore {
 
   /** For work on one feed after another: a feed that was not in memory before it leaves again at once. */
   async visit<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
-    const wasLoaded = this.#stored.get(feedId)?.isLoaded
+    const before = this.#stored.get(feedId)
+    const wasLoaded = before?.isLoaded && before.current.size > 0
     try {
       return await task()
     } finally {

@@ -86,7 +86,7 @@ test('marks that were stored apart come together as read', async () => {
   const { id: feedId } = await core.addFeed(TITLES)
   const { id } = await core.filtered({ feedId })
   const { articles } = core.weir.services
-  articles.of(id).articles[0].read = true
+  await articles.revise(id, [[articles.of(id).articles[0], { read: true }]])
   articles.mark(articles.of(id).articles.slice(1, 2), true)
   await core.restart()
   expect(await core.counts()).toEqual({ listed: 5, unread: 3, each: [3, 2] })

@@ -18,7 +18,7 @@ export function compareRows(a: SortedFeed, inA: number, b: SortedFeed, inB: numb
   return keyA < keyB === Boolean(a.keysDescend) ? 1 : -1
 }
 
-export function rowsOf({ dates, articles, keys, keysDescend }: SortedFeed, indexes: number[]): SortedFeed {
+export function rowsOf({ dates, articles, keys, keysDescend }: SortedFeed, indexes: readonly number[]): SortedFeed {
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indexes.map((index) => values[index] as Value)
   return { dates: pick(dates), articles: pick(articles), keys: keys && pick(keys), keysDescend }
 }

@@ -3,6 +3,8 @@ import type { Wanted } from '../../shared/rules/words'
 import { remember } from '../../shared/util/collections'
 import { fold, foldForFilter } from '../../shared/util/fold'
 
+const RECENT_SEARCHES = 3
+
 const cache = new WeakMap<readonly Article[], Titles>()
 const filterCache = new WeakMap<readonly Article[], Titles>()
 
@@ -12,6 +14,7 @@ export class Titles {
   readonly #folded: string
   /** Where each title starts in `#folded`, and where one more would. */
   readonly #starts: Uint32Array
+  readonly #recent: { needle: string; found: readonly number[] }[] = []
 
   /** A feed's list is replaced whenever it changes, so the list itself is the key. */
   static of(articles: readonly Article[]): Titles {
@@ -35,20 +38,34 @@ export class Titles {
   }
 
   /** The indexes of the titles that hold any of the needles, in order. With no needles, all of them. */
-  holding(needles: string[]): number[] {
+  holding(needles: string[]): readonly number[] {
     if (needles.length === 0) return [...this.#starts.keys()].slice(0, -1)
-    const found: number[] = []
-    for (const needle of needles) {
-      let index = 0
-      for (let at = this.#folded.indexOf(needle); at >= 0; at = this.#folded.indexOf(needle, this.#starts[index + 1])) {
-        while ((this.#starts[index + 1] as number) <= at) index++
-        found.push(index)
-      }
-    }
-    return needles.length > 1 ? [...new Set(found)].sort((a, b) => a - b) : found
+    const found = needles.map((needle) => this.#holdingOne(needle))
+    return found.length > 1 ? [...new Set(found.flat())].sort((a, b) => a - b) : (found[0] ?? [])
   }
 
-  having(wanted: Pick<Wanted, 'needles' | 'test'> | null): number[] {
+  having(wanted: Pick<Wanted, 'needles' | 'test'> | null): readonly number[] {
     return wanted ? this.holding(wanted.needles).filter((index) => wanted.test(this.foldedAt(index))) : this.holding([])
+  }
+
+  /** A word that is being typed grows, so it can only be in the titles that held its beginning. */
+  #holdingOne(needle: string): readonly number[] {
+    const earlier = this.#recent.find((search) => needle.includes(search.needle))
+    if (earlier?.needle === needle) return earlier.found
+    const found = earlier?.found.filter((index) => this.foldedAt(index).includes(needle)) ?? this.#scanFor(needle)
+    // Where many titles hold it, a scan is quicker than trying each.
+    if (found.length * 8 < this.#starts.length && this.#recent.unshift({ needle, found }) > RECENT_SEARCHES)
+      this.#recent.pop()
+    return found
+  }
+
+  #scanFor(needle: string): number[] {
+    const found: number[] = []
+    let index = 0
+    for (let at = this.#folded.indexOf(needle); at >= 0; at = this.#folded.indexOf(needle, this.#starts[index + 1])) {
+      while ((this.#starts[index + 1] as number) <= at) index++
+      found.push(index)
+    }
+    return found
   }
 }

@@ -8,6 +8,8 @@ export interface FeedArticles {
   feedId: string
   /** For a stored feed, reading this may load it. */
   articles: readonly Article[]
+  /** Set for a whole stored feed. */
+  titlesKey?: object
   /** Where a feed that is not stored yet would go. */
   folder?: string
 }

@@ -63,11 +63,16 @@ function hashStartOf({ torrent }: Article): number {
 /** Every article that may have the same hash as one of these. A stray one does no harm. */
 function twinsOf(subjects: Article[], byFeed: FeedArticles[]): Article[] {
   const wanted = new Set(subjects.map(hashStartOf).filter((start) => start >= 0))
+  // Asking a set about each of a million articles would take five times as long as this table.
+  const mayBeWanted = new Uint8Array(1 << 16)
+  for (const start of wanted) mayBeWanted[start & 0xffff] = 1
   const twins: Article[] = []
   for (const { articles } of wanted.size > 0 ? byFeed : []) {
     const starts = remember(hashStarts, articles, () => new Int32Array(articles.map(hashStartOf)))
-    for (let index = 0; index < starts.length; index++)
-      if (wanted.has(starts[index] as number)) twins.push(articles[index] as Article)
+    for (let index = 0; index < starts.length; index++) {
+      const start = starts[index] as number
+      if (mayBeWanted[start & 0xffff] && wanted.has(start)) twins.push(articles[index] as Article)
+    }
   }
   return twins
 }

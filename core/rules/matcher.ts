@@ -61,6 +61,12 @@ function hitsByWords(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {
   return hits
 }
 
+/** Many rules search one list far sooner than a few articles from each of many feeds. Whole feeds stay apart. */
+function asOneList(byFeed: FeedArticles[]): FeedArticles[] {
+  const areFew = byFeed.length > 1 && byFeed.every(({ titlesKey }) => !titlesKey)
+  return areFew ? [{ feedId: '', articles: byFeed.flatMap(({ articles }) => articles) }] : byFeed
+}
+
 interface Needs {
   workers: WorkerPool
   articles: ArticleStore
@@ -109,8 +115,10 @@ export class Matcher {
   async search(rules: CompiledRule[], byFeed: FeedArticles[]): Promise<Map<CompiledRule, Hit[] | null>> {
     const found = new Map<CompiledRule, Hit[] | null>()
     const slicer = new TimeSlicer()
+    const together = rules.length > 1 ? asOneList(byFeed) : byFeed
     for (const compiled of rules) {
-      const read = this.readBy(compiled.rule, byFeed)
+      const own = this.readBy(compiled.rule, byFeed)
+      const read = own === byFeed ? together : own
       const hits = compiled.rule.show ? this.#hitsByShow(compiled, read) : hitsByWords(compiled, read)
       found.set(compiled, hits.length > 0 && compiled.rule.useRegex ? await this.#byPatterns(compiled, hits) : hits)
       await slicer.yieldIfDue()

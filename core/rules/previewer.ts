@@ -18,12 +18,10 @@ import { forecast } from './forecast'
 import type { Matcher } from './matcher'
 import { type Hit, RUNAWAY } from './matcher'
 import type { Planning } from './planning'
+import { type Hits, newestFirst, QUICK_SAMPLE, quickHits } from './quick-hits'
 import type { RuleStore } from './rule-store'
 import { warnOfSilentFeeds } from './silent-feeds'
 
-/** With more hits than this, a quick preview judges only the newest. */
-const QUICK_LIMIT = 2000
-const QUICK_SAMPLE = 200
 const MAX_NEAR_MISSES = 20
 /** Long enough to span the pauses of someone who is writing a rule. */
 const HOLD_MS = 30 * SECOND
@@ -49,20 +47,6 @@ export interface PreviewOptions {
   instead?: { ofFeed: FeedArticles; bodies: ReadonlyMap<string, Body> }
 }
 
-const newestFirst = (a: { article: Article }, b: { article: Article }): number => b.article.date - a.article.date
-
-/** The newest hits. Only those that can still be among them are sorted, as every article may be a hit. */
-function newest(hits: Hit[], count: number): Hit[] {
-  let best: Hit[] = []
-  let cutOff = Number.NEGATIVE_INFINITY
-  for (const hit of hits) {
-    if (hit.article.date <= cutOff || best.push(hit) < 2 * count) continue
-    best = best.sort(newestFirst).slice(0, count)
-    cutOff = best.at(-1)?.article.date ?? cutOff
-  }
-  return best.sort(newestFirst).slice(0, count)
-}
-
 /** Says what one rule would do, and why. It changes nothing. */
 export class Previewer {
   readonly #with: Needs
@@ -79,11 +63,12 @@ export class Previewer {
     )
     if (!instead) await this.#loadAll()
     const byFeed = instead ? [instead.ofFeed] : this.#storedWith(chosenId)
-    const allHits = (await matcher.search([compiled], byFeed)).get(compiled)
-    if (!allHits) throw new InputError(RUNAWAY)
+    const { hits, sampleOf }: Partial<Hits> = quick
+      ? { ...(await quickHits(matcher, compiled, byFeed)) }
+      : { hits: (await matcher.search([compiled], byFeed)).get(compiled) ?? undefined }
+    if (!hits) throw new InputError(RUNAWAY)
 
-    const isSample = Boolean(quick) && allHits.length > QUICK_LIMIT
-    const hits = isSample ? newest(allHits, QUICK_SAMPLE) : allHits
+    const isSample = sampleOf !== undefined
     const given = matcher.circumstances({ bodies: instead?.bodies })
     const judged = hits.map(({ article, ruledOut }) => ({
       article,
@@ -111,7 +96,8 @@ export class Previewer {
 
     return {
       searched: read.reduce((sum, { articles }) => sum + articles.length, 0),
-      matches: isSample ? allHits.length : decisions.length,
+      matches: sampleOf?.count ?? decisions.length,
+      ...(sampleOf?.isExact === false && { hasMore: true }),
       wouldAdd: isSample
         ? null
         : { count: adds.length, size: adds.reduce((sum, { article }) => sum + (article.size ?? 0), 0) },
@@ -157,9 +143,10 @@ export class Previewer {
   /** A search result that the rule is being made from is stored only once the rule is saved. */
   #storedWith(chosenId: string | undefined): FeedArticles[] {
     const chosen = this.#with.searchResults.find(chosenId ?? '')?.article
-    return this.#with.matcher.stored().map(({ feedId, articles }) => {
+    return this.#with.matcher.stored().map((feed) => {
+      const { feedId, articles } = feed
       const isAdded = chosen && feedIdOf(chosen.id) === feedId && !articles.some(({ id }) => id === chosen.id)
-      return { feedId, articles: isAdded ? [chosen, ...articles].sort((a, b) => b.date - a.date) : articles }
+      return isAdded ? { feedId, articles: [chosen, ...articles].sort((a, b) => b.date - a.date) } : feed
     })
   }
 

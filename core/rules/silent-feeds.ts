@@ -15,6 +15,7 @@ export function warnOfSilentFeeds(
   read: FeedArticles[],
   nameOf: (feedId: string) => string,
 ): string[] {
+  if (uncheckedLimits(rule, { size: null, seeders: null, published: null }).length === 0) return []
   const silent = new Map<Limit, Set<string>>()
   const note = (limit: Limit, feedId: string): unknown => remember(silent, limit, () => new Set()).add(feedId)
   for (const match of matches) for (const limit of uncheckedLimits(rule, match)) note(limit, feedIdOf(match.id))

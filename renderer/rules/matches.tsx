@@ -47,7 +47,11 @@ export function Matches({ preview, onMore }: Props): ReactNode {
   return (
     <>
       <p className="matches-head" role="status">
-        <strong>{plural(matches, 'match', 'matches')}</strong> in {plural(searched, 'article')} · {outlook(preview)}
+        <strong>
+          {preview.hasMore && 'Over '}
+          {plural(matches, 'match', 'matches')}
+        </strong>{' '}
+        in {plural(searched, 'article')} · {outlook(preview)}
       </p>
       <div
         className="matches-body"

@@ -35,6 +35,8 @@ export interface PreviewRow extends Verdict {
 export interface Preview {
   searched: number
   matches: number
+  /** A quick preview stopped counting. */
+  hasMore?: true
   /** Null when only the newest matches were judged. */
   wouldAdd: { count: number; size: number } | null
   /** How many releases a run would begin to hold for a better one, or for a limit. */

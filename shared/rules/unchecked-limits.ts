@@ -15,7 +15,10 @@ const WORDS: Record<Limit, Words> = {
 }
 
 /** The rule's limits that the article gives no value for. */
-export function uncheckedLimits(rule: RuleDraft, { size, seeders, published }: Head): Limit[] {
+export function uncheckedLimits(
+  rule: RuleDraft,
+  { size, seeders, published }: Pick<Head, 'size' | 'seeders' | 'published'>,
+): Limit[] {
   const limits: Limit[] = []
   if (size === null && rule.minSize + rule.maxSize > 0) limits.push('size')
   if (seeders === null && rule.minSeeders > 0) limits.push('seeders')
