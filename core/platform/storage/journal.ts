@@ -1,4 +1,4 @@
-import { mkdir, open, truncate, rm } from 'node:fs/promises'
+import { mkdir, open, rm, truncate } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { writeFile, writeFileSync } from 'atomically'
