@@ -95,7 +95,7 @@ export class ArticleList {
     const sortedFeeds = feeds.map((feed) => {
       const feedContent = this.#articles.of(feed.id)
       const stored = feedId === null && !folder ? copies.withoutCopies(feed.id) : feedContent
-      const listed = search === null ? stored : (this.#searchResults.of(search)?.get(feed.id) ?? NO_RESULTS)
+      const listed = search === null ? stored : this.#resultsIn(feed.id, search)
       const run = remember(this.#last.sortedFeeds, listed, () => {
         const found = wanted ? rowsOf(listed, Titles.forFilter(listed.articles).having(wanted)) : listed
         return sort === 'date' ? found : sortedBy(found, keyReader(sort, feed), descending)
@@ -104,6 +104,13 @@ export class ArticleList {
     })
     const feedIndexOf = ({ id }: Article): number => feeds.findIndex((feed) => feed.id === feedIdOf(id))
     return new Interleaved(sortedFeeds, sort === 'date' && !descending, feedIndexOf)
+  }
+
+  /** Those that are stored are the feed's own objects, which are new ones if it has been out of memory since. */
+  #resultsIn(feedId: string, words: string): SortedFeed {
+    const search = this.#searchResults.of(words)
+    if (search?.has(feedId)) this.#searchResults.replaceWith(feedId, this.#articles.of(feedId).articles)
+    return search?.get(feedId) ?? NO_RESULTS
   }
 
   #feedsOf({ feedId, folder }: Pick<ArticleQuery, 'feedId' | 'folder'>): Feed[] {

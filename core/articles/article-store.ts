@@ -67,6 +67,11 @@ export class ArticleStore {
     this.#loaded.hold(holder, feedIds, forMs)
   }
 
+  /** The feed's articles stay the same objects while `task` runs, as they must between a merge and its commit. */
+  keepDuring<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
+    return this.#loaded.keepDuring(feedId, task)
+  }
+
   /** Loads the feeds, letting other work go on meanwhile. */
   async load(feedIds: string[]): Promise<void> {
     const slicer = new TimeSlicer()
@@ -94,8 +99,7 @@ export class ArticleStore {
   }
 
   findStored(id: string): Article | undefined {
-    const feedId = feedIdOf(id)
-    return /^\w+$/.test(feedId) ? this.of(feedId).articles.find((article) => article.id === id) : undefined
+    return this.#named(feedIdOf(id))?.current.articles.find((article) => article.id === id)
   }
 
   get(id: string): Article {
@@ -107,13 +111,13 @@ export class ArticleStore {
   findAll(ids: string[]): Article[] {
     return [...groupBy(ids, feedIdOf)].flatMap(([feedId, ofFeed]) => {
       const wanted = new Set(ofFeed)
-      const stored = /^\w+$/.test(feedId) ? this.of(feedId).articles.filter(({ id }) => wanted.delete(id)) : []
+      const stored = this.#named(feedId)?.current.articles.filter(({ id }) => wanted.delete(id)) ?? []
       return [...stored, ...[...wanted].flatMap((id) => this.#searchResults.find(id)?.article ?? [])]
     })
   }
 
   bodyOf(id: string): Body | undefined {
-    return this.#feed(feedIdOf(id)).bodyOf(id) ?? this.#searchResults.find(id)?.body
+    return this.#named(feedIdOf(id))?.bodyOf(id) ?? this.#searchResults.find(id)?.body
   }
 
   /** Pairs each article with its body, reading each feed's texts once. */
@@ -142,7 +146,7 @@ export class ArticleStore {
   async commit(feedId: string, merged: Merge): Promise<void> {
     const feed = this.#feed(feedId)
     const earlier = this.copies.involves(feedId) && new Set(feed.current.articles)
-    this.#searchResults.replaceWith(feedId, merged.fresh)
+    this.#searchResults.handOverTo(feedId, merged.fresh)
     if (feed.apply(merged)) {
       if (earlier) this.#findCopies(new Set(merged.articles.filter((article) => !earlier.has(article))))
       this.#events.changed('articles', 'feeds')
@@ -150,9 +154,14 @@ export class ArticleStore {
     await feed.flush()
   }
 
-  /** Changes fields of stored articles, and nothing else. */
-  revise(feedId: string, revisions: Merge['revisions']): Promise<void> {
+  /** Changes fields of the stored articles that have these articles' ids, and nothing else. */
+  revise(feedId: string, wanted: Merge['revisions']): Promise<void> {
     const { articles, dropped, removed, mostListed } = this.of(feedId)
+    const fieldsById = new Map(wanted.map(([{ id }, fields]) => [id, fields]))
+    const revisions = articles.flatMap((article): Merge['revisions'] => {
+      const fields = fieldsById.get(article.id)
+      return fields ? [[article, fields]] : []
+    })
     return this.commit(feedId, { articles, dropped, removed, mostListed, fresh: [], revisions, bodies: new Map() })
   }
 
@@ -186,6 +195,11 @@ export class ArticleStore {
     )
     for (const [isRead, groups] of byMark) this.#markOnly(groups.flat(), isRead)
     return this.#copies
+  }
+
+  /** An article's id may come from a caller, or from a take whose feed is gone. An import stores articles before their feed. */
+  #named(feedId: string): StoredFeed | undefined {
+    return this.#feeds.find(feedId) ? this.#feed(feedId) : this.#stored.get(feedId)
   }
 
   #feed(feedId: string): StoredFeed {

@@ -67,7 +67,13 @@ export class FeedFiles {
   }
 
   loadTexts(): Bodies {
-    return this.#texts.load(this.#onDamage)?.bodies ?? {}
+    const texts = this.#texts.load(this.#onDamage)
+    // The file is gone. Unchanged items are passed over, so only reading the feed in full brings their texts back.
+    if (!texts && this.saved.articles.some(({ id }) => !this.#newBodies.has(id))) {
+      this.#canAppend = false
+      this.#onDamage()
+    }
+    return texts?.bodies ?? {}
   }
 
   /** Changes a field in memory. The next save has it. */

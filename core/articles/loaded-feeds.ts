@@ -10,6 +10,7 @@ const MANY_FEEDS = 20
 export class LoadedFeeds {
   readonly #feeds = new Set<StoredFeed>()
   readonly #holds = new Map<object, { feedIds: ReadonlySet<string>; until: number }>()
+  readonly #kept = new Set<{ feedId: string }>()
   readonly #isNeeded: (feedId: string) => boolean
   readonly #closing: AbortSignal
   #timer: NodeJS.Timeout | null = null
@@ -40,8 +41,19 @@ export class LoadedFeeds {
     this.#holds.set(holder, { feedIds: new Set(feedIds), until: performance.now() + forMs })
   }
 
-  /** A feed that is held, needed or unsaved stays. */
+  async keepDuring<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
+    const entry = { feedId }
+    this.#kept.add(entry)
+    try {
+      return await task()
+    } finally {
+      this.#kept.delete(entry)
+    }
+  }
+
+  /** A feed that is kept, held, needed or unsaved stays. */
   unload(feed: StoredFeed): void {
+    for (const { feedId } of this.#kept) if (feedId === feed.id) return
     const isHeld = [...this.#holds.values()].some(
       ({ feedIds, until }) => feedIds.has(feed.id) && until > performance.now(),
     )

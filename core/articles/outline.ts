@@ -25,10 +25,13 @@ function stampOf(storage: Storage, feedId: string): number[] {
   })
 }
 
-export function readOutline(storage: Storage, feedId: string): Outline | null {
+/** `onLoss` runs if the journal has become shorter without being folded in, which the files alone cannot show. */
+export function readOutline(storage: Storage, feedId: string, onLoss: () => void): Outline | null {
   try {
     const numbers = new Float64Array(new Uint8Array(readFileSync(pathOf(storage, feedId))).buffer)
     const stamp = stampOf(storage, feedId)
+    const [columnsSize, columnsTime, journalSize = 0] = stamp
+    if (columnsSize === numbers[0] && columnsTime === numbers[1] && journalSize < (numbers[2] ?? -1)) onLoss()
     const [unread = 0, size] = numbers.subarray(stamp.length)
     const dates = numbers.subarray(stamp.length + 2)
     return dates.length === size && stamp.every((part, at) => part === numbers[at]) ? { dates, unread } : null

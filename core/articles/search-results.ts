@@ -81,17 +81,23 @@ export class SearchResults {
     return this.holding(id)?.get(feedIdOf(id))?.byId.get(id)
   }
 
-  /** A result that has now been stored is listed as the stored article, so that there is one row and one read mark. */
+  /** Articles that are about to be stored take the read marks that they had as results, and the results' places. */
+  handOverTo(feedId: string, fresh: readonly Article[]): void {
+    for (const search of this.#inMemory())
+      for (const article of search.has(feedId) ? fresh : [])
+        article.read ||= search.get(feedId)?.byId.get(article.id)?.article.read ?? false
+    this.replaceWith(feedId, fresh)
+  }
+
+  /** A result that is stored is listed as the stored article, so that there is one row and one read mark. */
   replaceWith(feedId: string, stored: readonly Article[]): void {
-    for (const search of [...(this.#searches?.values() ?? []), ...this.#byShow.values()]) {
+    for (const search of this.#inMemory()) {
       const listed = search.get(feedId)
-      if (!listed || !stored.some(({ id }) => listed.byId.has(id))) continue
+      if (!listed || stored.every((article) => (listed.byId.get(article.id)?.article ?? article) === article)) continue
       const results = listed.byId
       for (const article of stored) {
         const result = results.get(article.id)
-        if (!result) continue
-        article.read ||= result.article.read
-        result.article = article
+        if (result) result.article = article
       }
       // The rows stay where they are, although an undated article is stored with another date.
       const articles = listed.articles.map(({ id }) => (results.get(id) as Result).article)
@@ -104,6 +110,10 @@ export class SearchResults {
     const feeds = Array.from(search, ([feedId, { byId }]) => [feedId, [...byId.values()]])
     const packed = gzipSync(JSON.stringify({ words, at: Date.now(), feeds }), { level: 1 })
     await writeFile(this.#path, packed, { ...PRIVATE, fsync: false }).catch(() => {})
+  }
+
+  #inMemory(): Search[] {
+    return [...(this.#searches?.values() ?? []), ...this.#byShow.values()]
   }
 
   #all(): LRUCache<string, Search> {

@@ -35,7 +35,7 @@ export class StoredFeed {
     this.#saving = new DeferredSave(storage, () =>
       this.#loaded().save(this.current.content, () => recentTexts.delete(id)),
     )
-    const outline = readOutline(storage, id)
+    const outline = readOutline(storage, id, () => surroundings.onDamage(id))
     this.#isOutlineCached = outline !== null
     this.current = outline ? this.#unloaded(outline) : new StoredArticles(id, { content: this.#open().saved })
   }

@@ -1,5 +1,7 @@
 import { once } from 'node:events'
+import { rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { startCore } from '../../e2e/support/core'
@@ -115,4 +117,94 @@ test('only so many feeds are fetched at once over all hosts, and adding another 
   const answer = () => waiting.map((response) => response.writableEnded || response.end(feedXml([numbered(1)])))
   await until(() => answer().length === urls.length, 'the other requests')
   expect((await refreshed).filter(({ newArticles }) => newArticles === 1)).toHaveLength(urls.length)
+})
+
+/** Does what a sweep does to a feed that nothing has used. */
+async function leaveMemory(core, feedId) {
+  const { articles } = core.weir.services
+  await articles.flush()
+  const before = articles.of(feedId)
+  await until(() => articles.of(feedId) !== before, 'the feed to leave memory')
+}
+
+test('a mark that is made while the rules take long over a refresh is kept', async () => {
+  const core = await startCore()
+  const [feed, idle] = [await core.addFeed(['Moss']), await core.addFeed(['Reed'], '/idle.xml')]
+  const [{ id }] = await core.call('articles.list', { query: { feedId: feed.id } })
+  const { runner, articles } = core.weir.services
+  const expectNews = runner.expectNews.bind(runner)
+  vi.spyOn(runner, 'expectNews').mockImplementation(() => ({
+    ...expectNews(),
+    async offer() {
+      // The sweep that takes the other feed has had its chance at this one.
+      await articles.load([idle.id])
+      await leaveMemory(core, idle.id)
+      await core.call('articles.mark', { ids: [id], read: true })
+    },
+  }))
+  core.publish(['Fern', 'Moss'])
+  await core.call('feeds.refresh', { ids: [feed.id] })
+  await core.restart()
+  expect(await core.call('articles.get', { id })).toMatchObject({ read: true })
+})
+
+test('a search’s stored results keep their verdicts and counts after their feed has left memory', async () => {
+  const core = await startCore()
+  core.publish(['Moss'], '/find')
+  const feed = await core.addFeed(['Moss'], '/feed.xml', { searchUrl: core.site.url('/find?q={query}') })
+  await core.addRule({ mustContain: 'moss' })
+  await core.call('search.run', { words: 'moss' })
+  const results = () => core.call('articles.list', { query: { search: 'moss' } })
+  const before = await results()
+  expect(before).toMatchObject([{ verdict: { reasonCode: 'found-by-search' } }])
+  const { articles, refresher } = core.weir.services
+  const [early] = articles.of(feed.id).articles
+  await leaveMemory(core, feed.id)
+  expect(await results()).toEqual(before)
+
+  await refresher.recount(feed.id, [[early, { seeders: 77 }]])
+  expect(await results()).toMatchObject([{ seeders: 77 }])
+})
+
+test.each([true, false])('a cached search does not bring back a read mark (feed loaded first: %s)', async (isFirst) => {
+  const core = await startCore()
+  core.publish(['Moss'], '/find')
+  await core.addFeed(['Moss'], '/feed.xml', { searchUrl: core.site.url('/find?q={query}') })
+  const [{ id }] = await core.call('articles.list', {})
+  await core.call('articles.mark', { ids: [id], read: true })
+  await core.call('search.run', { words: 'moss' })
+  await core.call('articles.mark', { ids: [id], read: false })
+  await core.restart()
+  if (isFirst) await core.call('articles.get', { id })
+  expect(await core.call('articles.list', { query: { search: 'moss' } })).toMatchObject([{ id, read: false }])
+  expect(await core.call('articles.get', { id })).toMatchObject({ read: false })
+})
+
+test.each([
+  ['its texts', (id) => [`texts/${id}.json`]],
+  ['its journal', (id) => [`articles/${id}.jsonl`]],
+  ['its columns', (id) => [`articles/${id}.json`]],
+])('a feed that has lost %s, with the second copy, gets all back from a site that has not changed', async (_, lost) => {
+  const core = await startCore()
+  const items = [3, 2, 1].map((number) => numbered(number, { text: `About ${number}` }))
+  core.site.serve('/tv', feedXml(items.slice(1)))
+  const { id } = await core.call('feeds.add', { feed: { url: core.site.url('/tv') } })
+  core.site.serve('/tv', feedXml(items))
+  await core.refresh()
+  const before = await core.call('articles.list', {})
+  const paths = lost(id).map((name) => join(core.profile.configDir, 'rss', name))
+  await core.restart(() => Promise.all(paths.flatMap((path) => [rm(path), rm(`${path}.bak`)])))
+  await core.call('articles.list', {})
+  await core.refresh()
+  expect(await core.call('articles.list', {})).toEqual(before)
+})
+
+test('an id that names no feed is not looked for on the disk', async () => {
+  const core = await startCore()
+  const { id: feedId } = await core.addFeed(['Moss'])
+  const [{ id }] = await core.call('articles.list', {})
+  const pathOf = (name) => join(core.profile.configDir, 'rss', 'articles', `${name}.json`)
+  await writeFile(pathOf('stray'), 'cut')
+  await expect(core.call('articles.get', { id: id.replace(feedId, 'stray') })).rejects.toThrow('no longer stored')
+  expect(core.alerts).toEqual([])
 })

@@ -115,9 +115,9 @@ export class Refresher {
       await this.exclusively(feedId, async () => feeds.find(feedId) && articles.revise(feedId, revisions))
   }
 
-  /** Runs `task` while nothing is being merged into the feed. */
+  /** Runs `task` while nothing is being merged into the feed, and the feed does not leave memory. */
   exclusively<Result>(feedId: string, task: () => Promise<Result>): Promise<Result> {
-    return this.#merges.run(feedId, task)
+    return this.#merges.run(feedId, () => this.#with.articles.keepDuring(feedId, task))
   }
 
   async idle(): Promise<void> {
