@@ -3,6 +3,7 @@ import { networkInterfaces } from 'node:os'
 import { parseArgs } from 'node:util'
 import { inOwnNetwork } from '../e2e/support/own-network'
 import { atScale } from './at-scale'
+import { timeFeatures } from './features/features'
 import { compareOnSeason } from './season/season'
 import { sideBySide } from './side-by-side'
 import { swarms } from './swarms'
@@ -11,6 +12,7 @@ const flag = { type: 'boolean', default: false } as const
 const { values: flags } = parseArgs({
   options: {
     scale: flag,
+    features: flag,
     swarms: flag,
     season: flag,
     'all-rules': flag,
@@ -28,6 +30,7 @@ if (!isCutOff) {
   const again = inOwnNetwork([process.execPath, ...process.execArgv, ...process.argv.slice(1)])
   process.exitCode = spawnSync('unshare', again, { stdio: 'inherit' }).status ?? 1
 } else if (flags.scale) await atScale()
+else if (flags.features) await timeFeatures()
 else {
   const isAll = !flags.swarms && !flags.season
   if (isAll) await sideBySide(flags['all-rules'] ? 1 : 0.1)
