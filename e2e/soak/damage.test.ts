@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { statSync } from 'node:fs'
 import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -8,6 +9,7 @@ import { stageShow } from '../support/show'
 import { startSwarm } from '../support/swarm'
 import { until } from '../support/until'
 import { dice, isFull } from './depth'
+import { lengthenHistory } from './long-history'
 
 const DAMAGE = {
   emptied: () => '',
@@ -25,6 +27,9 @@ test('whichever stored file is damaged, nothing is lost or taken twice and the d
   await core.call('settings.set', { changes: { maxActiveSeeds: 3 } })
   show.release()
   await core.refresh()
+  await core.restart(() => lengthenHistory(configDir, 1000))
+  core.weir.services.history.compactIfDue()
+  await core.weir.services.history.idle()
   const state = async () => {
     const [settings, rules, articles] = await Promise.all(
       ['settings.get', 'rules.list', 'articles.list'].map((name) => core.call(name, {})),
@@ -39,7 +44,11 @@ test('whichever stored file is damaged, nothing is lost or taken twice and the d
   const before = await state()
   const saved = join(dir, 'saved')
   await core.restart(() => cp(configDir, saved, { recursive: true }))
-  const files = (await readdir(saved, { recursive: true })).filter((name) => name.includes('.')).sort()
+  const files = (await readdir(saved, { recursive: true }))
+    .filter((name) => statSync(join(saved, name)).isFile())
+    .sort()
+  for (const kind of [/articles.\w+\.jsonl$/, /outlines/, /history.00000\.jsonl$/, /00000\.index$/])
+    expect(files).toContainEqual(expect.stringMatching(kind))
   const roll = dice()
 
   for (const file of files) {

@@ -12,6 +12,7 @@ import { stopProcess } from '../support/stop-process'
 import { bytes, startSwarm } from '../support/swarm'
 import { until } from '../support/until'
 import { dice, isFull } from './depth'
+import { lengthenHistory } from './long-history'
 
 const KILLS = isFull ? 200 : 12
 
@@ -54,7 +55,9 @@ test(`after ${KILLS} kills every episode is added and told once, read marks are 
     site.serve(`/${round}.torrent`, torrent)
     const item = { title: name, guid: name, torrent: roll() < 0.5 ? magnet : site.url(`/${round}.torrent`) }
     const rival = { title: name.replace('1080p', '720p'), guid: `rival ${round}`, torrent: site.url('/rival.torrent') }
-    feeds['/a.xml'].unshift({ title: `Notice ${round}`, guid: String(round) }, rival, item)
+    // A long text has the feed's journal folded in by this round's refresh.
+    const description = `About ${round}. `.repeat(round % 3 === 0 && round < 60 ? 25_000 : 1).trim()
+    feeds['/a.xml'].unshift({ title: `Notice ${round}`, guid: String(round), description }, rival, item)
     feeds['/b.xml'].unshift(item)
     wanted.push({
       name,
@@ -76,6 +79,9 @@ test(`after ${KILLS} kills every episode is added and told once, read marks are 
     lastBeforeKill.add(inbox.taken.at(-1)?.body.id)
     // The webhook is away for some lives, so that kills also fall on waiting notices.
     inbox.misbehave = round % 4 === 1 ? (response) => response.writeHead(500).end() : null
+
+    // The next round's take then has the history compacted.
+    if (round % 3 === 1) await lengthenHistory(profile.configDir, 998)
 
     served = await startServe(profile)
     if (isMarkOld) {
@@ -118,6 +124,11 @@ test(`after ${KILLS} kills every episode is added and told once, read marks are 
   // Only a notice whose answer a kill cut off may come again, and it keeps its id.
   const ids = inbox.taken.map(({ body }) => body.id)
   expect(ids.filter((id, at) => ids.indexOf(id) < at && !lastBeforeKill.has(id))).toEqual([])
+  const notices = await served.call('articles.list', { query: { filter: 'notice' } })
+  expect(notices.map(({ text }) => text.split('.')[0]).sort()).toEqual(
+    wanted.map(({ round }) => `About ${round}`).sort(),
+  )
+  expect(await readdir(join(profile.configDir, 'rss', 'history'))).toContain('00001.jsonl')
   expect(marksChecked, 'some kills to fall a second after a read mark').toBeGreaterThan(0)
   expect((await served.call('log.list', {})).filter(({ message }) => /damaged|missing/.test(message))).toEqual([])
   expect(states.size, 'the kills to fall at different stages').toBeGreaterThan(1)
