@@ -54,7 +54,10 @@ export class Interleaved {
     }
     rows.sort((a, b) => compareRows(a.feed, a.index, b.feed, b.index))
     if (this.#isReversed) rows.reverse()
-    return rows.map(({ feed, index }) => feed.articles[index] as Article)
+    const articles = rows.map(({ feed, index }) => feed.articles[index] as Article)
+    // A feed that has only now been loaded may have lost articles since it was counted.
+    const now = new Interleaved(this.#sortedFeeds, this.#isReversed, this.#feedIndexOf)
+    return now.length === this.length ? articles : now.slice(from, to)
   }
 
   indexOf(article: Article): number {

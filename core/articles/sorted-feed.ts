@@ -18,13 +18,14 @@ export function compareRows(a: SortedFeed, inA: number, b: SortedFeed, inB: numb
   return keyA < keyB === Boolean(a.keysDescend) ? 1 : -1
 }
 
-export function rowsOf({ dates, articles, keys, keysDescend }: SortedFeed, indexes: readonly number[]): SortedFeed {
+// Here and below, the articles are read first, since loading them may correct the dates.
+export function rowsOf({ articles, dates, keys, keysDescend }: SortedFeed, indexes: readonly number[]): SortedFeed {
   const pick = <Value>(values: ArrayLike<Value>): Value[] => indexes.map((index) => values[index] as Value)
   return { dates: pick(dates), articles: pick(articles), keys: keys && pick(keys), keysDescend }
 }
 
 export function sortedBy(
-  { dates, articles }: SortedFeed,
+  { articles, dates }: SortedFeed,
   keyOf: (article: Article) => Key,
   keysDescend: boolean,
 ): SortedFeed {

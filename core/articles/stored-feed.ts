@@ -4,6 +4,7 @@ import type { Article, Body } from '../../shared/model/article'
 import { remember } from '../../shared/util/collections'
 import { DeferredSave } from '../platform/storage/deferred-save'
 import type { Storage } from '../platform/storage/json-file'
+import type { WholeContent } from './feed-change'
 import { type Bodies, FeedFiles } from './feed-files'
 import { editBetween } from './list-edits'
 import type { Merge } from './merge'
@@ -118,7 +119,12 @@ export class StoredFeed {
   }
 
   #unloaded(outline: Outline, titlesKey?: object): StoredArticles {
-    return new StoredArticles(this.id, { outline, load: () => this.#open().saved }, titlesKey)
+    const load = (): WholeContent => {
+      const { saved } = this.#open()
+      if (saved.articles.length !== outline.dates.length) this.#with.onDamage(this.id)
+      return saved
+    }
+    return new StoredArticles(this.id, { outline, load }, titlesKey)
   }
 
   #open(): FeedFiles {

@@ -208,3 +208,16 @@ test('an id that names no feed is not looked for on the disk', async () => {
   await expect(core.call('articles.get', { id: id.replace(feedId, 'stray') })).rejects.toThrow('no longer stored')
   expect(core.alerts).toEqual([])
 })
+
+test.each(['date', 'title'])('a list by %s shows what is left when a journal goes while Weir runs', async (sort) => {
+  const core = await startCore()
+  const { id } = await core.addFeed(['Moss'])
+  await core.refresh(['Fern', 'Moss'])
+  await core.restart()
+  expect(await core.call('feeds.list', {})).toMatchObject([{ articles: 2 }])
+  const journal = join(core.profile.configDir, 'rss', 'articles', `${id}.jsonl`)
+  await Promise.all([rm(journal), rm(`${journal}.bak`)])
+  expect(await core.call('articles.list', { query: { sort } })).toMatchObject([{ title: 'Moss' }])
+  await core.refresh()
+  expect(await core.call('articles.list', { query: { sort } })).toHaveLength(2)
+})
