@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { type UtilityProcess, utilityProcess } from 'electron'
 import { Channel } from '../core/platform/channel'
-import type { WeirEvent } from '../shared/api/api'
+import type { WeirEvent } from '../shared/api/events'
 import { WeirError } from '../shared/util/errors'
 import type { CoreCalls, CoreEvent, EngineOrder, EngineReport } from './core-process/protocol'
 import { bundleDir } from './paths'

@@ -1,4 +1,5 @@
-import { type Api, TOPICS, type WeirEvent } from '../shared/api/api'
+import type { Api } from '../shared/api/api'
+import { TOPICS, type WeirEvent } from '../shared/api/events'
 import { WeirError } from '../shared/util/errors'
 import { MINUTE } from '../shared/util/units'
 import { CoreGone, CoreLink } from './core-link'

@@ -1,6 +1,6 @@
 import { Notification } from 'electron'
 import { escapeText } from 'entities'
-import type { Notice } from '../shared/api/api'
+import type { Notice } from '../shared/api/events'
 import { groupBy } from '../shared/util/collections'
 import { SECOND } from '../shared/util/units'
 

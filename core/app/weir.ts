@@ -1,4 +1,4 @@
-import { TOPICS, type WeirEvent } from '../../shared/api/api'
+import { TOPICS, type WeirEvent } from '../../shared/api/events'
 import { Serial } from '../platform/serial'
 import { type Reopen, restore } from './backup/restore'
 import type { Connection } from './owner/connection'

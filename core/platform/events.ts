@@ -1,4 +1,4 @@
-import type { Topic, WeirEvent } from '../../shared/api/api'
+import type { Topic, WeirEvent } from '../../shared/api/events'
 
 const BATCH_MS = 60
 

@@ -12,11 +12,15 @@ export function resolveConfigDir(chosen?: string): string {
   return resolve(expandHome(chosen || process.env.WEIR_CONFIG_DIR || envPaths('weir', { suffix: '' }).config))
 }
 
+/** As much of the text as fits in so many bytes of UTF-8, without half a character. */
+export function cutToBytes(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
+}
+
 function shorten(name: string): string {
   if (Buffer.byteLength(name) <= MAX_NAME_BYTES) return name
   const extension = /\.\w{1,8}$/.exec(name)?.[0] ?? ''
-  const { read } = new TextEncoder().encodeInto(name, new Uint8Array(MAX_NAME_BYTES - extension.length))
-  return name.slice(0, read) + extension
+  return cutToBytes(name, MAX_NAME_BYTES - extension.length) + extension
 }
 
 /** Untrusted text as one file or folder name that this platform accepts. */

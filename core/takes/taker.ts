@@ -1,49 +1,24 @@
-import { feedIdOf, type Head } from '../../shared/model/article'
+import type { Head } from '../../shared/model/article'
 import type { Feed } from '../../shared/model/feed'
-import { because, type Reason } from '../../shared/model/reason'
-import type { Rule } from '../../shared/model/rule'
-import { firstStated, stricter } from '../../shared/model/seeding-duty'
-import { isDownloaded, type Take, type TakeStatus } from '../../shared/model/take'
+import { stricter } from '../../shared/model/seeding-duty'
+import { isDownloaded, type Take } from '../../shared/model/take'
 import { type TorrentFile, tickedSize } from '../../shared/model/transfer'
-import { whyNotSize } from '../../shared/rules/conditions'
-import { describeAsClause, describeReason } from '../../shared/rules/reason-words'
 import { messageOf, WeirError } from '../../shared/util/errors'
 import { MINUTE } from '../../shared/util/units'
-import type { ArticleStore } from '../articles/article-store'
-import type { FeedStore } from '../articles/feed-store'
-import { NeedsUser, Refusal, reasonOf } from '../downloads/transfers/refusals'
+import { NeedsUser, Refusal } from '../downloads/transfers/refusals'
 import { type Gain, NO_GAIN } from '../downloads/transfers/second-source'
 import type { TorrentSource } from '../downloads/transfers/torrent-source'
-import type { Transfer, TransferStore } from '../downloads/transfers/transfer-store'
+import type { Transfer } from '../downloads/transfers/transfer-store'
 import type { TransferWatcher } from '../downloads/transfers/transfer-watcher'
-import type { Origin, Transfers } from '../downloads/transfers/transfers'
-import type { EventLog } from '../platform/event-log'
-import type { Events } from '../platform/events'
-import type { Fetcher } from '../platform/fetch/fetcher'
 import { KeyedSerial } from '../platform/serial'
-import { type Sources, UNKNOWN_SITE } from '../sources/sources'
-import { Budgets } from './budgets'
-import { whyFake } from './fakes'
-import type { Changes, History } from './history'
-import { afterFailure } from './retry-policy'
-import { isSameReason, maskReason } from './stored-reason'
+import { type Needs as CheckNeeds, readPack, refusalOf } from './take-checks'
+import { applyDutyOf, type Needs as OriginNeeds, originOf } from './take-origin'
+import { confirm, confirmDuplicate, fail, holdIfOverBudget, type Needs as OutcomeNeeds, settle } from './take-outcomes'
 import type { TorrentSources } from './torrent-sources'
 
-interface Needs {
-  history: History
+interface Needs extends OriginNeeds, CheckNeeds, OutcomeNeeds {
   torrentSources: TorrentSources
-  transfers: Transfers
-  transferStore: TransferStore
-  sources: Sources
-  feeds: FeedStore
-  articles: ArticleStore
-  rules: { find(id: string | null): Rule | undefined }
-  /** What a pack's files hold, and which of them are not wanted. Null if the take is of no pack. */
-  packs: { choose(take: Take, files: TorrentFile[]): { holds: Take['holds']; skipFiles: number[] } | null }
-  fetcher: Fetcher
   closing: AbortSignal
-  log: EventLog
-  events: Events
 }
 
 /** Carries takes out. Each is written down first and confirmed after, so one that a crash cuts short is finished once. */
@@ -77,7 +52,7 @@ export class Taker implements TransferWatcher {
     const { history, log, transferStore } = this.#with
     for (const take of history.open()) {
       const transfer = this.#transferOf(take)
-      if (transfer && (await this.#begin(take))) await this.#confirm(take, transfer)
+      if (transfer && (await this.#begin(take))) await confirm(this.#with, take, transfer)
     }
     const running = new Set(transferStore.all().flatMap(({ takeId }) => history.find(takeId) ?? []))
     const unfinished = history.where(({ status, delivery }) => status === 'added' && delivery === 'unfinished')
@@ -99,7 +74,7 @@ export class Taker implements TransferWatcher {
       this.#running.get(take) ??
       this.#attempt(take, source)
         // A take that closing cuts short stays intended, and is finished at the next start.
-        .catch((error) => (this.#with.closing.aborted ? undefined : this.#fail(take, error)))
+        .catch((error) => (this.#with.closing.aborted ? undefined : fail(this.#with, take, error)))
         .then(() => true)
         .catch((error) => this.#with.log.alert(messageOf(error)))
         .then((isRecorded) => {
@@ -114,16 +89,8 @@ export class Taker implements TransferWatcher {
     while (this.#running.size > 0) await Promise.all(this.#running.values())
   }
 
-  /** Gives a feed's changed duty to the transfers that it has already made. */
-  async applyDutyOf({ id }: Feed): Promise<void> {
-    const { history, transferStore, transfers } = this.#with
-    for (const transfer of transferStore.all()) {
-      const takes = history.withHash(transfer.infoHash).filter(isDownloaded)
-      const sources = takes.map((take) => this.#feedsOf(take))
-      if (!sources.flat().some((feed) => feed.id === id)) continue
-      const duties = sources.map((feeds) => firstStated(...feeds.map(({ duty }) => duty)))
-      await transfers.setDuty(transfer, { feedDuty: duties.reduce(stricter) })
-    }
+  applyDutyOf(feed: Feed): Promise<void> {
+    return applyDutyOf(this.#with, feed)
   }
 
   async approve(transfer: Transfer, files: TorrentFile[]): Promise<boolean> {
@@ -131,18 +98,18 @@ export class Taker implements TransferWatcher {
     const { takeId, infoHash } = transfer
     const take = history.find(takeId)
     if (!take) return true
-    const refusal = take.status === 'refused' ? (take.reason ?? '') : this.#refusalOf(take, files)
+    const refusal = take.status === 'refused' ? (take.reason ?? '') : refusalOf(this.#with, take, files)
     let isHeld = false
     if (refusal !== null) await this.#revoke(take, new Refusal(refusal))
     else {
-      if (await this.#readPack(take, files))
+      if (await readPack(this.#with, take, files))
         await transferStore.update(transfer, { skipFiles: take.placement.skipFiles })
       // The files may be known before the hand-over is confirmed, and the confirmation marks the take unverified.
       await this.#perTorrent.run(infoHash, async () => {
         const size = tickedSize(files, take.placement)
         // Another client has begun by now, and a duplicate counts on the transfer, so those only spend the budget.
         const mayHold = transfer.client === null && !history.withHash(infoHash).some(isDuplicate)
-        isHeld = mayHold && (await this.#holdIfOverBudget(take, size))
+        isHeld = mayHold && (await holdIfOverBudget(this.#with, take, size))
         if (!isHeld && (take.unverified || take.size !== size)) await history.update(take, { unverified: false, size })
       })
     }
@@ -212,46 +179,32 @@ export class Taker implements TransferWatcher {
     if (!(await this.#begin(take))) return
     const source = inHand ?? (await this.#sourceOf(take))
     const { infoHash } = source
-    const refusal = source.meta && this.#refusalOf(take, source.meta.files)
+    const refusal = source.meta && refusalOf(this.#with, take, source.meta.files)
     if (take.infoHash !== infoHash) await history.update(take, { infoHash })
     // Outside `#perTorrent`: supplementing may call `approve`, which queues there too and would wait for ever.
     const gain = await this.#supplement(take, source, Boolean(refusal))
     if (refusal) throw new Refusal(refusal)
-    if (source.meta) await this.#readPack(take, source.meta.files)
+    if (source.meta) await readPack(this.#with, take, source.meta.files)
 
     await this.#perTorrent.run(infoHash, async () => {
       const existing = transferStore.find(infoHash)
       const before = take.ruleId !== null && !take.insisted ? history.withHash(infoHash) : []
       const wasAdded = before.some(isDownloaded)
       const handled = before.find(({ status }) => status === 'handled')
-      if (handled && !existing) return this.#settle(take, 'handled', { reason: handled.reason })
+      if (handled && !existing) return settle(this.#with, take, 'handled', { reason: handled.reason })
       if (existing && this.isRefused(existing))
         throw new WeirError('the same torrent was refused, and is still being removed')
-      if (existing ? existing.takeId !== take.id : wasAdded) return this.#confirmDuplicate(take, gain)
+      if (existing ? existing.takeId !== take.id : wasAdded) return confirmDuplicate(this.#with, take, gain)
       if (
         !existing &&
         source.meta &&
-        (await this.#holdIfOverBudget(take, tickedSize(source.meta.files, take.placement)))
+        (await holdIfOverBudget(this.#with, take, tickedSize(source.meta.files, take.placement)))
       )
         // The .torrent is kept for when its turn comes, since some links work only once.
         return source.bytes && transferStore.writeTorrent(infoHash, source.bytes)
-      const transfer = existing ?? (await transfers.add(source, take, await this.#originOf(take)))
-      await this.#confirm(take, transfer)
+      const transfer = existing ?? (await transfers.add(source, take, await originOf(this.#with, take)))
+      await confirm(this.#with, take, transfer)
     })
-  }
-
-  /** The planner went by the size that the feed stated, if any. True if the real one has sent the take back to wait. */
-  async #holdIfOverBudget(take: Take, size: number): Promise<boolean> {
-    const { history, log } = this.#with
-    if (take.size === size || new Budgets(this.#with).of(take.articleId, take.article).length === 0) return false
-    // Written first, so that of two takes that learn their sizes together, at least one sees the other's.
-    await history.update(take, { size })
-    const over = new Budgets(this.#with).whyOver(take, size)
-    if (!over) return false
-    const { reason, dueAt = null } = over
-    if (!(await history.move(take, 'waiting', { reason, dueAt, unverified: false, wasHeld: true }))) return false
-    log.info(`${subjectOf(take)} holds ${objectOf(take)}: ${describeAsClause(reason)}`)
-    return true
   }
 
   /** Gives this source to the transfer that another take made. A refused source is given only to expose a fake magnet. */
@@ -260,9 +213,9 @@ export class Taker implements TransferWatcher {
     const existing = transferStore.find(source.infoHash)
     if (!existing || existing.takeId === take.id || this.isRefused(existing)) return NO_GAIN
     const first = history.find(existing.takeId)
-    const exposes = first && source.meta && existing.size === null && this.#refusalOf(first, source.meta.files)
+    const exposes = first && source.meta && existing.size === null && refusalOf(this.#with, first, source.meta.files)
     if (isRefused && !exposes) return NO_GAIN
-    const { publicOnly, statedDuty, feedDuty } = await this.#originOf(take)
+    const { publicOnly, statedDuty, feedDuty } = await originOf(this.#with, take)
     const gain = await transfers.supplement(existing, { source, publicOnly })
     // A private torrent that keeps its own trackers owes nothing to the other one's.
     if (!gain.whyNot && transferStore.find(source.infoHash) === existing)
@@ -271,21 +224,6 @@ export class Taker implements TransferWatcher {
         feedDuty: stricter(existing.feedDuty, feedDuty),
       })
     return gain
-  }
-
-  async #originOf(take: Take): Promise<Origin> {
-    const { fetcher, articles } = this.#with
-    const site = this.#with.sources.siteOf(take.articleId, take.article)
-    return {
-      publicOnly: site === UNKNOWN_SITE || (site !== null && !(await fetcher.mayReachPrivate(site))),
-      statedDuty: firstStated(articles.find(take.articleId ?? '')?.duty, take.article.duty),
-      feedDuty: firstStated(...this.#feedsOf(take).map(({ duty }) => duty)),
-    }
-  }
-
-  /** The take's feed and, if that is a filtered feed, the one that the article came from. */
-  #feedsOf({ articleId, article }: Take): Feed[] {
-    return [feedIdOf(articleId ?? ''), article.via ?? ''].flatMap((id) => this.#with.feeds.find(id) ?? [])
   }
 
   /** A .torrent that was fetched for an earlier attempt is used again: some links work only once. */
@@ -300,90 +238,17 @@ export class Taker implements TransferWatcher {
     return torrentSources.fetch(head, this.#with.sources.siteOf(take.articleId, take.article), magnet)
   }
 
-  #refusalOf(take: Take, files: TorrentFile[]): Reason | null {
-    if (take.insisted) return null
-    const rule = this.#with.rules.find(take.ruleId)
-    const size = files.reduce((sum, file) => sum + file.size, 0)
-    const cause = rule && whyNotSize(rule, size)
-    const isUseless = take.ticksFrom && this.#with.packs.choose(take, files)?.skipFiles.length === files.length
-    return (
-      whyFake(take.article, files, take.ruleId === null && !take.ticksFrom ? take.placement.skipFiles : []) ??
-      (cause ? because('wrong-size', { cause }) : isUseless ? because('pack-lacks') : null)
-    )
-  }
-
-  /** Notes which episodes a pack's files hold. True if it has chosen among them. */
-  async #readPack(take: Take, files: TorrentFile[]): Promise<boolean> {
-    const chosen = this.#with.packs.choose(take, files)
-    if (!chosen) return false
-    await this.#with.history.update(take, {
-      holds: chosen.holds,
-      placement: { ...take.placement, skipFiles: chosen.skipFiles },
-    })
-    return take.ticksFrom !== undefined
-  }
-
-  async #confirm(take: Take, transfer: Transfer): Promise<void> {
-    const { transfers, log, events } = this.#with
-    const isFollowed = transfers.isFollowed(transfer)
-    const unverified = transfer.size === null && isFollowed
-    const [ending, size] = [isFollowed ? null : ('handed-over' as const), transfer.size ?? take.size]
-    if (!(await this.#settle(take, 'added', { reason: null, unverified, ending, size }))) return
-    log.info(`${subjectOf(take)} added ${objectOf(take)}`)
-    if (take.ruleId) events.emit({ type: 'notice', notice: { kind: 'added', title: take.article.title } })
-  }
-
-  async #confirmDuplicate(take: Take, gain: Gain): Promise<void> {
-    const reason = because('duplicate', gain)
-    if (await this.#settle(take, 'duplicate', { reason }))
-      this.#with.log.info(`${subjectOf(take)} did not add ${objectOf(take)}: ${describeAsClause(reason)}`)
-  }
-
-  /** Records how an attempt ended and marks the article read. False if the take was refused meanwhile. */
-  async #settle(take: Take, status: TakeStatus, changes: Changes): Promise<boolean> {
-    const { history, articles } = this.#with
-    const settled = { ...changes, attempts: take.attempts + 1, dueAt: null, failingSince: null }
-    const hasMoved = await history.move(take, status, settled)
-    if (hasMoved) articles.mark(articles.findAll([take.articleId ?? '']), true)
-    return hasMoved
-  }
-
   /** Takes back a magnet that was added, with every take that counted on it, which frees their episodes. */
   async #revoke(take: Take, error: Error): Promise<void> {
-    await this.#fail(take, error)
+    await fail(this.#with, take, error)
     // In turn with the attempts, so that a duplicate which is being confirmed just now is not missed.
     await this.#perTorrent.run(take.infoHash ?? '', async () => {
       const duplicates = this.#with.history.withHash(take.infoHash).filter(isDuplicate)
-      for (const duplicate of duplicates) await this.#fail(duplicate, error)
+      for (const duplicate of duplicates) await fail(this.#with, duplicate, error)
     })
-  }
-
-  async #fail(take: Take, error: unknown): Promise<void> {
-    const { history, log, events } = this.#with
-    const reason = maskReason(reasonOf(error))
-    const isNews = !isSameReason(take.reason, reason) || take.attempts === 0
-    const { status, dueAt, failingSince } = afterFailure(take, error, Date.now())
-    const isFirst = take.failingSince === null
-    const changes = { reason, dueAt, failingSince, attempts: take.attempts + 1, unverified: false }
-    if (!(await history.move(take, status, changes))) return
-
-    const outlook = status === 'refused' ? '' : dueAt ? '. It will be tried again' : '. Given up; History has Retry'
-    if (isNews || !dueAt)
-      log.error(
-        `${subjectOf(take)} ${status === 'refused' ? 'refused' : 'could not add'} ${objectOf(take)}: ${describeReason(reason)}${outlook}`,
-      )
-    if (isFirst || !dueAt) events.emit({ type: 'notice', notice: { kind: 'failed', title: take.article.title } })
   }
 }
 
 function isDuplicate({ status }: Take): boolean {
   return status === 'duplicate'
-}
-
-function subjectOf({ ruleName }: Take): string {
-  return ruleName === null ? 'Weir' : `Rule ‘${ruleName}’`
-}
-
-function objectOf({ article, feedName }: Take): string {
-  return feedName === null ? article.title : `${article.title} from feed ${feedName}`
 }

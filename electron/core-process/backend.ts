@@ -1,7 +1,8 @@
 import type { Connection } from '../../core/app/owner/connection'
 import type { Opening } from '../../core/app/parts'
 import { openOrConnect, type Weir } from '../../core/app/weir'
-import { type Api, TOPICS, type WeirEvent } from '../../shared/api/api'
+import type { Api } from '../../shared/api/api'
+import { TOPICS, type WeirEvent } from '../../shared/api/events'
 import { describeStop } from './protocol'
 
 /** The Weir behind the window: this process's own or, for as long as that runs, a `weir serve` that was there first. */

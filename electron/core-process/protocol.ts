@@ -1,5 +1,5 @@
 import type { Message } from '../../core/platform/channel'
-import type { WeirEvent } from '../../shared/api/api'
+import type { WeirEvent } from '../../shared/api/events'
 import { messageOf } from '../../shared/util/errors'
 
 /** What core needs to know and only the main process can find out. */

@@ -1,6 +1,6 @@
-import type { Topic } from '../../shared/api/api'
 import type { Caller } from '../../shared/api/contract'
 import type { Bridge, WindowCalls, WindowEvent } from '../../shared/api/desktop'
+import type { Topic } from '../../shared/api/events'
 import { fromReply } from '../../shared/api/reply'
 import { browserBridge } from '../browser/browser-bridge'
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import { create, type StoreApi, type UseBoundStore } from 'zustand'
-import type { Topic } from '../../shared/api/api'
+import type { Topic } from '../../shared/api/events'
 import { SECOND } from '../../shared/util/units'
 import { wordsOf } from '../ui/field-names'
 import { onChange } from './bridge'

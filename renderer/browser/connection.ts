@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { WeirEvent } from '../../shared/api/api'
+import type { WeirEvent } from '../../shared/api/events'
 import { type Greeting, HEARTBEAT_MS } from '../../shared/model/web'
 import { WeirError } from '../../shared/util/errors'
 import { SECOND } from '../../shared/util/units'

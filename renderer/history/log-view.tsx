@@ -1,6 +1,6 @@
 import { CircleAlert, Info, ScrollText, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { LogEntry } from '../../shared/api/api'
+import type { LogEntry } from '../../shared/api/events'
 import { formatMoment } from '../../shared/util/dates'
 import { foldForFilter } from '../../shared/util/fold'
 import { call } from '../app/bridge'

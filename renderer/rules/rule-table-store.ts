@@ -45,7 +45,7 @@ interface Question {
   scope: Scope
   sort: { id: string; descending: boolean }
 }
-export const IN_ORDER = { id: 'place', descending: false }
+const IN_ORDER = { id: 'place', descending: false }
 
 interface Table extends Question {
   /** With the moves that are still being saved. */

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Topic } from '../../shared/api/api'
+import type { Topic } from '../../shared/api/events'
 import type { Place } from '../../shared/model/show'
 import type { EpisodeDetails, EpisodeView, ShowQuestion, ShowView } from '../../shared/model/show-view'
 import { showKey } from '../../shared/release/show-key'

@@ -1,7 +1,8 @@
 import * as z from 'zod'
-import type { Calls, WeirEvent } from './api'
+import type { Calls } from './api'
 import type { CommandId } from './commands'
 import { takes } from './contract'
+import type { WeirEvent } from './events'
 import type { Reply } from './reply'
 
 /** What only the main process can do for the window. */

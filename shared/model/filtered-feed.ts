@@ -5,7 +5,7 @@ import { messageOf } from '../util/errors'
 
 export const TEXT_FIELDS = ['title', 'description', 'category'] as const
 const TEXT_TESTS = ['Match', 'MatchNot', 'MatchMust'] as const
-export const DATE_KEYWORDS = ['before', 'after', 'olderThan', 'newerThan'] as const
+const DATE_KEYWORDS = ['before', 'after', 'olderThan', 'newerThan'] as const
 
 export type TextKeyword = `${(typeof TEXT_FIELDS)[number]}${(typeof TEXT_TESTS)[number]}`
 export type DateKeyword = (typeof DATE_KEYWORDS)[number]

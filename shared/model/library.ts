@@ -1,7 +1,7 @@
 import * as z from 'zod'
 
-export const EPISODE_PATTERN = '{show}/Season {season}/{show} - {episode}'
-export const FILM_PATTERN = '{film} ({year})/{film} ({year})'
+const EPISODE_PATTERN = '{show}/Season {season}/{show} - {episode}'
+const FILM_PATTERN = '{film} ({year})/{film} ({year})'
 
 const RELEASE_FIELDS = ['resolution', 'group', 'release']
 export const EPISODE_FIELDS = ['show', 'season', 'episode', ...RELEASE_FIELDS]

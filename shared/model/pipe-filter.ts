@@ -22,7 +22,7 @@ const text = z.string().regex(/^[^\0]*$/, 'cannot hold a NUL')
 const parametersSchema = z.record(z.string().regex(/^[^\0]+$/), text)
 export type FilterParameters = z.infer<typeof parametersSchema>
 
-export const pipeFilterSchema = z.object({
+const pipeFilterSchema = z.object({
   /** A full path, a file in the config folder's filters/, a built-in, or a command. */
   program: text.trim().min(1, 'a filter needs a program'),
   parameters: parametersSchema.default({}),

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, statSync } from 'node:fs'
 import { copyFile, cp, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { flushFile, flushFolder } from '../../downloads/engine/files/disk'
+import { flushFile, flushFolder } from '../../platform/disk'
 import { backupPath } from '../../platform/storage/damage'
 import { diskCause } from '../../platform/storage/disk-errors'
 import { undoFolderIn } from '../undo/undo-store'

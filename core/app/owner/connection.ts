@@ -1,5 +1,6 @@
 import { connect } from 'node:net'
-import type { Api, WeirEvent } from '../../../shared/api/api'
+import type { Api } from '../../../shared/api/api'
+import type { WeirEvent } from '../../../shared/api/events'
 import { WeirError } from '../../../shared/util/errors'
 import { Channel } from '../../platform/channel'
 import { codeOf } from '../../platform/storage/disk-errors'

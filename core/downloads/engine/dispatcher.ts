@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
-import { tickedSize } from '../../../shared/model/transfer'
 import { messageOf, WeirError } from '../../../shared/util/errors'
 import { buildMagnet, withTrackers } from '../../../shared/util/magnet'
 import { DAY, MINUTE, SECOND } from '../../../shared/util/units'
@@ -10,9 +8,7 @@ import { KeyedSerial } from '../../platform/serial'
 import type { SettingsStore } from '../../platform/settings/settings-store'
 import type { Storage } from '../../platform/storage/json-file'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
-import { addressesOfMagnet, type Gain, NO_GAIN, type SecondSource } from '../transfers/second-source'
-import { hasSeededEnough, skipsSeedQueue } from '../transfers/seeding'
-import { buildTorrent } from '../transfers/torrent-file'
+import { type Gain, NO_GAIN, type SecondSource } from '../transfers/second-source'
 import type { Transfer, TransferStore } from '../transfers/transfer-store'
 import type { TransferWatcher } from '../transfers/transfer-watcher'
 import { EngineGone, type EngineLink } from './engine-link'
@@ -22,6 +18,8 @@ import { isStoppedByFaults } from './files/faults'
 import { markWholeFiles } from './files/judging'
 import type { KnownFolders } from './files/known-folders'
 import { hasFinishedRepair } from './files/repairing'
+import { takeMetadata, torrentToKeep } from './magnet-metadata'
+import { ProgressRecorder } from './progress-recorder'
 import type { EngineEvent, Progress } from './protocol'
 import { chooseActive, type Standing } from './queue'
 import { describeBans, RunningTransfer } from './running-transfer'
@@ -33,9 +31,6 @@ export const MAX_LOOKING_MS = DAY
 
 /** Seeds start a few at a time, so that hundreds of them do not keep the downloads and the window waiting. */
 const SEEDS_STARTING = 16
-/** How often an idle seed's seeding time is saved. A crash loses up to this much, so it only seeds for longer. */
-const IDLE_SAVE_MS = 30 * MINUTE
-const IDLE_SHOW_MS = 30 * SECOND
 
 export interface Needs {
   host: Host
@@ -63,13 +58,14 @@ export class Dispatcher implements Running {
   readonly #stoppedAt = new WeakMap<Transfer, number>()
   /** Transfers that are being given new trackers or metadata, and must not start until they have them. */
   readonly #supplementing = new Set<Transfer>()
-  #idleShownAt = 0
+  readonly #recorder: ProgressRecorder
   #watcher: TransferWatcher | null = null
   #isStarted = false
   #isArranging = false
 
   constructor(needs: Needs) {
     this.#with = needs
+    this.#recorder = new ProgressRecorder(needs)
     this.keeper = new FileKeeper(needs, this)
     this.space = new SpaceGuard(needs, {
       files: this.keeper.files,
@@ -172,7 +168,7 @@ export class Dispatcher implements Running {
       const { gain, changes, torrent } = await planSupplement(this.#with, transfer, second)
       await transferStore.update(transfer, changes)
       if (torrent && !gain.metadata) await transferStore.writeTorrent(transfer.infoHash, torrent)
-      else if (torrent && !(await this.#takeMetadata(transfer, torrent))) return NO_GAIN
+      else if (torrent && !(await takeMetadata(this.#with, this.#watcher, transfer, torrent))) return NO_GAIN
       // Forgetting the last stop puts a stalled transfer first in turn, so its new trackers are tried at once.
       this.#stoppedAt.delete(transfer)
       return gain
@@ -326,7 +322,7 @@ export class Dispatcher implements Running {
     if (!run) return
     const { transfer } = run
     for (const name of run.newBans(report)) this.#with.log.warn(`${transfer.name}: ${describeBans([name])}`)
-    this.#record(run, report)
+    if (this.#recorder.record(run, report)) this.arrange()
     if (report.checkpoint) {
       this.#step(run, async () => {
         await this.#recordWholeFiles(run)
@@ -338,30 +334,6 @@ export class Dispatcher implements Running {
         await this.#drop(run)
       })
     }
-  }
-
-  /** Stores a report. If only a seed's time has changed, the queue is left alone, and saves and repaints are rare. */
-  #record(run: RunningTransfer, report: Progress): void {
-    const { transferStore, settings, events } = this.#with
-    const { transfer, activity, hasReported } = run
-    const skippedQueue = skipsSeedQueue(transfer)
-    const changes = run.record(report)
-    const isSeed = transfer.finishedAt !== null && !report.checkpoint
-    if (isSeed && report.uploaded === 0) {
-      transferStore.noteUnseen(transfer, changes, IDLE_SAVE_MS)
-      const now = performance.now()
-      if (now - this.#idleShownAt > IDLE_SHOW_MS || !isDeepStrictEqual(activity, run.activity)) {
-        this.#idleShownAt = now
-        events.changed('transfers')
-      }
-    } else transferStore.note(transfer, changes, report.checkpoint ? 3 * SECOND : MINUTE)
-    if (
-      !isSeed ||
-      !hasReported ||
-      hasSeededEnough(transfer, settings.current) ||
-      skippedQueue !== skipsSeedQueue(transfer)
-    )
-      this.arrange()
   }
 
   /** Format 1 did not store which torrents are private. Each is read once, and then that is stored. */
@@ -388,29 +360,10 @@ export class Dispatcher implements Running {
     await this.finishIfComplete(transfer)
   }
 
-  async #onMetadata(run: RunningTransfer, torrent: Uint8Array): Promise<void> {
-    const { transfer } = run
-    const { isPrivate, info } = await this.#with.workers.run('readMetainfo', { torrent })
-    // The look-up also asked the trackers of later magnets, which a private torrent must not keep.
-    await this.#takeMetadata(
-      transfer,
-      isPrivate ? buildTorrent(info, addressesOfMagnet(transfer.magnet).tiers, []) : torrent,
-    )
+  async #onMetadata(run: RunningTransfer, found: Uint8Array): Promise<void> {
+    const torrent = await torrentToKeep(this.#with, run.transfer, found)
+    await takeMetadata(this.#with, this.#watcher, run.transfer, torrent)
     await this.#end(run)
-  }
-
-  /** False if its files are refused, and the magnet is dropped. */
-  async #takeMetadata(transfer: Transfer, torrent: Uint8Array): Promise<boolean> {
-    const { transferStore, workers } = this.#with
-    const { files, name, isPrivate } = await workers.run('readMetainfo', { torrent })
-    if ((await this.#watcher?.approve(transfer, files)) === false) {
-      await transferStore.remove(transfer)
-      return false
-    }
-    await transferStore.writeTorrent(transfer.infoHash, torrent)
-    const size = tickedSize(files, transfer)
-    await transferStore.update(transfer, { name, size, isPrivate, stalledSince: null, laterTrackers: [] })
-    return true
   }
 
   async #drop(run: RunningTransfer): Promise<void> {

@@ -7,7 +7,7 @@ import { mapPath } from '../../downloads/clients/path-mapping'
 import { isWithin } from '../../downloads/engine/files/known-folders'
 import type { Transfer } from '../../downloads/transfers/transfer-store'
 import type { Transfers } from '../../downloads/transfers/transfers'
-import { statsAt } from './library-disk'
+import { statsAt } from '../../platform/disk'
 
 /** Enough to place a download's files even if its transfer is removed first. */
 export const finishedSchema = z.object({

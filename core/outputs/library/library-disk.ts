@@ -1,27 +1,13 @@
-import type { Stats } from 'node:fs'
-import { link, lstat, mkdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises'
+import { link, lstat, mkdir, rename, rm, statfs, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { WeirError } from '../../../shared/util/errors'
 import { DAY } from '../../../shared/util/units'
-import { flushFolder, isAbsence, pruneFolders } from '../../downloads/engine/files/disk'
-import { copyWhole } from '../../downloads/engine/files/moving'
+import { copyWhole, diskOf, flushFolder, pruneFolders, statsAt } from '../../platform/disk'
 import { digest } from '../../platform/ids'
 import { isUntouched, type Placed, type PlacedFiles } from './placed-files'
 
 const KEPT_FOLDER = '.weir-replaced'
 const KEPT_FOR_MS = 7 * DAY
-
-export function statsAt(path: string): Promise<Stats | null> {
-  return lstat(path).catch((error) => (isAbsence(error) ? null : Promise.reject(error)))
-}
-
-/** The device that a folder is on, or would be on once it is made. */
-export function diskOf(folder: string): Promise<number | null> {
-  return stat(folder).then(
-    ({ dev }) => dev,
-    () => (dirname(folder) === folder ? null : diskOf(dirname(folder))),
-  )
-}
 
 /**
  * Makes a hard link, or where that cannot be a copy, under a hidden name beside `target`. The name is the same at each

@@ -8,7 +8,7 @@ import { follow, posted, sendToWatchFolder, statesOf } from '../../../e2e/suppor
 import { bytes, startSwarm } from '../../../e2e/support/swarm'
 import { until } from '../../../e2e/support/until'
 import { DAY } from '../../../shared/util/units'
-import { stampAt } from '../../downloads/engine/files/disk'
+import { stampAt } from '../../downloads/engine/files/stamps'
 
 const video = (seed, size = 90_000) => bytes(size, seed)
 

@@ -1,7 +1,7 @@
 import { rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { flushFolder } from '../../downloads/engine/files/disk'
-import { makeDraft, statsAt } from './library-disk'
+import { flushFolder, statsAt } from '../../platform/disk'
+import { makeDraft } from './library-disk'
 import { isUntouched, type Placed, type PlacedFiles } from './placed-files'
 
 interface Renewing {

@@ -7,7 +7,7 @@ import { namesFor, seasonOf } from '../../../shared/rules/library/naming'
 import { isFilm, stemOf, type Video } from '../../../shared/rules/library/sorting'
 import type { ShowFacts } from '../../../shared/rules/shows/show-facts'
 import { remember } from '../../../shared/util/collections'
-import { portableName } from '../../platform/paths'
+import { cutToBytes, portableName } from '../../platform/paths'
 import { libraryPath } from '../../rules/library/library-episodes'
 import { LibraryIndex, listFolder, type TopEntry } from '../../rules/library/library-index'
 
@@ -21,10 +21,6 @@ export interface Target {
   stem: string
   /** What the library has of the same show or film. */
   entries: TopEntry[]
-}
-
-function shorten(name: string): string {
-  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(MAX_NAME_BYTES)).read)
 }
 
 /** A title reads better without its question marks and quotes than with a sign in their place. */
@@ -66,7 +62,12 @@ export class Targets {
     const entries = index.find([own, ...show.names], year).filter((entry) => !isItFilm || entry.year === year)
     const home = entries.find(({ isHome }) => isHome)
     const name = isItFilm ? own : (home?.title ?? (year ? `${own} (${year})` : own))
-    const names = namesFor(video, shorten(name), shorten(stemOf(video.file.path)), this.#settings).map(fileNameOf)
+    const names = namesFor(
+      video,
+      cutToBytes(name, MAX_NAME_BYTES),
+      cutToBytes(stemOf(video.file.path), MAX_NAME_BYTES),
+      this.#settings,
+    ).map(fileNameOf)
     const [top = '', below = ''] = (isItFilm ? this.#settings.filmPattern : this.#settings.episodePattern).split(
       /[\\/]/,
     )

@@ -1,4 +1,4 @@
-import type { Topic } from '../../../shared/api/api'
+import type { Topic } from '../../../shared/api/events'
 import type { Problem } from '../../../shared/model/problem'
 import type { EpisodeState, ShowView } from '../../../shared/model/show-view'
 import { describeReason } from '../../../shared/rules/reason-words'

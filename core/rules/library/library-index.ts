@@ -7,7 +7,7 @@ import { parseRelease } from '../../../shared/release/release'
 import { showKey } from '../../../shared/release/show-key'
 import { VIDEO } from '../../../shared/rules/library/file-episode'
 import { addTo } from '../../../shared/util/collections'
-import { isAbsence } from '../../downloads/engine/files/disk'
+import { isAbsence } from '../../platform/disk'
 import { codeOf } from '../../platform/storage/disk-errors'
 
 /** Deeper than any layout of seasons, and a stop to links that lead in a circle. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path'
+import { exactStatsAt } from '../../../platform/disk'
 import type { StoredFile, Transfer } from '../../transfers/transfer-format'
-import { hasSize, statOrNull } from './disk'
 import { isWithin, type KnownFolders } from './known-folders'
+import { hasSize } from './stamps'
 
 export interface Surroundings {
   folders: KnownFolders
@@ -15,7 +16,7 @@ function filesOnDisk({ files }: Transfer): StoredFile[] {
 
 async function isAnyThere(folder: string, files: StoredFile[], mustHaveItsSize: boolean): Promise<boolean> {
   for (const { path, stamp } of files) {
-    const stats = await statOrNull(join(folder, path)).catch(() => null)
+    const stats = await exactStatsAt(join(folder, path)).catch(() => null)
     if (stats && (!mustHaveItsSize || hasSize(stamp, stats.size))) return true
   }
   return false
@@ -29,7 +30,7 @@ async function findFolderLostToOthers(
   folder: string,
   { folders, transfers, downloadDir }: Surroundings,
 ): Promise<string | null> {
-  const isDownloadDirGone = isWithin(folder, downloadDir) && !(await statOrNull(downloadDir).catch(() => null))
+  const isDownloadDirGone = isWithin(folder, downloadDir) && !(await exactStatsAt(downloadDir).catch(() => null))
   const suspect = (await folders.findEmptyStandIn(folder)) ?? (isDownloadDirGone ? downloadDir : null)
   const hadFiles = (other: Transfer): boolean =>
     isWithin(other.savePath ?? '', suspect ?? '') && filesOnDisk(other).length > 0

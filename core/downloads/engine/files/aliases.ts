@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { exactStatsAt } from '../../../platform/disk'
 import { newId } from '../../../platform/ids'
-import { statOrNull } from './disk'
 
 /** Whether a file that is made in one folder shows in the other. Null if none can be made. */
 async function showsIn(folder: string, other: string): Promise<boolean | null> {
@@ -11,7 +11,7 @@ async function showsIn(folder: string, other: string): Promise<boolean | null> {
   } catch {
     return null
   }
-  return statOrNull(join(other, name))
+  return exactStatsAt(join(other, name))
     .then((stats) => stats !== null)
     .finally(() => rm(join(folder, name), { force: true }))
 }

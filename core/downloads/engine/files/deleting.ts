@@ -1,9 +1,10 @@
 import { lstat, rm } from 'node:fs/promises'
 import type { Removal } from '../../../../shared/model/transfer'
+import { pruneFolders } from '../../../platform/disk'
 import { diskCause } from '../../../platform/storage/disk-errors'
-import { hasSize, pruneFolders, stampAt, stampOf } from './disk'
 import type { DiskState, PlacedFile } from './disk-state'
 import type { FileUsers } from './other-transfers'
+import { hasSize, stampAt, stampOf } from './stamps'
 
 const MAY_BE_EDITED = 'it may hold data that Weir did not write'
 

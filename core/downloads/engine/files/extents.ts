@@ -1,8 +1,9 @@
 import type { FileHandle } from 'node:fs/promises'
 import { MIB } from '../../../../shared/util/units'
 import { borrowBuffer, returnBuffer } from '../buffer-pool'
-import { isBlank } from './disk'
 import type { Segment } from './layout'
+
+const ZEROS = Buffer.alloc(2 ** 16)
 
 /** Bytes that follow one another in a file, and so take one read or write. */
 export interface Extent {
@@ -70,4 +71,12 @@ export async function writeExtents(file: FileHandle, extents: Extent[]): Promise
     while (done < length)
       done += (await file.writev([Buffer.concat(parts).subarray(done)], position + done)).bytesWritten
   }
+}
+
+export function isBlank(bytes: Uint8Array): boolean {
+  for (let start = 0; start < bytes.length; start += ZEROS.length) {
+    const part = bytes.subarray(start, start + ZEROS.length)
+    if (!ZEROS.subarray(0, part.length).equals(part)) return false
+  }
+  return true
 }

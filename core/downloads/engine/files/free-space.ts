@@ -1,7 +1,7 @@
 import { stat, statfs } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { exactStatsAt, isAbsence } from '../../../platform/disk'
 import type { Transfer } from '../../transfers/transfer-format'
-import { isAbsence, statOrNull } from './disk'
 import { rootChoice, safePaths } from './names'
 import type { TransferFiles } from './transfer-files'
 
@@ -24,14 +24,14 @@ export async function diskOf(folder: string): Promise<Disk | null> {
 
 /** The room that a file takes, which leaves out the holes of a sparse one. */
 async function roomTaken(path: string): Promise<number> {
-  const stats = await statOrNull(path).catch(() => null)
+  const stats = await exactStatsAt(path).catch(() => null)
   return stats?.isFile() ? Math.min(Number(stats.size), Number(stats.blocks) * BLOCK_BYTES) : 0
 }
 
 /** The room that the ticked files take already. Before the first start, whatever has their names counts. */
 export async function roomTakenBy(transfer: Transfer, files: Pick<TransferFiles, 'stateOf'>): Promise<number> {
   const folder = transfer.savePath ?? ''
-  if (!transfer.files && !(await statOrNull(folder).catch(() => null))) return 0
+  if (!transfer.files && !(await exactStatsAt(folder).catch(() => null))) return 0
   const state = await files.stateOf(transfer)
   if (!state) return 0
   const { meta, skipped } = state

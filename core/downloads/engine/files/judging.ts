@@ -1,9 +1,11 @@
 import type { BigIntStats } from 'node:fs'
+import { exactStatsAt, flushFile, isReadOnly } from '../../../platform/disk'
 import { FINISHED_BY, type StoredFile } from '../../transfers/transfer-format'
-import { flushFile, hasSize, isBlank, isReadOnly, stampAt, stampOf, statOrNull } from './disk'
 import { type DiskState, type PlacedFile, wasFinished } from './disk-state'
+import { isBlank } from './extents'
 import { hashEdges, hashPieces, type Task } from './hashing'
 import type { FileUsers } from './other-transfers'
+import { hasSize, stampAt, stampOf } from './stamps'
 
 /** A file system's clock and the process's differ by a little. */
 const CLOCK_SLACK_MS = 20
@@ -85,7 +87,7 @@ async function findSuspects(state: DiskState, options: JudgingOptions): Promise<
   const suspects: Suspect[] = []
   for (const placed of state.placed()) {
     options.task.signal.throwIfAborted()
-    const stats = await statOrNull(state.pathOf(placed.file))
+    const stats = await exactStatsAt(state.pathOf(placed.file))
     if (!stats || isYetToBeMade(placed.file, stats)) noteAbsence(state, placed, options.isTransferFinished)
     else if (!options.hashAll && isUnchanged(placed, stats)) placed.file.stamp = stampOf(stats)
     else {

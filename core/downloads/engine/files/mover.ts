@@ -2,10 +2,10 @@ import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describeStayed } from '../../../../shared/model/transfer-words'
 import { WeirError } from '../../../../shared/util/errors'
+import { exactStatsAt } from '../../../platform/disk'
 import { leadsInto } from '../../../platform/real-paths'
 import { diskCause } from '../../../platform/storage/disk-errors'
 import type { Transfer } from '../../transfers/transfer-format'
-import { statOrNull } from './disk'
 import type { Task } from './hashing'
 import { callOffMove, completeMove, type Movable, type Move, prepareMove } from './moving'
 import { rootOf } from './names'
@@ -64,7 +64,7 @@ export class Mover {
   /** True if the transfer has no files yet, or the new folder has them, as when a drive is mounted somewhere else. */
   async #hasNothingToBring({ files }: Transfer, folder: string): Promise<boolean> {
     const paths = (files ?? []).flatMap((file) => (file?.stamp ? file.path : []))
-    for (const path of paths) if (await statOrNull(join(folder, path))) return true
+    for (const path of paths) if (await exactStatsAt(join(folder, path))) return true
     return paths.length === 0
   }
 

@@ -1,16 +1,24 @@
-import { constants, createReadStream, createWriteStream } from 'node:fs'
-import { access, mkdir, rename, rm, stat, utimes } from 'node:fs/promises'
+import { constants, createReadStream } from 'node:fs'
+import { access, mkdir, rename, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import type { Removal } from '../../../../shared/model/transfer'
 import { WeirError } from '../../../../shared/util/errors'
 import { MIB } from '../../../../shared/util/units'
+import {
+  copyWhole,
+  exactStatsAt,
+  flushFile,
+  flushFolder,
+  foldersOf,
+  pruneFolders,
+  withFile,
+} from '../../../platform/disk'
 import { codeOf, diskCause } from '../../../platform/storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
 import { mayBeOneFolder } from './aliases'
-import { flushFile, flushFolder, foldersOf, pruneFolders, stampAt, stampOf, statOrNull, withFile } from './disk'
 import type { Task } from './hashing'
 import { findBlockedFolder } from './names'
+import { stampAt, stampOf } from './stamps'
 
 const COPY_SUFFIX = '.weir-move'
 const CHUNK = MIB
@@ -28,7 +36,7 @@ export interface Move {
 }
 
 async function holdSameBytes(first: string, second: string, signal: AbortSignal): Promise<boolean> {
-  const [a, b] = await Promise.all([statOrNull(first), statOrNull(second)])
+  const [a, b] = await Promise.all([exactStatsAt(first), exactStatsAt(second)])
   if (!a?.isFile() || !b?.isFile() || a.size !== b.size) return false
   return withFile(second, 'r', async (other) => {
     for await (const chunk of createReadStream(first, { highWaterMark: CHUNK, signal }) as AsyncIterable<Buffer>) {
@@ -42,22 +50,6 @@ async function holdSameBytes(first: string, second: string, signal: AbortSignal)
 /** Whether both paths may name one file. If they do, the file would pass for its own copy and be deleted. */
 function isInPlace(source: string, target: string): Promise<boolean> {
   return mayBeOneFolder(dirname(source), dirname(target))
-}
-
-/** Copies a file with its times, and flushes the copy. */
-export async function copyWhole(
-  source: string,
-  target: string,
-  signal: AbortSignal,
-  onBytes?: (count: number) => void,
-): Promise<void> {
-  const { atime, mtime, mode } = await stat(source)
-  await rm(target, { force: true })
-  const reading = createReadStream(source, { highWaterMark: CHUNK })
-  const writing = createWriteStream(target, { flags: 'wx', mode })
-  await Promise.all([pipeline(reading, writing, { signal }), reading.on('data', ({ length }) => onBytes?.(length))])
-  await utimes(target, atime, mtime)
-  await flushFile(target)
 }
 
 /**
@@ -77,9 +69,9 @@ export async function prepareMove({ from, to, files, isShared, task }: Move): Pr
   const foldersToFill = new Set<string>()
   for (const file of files) {
     const [source, target] = [join(from, file.path), join(to, file.path)]
-    const stats = await statOrNull(source)
+    const stats = await exactStatsAt(source)
     if (!stats?.isFile()) continue
-    if (await statOrNull(target)) {
+    if (await exactStatsAt(target)) {
       if (await isInPlace(source, target)) continue
       if (!(await holdSameBytes(source, target, task.signal))) throw new WeirError(`another ${target} is in the way`)
       alreadyThere.push(file)
@@ -124,9 +116,9 @@ function tryRename(source: string, target: string): Promise<boolean> {
 async function moveFile({ from, to, isShared, task: { signal } }: Move, file: Movable): Promise<string | null> {
   const [source, target] = [join(from, file.path), join(to, file.path)]
   const spare = target + COPY_SUFFIX
-  const [stats, isTaken] = [await statOrNull(source), (await statOrNull(target)) !== null]
+  const [stats, isTaken] = [await exactStatsAt(source), (await exactStatsAt(target)) !== null]
   if (!stats?.isFile()) {
-    if (await statOrNull(spare)) await (isTaken ? rm(spare) : rename(spare, target))
+    if (await exactStatsAt(spare)) await (isTaken ? rm(spare) : rename(spare, target))
     return stats && 'it is a link or a folder'
   }
   const stamp = stampOf(stats)

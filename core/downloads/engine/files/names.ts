@@ -1,8 +1,8 @@
 import { basename, dirname, join, sep } from 'node:path'
+import { exactStatsAt, foldersOf } from '../../../platform/disk'
 import { safeName } from '../../../platform/paths'
 import type { MetaFile } from '../../transfers/metainfo'
 import type { StoredFile } from '../../transfers/transfer-format'
-import { foldersOf, statOrNull } from './disk'
 
 function numbered(name: string, number: number, isFile: boolean): string {
   if (number === 1) return name
@@ -53,6 +53,7 @@ export function nextName(plain: string, current: string, lowerCaseTaken: Set<str
 
 /** A file or a link where one of the torrent's own folders would go. A link could lead out of the save folder. */
 export async function findBlockedFolder(folder: string, paths: string[]): Promise<string | null> {
-  for (const path of foldersOf(paths)) if ((await statOrNull(join(folder, path)))?.isDirectory() === false) return path
+  for (const path of foldersOf(paths))
+    if ((await exactStatsAt(join(folder, path)))?.isDirectory() === false) return path
   return null
 }

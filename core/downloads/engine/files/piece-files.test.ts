@@ -5,9 +5,9 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { bytes } from '../../../../e2e/support/torrent'
 import { PieceSet } from '../pieces'
-import { stampAt } from './disk'
 import { pieceCount, pieceSize } from './layout'
 import { FileDisturbed, PieceFiles } from './piece-files'
+import { stampAt } from './stamps'
 
 /** `onDisk` is what each file holds at first, or null for one that has no place. */
 async function setUp(sizes, pieceLength, onDisk = sizes.map(() => Buffer.alloc(0))) {

@@ -2,12 +2,13 @@ import { constants } from 'node:fs'
 import pLimit from 'p-limit'
 import { groupBy } from '../../../../shared/util/collections'
 import { WeirError } from '../../../../shared/util/errors'
+import { exactStatsAt, flushFile, isAbsence, withFile } from '../../../platform/disk'
 import { Serial } from '../../../platform/serial'
 import { diskCause } from '../../../platform/storage/disk-errors'
 import { PieceSet } from '../pieces'
-import { flushFile, isAbsence, stampOf, statOrNull, withFile } from './disk'
 import { extentsOf, findDue, writeExtents } from './extents'
 import { type Layout, pieceCount, type Segment, type Span, segmenter } from './layout'
+import { stampOf } from './stamps'
 
 const FLUSHES_AT_ONCE = 3
 
@@ -147,7 +148,7 @@ export class PieceFiles {
       })
     } finally {
       // The stamp is read after closing, which is when Windows and network shares set a file's time.
-      const stats = written === null ? null : await statOrNull(path)
+      const stats = written === null ? null : await exactStatsAt(path)
       if (stats?.ino === written) span.stamp = stampOf(stats)
     }
   }

@@ -1,16 +1,17 @@
 import { mkdir, open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { WeirError } from '../../../../shared/util/errors'
+import { exactStatsAt } from '../../../platform/disk'
 import { leadsInto } from '../../../platform/real-paths'
 import { codeOf } from '../../../platform/storage/disk-errors'
 import type { StoredFile } from '../../transfers/transfer-format'
-import { stampOf, statOrNull } from './disk'
 import type { DiskState } from './disk-state'
 import { hashPieces, type Task } from './hashing'
 import { type JudgingOptions, judgeFiles } from './judging'
 import { findBlockedFolder, nextName, rootChoice, rootOf, safePaths } from './names'
 import type { FileUsers } from './other-transfers'
 import { PieceFiles } from './piece-files'
+import { stampOf } from './stamps'
 
 /** For files that get a new place, the path that may hold some of their pieces. Null is the parts file. */
 export type Sources = Map<number, string | null>
@@ -90,7 +91,7 @@ export async function makeFiles(state: DiskState, users: FileUsers): Promise<boo
         (error) => codeOf(error) === 'EEXIST' || Promise.reject(error),
       )
       // An existing empty file is adopted: it holds nothing to lose, and a crash or a download at 0% leaves one.
-      const stats = await statOrNull(path)
+      const stats = await exactStatsAt(path)
       if (stats?.isFile() && stats.size === 0n) Object.assign(file, { stamp: stampOf(stats), isOwn: true })
     }
     areAllMade &&= file.stamp !== null
@@ -111,7 +112,7 @@ export async function copyRightPieces(state: DiskState, sources: Sources, task: 
   const from = state.layoutWith((file, index) =>
     sources.has(index) ? (sources.get(index) ?? null) : (file?.path ?? null),
   )
-  for (const span of from.spans) if (span.path && !(await statOrNull(span.path))?.isFile()) span.path = null
+  for (const span of from.spans) if (span.path && !(await exactStatsAt(span.path))?.isFile()) span.path = null
   const usable = [...new Set(pieces)].filter((piece) => needed.has(piece) && !state.doubtful.has(piece))
   await hashPieces(
     state.meta,

@@ -1,9 +1,10 @@
 import { rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { flushFolder, stampAt, statOrNull } from './disk'
+import { exactStatsAt, flushFolder } from '../../../platform/disk'
 import type { DiskState, PlacedFile } from './disk-state'
 import { nextName } from './names'
 import { unmadeFile } from './placing'
+import { stampAt } from './stamps'
 
 // A repair downloads beside the changed file and replaces it in one step, so one that cannot finish costs nothing.
 
@@ -41,10 +42,10 @@ export async function finishRepairs(state: DiskState): Promise<void> {
     // If the copy is gone, a crash came just after it was renamed, and judging the file will show that.
     if (copyStamp !== null) {
       if (copyStamp !== file.stamp) continue
-      const found = await statOrNull(state.pathOf({ path }))
+      const found = await exactStatsAt(state.pathOf({ path }))
       const isAsAsked =
         !found || (!found.isDirectory() && (await stampAt(state.pathOf({ path }))) === file.replaces.stamp)
-      while (!isAsAsked && (await statOrNull(state.pathOf({ path }))))
+      while (!isAsAsked && (await exactStatsAt(state.pathOf({ path }))))
         path = nextName(file.replaces.path, path, new Set())
       await rename(state.pathOf(file), state.pathOf({ path }))
       await flushFolder(dirname(state.pathOf(file)))

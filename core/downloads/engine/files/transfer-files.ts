@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Recheck, Removal } from '../../../../shared/model/transfer'
 import { WeirError } from '../../../../shared/util/errors'
+import { exactStatsAt } from '../../../platform/disk'
 import type { EventLog } from '../../../platform/event-log'
 import { Serial } from '../../../platform/serial'
 import type { SettingsStore } from '../../../platform/settings/settings-store'
@@ -14,7 +15,6 @@ import type { StoredFile, Transfer } from '../../transfers/transfer-format'
 import type { TransferStore } from '../../transfers/transfer-store'
 import { findAbsentFolder } from './absence'
 import { deleteFiles, deleteUnticked } from './deleting'
-import { isSameButForLinks, stampAt, stampOf, statOrNull } from './disk'
 import { DiskState, wasFinished } from './disk-state'
 import { describeFaults, faultOf, faultyFiles } from './faults'
 import { hashPieces, type Task } from './hashing'
@@ -24,6 +24,7 @@ import { rootOf, shownPath } from './names'
 import { FileUsers } from './other-transfers'
 import { chooseRoot, copyRightPieces, makeFiles, nameFiles, uncopiedSources } from './placing'
 import { abandonRepairs, beginRepair, finishRepairs, isDamaged } from './repairing'
+import { isSameButForLinks, stampAt, stampOf } from './stamps'
 
 export interface Needs {
   transferStore: TransferStore
@@ -84,7 +85,7 @@ export class TransferFiles {
   async areAsStored({ files, savePath }: Transfer, { finishedOnly }: { finishedOnly: boolean }): Promise<boolean> {
     for (const file of files ?? []) {
       if (!file || (finishedOnly && !wasFinished(file))) continue
-      const stats = await statOrNull(join(savePath ?? '', file.path)).catch(() => undefined)
+      const stats = await exactStatsAt(join(savePath ?? '', file.path)).catch(() => undefined)
       if (stats === undefined || (stats && !isYetToBeMade(file, stats) ? stampOf(stats) : null) !== file.stamp)
         return false
     }

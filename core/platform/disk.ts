@@ -1,38 +1,37 @@
-import { type BigIntStats, constants } from 'node:fs'
-import { access, type FileHandle, lstat, open, rmdir } from 'node:fs/promises'
+import { type BigIntStats, constants, createReadStream, createWriteStream, type Stats } from 'node:fs'
+import { access, type FileHandle, lstat, open, rm, rmdir, stat, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { codeOf } from '../../../platform/storage/disk-errors'
+import { pipeline } from 'node:stream/promises'
+import { MIB } from '../../shared/util/units'
+import { codeOf } from './storage/disk-errors'
 
-const ZEROS = Buffer.alloc(2 ** 16)
+const COPY_CHUNK = MIB
 
 export function isAbsence(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR'
 }
 
-export function statOrNull(path: string): Promise<BigIntStats | null> {
-  return lstat(path, { bigint: true }).catch((error) => (isAbsence(error) ? null : Promise.reject(error)))
+function nullIfAbsent(error: unknown): null {
+  if (isAbsence(error)) return null
+  throw error
 }
 
-/**
- * While a file's stamp stays the same it need not be hashed again. The time of change catches an editor that puts the
- * time of modification back. The inode is left out, because some file systems renumber files that have not changed.
- */
-export function stampOf({ size, mtimeNs, ctimeNs }: BigIntStats): string {
-  return `${size}:${mtimeNs}:${ctimeNs}`
+/** What is at a path, without following a link. Null if nothing is. */
+export function statsAt(path: string): Promise<Stats | null> {
+  return lstat(path).catch(nullIfAbsent)
 }
 
-/** A new hard link changes only a file's time of change, which is the last part of its stamp. */
-export function isSameButForLinks(stamp: string, before: string | null): boolean {
-  return before?.startsWith(stamp.slice(0, stamp.lastIndexOf(':') + 1)) ?? false
+/** With times to the nanosecond and whole inode numbers. */
+export function exactStatsAt(path: string): Promise<BigIntStats | null> {
+  return lstat(path, { bigint: true }).catch(nullIfAbsent)
 }
 
-export function hasSize(stamp: string | null, size: number | bigint): boolean {
-  return stamp?.startsWith(`${size}:`) ?? false
-}
-
-export async function stampAt(path: string): Promise<string | null> {
-  const stats = await statOrNull(path)
-  return stats && stampOf(stats)
+/** The device that a folder is on, or would be on once it is made. */
+export function diskOf(folder: string): Promise<number | null> {
+  return stat(folder).then(
+    ({ dev }) => dev,
+    () => (dirname(folder) === folder ? null : diskOf(dirname(folder))),
+  )
 }
 
 /** The mode counts too, since the system lets root write to a file that the user has made read-only. */
@@ -62,12 +61,20 @@ export function flushFolder(path: string): Promise<void> {
   return flushFile(path).catch(() => {})
 }
 
-export function isBlank(bytes: Uint8Array): boolean {
-  for (let start = 0; start < bytes.length; start += ZEROS.length) {
-    const part = bytes.subarray(start, start + ZEROS.length)
-    if (!ZEROS.subarray(0, part.length).equals(part)) return false
-  }
-  return true
+/** Copies a file with its times, and flushes the copy. */
+export async function copyWhole(
+  source: string,
+  target: string,
+  signal: AbortSignal,
+  onBytes?: (count: number) => void,
+): Promise<void> {
+  const { atime, mtime, mode } = await stat(source)
+  await rm(target, { force: true })
+  const reading = createReadStream(source, { highWaterMark: COPY_CHUNK })
+  const writing = createWriteStream(target, { flags: 'wx', mode })
+  await Promise.all([pipeline(reading, writing, { signal }), reading.on('data', ({ length }) => onBytes?.(length))])
+  await utimes(target, atime, mtime)
+  await flushFile(target)
 }
 
 /** The folders that lead to these paths, deepest first. */
