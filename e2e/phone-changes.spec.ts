@@ -44,6 +44,19 @@ test('a pane closes when its feed or folder is removed elsewhere, and the messag
   await expect(heading(page)).toHaveText('Article')
 })
 
+test('the open folder stays open when it is renamed', async ({ web, browse, site }) => {
+  await addFeed(web, site, 'Flood', 'Drama')
+  const page = await signIn(await browse(PHONE), web.url)
+  await page.getByRole('option', { name: 'Drama' }).tap()
+  await button(page, 'More').tap()
+  await page.getByRole('menuitem', { name: 'Rename Folder' }).tap()
+  await page.getByRole('dialog').locator('input').fill('Series')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(heading(page)).toHaveText('Series')
+  await expect(rowsOf(page, 'Articles')).toHaveCount(2)
+})
+
 test('a menu closes when its transfer or rule is removed elsewhere', async ({ web, browse, site }) => {
   site.serve('/tv', rss('TV', articles(['Ebb', 'Flood', 'Slack'])))
   await web.call('feeds.add', { feed: { url: site.url('/tv') } })

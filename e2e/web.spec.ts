@@ -114,6 +114,8 @@ test('a lost connection is shown, and the page catches up by itself', async ({ w
 
   await web.stop('SIGKILL')
   await expect(page.getByText('The connection to Weir is lost')).toBeVisible()
+  await page.getByLabel('Must contain').fill('meanwhil')
+  await expect(page.getByText('Matches appear here once Weir can be reached again')).toBeVisible()
   site.serve('/tv', rss('Harbor TV', articles(['Meanwhile', 'Before'])))
   await profile.json('refresh')
   await web.start()

@@ -2,8 +2,9 @@ import { type ReactNode, useState } from 'react'
 import { CLIENT_TYPE_NAMES, CLIENT_TYPES, type ClientDraft, type ClientView } from '../../shared/model/client'
 import { call } from '../app/bridge'
 import { CertificateOffer } from '../settings/certificates'
+import { ConnectionDialog } from '../settings/connection-dialog'
 import { Button } from '../ui/button'
-import { Dialog, useSubmission } from '../ui/dialog'
+import { useSubmission } from '../ui/dialog'
 import { Folded, FolderField, SelectField, TextField } from '../ui/fields'
 import { useConnectionTest } from './connection-test'
 import { PathMappings } from './path-mappings'
@@ -32,81 +33,69 @@ export function ClientDialog({ saved }: { saved?: ClientView }): ReactNode {
     saved ? call('clients.edit', { name: saved.name, changes: client }) : call('clients.add', { client })
 
   return (
-    <Dialog
-      isEdited="if-typed"
-      title={saved ? 'Edit client' : 'Add client'}
-      problem={error}
-      onSubmit={() => submit(save)}
-      buttons={
-        <Button type="submit" look="primary">
-          {saved ? 'Save' : 'Add'}
-        </Button>
-      }
-    >
-      <div className="form">
-        <div className="pair">
-          <TextField
-            label="Name"
-            data-first
-            placeholder={CLIENT_TYPE_NAMES[type]}
-            value={draft.name}
-            onChange={(name) => change({ name })}
-          />
-          <SelectField
-            label="Kind"
-            value={type}
-            options={CLIENT_TYPES.map((one) => [one, CLIENT_TYPE_NAMES[one]])}
-            onChange={(type) => change({ type })}
-          />
-        </div>
-        {type === 'folder' ? (
-          <FolderField
-            label="Folder"
-            hint="Weir leaves .torrent and .magnet files here"
-            value={url}
-            onChange={(url) => change({ url })}
-          />
-        ) : (
-          <>
-            <TextField label="Address" {...ADDRESSES[type]} value={url} onChange={(url) => change({ url })} />
-            <div className="pair">
-              <TextField label="User name" value={user} onChange={(user) => change({ user })} />
-              <TextField
-                label="Password"
-                type="password"
-                placeholder={saved?.hasPassword && password === undefined ? 'Unchanged' : ''}
-                hint="Kept on this computer alone"
-                value={password ?? ''}
-                onChange={(password) => change({ password })}
-              />
-            </div>
-            <PathMappings value={draft.pathMappings ?? []} onChange={(pathMappings) => change({ pathMappings })} />
-            {type === 'qbittorrent' && (
-              <Folded summary="A proxy in front of it asks for another login" startsOpen={Boolean(saved?.proxyUser)}>
-                <div className="pair">
-                  <TextField
-                    label="Proxy’s user"
-                    value={draft.proxyUser ?? ''}
-                    onChange={(proxyUser) => change({ proxyUser })}
-                  />
-                  <TextField
-                    label="Proxy’s password"
-                    type="password"
-                    placeholder={saved?.proxyUser && draft.proxyPassword === undefined ? 'Unchanged' : ''}
-                    value={draft.proxyPassword ?? ''}
-                    onChange={(proxyPassword) => change({ proxyPassword })}
-                  />
-                </div>
-              </Folded>
-            )}
-          </>
-        )}
-        <div className="row">
-          <Button onClick={test.run}>Test connection</Button>
-          <div className="grow">{test.outcome}</div>
-        </div>
-        <CertificateOffer address={url} onAccepted={test.run} />
+    <ConnectionDialog noun="client" isSaved={Boolean(saved)} problem={error} onSubmit={() => submit(save)}>
+      <div className="pair">
+        <TextField
+          label="Name"
+          data-first
+          placeholder={CLIENT_TYPE_NAMES[type]}
+          value={draft.name}
+          onChange={(name) => change({ name })}
+        />
+        <SelectField
+          label="Kind"
+          value={type}
+          options={CLIENT_TYPES.map((one) => [one, CLIENT_TYPE_NAMES[one]])}
+          onChange={(type) => change({ type })}
+        />
       </div>
-    </Dialog>
+      {type === 'folder' ? (
+        <FolderField
+          label="Folder"
+          hint="Weir leaves .torrent and .magnet files here"
+          value={url}
+          onChange={(url) => change({ url })}
+        />
+      ) : (
+        <>
+          <TextField label="Address" {...ADDRESSES[type]} value={url} onChange={(url) => change({ url })} />
+          <div className="pair">
+            <TextField label="User name" value={user} onChange={(user) => change({ user })} />
+            <TextField
+              label="Password"
+              type="password"
+              placeholder={saved?.hasPassword && password === undefined ? 'Unchanged' : ''}
+              hint="Kept on this computer alone"
+              value={password ?? ''}
+              onChange={(password) => change({ password })}
+            />
+          </div>
+          <PathMappings value={draft.pathMappings ?? []} onChange={(pathMappings) => change({ pathMappings })} />
+          {type === 'qbittorrent' && (
+            <Folded summary="A proxy in front of it asks for another login" startsOpen={Boolean(saved?.proxyUser)}>
+              <div className="pair">
+                <TextField
+                  label="Proxy’s user"
+                  value={draft.proxyUser ?? ''}
+                  onChange={(proxyUser) => change({ proxyUser })}
+                />
+                <TextField
+                  label="Proxy’s password"
+                  type="password"
+                  placeholder={saved?.proxyUser && draft.proxyPassword === undefined ? 'Unchanged' : ''}
+                  value={draft.proxyPassword ?? ''}
+                  onChange={(proxyPassword) => change({ proxyPassword })}
+                />
+              </div>
+            </Folded>
+          )}
+        </>
+      )}
+      <div className="row">
+        <Button onClick={test.run}>Test connection</Button>
+        <div className="grow">{test.outcome}</div>
+      </div>
+      <CertificateOffer address={url} onAccepted={test.run} />
+    </ConnectionDialog>
   )
 }

@@ -1,4 +1,4 @@
-import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { CLIENT_TYPE_NAMES, type ClientView } from '../../shared/model/client'
 import { BUILT_IN } from '../../shared/model/settings'
@@ -7,9 +7,10 @@ import { mayCall, ReadOnlyUnless } from '../app/access'
 import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { attempt } from '../app/toasts'
+import { ConnectionRow } from '../settings/connection-row'
 import { Section } from '../settings/setting-fields'
 import { changeSettings, useSettings } from '../settings/settings-store'
-import { Button, IconButton } from '../ui/button'
+import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
 import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
@@ -26,25 +27,16 @@ function ClientRow({ client }: { client: ClientView }): ReactNode {
   const { name, type, url, problem } = client
   const test = useConnectionTest('clients.test', { name })
   return (
-    <li className="row">
-      <div className="grow">
-        <p className="clipped">
-          <strong>{name}</strong>{' '}
-          <span className="muted">
-            {CLIENT_TYPE_NAMES[type]}, {withTilde(maskUrl(url))}
-          </span>
-        </p>
-        {problem ? <Problem>{problem}</Problem> : test.outcome}
-      </div>
-      <Button onClick={test.run}>Test connection</Button>
-      <IconButton
-        quiet
-        icon={Pencil}
-        label={`Edit ${name}`}
-        onClick={() => openDialog({ kind: 'client', saved: client })}
-      />
-      <IconButton quiet icon={Trash2} label={`Remove ${name}`} onClick={() => attempt(remove(name))} />
-    </li>
+    <ConnectionRow
+      name={name}
+      address={`${CLIENT_TYPE_NAMES[type]}, ${withTilde(maskUrl(url))}`}
+      testLabel="Test connection"
+      onTest={test.run}
+      onEdit={() => openDialog({ kind: 'client', saved: client })}
+      onRemove={() => remove(name)}
+    >
+      {problem ? <Problem>{problem}</Problem> : test.outcome}
+    </ConnectionRow>
   )
 }
 

@@ -84,12 +84,23 @@ export function chosenFolder(): string | undefined {
   return chosen.ids.size === 1 ? rows.find(({ id }) => chosen.ids.has(id))?.folder?.path : undefined
 }
 
+let renames = 0
+
 function follow(): void {
   narrowFeeds({})
   const { folder } = useArticles.getState()
-  if (folder === null || knownFolders().includes(folder)) return
+  if (folder === null || renames > 0 || knownFolders().includes(folder)) return
   returnToList('rss')
   showArticles({ feedId: null })
+}
+
+/** The lists lose a folder's old name before its new one is shown, which must not pass for the folder's removal. */
+export async function whileRenaming(rename: () => Promise<void>): Promise<void> {
+  renames++
+  await rename().finally(() => {
+    renames--
+    follow()
+  })
 }
 
 follow()

@@ -8,7 +8,7 @@ import { showToast } from '../app/toasts'
 import { showArticles, useArticles } from '../articles/articles-store'
 import { useRules } from '../rules/rules-store'
 import { changeLayout, useSettings } from '../settings/settings-store'
-import { reveal } from './feed-choice'
+import { reveal, whileRenaming } from './feed-choice'
 import { useFeeds } from './feeds-store'
 
 function describeChange(subject: string, { folder, enabled }: FeedChanges): string {
@@ -25,13 +25,15 @@ export async function changeFeeds(feeds: FeedView[], changes: FeedChanges): Prom
   showToast(count > 0 ? `${done} ${describeCaught(count)}` : done)
 }
 
-export async function renameFolder(path: string, typed: string): Promise<void> {
-  const { folder } = useArticles.getState()
-  const { collapsedFolders } = useSettings.getState().layout
-  const { path: to } = await call('folders.rename', { path, to: typed })
-  await Promise.all([useFeeds.reload(), useRules.reload()])
-  changeLayout({ collapsedFolders: collapsedFolders.map((closed) => renamed(closed, path, to)) })
-  if (folder !== null) showArticles({ feedId: null, folder: renamed(folder, path, to) })
+export function renameFolder(path: string, typed: string): Promise<void> {
+  return whileRenaming(async () => {
+    const { folder } = useArticles.getState()
+    const { collapsedFolders } = useSettings.getState().layout
+    const { path: to } = await call('folders.rename', { path, to: typed })
+    await Promise.all([useFeeds.reload(), useRules.reload()])
+    changeLayout({ collapsedFolders: collapsedFolders.map((closed) => renamed(closed, path, to)) })
+    if (folder !== null) showArticles({ feedId: null, folder: renamed(folder, path, to) })
+  })
 }
 
 export async function removeFolder(path: string): Promise<void> {

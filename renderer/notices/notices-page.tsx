@@ -1,14 +1,14 @@
-import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { EVENT_LABELS, TARGET_TYPE_NAMES, type TargetView } from '../../shared/model/notice'
 import { plural } from '../../shared/util/units'
 import { call } from '../app/bridge'
 import { confirm, openDialog } from '../app/dialogs'
 import { useLive } from '../app/live'
-import { attempt } from '../app/toasts'
 import { useConnectionTest } from '../clients/connection-test'
+import { ConnectionRow } from '../settings/connection-row'
 import { Section } from '../settings/setting-fields'
-import { Button, IconButton } from '../ui/button'
+import { Button } from '../ui/button'
 import { withTilde } from '../ui/home'
 import { Problem } from '../ui/notes'
 
@@ -22,26 +22,17 @@ function TargetRow({ target }: { target: TargetView }): ReactNode {
   const test = useConnectionTest('notices.test', { id })
   const backlog = waiting > 0 ? ` (${plural(waiting, 'notice waits', 'notices wait')})` : ''
   return (
-    <li className="row">
-      <div className="grow">
-        <p className="clipped">
-          <strong>{name}</strong>{' '}
-          <span className="muted">
-            {type === 'program' ? withTilde(program) : `${TARGET_TYPE_NAMES[type]}, ${url}`}
-          </span>
-        </p>
-        <p className="muted">{events.map((event) => EVENT_LABELS[event]).join(' · ')}</p>
-        {problem ? <Problem>{`The last try failed: ${problem}${backlog}`}</Problem> : test.outcome}
-      </div>
-      <Button onClick={test.run}>Test</Button>
-      <IconButton
-        quiet
-        icon={Pencil}
-        label={`Edit ${name}`}
-        onClick={() => openDialog({ kind: 'target', saved: target })}
-      />
-      <IconButton quiet icon={Trash2} label={`Remove ${name}`} onClick={() => attempt(remove(target))} />
-    </li>
+    <ConnectionRow
+      name={name}
+      address={type === 'program' ? withTilde(program) : `${TARGET_TYPE_NAMES[type]}, ${url}`}
+      testLabel="Test"
+      onTest={test.run}
+      onEdit={() => openDialog({ kind: 'target', saved: target })}
+      onRemove={() => remove(target)}
+    >
+      <p className="muted">{events.map((event) => EVENT_LABELS[event]).join(' · ')}</p>
+      {problem ? <Problem>{`The last try failed: ${problem}${backlog}`}</Problem> : test.outcome}
+    </ConnectionRow>
   )
 }
 

@@ -13,8 +13,9 @@ import {
 import { call } from '../app/bridge'
 import { useConnectionTest } from '../clients/connection-test'
 import { CertificateOffer } from '../settings/certificates'
+import { ConnectionDialog } from '../settings/connection-dialog'
 import { Button } from '../ui/button'
-import { Dialog, useSubmission } from '../ui/dialog'
+import { useSubmission } from '../ui/dialog'
 import { Check, LinesField, SelectField, TextField } from '../ui/fields'
 
 /** Without an address or a token, the saved one stays. */
@@ -115,54 +116,47 @@ export function TargetDialog({ saved, type = 'ntfy' }: { saved?: TargetView; typ
     saved ? call('notices.edit', { id: saved.id, changes: target }) : call('notices.add', { target })
 
   return (
-    <Dialog
-      isEdited="if-typed"
-      title={`${saved ? 'Edit' : 'Add'} ${isProgram ? 'program' : 'target'}`}
+    <ConnectionDialog
+      noun={isProgram ? 'program' : 'target'}
+      isSaved={Boolean(saved)}
       problem={error}
       onSubmit={() => submit(save)}
-      buttons={
-        <Button type="submit" look="primary">
-          {saved ? 'Save' : 'Add'}
-        </Button>
-      }
     >
-      <div className="form">
-        <div className="pair">
-          <TextField
-            label="Name"
-            data-first
-            placeholder={TARGET_TYPE_NAMES[draft.type]}
-            value={draft.name}
-            onChange={(name) => change({ name })}
+      <div className="pair">
+        <TextField
+          label="Name"
+          data-first
+          placeholder={TARGET_TYPE_NAMES[draft.type]}
+          value={draft.name}
+          onChange={(name) => change({ name })}
+        />
+        {!saved && !isProgram && (
+          <SelectField
+            label="Kind"
+            value={draft.type}
+            options={TARGET_TYPES.filter((one) => one !== 'program').map((one) => [one, TARGET_TYPE_NAMES[one]])}
+            onChange={(type) => change({ type })}
           />
-          {!saved && !isProgram && (
-            <SelectField
-              label="Kind"
-              value={draft.type}
-              options={TARGET_TYPES.filter((one) => one !== 'program').map((one) => [one, TARGET_TYPE_NAMES[one]])}
-              onChange={(type) => change({ type })}
-            />
-          )}
-        </div>
-        <TypeFields draft={draft} saved={saved} change={change} />
-        <fieldset className="notice-events">
-          <legend>{isProgram ? 'Run it for' : 'Tell of'}</legend>
-          {NOTICE_EVENTS.map((event) => (
-            <Check
-              key={event}
-              label={EVENT_LABELS[event]}
-              hint={EVENT_HINTS[event]}
-              value={draft.events.includes(event)}
-              onChange={(isOn) => tick(event, isOn)}
-            />
-          ))}
-        </fieldset>
-        <div className="row">
-          <Button onClick={test.run}>Test</Button>
-          <div className="grow">{test.outcome}</div>
-        </div>
-        {!isProgram && <CertificateOffer address={url ?? saved?.url ?? ''} onAccepted={test.run} />}
+        )}
       </div>
-    </Dialog>
+      <TypeFields draft={draft} saved={saved} change={change} />
+      <fieldset className="notice-events">
+        <legend>{isProgram ? 'Run it for' : 'Tell of'}</legend>
+        {NOTICE_EVENTS.map((event) => (
+          <Check
+            key={event}
+            label={EVENT_LABELS[event]}
+            hint={EVENT_HINTS[event]}
+            value={draft.events.includes(event)}
+            onChange={(isOn) => tick(event, isOn)}
+          />
+        ))}
+      </fieldset>
+      <div className="row">
+        <Button onClick={test.run}>Test</Button>
+        <div className="grow">{test.outcome}</div>
+      </div>
+      {!isProgram && <CertificateOffer address={url ?? saved?.url ?? ''} onAccepted={test.run} />}
+    </ConnectionDialog>
   )
 }

@@ -2,6 +2,7 @@ import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Preview, PreviewRow } from '../../shared/model/verdict'
 import { formatSize, plural } from '../../shared/util/units'
+import { useConnection } from '../browser/connection'
 import { Banner } from '../ui/notes'
 import { VerdictRow } from './verdict-row'
 
@@ -32,13 +33,20 @@ function outlook({ wouldAdd, wouldHold }: Preview): string {
 }
 
 interface Props {
-  /** Undefined while the rule is invalid. */
   preview?: Preview
+  /** Why there is none: the rule does not read, or Weir could not preview it. Null while it is on its way. */
+  obstacle: 'unreadable' | 'failed' | null
   onMore(): void
 }
 
-export function Matches({ preview, onMore }: Props): ReactNode {
-  if (!preview) return <p className="placeholder">Matches appear here once the rule is valid.</p>
+function NoPreview({ obstacle }: Pick<Props, 'obstacle'>): ReactNode {
+  const isLost = useConnection(({ state }) => state === 'lost')
+  const awaited = isLost && obstacle !== 'unreadable' ? 'Weir can be reached again' : obstacle && 'the rule is valid'
+  return <p className="placeholder">{awaited ? `Matches appear here once ${awaited}.` : 'Looking for matches…'}</p>
+}
+
+export function Matches({ preview, obstacle, onMore }: Props): ReactNode {
+  if (!preview) return <NoPreview obstacle={obstacle} />
   const { matches, searched, rows, nearMisses, wouldAdd, warnings } = preview
   const advice =
     searched === 0

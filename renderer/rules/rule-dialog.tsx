@@ -146,6 +146,7 @@ export function RuleDialog({ id, start, chosenId }: Props): ReactNode {
       <section className="matches" aria-label="What it would catch" aria-busy={!preview.isCurrent}>
         <Matches
           preview={problem ? undefined : preview.value}
+          obstacle={unreadable ? 'unreadable' : problem ? 'failed' : null}
           onMore={() => preview.isCurrent && setLimit(limit * 2)}
         />
       </section>

@@ -6,10 +6,11 @@ import { Button } from '../ui/button'
 import { useCompact } from '../ui/compact'
 import { SearchBox } from '../ui/fields'
 import { Empty } from '../ui/notes'
+import { ScopeTabs } from '../ui/scope-tabs'
 import { AutoDownloadOff } from './auto-download-off'
 import { isInOrder } from './rule-actions'
 import { RuleTable } from './rule-table'
-import { chosenRules, listRules, SCOPES, type Scope, useRuleTable } from './rule-table-store'
+import { chosenRules, listRules, SCOPES, useRuleTable } from './rule-table-store'
 
 function Toolbar(): ReactNode {
   const isCompact = useCompact()
@@ -22,17 +23,7 @@ function Toolbar(): ReactNode {
         onChange={(search) => listRules({ search })}
         onDown={() => focusInView('.rule-table [role=grid]')}
       />
-      {(Object.keys(SCOPES) as Scope[]).map((one) => (
-        <button
-          key={one}
-          type="button"
-          className="tab"
-          aria-pressed={one === scope}
-          onClick={() => listRules({ scope: one })}
-        >
-          {one} <span className="muted figures">{all.filter(SCOPES[one]).length.toLocaleString('en')}</span>
-        </button>
-      ))}
+      <ScopeTabs scopes={SCOPES} items={all} value={scope} onChange={(scope) => listRules({ scope })} />
       <span className="grow" />
       <Button icon={isCompact ? Play : undefined} disabled={all.length === 0} onClick={() => runCommand('runRules')}>
         <span className="label">Run rules now</span>

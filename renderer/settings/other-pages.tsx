@@ -5,7 +5,7 @@ import { useLive } from '../app/live'
 import { attempt, showToast } from '../app/toasts'
 import { Button } from '../ui/button'
 import { SelectField } from '../ui/fields'
-import { Problem } from '../ui/notes'
+import { ProblemWithRetry } from '../ui/notes'
 import { CertificatesSection } from './certificates'
 import { Section, SettingFolder, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
@@ -14,14 +14,7 @@ import { VpnSection } from './vpn-section'
 function PublishingProblem(): ReactNode {
   const problem = useLive(['settings'], null, () => call('settings.publishing', {})).value?.problem
   return (
-    problem && (
-      <div className="row">
-        <div className="grow">
-          <Problem>{problem}</Problem>
-        </div>
-        <Button onClick={() => attempt(changeSettings({ publish: true }))}>Try again</Button>
-      </div>
-    )
+    problem && <ProblemWithRetry onRetry={() => attempt(changeSettings({ publish: true }))}>{problem}</ProblemWithRetry>
   )
 }
 

@@ -9,7 +9,7 @@ import { signOut } from '../browser/sign-in'
 import { Button } from '../ui/button'
 import { TextField } from '../ui/fields'
 import { withTilde } from '../ui/home'
-import { Problem } from '../ui/notes'
+import { ProblemWithRetry } from '../ui/notes'
 import { Section, SettingNumber, SettingSwitch, SettingText } from './setting-fields'
 import { changeSettings, useSettings } from './settings-store'
 
@@ -57,14 +57,7 @@ function Serving(status: WebStatus): ReactNode {
         label="Serve this window to browsers"
         hint={url && `${isOn ? 'It is at' : 'The flags of “weir serve” have put it at'} ${url}`}
       />
-      {problem && (
-        <div className="row">
-          <div className="grow">
-            <Problem>{problem}</Problem>
-          </div>
-          <Button onClick={() => attempt(changeSettings({ web: true }))}>Try again</Button>
-        </div>
-      )}
+      {problem && <ProblemWithRetry onRetry={() => attempt(changeSettings({ web: true }))}>{problem}</ProblemWithRetry>}
       <div className="pair">
         <SettingText setting="webHost" label="Listen on" hint="127.0.0.1 is this computer; 0.0.0.0 is your network" />
         <SettingNumber setting="webPort" label="Port" />

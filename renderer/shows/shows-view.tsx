@@ -10,6 +10,7 @@ import { Button } from '../ui/button'
 import { isCompact } from '../ui/compact'
 import { SearchBox } from '../ui/fields'
 import { Banner, Empty } from '../ui/notes'
+import { ScopeTabs } from '../ui/scope-tabs'
 import { EpisodePane } from './episode-pane'
 import { showActions } from './show-actions'
 import { ShowList } from './show-list'
@@ -44,17 +45,7 @@ function Toolbar(): ReactNode {
         onDown={focusView}
         onEnter={focusView}
       />
-      {(Object.keys(SCOPES) as Scope[]).map((one) => (
-        <button
-          key={one}
-          type="button"
-          className="tab"
-          aria-pressed={one === scope}
-          onClick={() => listShows({ scope: one })}
-        >
-          {one} <span className="muted figures">{all?.filter(SCOPES[one]).length.toLocaleString('en')}</span>
-        </button>
-      ))}
+      <ScopeTabs scopes={SCOPES} items={all} value={scope} onChange={(scope) => listShows({ scope })} />
       <span className="grow" />
       <Button icon={SearchCheck} onClick={findMissing}>
         <span className={isFinding ? undefined : 'label'}>{isFinding ? 'Searching…' : 'Find missing'}</span>

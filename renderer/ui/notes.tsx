@@ -1,5 +1,6 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Button } from './button'
 
 export function Problem({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -7,6 +8,17 @@ export function Problem({ children }: { children: ReactNode }): ReactNode {
       <TriangleAlert />
       <span>{children}</span>
     </p>
+  )
+}
+
+export function ProblemWithRetry({ onRetry, children }: { onRetry(): void; children: ReactNode }): ReactNode {
+  return (
+    <div className="row">
+      <div className="grow">
+        <Problem>{children}</Problem>
+      </div>
+      <Button onClick={onRetry}>Try again</Button>
+    </div>
   )
 }
 
