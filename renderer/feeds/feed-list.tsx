@@ -108,7 +108,7 @@ export function FeedList({ width }: { width: number }): ReactNode {
   const hasFeeds = useFeeds((feeds) => Boolean(feeds?.length))
   const { target, dragProps } = useFeedDrag()
   const targetId = target === null ? null : target ? folderRowId(target) : ALL
-  const items = useMemo(() => rows.map((row, index) => ({ id: row.id, row, index, title: titleOf(row) })), [rows])
+  const items = useMemo(() => rows.map((row, index) => ({ id: row.id, row, index })), [rows])
   return (
     <div className="sidebar" style={isCompact ? undefined : { width }}>
       {hasFeeds && <Narrowing />}
@@ -116,14 +116,15 @@ export function FeedList({ width }: { width: number }): ReactNode {
         label="Feeds"
         className="feeds"
         isMultiple
+        mayBeLong
         items={items}
         chosenId={chosen.cursorId}
         onChoose={({ index }) => chooseRow(index, 'only')}
         onOpen={({ row: { folder } }) => (folder ? setFolderOpen(folder.path, !folder.isOpen) : enterArticles())}
         onMenu={(point) => openContextMenu('Feed', point)}
         onKeyDown={onKeyDown}
-        optionProps={({ id, row, index, title }) => ({
-          title,
+        optionProps={({ id, row, index }) => ({
+          title: titleOf(row),
           'aria-selected': chosen.ids.has(id),
           className: [row.folder && 'folder', row.startsFiltered && 'first-filtered', id === targetId && 'drop-target']
             .filter(Boolean)

@@ -45,7 +45,7 @@ function Twisty({ path, isOpen }: NonNullable<Row['folder']>): ReactNode {
   )
 }
 
-/** Memoised, so that moving through thousands of feeds draws none of them again. */
+/** Memoised, so that moving through the feeds draws none of them again. */
 export const FeedRow = memo(function FeedRow({ row: { name, unread, feed, folder } }: { row: Row }): ReactNode {
   return (
     <>

@@ -1,4 +1,5 @@
 import type { FeedView } from '../../shared/model/feed'
+import { remember } from '../../shared/util/collections'
 import { formatMoment } from '../../shared/util/dates'
 import { call } from '../app/bridge'
 import { liveStore } from '../app/live'
@@ -6,8 +7,11 @@ import { liveStore } from '../app/live'
 /** Null until the first answer. */
 export const useFeeds = liveStore<FeedView[] | null>(['feeds'], () => call('feeds.list', {}), null)
 
+const byId = new WeakMap<FeedView[], Map<unknown, FeedView>>()
+
 export function findFeed(id: string | null | undefined): FeedView | undefined {
-  return useFeeds.getState()?.find((feed) => feed.id === id)
+  const feeds = useFeeds.getState() ?? []
+  return remember(byId, feeds, () => new Map(feeds.map((feed) => [feed.id, feed]))).get(id)
 }
 
 export function statusOf({ enabled, refreshing, error, checkedAt }: FeedView): string {

@@ -37,6 +37,7 @@ function Feeds(): ReactNode {
         <ListBox
           label="Subscribed feeds"
           className="boxed"
+          mayBeLong
           items={feeds}
           chosenId={chosen.id}
           onChoose={({ id }) => setChosenId(id)}
