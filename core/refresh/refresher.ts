@@ -9,6 +9,7 @@ import type { FeedStore } from '../articles/feed-store'
 import { type Merge, merge } from '../articles/merge'
 import type { Pipes } from '../filters/pipes'
 import { abortable } from '../platform/abortable'
+import type { Backlog } from '../platform/backlog'
 import type { EventLog } from '../platform/event-log'
 import type { Events } from '../platform/events'
 import { KeyedSerial } from '../platform/serial'
@@ -26,6 +27,7 @@ interface Needs {
   feeds: FeedStore
   articles: ArticleStore
   sources: Sources
+  reader: { backlog: Backlog }
   pipes: Pipes
   runner: Pick<Runner, 'expectNews' | 'review'>
   history: { isDealtWith(article: Article): boolean }
@@ -132,7 +134,7 @@ export class Refresher {
     const { reading, markStored } = await pipes.apply(feed, given)
     const newArticles = await this.exclusively(feed.id, async () => {
       this.#requireCurrent(feed)
-      const count = await this.#store(feed, reading, start.expected)
+      const count = await this.#with.reader.backlog.count(this.#store(feed, reading, start.expected))
       await this.#noteSourceState(feed, reading, markStored)
       return count
     })

@@ -23,6 +23,9 @@ export class RuleStore {
   readonly #file: ListFile<Rule>
   readonly #events: Events
   readonly #log: EventLog
+  // The list is replaced whenever a rule changes.
+  readonly #enabled = new WeakMap<readonly Rule[], CompiledRule[]>()
+  readonly #byId = new WeakMap<readonly Rule[], Map<string | null, Rule>>()
   readonly #compiled = new WeakMap<Rule, CompiledRule>()
 
   constructor({ storage, events, log }: { storage: Storage; events: Events; log: EventLog }) {
@@ -37,7 +40,9 @@ export class RuleStore {
 
   /** Those that run. One that no longer reads, after an edit by hand, takes nothing. */
   get enabled(): CompiledRule[] {
-    return this.all.flatMap((rule) => (rule.enabled && !this.problemOf(rule) ? this.compiled(rule) : []))
+    return remember(this.#enabled, this.all, () =>
+      this.all.flatMap((rule) => (rule.enabled && !this.problemOf(rule) ? this.compiled(rule) : [])),
+    )
   }
 
   compiled(rule: Rule): CompiledRule {
@@ -49,7 +54,7 @@ export class RuleStore {
   }
 
   find(id: string | null): Rule | undefined {
-    return this.all.find((rule) => rule.id === id)
+    return remember(this.#byId, this.all, () => new Map(this.all.map((rule) => [rule.id, rule]))).get(id)
   }
 
   get(id: string): Rule {

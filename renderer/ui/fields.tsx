@@ -207,7 +207,7 @@ export function SearchBox({
   )
 }
 
-/** Fields that are folded away until wanted. */
+/** Fields that are folded away, and not drawn, until wanted. */
 export function Folded({
   summary,
   startsOpen,
@@ -218,10 +218,11 @@ export function Folded({
   children: ReactNode
 }): ReactNode {
   const [open] = useState(startsOpen)
+  const [isDrawn, setDrawn] = useState(startsOpen)
   return (
-    <details open={open}>
+    <details open={open} onToggle={() => setDrawn(true)}>
       <summary>{summary}</summary>
-      <div className="form">{children}</div>
+      <div className="form">{isDrawn && children}</div>
     </details>
   )
 }

@@ -128,10 +128,10 @@ export class Library {
 
   #isNew({ takeId, finishedAt }: Transfer, isForced: boolean): boolean {
     const { history, rules, settings } = this.#with
-    const [take, outcome] = [history.find(takeId), this.#records.outcomeOf(takeId)]
-    if (!take || finishedAt === null) return false
+    const outcome = this.#records.outcomeOf(takeId)
     const isSorted = outcome?.finishedAt === finishedAt && !(isForced && outcome.left.length > 0)
-    return !isSorted && libraryOf(rules.find(take.ruleId)?.library, settings.current, true) !== ''
+    const take = finishedAt === null || isSorted ? undefined : history.find(takeId)
+    return take !== undefined && libraryOf(rules.find(take.ruleId)?.library, settings.current, true) !== ''
   }
 
   /** The longer a job has been failing, the longer it rests. */

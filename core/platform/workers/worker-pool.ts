@@ -10,7 +10,6 @@ const DEADLINE_MS = 60 * SECOND
 const MEMORY_LIMIT_MB = 1024
 /** Long enough to span the pauses of someone typing a rule. */
 const IDLE_MS = 4 * SECOND
-const MAX_BACKLOG = 8
 const CLOSING = 'Weir is closing'
 
 /** What a worker can be asked. Each layer above adds its own tasks to this interface, beside their code. */
@@ -39,7 +38,6 @@ export class WorkerPool {
   readonly #script: string
   readonly #size = Math.min(Math.max(availableParallelism(), 2), 4)
   readonly #queue: Job[] = []
-  readonly #awaitingRoom: (() => void)[] = []
   readonly #idle = new Map<Thread, NodeJS.Timeout>()
   readonly #busy = new Set<Thread>()
 
@@ -62,20 +60,13 @@ export class WorkerPool {
     })
   }
 
-  /** Resolves once few tasks are waiting. What fetches work for the threads waits for this, or it would pile up. */
-  async hasRoom(): Promise<void> {
-    if (this.#queue.length >= MAX_BACKLOG) await new Promise<void>((resolve) => this.#awaitingRoom.push(resolve))
-  }
-
   close(): void {
-    for (const resolve of this.#awaitingRoom.splice(0)) resolve()
     for (const job of this.#queue.splice(0)) job.reject(new WeirError(CLOSING))
     for (const thread of [...this.#idle.keys(), ...this.#busy]) this.#end(thread, CLOSING)
   }
 
   #startNext(): void {
     const job = this.#busy.size < this.#size ? this.#queue.shift() : undefined
-    if (this.#queue.length < MAX_BACKLOG) for (const resolve of this.#awaitingRoom.splice(0)) resolve()
     if (!job) return
     const [thread = this.#spawn()] = this.#idle.keys()
     clearTimeout(this.#idle.get(thread))

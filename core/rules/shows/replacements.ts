@@ -44,13 +44,18 @@ export class Replacements {
 
   /** Never throws. With `looksAgain`, the stored articles are searched for those that are still without a replacement. */
   check({ isEngineRunning, looksAgain }: { isEngineRunning: boolean; looksAgain: boolean }): Promise<void> {
-    const { history, transferStore, closing, log } = this.#with
+    const { history, transferStore, transfers, closing, log } = this.#with
     return this.#looks.run(async () => {
-      for (const transfer of transferStore.all()) {
+      const unfinished = transferStore.all().flatMap((transfer) => {
         const take = transfer.finishedAt === null ? history.find(transfer.takeId) : undefined
-        if (!take?.episode || take.status !== 'added' || closing.aborted) continue
-        const isCounted = transfer.client !== null || isEngineRunning
-        await this.#check(take, transfer, isCounted, looksAgain).catch((error) =>
+        return take?.episode && take.status === 'added' && !closing.aborted ? { take, transfer } : []
+      })
+      // All in one turn, in which the engine works out the order of its queue only once.
+      for (const { transfer } of unfinished)
+        if (transfer.client !== null || isEngineRunning) this.#count(transfer, transfers.viewOf(transfer))
+      for (const { take, transfer } of unfinished) {
+        if (closing.aborted || take.status !== 'added' || !transferStore.find(transfer.infoHash)) continue
+        await this.#check(take, transfer, looksAgain).catch((error) =>
           log.warn(`${transfer.name}: ${messageOf(error)}`),
         )
       }
@@ -76,9 +81,8 @@ export class Replacements {
     return runner.lookThrough([show.compiled.rule.id], others, { byHand, fillsGaps: true })
   }
 
-  async #check(take: Take, transfer: Transfer, isCounted: boolean, looksAgain: boolean): Promise<void> {
-    const { history, transfers, trackedShows, runner, log } = this.#with
-    if (isCounted) this.#count(transfer, transfers.viewOf(transfer))
+  async #check(take: Take, transfer: Transfer, looksAgain: boolean): Promise<void> {
+    const { history, trackedShows, runner, log } = this.#with
     const isStalled = (transfer.stall?.ms ?? 0) >= GIVES_WAY_AFTER_MS
     const { setAside } = take
     if (!setAside && (!isStalled || !(await trackedShows.ofTake(take)))) return

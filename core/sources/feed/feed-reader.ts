@@ -4,6 +4,7 @@ import { WeirError } from '../../../shared/util/errors'
 import { isMagnet } from '../../../shared/util/magnet'
 import { holdsSecret } from '../../../shared/util/secrets'
 import { DAY } from '../../../shared/util/units'
+import { Backlog } from '../../platform/backlog'
 import { hasCredentials, type Site, sharesOrigin } from '../../platform/fetch/credentials'
 import type { FetchedDocument } from '../../platform/fetch/document'
 import type { Fetched, Fetcher, FetchRequest } from '../../platform/fetch/fetcher'
@@ -11,6 +12,7 @@ import { digest } from '../../platform/ids'
 import type { WorkerPool } from '../../platform/workers/worker-pool'
 import type { FullReading, Reading, ReadOptions } from '../source'
 
+const MAX_BACKLOG = 12
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8'
 /** Some servers answer 304 for ever, so now and then a feed is asked without validators. */
 const VALIDATORS_LAST_MS = 8 * DAY
@@ -44,6 +46,8 @@ interface Options extends Pick<ReadOptions, 'stored'> {
 
 /** Fetches and parses a feed's document. */
 export class FeedReader {
+  /** The feeds that are fetched and not yet stored. Further requests wait for it, or their answers would fill the memory. */
+  readonly backlog = new Backlog(MAX_BACKLOG)
   readonly #fetcher: Fetcher
   readonly #workers: WorkerPool
 
@@ -54,7 +58,7 @@ export class FeedReader {
 
   async read(site: Site, last: Validators | null, { timeoutMs, stored }: Options = {}): Promise<Reading> {
     const known = last && Math.abs(Date.now() - last.at) < VALIDATORS_LAST_MS ? last : null
-    const waitForRoom = (): Promise<void> => this.#workers.hasRoom()
+    const waitForRoom = (): Promise<void> => this.backlog.hasRoom()
     const fetched = await this.#fetcher.fetch({ ...requestFor(site), validators: known, timeoutMs, waitForRoom })
     const url = fetched.movedTo && mayMove(site, fetched.movedTo) ? fetched.movedTo : site.url
     if (fetched.status === 304 && known) {
@@ -64,7 +68,7 @@ export class FeedReader {
     const validators = validatorsOf(fetched)
     if (validators.digest === known?.digest) return { content: null, validators, url }
     // Without validators, something may have been lost, so every item is read.
-    const content = await this.#contentOf(fetched, known ? stored?.() : [], fetched.bytes)
+    const content = await this.backlog.count(this.#contentOf(fetched, known ? stored?.() : [], fetched.bytes))
     return { content, validators, url }
   }
 
