@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { expect, test } from './support/fixtures'
 import { articles, button, callerOf, rowsOf, subscribe } from './support/window'
 
@@ -106,4 +108,31 @@ test('a folder that is renamed under an open rule stays its folder, and the pale
   await dialog.getByRole('option').filter({ hasText: 'Folder' }).click()
   const list = page.getByRole('listbox', { name: 'Feeds', exact: true })
   await expect(list.getByRole('option', { selected: true })).toContainText('Series')
+})
+
+test('of very many feeds only those in view are drawn, and keys and scrolling reach them all', async ({
+  launch,
+  profile,
+  site,
+}) => {
+  const outlines = Array.from(
+    { length: 400 },
+    (_, number) => `<outline text="Feed ${number}" xmlUrl="${site.url(`/${number}`)}"/>`,
+  )
+  await writeFile(join(profile.dir, 'many.opml'), `<opml><body>${outlines.join('')}</body></opml>`)
+  await profile.json('import', 'opml', join(profile.dir, 'many.opml'))
+  const { page } = await launch()
+  const list = page.getByRole('listbox', { name: 'Feeds' })
+  const row = (number) => list.getByRole('option', { name: new RegExp(`Feed ${number}$`) })
+  await row(0).click()
+  expect(await list.getByRole('option').count()).toBeLessThan(60)
+
+  await page.keyboard.press('End')
+  await expect(row(399)).toHaveAttribute('aria-selected', 'true')
+  await expect(row(399)).toBeInViewport()
+  await expect(row(390)).toBeInViewport()
+  await list.evaluate((element) => element.scrollTo(0, (element.scrollHeight * 195) / 401))
+  await row(200).click()
+  await expect(row(200)).toHaveAttribute('aria-posinset', '202')
+  await expect(row(200)).toHaveAttribute('aria-selected', 'true')
 })

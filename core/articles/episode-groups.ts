@@ -12,6 +12,8 @@ export interface Line {
 export interface Lines {
   readonly length: number
   slice(from: number, to: number): Line[]
+  /** Makes that slice quick, where it would otherwise load many feeds at once. */
+  load?(from: number, to: number): Promise<void>
   indexOf(article: Article): number
   /** The articles that the row of this one stands for. */
   behind(article: Article): Article[]
@@ -21,6 +23,7 @@ export function plainLines(list: Interleaved): Lines {
   return {
     length: list.length,
     slice: (from, to) => list.slice(from, to).map((article) => ({ article })),
+    load: (from, to) => list.load(from, to),
     indexOf: (article) => list.indexOf(article),
     behind: (article) => [article],
   }

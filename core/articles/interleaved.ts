@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache'
 import type { Article } from '../../shared/model/article'
-import { bisect } from '../../shared/util/collections'
+import { bisect, remember } from '../../shared/util/collections'
+import { TimeSlicer } from '../platform/time-slicer'
 import { compareRows, rowsOf, type SortedFeed } from './sorted-feed'
 
 /** A range of one feed's sorted articles. */
@@ -35,6 +37,7 @@ function anyIn(spans: Span[]): [span: number, index: number] {
 export class Interleaved {
   readonly length: number
   readonly #sortedFeeds: SortedFeed[]
+  readonly #cuts = new LRUCache<number, number[]>({ max: 2 })
   readonly #isReversed: boolean
   readonly #feedIndexOf: (article: Article) => number
 
@@ -46,8 +49,7 @@ export class Interleaved {
   }
 
   slice(from: number, to = this.length): Article[] {
-    const ranks = this.#isReversed ? [this.length - to, this.length - from] : [from, to]
-    const [starts = [], ends = []] = ranks.map((rank) => this.#cutAt(Math.min(Math.max(rank, 0), this.length)))
+    const [starts = [], ends = []] = this.#cutsFor(from, to)
     const rows: { feed: SortedFeed; index: number }[] = []
     for (const [at, feed] of this.#sortedFeeds.entries()) {
       for (let index = starts[at] as number; index < (ends[at] as number); index++) rows.push({ feed, index })
@@ -58,6 +60,16 @@ export class Interleaved {
     // A feed that has only now been loaded may have lost articles since it was counted.
     const now = new Interleaved(this.#sortedFeeds, this.#isReversed, this.#feedIndexOf)
     return now.length === this.length ? articles : now.slice(from, to)
+  }
+
+  /** Loads the feeds that a slice would need, letting other work go on meanwhile. */
+  async load(from: number, to: number): Promise<void> {
+    const [starts = [], ends = []] = this.#cutsFor(from, to)
+    const slicer = new TimeSlicer()
+    for (const [at, feed] of this.#sortedFeeds.entries()) {
+      if (starts[at] !== ends[at]) void feed.articles
+      if (slicer.isDue) await slicer.yieldIfDue()
+    }
   }
 
   indexOf(article: Article): number {
@@ -106,6 +118,11 @@ export class Interleaved {
       this.#sortedFeeds.length === other.#sortedFeeds.length &&
       this.#sortedFeeds.every((feed, at) => feed === other.#sortedFeeds[at])
     )
+  }
+
+  #cutsFor(from: number, to: number): number[][] {
+    const ranks = this.#isReversed ? [this.length - to, this.length - from] : [from, to]
+    return ranks.map((rank) => remember(this.#cuts, rank, () => this.#cutAt(Math.min(Math.max(rank, 0), this.length))))
   }
 
   #wholeSpans(): Span[] {

@@ -1,5 +1,6 @@
 import { SECOND } from '../../shared/util/units'
 import { returnUnusedMemory } from '../platform/memory'
+import { TimeSlicer } from '../platform/time-slicer'
 import type { StoredFeed } from './stored-feed'
 
 const SWEEP_MS = 4 * SECOND
@@ -62,20 +63,22 @@ export class LoadedFeeds {
     this.#unloaded++
   }
 
-  #sweep(): void {
-    this.#timer = null
-    if (this.#closing.aborted) return
+  async #sweep(): Promise<void> {
     // A refresh that is still under way would only fill the memory again.
     const isQuiet = !this.#hasLoaded
     this.#hasLoaded = false
-    for (const feed of this.#feeds) {
+    const slicer = new TimeSlicer()
+    for (const feed of this.all) {
+      if (this.#closing.aborted) return
       if (!feed.current.wasUsed) this.unload(feed)
       feed.current.wasUsed = false
+      if (slicer.isDue) await slicer.yieldIfDue()
     }
     if (isQuiet && this.#unloaded >= MANY_FEEDS) {
       this.#unloaded = 0
       returnUnusedMemory().catch(() => {})
     }
-    if (this.#feeds.size > 0 || !isQuiet) this.#timer = setTimeout(() => this.#sweep(), SWEEP_MS).unref()
+    const goesOn = (this.#feeds.size > 0 || !isQuiet) && !this.#closing.aborted
+    this.#timer = goesOn ? setTimeout(() => this.#sweep(), SWEEP_MS).unref() : null
   }
 }

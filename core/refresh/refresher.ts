@@ -86,7 +86,10 @@ export class Refresher {
   async refreshAll(chosen: readonly Feed[]): Promise<RefreshResult[]> {
     const isDerived = (feed: Feed): boolean => traitsOf(feed).isDerived
     // Derived feeds start last, so that they find their sources under way and wait for them.
-    const inOrder = chosen.toSorted((a, b) => Number(isDerived(a)) - Number(isDerived(b)))
+    // Before them come those that have been failing, which may hold a place among the requests until they time out.
+    const inOrder = chosen.toSorted(
+      (a, b) => Number(isDerived(a)) - Number(isDerived(b)) || Math.sign(a.failures) - Math.sign(b.failures),
+    )
     const results = await Promise.all(inOrder.map((feed) => this.refresh(feed, { byHand: true })))
     await Promise.all(this.#with.feeds.all.filter(isDerived).map(({ id }) => this.#running.get(id)))
     return results

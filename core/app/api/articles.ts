@@ -43,6 +43,7 @@ export function articleHandlers({
       const anchorIndex = indexOf(anchor?.id)
       const shift = anchor && anchorIndex >= 0 ? anchorIndex - anchor.index : 0
       const offset = Math.max(Math.min(asked + shift, list.length - limit), 0)
+      await list.load?.(offset, offset + limit)
       const chosen = list.slice(offset, offset + limit)
       articleList.holdFor(query, chosen)
       return {
