@@ -18,6 +18,7 @@ test('rules are duplicated, reordered, switched, searched and removed', async ({
   const rules = rowsOf(page, 'Rules')
   await page.keyboard.press('ControlOrMeta+,')
   await expect(rules).toHaveText([/^\dAmber/, /^\dReef/, /^\dSalt/])
+  await expect(page.getByRole('listbox', { name: 'Settings' })).toBeFocused()
 
   await list.press('Alt+ArrowDown')
   await expect(rules).toHaveText([/^\dReef/, /^\dAmber/, /^\dSalt/])

@@ -68,7 +68,7 @@ export function focusInView(...selectors: string[]): void {
 /** Focuses what the visible view is mainly about. On a phone that is never a field, which would raise the keyboard. */
 export function focusView(): void {
   if (isCompact()) focusInView('.bottom-pane', '.settings', '[role=grid]', '[role=listbox]')
-  else focusInView('[role=grid]', '.empty button', '[role=listbox]', 'input')
+  else focusInView('.settings-pages [role=listbox]', '[role=grid]', '.empty button', '[role=listbox]', 'input')
 }
 
 export function showView(view: View, page?: SettingsPage): void {
