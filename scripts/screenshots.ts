@@ -1,20 +1,41 @@
+import { once } from 'node:events'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { launchApp } from '../e2e/support/app'
-import { makeProfile } from '../e2e/support/profile'
+import { makeProfile, type Profile } from '../e2e/support/profile'
 import { startSite } from '../e2e/support/site'
 import { startSwarm } from '../e2e/support/swarm'
+import { launchChromium, PASSWORD, PHONE, signIn } from '../e2e/support/web'
 import { NEW_EPISODE } from './demo/feeds'
 import { stageDemo } from './demo/stage'
 import { projectDir } from './setup/commands'
 
 const folder = join(projectDir, 'docs', 'images')
+/** Not the usual port, which a Weir in daily use may hold. */
+const PHONE_PORT = 18378
 
 async function shoot(page: Page, name: string, colorScheme: 'light' | 'dark' = 'light'): Promise<void> {
   await page.emulateMedia({ colorScheme })
   await page.mouse.move(640, 0)
   await page.screenshot({ path: join(folder, `${name}.png`), animations: 'disabled' })
+}
+
+async function shootPhone(profile: Profile): Promise<void> {
+  const setting = profile.spawn('web', 'password')
+  setting.stdin.end(PASSWORD)
+  await once(setting, 'exit')
+  await profile.json('config', 'set', 'webPort', `${PHONE_PORT}`)
+  await profile.json('config', 'set', 'web', 'true')
+  const browser = await launchChromium()
+  try {
+    const page = await signIn(await browser.newPage(PHONE), `http://127.0.0.1:${PHONE_PORT}/`)
+    await page.getByRole('navigation').getByRole('button', { name: 'Shows' }).tap()
+    await page.getByRole('gridcell', { name: /^Driftwood.*episode 5/ }).waitFor()
+    await shoot(page, 'phone')
+  } finally {
+    await browser.close()
+  }
 }
 
 await mkdir(folder, { recursive: true })
@@ -65,6 +86,8 @@ try {
     await page.getByLabel('Episode filter', { exact: true }).fill('2x3-')
     await page.getByRole('button', { name: /Save and add/ }).click({ trial: true })
     await shoot(page, 'rule-dialog', 'dark')
+
+    await shootPhone(profile)
   } finally {
     await close()
   }
