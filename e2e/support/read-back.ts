@@ -25,6 +25,12 @@ export async function readBack(call: Weir['call'], order: string[] = []): Promis
     files: await Promise.all(
       transfers.map(async ({ infoHash }) => (await call('transfers.details', { infoHash })).files),
     ),
+    latestHistory: await call('history.page', { limit: 10 }),
+    oldestHistory: await call('history.page', { offset: 1000 }),
+    shows: (await call('shows.list', { followedOnly: true })).map(({ id, name, names }) => ({ id, name, names })),
+    library: await call('library.list', {}),
+    notices: await call('notices.list', {}),
+    hasWebPassword: (await call('web.status', {})).hasPassword,
     log: await call('log.list', {}),
   }
 }
