@@ -22,10 +22,12 @@ async function countOf({ profile }: AtCommand, ...args: string[]): Promise<numbe
   return (await profile.json<unknown[]>(...args)).length
 }
 
-async function readPublished({ profile, size, time }: AtCommand): Promise<void> {
-  const { url } = await profile.json<{ url: string }>('feed', 'address', 'Feed 0')
+/** Weir publishes only the feeds that it makes, so this reads the page feed. */
+async function readPublished({ profile, site, size, time }: AtCommand): Promise<void> {
+  const { url, isPublished } = await profile.json<{ url: string; isPublished: boolean }>('feed', 'address', 'Listing')
+  assert.ok(isPublished && !url.startsWith(site.url('/')))
   const document = await time(async () => (await fetch(url)).text())
-  assert.equal(document.match(/<(item|entry)>/g)?.length, size.articles)
+  assert.equal(document.match(/<(item|entry)>/g)?.length, size.pageRows)
 }
 
 async function importInDialog(at: AtPage): Promise<void> {
@@ -66,24 +68,6 @@ export const SETTING_UP: Feature[] = [
     },
   },
   {
-    name: 'Read a published feed',
-    input: ({ articles }) => many(articles, 'articles'),
-    async command(at) {
-      await at.profile.json('config', 'set', 'publish', 'true')
-      const server = at.profile.spawn('serve')
-      try {
-        await until(() => String(server.stdout.read()).includes('Weir is running'), 'the server')
-        await readPublished(at)
-      } finally {
-        await stopProcess(server)
-      }
-    },
-    async window(at) {
-      await at.profile.json('config', 'set', 'publish', 'true')
-      await readPublished(at)
-    },
-  },
-  {
     name: 'Make a feed from a page',
     input: ({ pageRows }) => many(pageRows, 'rows'),
     async command(at) {
@@ -97,6 +81,24 @@ export const SETTING_UP: Feature[] = [
       await propose.waitFor()
       await timeUntil(at, () => propose.click(), '[aria-label=Items]', 'LISTED')
       await timeUntil(at, () => button(at.page, 'Add').click(), gridOf('Articles', at.size.pageRows))
+    },
+  },
+  {
+    name: 'Read a published feed',
+    input: ({ pageRows }) => many(pageRows, 'articles'),
+    async command(at) {
+      await at.profile.json('config', 'set', 'publish', 'true')
+      const server = at.profile.spawn('serve')
+      try {
+        await until(() => String(server.stdout.read()).includes('Weir is running'), 'the server')
+        await readPublished(at)
+      } finally {
+        await stopProcess(server)
+      }
+    },
+    async window(at) {
+      await at.profile.json('config', 'set', 'publish', 'true')
+      await readPublished(at)
     },
   },
   {
