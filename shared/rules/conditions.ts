@@ -2,7 +2,7 @@ import type { Article, Head } from '../model/article'
 import { because, type Reason } from '../model/reason'
 import { type Episode, type RuleDraft, takesOnce } from '../model/rule'
 import { parseRelease, type Release } from '../release/release'
-import { remember } from '../util/collections'
+import { extend, remember } from '../util/collections'
 import { fold } from '../util/fold'
 import { DAY } from '../util/units'
 import type { CompiledRule } from './compile'
@@ -17,7 +17,7 @@ const releases = new WeakMap<Head, Release & { title: string }>()
 /** What a title says of its release. It is parsed on first use, because most articles never need it. */
 export function releaseOf(head: Head): Release {
   if (releases.get(head)?.title !== head.title) releases.delete(head)
-  return remember(releases, head, () => ({ ...parseRelease(head.title), title: head.title }))
+  return remember(releases, head, () => extend(parseRelease(head.title), { title: head.title }))
 }
 
 const episodes = new WeakMap<Release, Episode | null>()

@@ -2,7 +2,7 @@ import type { Article } from '../model/article'
 import { because } from '../model/reason'
 import { takesOnce } from '../model/rule'
 import { isDownloaded, type Take } from '../model/take'
-import { remember } from '../util/collections'
+import { extend, remember } from '../util/collections'
 import type { CompiledRule } from './compile'
 import { episodeFor } from './conditions'
 import { type Occasion, type Past, type Ruling, skip, standby } from './decision'
@@ -66,7 +66,7 @@ export class EpisodeJudge {
         const episode = episodeFor(compiled, article)
         if (!episode) return null
         const facts = this.#past.factsOf(follow ? show : (episode.show ?? ''))
-        return { ...facts.sight(episode, article.date), article, standing: this.#standingOf(compiled, facts) }
+        return extend(facts.sight(episode, article.date), { article, standing: this.#standingOf(compiled, facts) })
       },
     )
   }
@@ -119,7 +119,7 @@ export class EpisodeJudge {
   /** Notes that the plan takes the release, or these parts of it. */
   reserve(subject: Subject, settled: boolean, parts?: Sighting[]): void {
     const { article: _, standing, ...whole } = subject
-    for (const sighting of parts ?? [whole]) standing.hold({ ...sighting, take: null, holding: 'coming', settled })
+    for (const sighting of parts ?? [whole]) standing.hold(extend(sighting, { take: null, holding: 'coming', settled }))
     standing.beginWith(whole)
   }
 

@@ -3,7 +3,7 @@ import { offerSameTorrent, titleWithoutCounts } from '../model/identity'
 import { because, isLimit, type ReasonCode } from '../model/reason'
 import { takesOnce } from '../model/rule'
 import { completesMagnet, isDealtWith, isDownloaded, type Take } from '../model/take'
-import { addTo, remember } from '../util/collections'
+import { addTo, extend, remember } from '../util/collections'
 import { DAY } from '../util/units'
 import type { CompiledRule } from './compile'
 import { Contests } from './contests'
@@ -90,7 +90,12 @@ class Planner {
       const standsAside = ruling.outcome === 'skip' || ruling.outcome === 'standby' || takes.some(isDealtWith)
       // One rule's daily limit is no limit to the later ones.
       if (!standsAside && ruling.reason.code !== 'daily-limit') claimant = compiled
-      return { ...ruling, article, compiled, earlier, place: this.#episodes.subjectOf(compiled, article)?.places[0] }
+      return extend(ruling, {
+        article,
+        compiled,
+        earlier,
+        place: this.#episodes.subjectOf(compiled, article)?.places[0],
+      })
     })
     const isAdded = row.some(({ outcome }) => outcome === 'add')
     return row.map((one) => (isAdded && one.reason.code === 'daily-limit' ? { ...one, outcome: 'standby' } : one))
@@ -120,7 +125,7 @@ class Planner {
       if (!ruling) return decision
       this.#note(candidate, compiled, ruling, earlier)
       isTaken = isClaim(ruling)
-      return { ...ruling, article, compiled, earlier }
+      return extend(ruling, { article, compiled, earlier })
     })
   }
 

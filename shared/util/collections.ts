@@ -53,3 +53,14 @@ export function putBack<Entry>(list: readonly Entry[], taken: readonly Placed<En
   for (const { index, entry } of taken) whole.splice(index, 0, entry)
   return whole
 }
+
+/**
+ * The same as `{ ...base, ...more }`, for objects that are made by the thousand. Where a spread is followed by new
+ * fields, V8 gives each object a hidden class of its own, which is slow to make and slows all that reads it.
+ */
+export function extend<Base extends object, const More extends object>(
+  base: Base,
+  more: More,
+): Omit<Base, keyof More> & More {
+  return Object.assign({}, base, more)
+}

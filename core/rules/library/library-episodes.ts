@@ -7,7 +7,7 @@ import type { Rule } from '../../../shared/model/rule'
 import { showKey } from '../../../shared/release/show-key'
 import { type FileEpisode, readFileEpisode } from '../../../shared/rules/library/file-episode'
 import type { LibraryFile } from '../../../shared/rules/shows/standing'
-import { remember } from '../../../shared/util/collections'
+import { extend, remember } from '../../../shared/util/collections'
 import { SECOND } from '../../../shared/util/units'
 import { expandHome } from '../../platform/paths'
 import type { SettingsStore } from '../../platform/settings/settings-store'
@@ -98,11 +98,12 @@ export class LibraryEpisodes {
     return this.#foldersOf(rule).flatMap((folder) =>
       names.flatMap((name) => {
         const present = this.#present.get(`${folder}\n${showIn(rule, names[0] ?? '')}`)
-        const files = this.#seen.get(`${folder}\n${showIn(rule, name)}`) ?? new Map()
+        const files =
+          this.#seen.get(`${folder}\n${showIn(rule, name)}`) ?? new Map<string, FileEpisode | null | undefined>()
         return [...files].flatMap(([path, known]) => {
           const read = known === undefined ? readFileEpisode(path) : known
           files.set(path, read)
-          return read ? { ...read, path: join(folder, path), isGone: present?.has(path) === false } : []
+          return read ? extend(read, { path: join(folder, path), isGone: present?.has(path) === false }) : []
         })
       }),
     )

@@ -1,6 +1,7 @@
 import type { Episode } from '../../model/rule'
 import { parseRelease, type Release } from '../../release/release'
 import { showKey } from '../../release/show-key'
+import { remember } from '../../util/collections'
 import { episodeOf, isPack } from '../episode'
 import type { ShowFacts } from '../shows/show-facts'
 import type { Sighting } from '../shows/sighting'
@@ -34,10 +35,17 @@ export interface FileEpisode {
 /** The file's own name, and then each folder's above it. */
 const partsOf = (path: string): string[] => path.split(/[\\/]/).reverse()
 
+const MAX_RECENT_PARTS = 200
+/** A folder's name comes up again with each file in it. */
+const recentParts = new Map<string, Release>()
+
 /** An episode's subtitles go with it, so they are no extra. */
 export function readPart(part: string): Release {
-  const release = parseRelease(part.replace(SERIES_FOLDER, 'Season'))
-  return release.extra === 'subtitles' ? { ...release, extra: null } : release
+  if (recentParts.size >= MAX_RECENT_PARTS) recentParts.clear()
+  return remember(recentParts, part, () => {
+    const release = parseRelease(part.replace(SERIES_FOLDER, 'Season'))
+    return release.extra === 'subtitles' ? { ...release, extra: null } : release
+  })
 }
 
 /** A sample, a trailer, an opening or the like. */

@@ -1,5 +1,6 @@
 import { because, type Reason } from '../../model/reason'
 import type { Show } from '../../model/show'
+import { extend } from '../../util/collections'
 import { DAY } from '../../util/units'
 import { MIN_OFFSET, mayCountOn, numberingBetween, type Single, singlesOf, TOGETHER_MS } from './numbering'
 import { isSameGroup, type Sighting } from './sighting'
@@ -123,7 +124,11 @@ export function doubtAbout(show: Show, sighting: Sighting, held: Single[], seen:
   )
   if (season === null || !latest) return null
   // A season pack names its season, but not whether that is a new one.
-  const subject = { ...sighting, episode: episode.pack.length > 0 ? { ...episode, season } : episode, season, number }
+  const subject = extend(sighting, {
+    episode: episode.pack.length > 0 ? { ...episode, season } : episode,
+    season,
+    number,
+  })
   const areUnlinked = (a: Single, b: Single): boolean => mayRunInto(a, b, seen) || mayRunInto(b, a, seen)
   const rival = nearestTo(
     postedAt,

@@ -1,5 +1,5 @@
 import type { Numbering, Show } from '../../model/show'
-import { bisect, remember } from '../../util/collections'
+import { bisect, extend, remember } from '../../util/collections'
 import { DAY } from '../../util/units'
 import { isPack } from '../episode'
 import { courOf, isSameGroup, type Sighting } from './sighting'
@@ -20,7 +20,7 @@ export interface Single extends Sighting {
 export function singlesOf(sightings: readonly Sighting[]): Single[] {
   return sightings.flatMap((sighting) => {
     const { season = null, number = null } = sighting.places[0] ?? {}
-    return season === null || number === null || isPack(sighting.episode) ? [] : { ...sighting, season, number }
+    return season === null || number === null || isPack(sighting.episode) ? [] : extend(sighting, { season, number })
   })
 }
 

@@ -2,6 +2,7 @@ import type { Article } from '../../model/article'
 import type { Episode } from '../../model/rule'
 import type { Show } from '../../model/show'
 import type { Take } from '../../model/take'
+import { extend } from '../../util/collections'
 import { episodeIn } from '../conditions'
 import { isRegular } from '../episode'
 import { type Single, singlesOf } from './numbering'
@@ -47,11 +48,11 @@ export class ShowFacts {
     const fakes = new Set(this.takes.flatMap(({ reason, articleId }) => (reason?.code === 'fake' ? articleId : [])))
     const posted = this.articles.flatMap((article): Seen[] => {
       const episode = fakes.has(article.id) ? null : episodeIn(article)
-      return episode ? [{ ...this.sight(episode, article.date), article }] : []
+      return episode ? [extend(this.sight(episode, article.date), { article })] : []
     })
     const taken = this.takes
       .filter(({ status }) => status !== 'refused' && status !== 'handled')
-      .flatMap((take) => this.sightingsOf(take).map((sighting) => ({ ...sighting, take })))
+      .flatMap((take) => this.sightingsOf(take).map((sighting) => extend(sighting, { take })))
     this.#seen = [...posted, ...taken].filter(({ episode }) => isRegular(episode))
     return this.#seen
   }

@@ -5,7 +5,7 @@ import { type Episode, episodeSchema, type Rule } from '../../model/rule'
 import type { Place } from '../../model/show'
 import type { Holding, Take } from '../../model/take'
 import { showKey } from '../../release/show-key'
-import { groupBy, remember } from '../../util/collections'
+import { extend, groupBy, remember } from '../../util/collections'
 import type { CompiledRule } from '../compile'
 import { isRegular } from '../episode'
 import { EpisodeMemory, isSettled, type Memory } from '../episode-memory'
@@ -76,7 +76,7 @@ export class Standing {
     this.facts = facts
     this.#begin()
     for (const episode of importedFor(rule, facts))
-      this.hold({ ...facts.sight(episode, 0), take: null, holding: 'had', settled: true })
+      this.hold(extend(facts.sight(episode, 0), { take: null, holding: 'had', settled: true }))
     for (const take of facts.takes) {
       if (conflict(take.episode?.year, rule.follow?.year)) continue
       const isOwn = take.ruleId === rule.id
@@ -86,7 +86,7 @@ export class Standing {
         for (const sighting of facts.sightingsOf(take)) this.beginWith(sighting)
       if (!holding || !(isOwn || take.ruleId === null || takeFacts.wouldMatch(compiled, take))) continue
       for (const sighting of facts.sightingsOf(take)) {
-        const memory = { ...sighting, take, holding, settled: isSettled(take) }
+        const memory = extend(sighting, { take, holding, settled: isSettled(take) })
         if (['stalled', 'replaced', 'removed'].includes(holding)) this.unfinished.add(memory)
         else this.hold(memory)
         if (isOwn) this.beginWith(sighting)
@@ -174,12 +174,12 @@ export class Standing {
     const downloaded = new EpisodeMemory()
     for (const take of this.facts.takes.filter(({ finishedAt, infoHash }) => finishedAt !== null || infoHash !== null))
       for (const sighting of this.facts.sightingsOf(take))
-        downloaded.add({ ...sighting, take, holding: 'had', settled: true })
+        downloaded.add(extend(sighting, { take, holding: 'had', settled: true }))
     for (const file of files.toSorted((a, b) => Number(a.isGone) - Number(b.isGone))) {
       const sighting = { ...sightFile(file, this.facts, Number.POSITIVE_INFINITY), postedAt: 0 }
       const isOfTake = ({ take }: Memory): boolean =>
         take?.finishedAt !== null || (take.ending !== 'handed-over' && mayBeDownload(file.path, take))
-      const memory: Memory = { ...sighting, take: null, libraryPath: file.path, holding: 'had', settled: true }
+      const memory: Memory = extend(sighting, { take: null, libraryPath: file.path, holding: 'had', settled: true })
       const isPresent = !file.isGone || this.inLibrary.covering(sighting).length > 0
       this.inLibrary.add(memory)
       const isWatched = !isPresent && this.held.covering(sighting).length > 0
