@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, statSync } from 'node:fs'
 import { copyFile, cp, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import pLimit from 'p-limit'
 import { flushFile, flushFolder } from '../../platform/disk'
 import { backupPath } from '../../platform/storage/damage'
 import { diskCause } from '../../platform/storage/disk-errors'
@@ -12,6 +13,7 @@ import { STATE, stateFilesIn, userFilesIn } from './contents'
 
 const CLEARING = '.clearing'
 const RUNS = 0o100
+const FLUSHES_AT_ONCE = 16
 
 export const unpackedIn = (configDir: string): string => join(configDir, 'restoring')
 const decidedIn = (configDir: string): string => join(configDir, 'restored')
@@ -19,7 +21,7 @@ const decidedIn = (configDir: string): string => join(configDir, 'restored')
 export async function decideRestore(configDir: string): Promise<void> {
   const unpacked = unpackedIn(configDir)
   await writeFile(join(unpacked, CLEARING), '')
-  for (const path of stateFilesIn(unpacked)) await flushFile(join(unpacked, path))
+  await flushAll(unpacked, stateFilesIn(unpacked))
   await rename(unpacked, decidedIn(configDir))
   await flushFolder(configDir)
 }
@@ -42,8 +44,10 @@ export async function finishRestore(configDir: string): Promise<string[]> {
     if (!isLink(to)) await rename(from, to)
     else {
       await cp(from, await realpath(to), { recursive: true })
-      for (const path of stateFilesIn(decided).filter((one) => one.split('/')[0] === name))
-        await flushFile(join(configDir, path))
+      await flushAll(
+        configDir,
+        stateFilesIn(decided).filter((one) => one.split('/')[0] === name),
+      )
     }
   }
   // One of the user's files that cannot be written must not keep Weir from opening.
@@ -55,6 +59,11 @@ export async function finishRestore(configDir: string): Promise<string[]> {
   await flushFolder(configDir)
   await rm(decided, { recursive: true })
   return failures
+}
+
+/** A file system commits flushes that come together as one. */
+function flushAll(root: string, paths: string[]): Promise<unknown> {
+  return pLimit(FLUSHES_AT_ONCE).map(paths, (path) => flushFile(join(root, path)))
 }
 
 function isLink(path: string): boolean {
