@@ -10,6 +10,7 @@ const NONE: readonly number[] = []
 interface Titled {
   readonly articles: readonly Article[]
   readonly titlesKey?: object
+  at?(place: number): Article | undefined
 }
 
 /** For each key that has been asked for, the places of the titles that hold it. It outlasts a feed's stay in memory. */
@@ -37,9 +38,11 @@ function search(articles: readonly Article[], key: string): readonly number[] {
 
 /**
  * The articles whose titles may name a show, found without parsing the others: its key is somewhere in theirs. A feed
- * that is known to have none is not loaded.
+ * that is known to have none, or only a few, is not loaded again.
  */
 export function holdingShowKey(feed: Titled, key: string): Article[] {
   const known = remember(placesByKey, feed.titlesKey ?? feed.articles, () => new Map<string, readonly number[]>())
-  return remember(known, key, () => search(feed.articles, key)).flatMap((place) => feed.articles[place] ?? [])
+  return remember(known, key, () => search(feed.articles, key)).flatMap(
+    (place) => feed.at?.(place) ?? feed.articles[place] ?? [],
+  )
 }

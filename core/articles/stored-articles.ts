@@ -1,10 +1,11 @@
 import type { Article } from '../../shared/model/article'
 import type { WholeContent } from './feed-change'
+import { type KeptArticles, noteAsked } from './kept-articles'
 import type { Removed } from './merge'
 import type { Outline } from './outline'
 import type { SortedFeed } from './sorted-feed'
 
-type Source = { content: WholeContent } | { outline: Outline; load(): WholeContent }
+type Source = { content: WholeContent } | { outline: Outline; kept: KeptArticles; load(): WholeContent }
 
 /**
  * One state of a feed's articles. A change to the list makes a new one, and so does leaving memory, so whatever is
@@ -41,6 +42,13 @@ export class StoredArticles implements WholeContent, SortedFeed, Outline {
 
   get articles(): readonly Article[] {
     return this.content.articles
+  }
+
+  /** One article. It stays when the feed leaves memory, so asking for it again loads nothing. */
+  at(place: number): Article | undefined {
+    const article = ('kept' in this.#source && this.#source.kept.get(place)) || this.articles[place]
+    if (article) noteAsked(this.titlesKey, place)
+    return article
   }
 
   get dropped(): readonly string[] {

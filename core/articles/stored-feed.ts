@@ -6,6 +6,7 @@ import { DeferredSave } from '../platform/storage/deferred-save'
 import type { Storage } from '../platform/storage/json-file'
 import type { WholeContent } from './feed-change'
 import { type Bodies, FeedFiles } from './feed-files'
+import { type KeptArticles, keepAsked, withKept } from './kept-articles'
 import { editBetween } from './list-edits'
 import type { Merge } from './merge'
 import { cacheOutline, forgetOutline, type Outline, readOutline } from './outline'
@@ -97,10 +98,10 @@ export class StoredFeed {
   unload(): boolean {
     if (this.#saving.isPending) return false
     this.cacheOutline()
-    const { dates, unread, titlesKey } = this.current
+    const { dates, unread, titlesKey, articles } = this.current
     this.#files = null
     this.#with.recentTexts.delete(this.id)
-    this.current = this.#unloaded({ dates, unread }, titlesKey)
+    this.current = this.#unloaded({ dates, unread }, titlesKey, keepAsked(titlesKey, articles))
     return true
   }
 
@@ -118,17 +119,18 @@ export class StoredFeed {
     if (!this.#with.storage.readOnly) this.#saving.soon()
   }
 
-  #unloaded(outline: Outline, titlesKey?: object): StoredArticles {
+  #unloaded(outline: Outline, titlesKey?: object, kept: KeptArticles = new Map()): StoredArticles {
     const load = (): WholeContent => {
-      const { saved } = this.#open()
+      const { saved } = this.#open(kept)
       if (saved.articles.length !== outline.dates.length) this.#with.onDamage(this.id)
       return saved
     }
-    return new StoredArticles(this.id, { outline, load }, titlesKey)
+    return new StoredArticles(this.id, { outline, kept, load }, titlesKey)
   }
 
-  #open(): FeedFiles {
+  #open(kept?: KeptArticles): FeedFiles {
     this.#files = new FeedFiles(this.#with.storage, this.id, () => this.#with.onDamage(this.id))
+    if (kept?.size) this.#files.saved.articles = withKept(this.#files.saved.articles, kept)
     this.#with.onLoad(this, this.#files.saved.articles)
     return this.#files
   }
