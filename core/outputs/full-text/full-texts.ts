@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
@@ -100,8 +101,10 @@ export class FullTexts {
   async #catchUp(feedId: string): Promise<void> {
     const { feeds, articles } = this.#with
     const folder = this.#folder(feedId)
-    const names = await readdir(folder).catch(() => [])
-    if (names.length === 0 && feeds.find(feedId) && !this.#isAutomatic(feedId) && !this.#jobs) return
+    // This runs after every refresh, and most feeds have no full text at all.
+    const names = existsSync(folder) ? await readdir(folder).catch(() => []) : []
+    const hasJobs = this.#jobs?.waiting.some(({ key }) => feedIdOf(key) === feedId)
+    if (names.length === 0 && feeds.find(feedId) && !this.#isAutomatic(feedId) && !hasJobs) return
     const stored = feeds.find(feedId) ? articles.of(feedId).articles : []
     const ids = new Set(stored.map(({ id }) => id))
     for (const name of names) if (!ids.has(name.replace(/\..*/, ''))) await rm(join(folder, name), { force: true })
