@@ -119,7 +119,8 @@ export async function measureWeir(
   const writtenBefore = bytesWrittenBy(served.process.pid as number)
   const [result] = await served.call('feeds.refresh', { id })
   if (result?.newArticles !== 1) throw new Error('The one new article did not arrive')
-  await sleep(15_000)
+  // Long enough for the list of feeds to be saved too.
+  await sleep(30_000)
   const written = bytesWrittenBy(served.process.pid as number) - writtenBefore
   await stopProcess(served.process)
   return {

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { type Feed, type FeedChanges, type FeedDraft, feedSchema } from '../../shared/model/feed'
 import { type Placed, putBack } from '../../shared/util/collections'
 import { WeirError } from '../../shared/util/errors'
+import { SECOND } from '../../shared/util/units'
 import type { Events } from '../platform/events'
 import { newId } from '../platform/ids'
 import { DeferredSave } from '../platform/storage/deferred-save'
@@ -17,6 +18,8 @@ type FetchState = Pick<Feed, 'validators' | 'caps' | 'checkedAt' | 'failures' | 
  * but an older Weir would drop them on saving.
  */
 const MIGRATIONS: Migrations = [(older) => older, (older) => older, (older) => older]
+
+const SAVE_DELAY_A_FEED_MS = 100
 
 export class FeedStore {
   readonly #file: ListFile<Feed>
@@ -95,7 +98,8 @@ export class FeedStore {
     const feed = this.find(id)
     if (!feed) return
     Object.assign(feed, state)
-    this.#saving.soon(1000)
+    // The whole list is written, so the longer it is, the less often. What filters still owe cannot wait.
+    this.#saving.soon(state.piped ? SECOND : Math.max(this.all.length * SAVE_DELAY_A_FEED_MS, SECOND))
     this.#events.changed('feeds')
   }
 

@@ -22,7 +22,7 @@ interface Options<Content> {
   /** The part that does read, of content that does not fit the schema. It is used when no good copy is left. */
   salvage?(content: Stored): Content | null
   /** Large files that only Weir reads are not indented. */
-  compact?: boolean
+  compact?: boolean | ((content: Content) => boolean)
   /** Replaces the atomic write of the file itself. */
   write?(content: Record<string, unknown>): Promise<void>
 }
@@ -77,11 +77,11 @@ export class JsonFile<Content extends object> {
   save(content: Content): Promise<void> {
     if (this.#storage.readOnly) return Promise.resolve()
     const versioned = this.#versioned(content)
-    const text = this.#textOf(content)
+    const bytes = Buffer.from(this.#textOf(content))
     return this.#writes.run(async () => {
       try {
-        await (this.#options.write?.(versioned) ?? writeFile(this.#path, text, PRIVATE))
-        await writeFile(backupPath(this.#path), text, { ...PRIVATE, fsync: false })
+        await (this.#options.write?.(versioned) ?? writeFile(this.#path, bytes, PRIVATE))
+        await writeFile(backupPath(this.#path), bytes, { ...PRIVATE, fsync: false })
       } catch (error) {
         throw new WeirError(`Cannot save ${this.#path}: ${diskCause(error)}`)
       }
@@ -104,7 +104,9 @@ export class JsonFile<Content extends object> {
   }
 
   #textOf(content: Content): string {
-    return JSON.stringify(this.#versioned(content), null, this.#options.compact ? 0 : 2)
+    const { compact } = this.#options
+    const isCompact = typeof compact === 'function' ? compact(content) : compact
+    return JSON.stringify(this.#versioned(content), null, isCompact ? 0 : 2)
   }
 
   #salvage(stored: Stored | undefined): Content | null {

@@ -3,6 +3,9 @@ import { Serial } from '../serial'
 import type { Migrations } from './format'
 import { JsonFile, type Storage } from './json-file'
 
+/** Nobody reads a longer list by eye, and indenting would make each save half as large again. */
+const MAX_INDENTED = 100
+
 /** An ordered list in a file. A change shows only once it is saved, so a failed save changes nothing. */
 export class ListFile<Entry> {
   readonly #file: JsonFile<{ entries: Entry[] }>
@@ -13,6 +16,7 @@ export class ListFile<Entry> {
     this.#file = new JsonFile(storage, path, {
       schema: z.object({ entries: z.array(entrySchema) }),
       migrations,
+      compact: ({ entries }) => entries.length > MAX_INDENTED,
       salvage: ({ entries }) =>
         Array.isArray(entries)
           ? { entries: entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []) }

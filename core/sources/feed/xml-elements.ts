@@ -37,6 +37,8 @@ const USUAL_PREFIXES: [string, Vocabulary][] = [
   ['media', 'media'],
 ]
 
+const RESERVED = new Set(['__proto__', 'constructor', 'prototype'])
+
 // Children stay unparsed: that is much faster, and markup inside a field stays that field's text.
 const parser = new XMLParser({
   preserveOrder: true,
@@ -46,7 +48,7 @@ const parser = new XMLParser({
   processEntities: false,
   jPath: false,
   stopNodes: ['parent.*'],
-  transformTagName: (name) => (/^(__proto__|constructor|prototype)$/.test(name) ? `x-${name}` : name),
+  transformTagName: (name) => (RESERVED.has(name) ? `x-${name}` : name),
 })
 
 type ParsedNode = Record<string, { '#text'?: string }[]> & { ':@'?: Record<string, string> }
