@@ -44,8 +44,11 @@ export class Titles {
     return found.length > 1 ? [...new Set(found.flat())].sort((a, b) => a - b) : (found[0] ?? [])
   }
 
-  having(wanted: Pick<Wanted, 'needles' | 'test'> | null): readonly number[] {
-    return wanted ? this.holding(wanted.needles).filter((index) => wanted.test(this.foldedAt(index))) : this.holding([])
+  having(wanted: Pick<Wanted, 'needles' | 'literals' | 'test'> | null): readonly number[] {
+    if (!wanted) return this.holding([])
+    // While a second word is typed, the titles with the first are known already.
+    const known = this.#recent.find(({ needle }) => wanted.literals.includes(needle))
+    return (known?.found ?? this.holding(wanted.needles)).filter((index) => wanted.test(this.foldedAt(index)))
   }
 
   /** A word that is being typed grows, so it can only be in the titles that held its beginning. */

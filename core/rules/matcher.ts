@@ -42,10 +42,14 @@ export interface MatchOptions {
 }
 
 /** A regular expression's plain words narrow the titles down, as a rule's own words do. */
-function wordsOf({ wanted, wantedPattern }: CompiledRule): Pick<Wanted, 'needles' | 'test'> | null {
+function wordsOf({ wanted, wantedPattern }: CompiledRule): Pick<Wanted, 'needles' | 'literals' | 'test'> | null {
   const literals = wantedPattern ? remember(literalsOf, wantedPattern, () => requiredLiterals(wantedPattern)) : []
   if (literals.length === 0) return wanted
-  return { needles: literals.slice(0, 1), test: (title) => literals.every((literal) => title.includes(literal)) }
+  return {
+    needles: literals.slice(0, 1),
+    literals,
+    test: (title) => literals.every((literal) => title.includes(literal)),
+  }
 }
 
 function hitsByWords(compiled: CompiledRule, byFeed: FeedArticles[]): Hit[] {

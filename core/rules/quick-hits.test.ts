@@ -28,6 +28,9 @@ test('a quick preview that stops counting still shows the newest matches, wherev
   for (const [typed, matches] of [
     ['mossy', 1800],
     ['"mossy fern 8"', 20],
+    ['mossy fern', 1800],
+    ['mossy ferns', 0],
+    ['mossy ferns|fern', 1800],
     ['fer', 1800],
     ['fern', 1800],
     ['ferns', 0],

@@ -9,6 +9,8 @@ export interface Condition {
   spans(folded: string): Span[]
   /** Every title that passes contains one of these. Empty when that cannot be promised. */
   needles: string[]
+  /** Every title that passes contains all of these. */
+  literals: string[]
   /** A guess at how few titles contain a needle; 0 without needles. */
   rarity: number
 }
@@ -27,7 +29,7 @@ export function conditionOf(term: Term): Condition {
   if (term.kind === 'choice') return anyOf(term.alternatives.map((terms) => allOf(terms.map(conditionOf))))
   const { test, spans, literals } = searchFor(term)
   const needles = literals.toSorted((a, b) => rarityOf(b) - rarityOf(a)).slice(0, 1)
-  return { label: `“${term.text}”`, test, spans, needles, rarity: rarityOf(needles[0] ?? '') }
+  return { label: `“${term.text}”`, test, spans, needles, literals, rarity: rarityOf(needles[0] ?? '') }
 }
 
 export function allOf(conditions: Condition[]): Condition {
@@ -42,6 +44,7 @@ export function allOf(conditions: Condition[]): Condition {
     },
     spans: (folded) => conditions.flatMap(({ spans }) => spans(folded)),
     needles: rarest.needles,
+    literals: conditions.flatMap(({ literals }) => literals),
     rarity: rarest.rarity,
   }
 }
@@ -57,6 +60,7 @@ export function anyOf(conditions: Condition[]): Condition {
     },
     spans: (folded) => conditions.flatMap(({ spans }) => spans(folded)),
     needles: rarity > 0 ? [...new Set(conditions.flatMap(({ needles }) => needles))] : [],
+    literals: [],
     rarity,
   }
 }

@@ -10,6 +10,8 @@ export interface Wanted {
   needles: string[]
   /** The same for near misses. */
   nearNeedles: string[]
+  /** Folded literals, all of which are in every matching title. */
+  literals: string[]
   test(folded: string): boolean
   /** For a title that fails: the one term that an alternative of several lacks, if there is one. */
   nearMiss(folded: string): Reason | null
@@ -35,6 +37,7 @@ export function parseWanted(text: string): Wanted | null {
   return {
     description: `Titles with ${describe(parsed, alternatives)}`,
     needles: whole.needles,
+    literals: whole.literals,
     nearNeedles: nearNeedlesOf(alternatives),
     test: whole.test,
     nearMiss(folded): Reason | null {
