@@ -86,11 +86,11 @@ export class Refresher {
   async refreshAll(chosen: readonly Feed[]): Promise<RefreshResult[]> {
     const isDerived = (feed: Feed): boolean => traitsOf(feed).isDerived
     // Derived feeds start last, so that they find their sources under way and wait for them.
-    // Before them come those that have been failing, which may hold a place among the requests until they time out.
-    const inOrder = chosen.toSorted(
-      (a, b) => Number(isDerived(a)) - Number(isDerived(b)) || Math.sign(a.failures) - Math.sign(b.failures),
-    )
-    const results = await Promise.all(inOrder.map((feed) => this.refresh(feed, { byHand: true })))
+    const inOrder = chosen.toSorted((a, b) => Number(isDerived(a)) - Number(isDerived(b)))
+    // Sound feeds start first, since a failing one may hold its place among the requests until it times out.
+    const start = (feed: Feed): Promise<RefreshResult> => this.refresh(feed, { byHand: true })
+    const started = inOrder.map((feed) => (feed.failures === 0 && !isDerived(feed) ? start(feed) : null))
+    const results = await Promise.all(inOrder.map((feed, at) => started[at] ?? start(feed)))
     await Promise.all(this.#with.feeds.all.filter(isDerived).map(({ id }) => this.#running.get(id)))
     return results
   }
