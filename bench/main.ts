@@ -13,6 +13,7 @@ const { values: flags } = parseArgs({
   options: {
     scale: flag,
     features: flag,
+    feeds: flag,
     swarms: flag,
     season: flag,
     'all-rules': flag,
@@ -32,8 +33,8 @@ if (!isCutOff) {
 } else if (flags.scale) await atScale()
 else if (flags.features) await timeFeatures()
 else {
-  const isAll = !flags.swarms && !flags.season
-  if (isAll) await sideBySide(flags['all-rules'] ? 1 : 0.1)
+  const isAll = !flags.feeds && !flags.swarms && !flags.season
+  if (isAll || flags.feeds) await sideBySide(flags['all-rules'] ? 1 : 0.1)
   if (isAll || flags.swarms) await swarms()
   if (isAll || flags.season)
     await compareOnSeason(Number(flags.seed), { stillClock: flags['still-clock'], watchFolder: flags['watch-folder'] })
