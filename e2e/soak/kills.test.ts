@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
+import { MAX_ARTICLES_PER_FEED } from '../../shared/model/article'
 import { rss } from '../support/feed-xml'
 import { startInbox } from '../support/inbox'
 import { makeProfile } from '../support/profile'
@@ -124,9 +125,10 @@ test(`after ${KILLS} kills every episode is added and told once, read marks are 
   // Only a notice whose answer a kill cut off may come again, and it keeps its id.
   const ids = inbox.taken.map(({ body }) => body.id)
   expect(ids.filter((id, at) => ids.indexOf(id) < at && !lastBeforeKill.has(id))).toEqual([])
+  const stillStored = feeds['/a.xml'].slice(0, MAX_ARTICLES_PER_FEED)
   const notices = await served.call('articles.list', { query: { filter: 'notice' } })
   expect(notices.map(({ text }) => text.split('.')[0]).sort()).toEqual(
-    wanted.map(({ round }) => `About ${round}`).sort(),
+    stillStored.flatMap(({ description }) => description?.split('.')[0] ?? []).sort(),
   )
   expect(await readdir(join(profile.configDir, 'rss', 'history'))).toContain('00001.jsonl')
   expect(marksChecked, 'some kills to fall a second after a read mark').toBeGreaterThan(0)

@@ -193,7 +193,7 @@ test(`in ${STEPS} steps of a user at work among the downloads, no byte of theirs
     else if (kind < 0.68 && path) await take(fileAction, path, () => onFile[fileAction](path))
     else {
       await take(transferAction, transfer.name, () => onTransfer[transferAction](transfer)).catch((error) =>
-        expect(error.message).toMatch(/is not there|in the way|at least one|no file \d/),
+        expect(error.message).toMatch(/is not there|in the way|At least one|no file \d/),
       )
     }
     await sleep(below(150))
